@@ -1,0 +1,3 @@
+"""Regression Studio: fit linear, polynomial and logistic models and see how it is done."""
+
+__version__ = "1.0.0"

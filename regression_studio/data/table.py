@@ -1,0 +1,96 @@
+"""An immutable table of named columns."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Literal
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.errors import InputError
+from regression_studio.lazy import lazy
+
+Kind = Literal["number", "date", "text"]
+
+
+def label_key(label: str) -> str:
+    """Labels that differ only in case or padding share a key, which also sorts them."""
+    return " ".join(label.split()).casefold()
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One column. Every kind keeps float64 `values`, finite or NaN for "no value".
+
+    A date is held in years (2020.5), and text as a position in `levels`.
+    """
+
+    name: str
+    values: Floats
+    kind: Kind = "number"
+    levels: tuple[str, ...] = ()
+    """The distinct labels of a text column, sorted by `label_key`."""
+    faults: Mapping[int, str] = field(default_factory=dict)
+    """By row, the text of cells that are neither a value nor missing. Their value is NaN."""
+    ambiguity: str | None = None
+    """Why the column cannot be trusted as read. Using it is refused with this message."""
+    unnamed: bool = False
+    """The file had a header, but no name for this column."""
+
+    @lazy
+    def gap_count(self) -> int:
+        """Cells without a value, faults included."""
+        return int(np.count_nonzero(np.isnan(self.values)))
+
+    @lazy
+    def extent(self) -> tuple[float, float]:
+        """The least and greatest value, or NaN twice if there is none."""
+        if not len(self.values):
+            return math.nan, math.nan
+        return float(np.fmin.reduce(self.values)), float(np.fmax.reduce(self.values))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns of equal length and distinct names. An edited table shares unchanged columns."""
+
+    columns: tuple[Column, ...]
+    name: str = ""
+    notes: tuple[str, ...] = ()
+    """Plain sentences on what reading skipped or assumed, or on where a sample comes from."""
+
+    @property
+    def row_count(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    @lazy
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.by_name)
+
+    def named(self, name: str) -> Column | None:
+        """The column with this name, ignoring case and padding if no name matches exactly."""
+        if name in self.by_name:
+            return self.by_name[name]
+        alike = [c for c in self.columns if label_key(c.name) == label_key(name)]
+        return alike[0] if len(alike) == 1 else None
+
+    def column(self, reference: str | int) -> Column:
+        """The column with this name, or else at this position counted from 1."""
+        text = str(reference)
+        if column := self.named(text):
+            return column
+        if text.isdecimal() and 1 <= int(text) <= len(self.columns):
+            return self.columns[int(text) - 1]
+        raise self.no_such_column(text)
+
+    def no_such_column(self, name: str) -> InputError:
+        close = get_close_matches(name, self.names, n=1)
+        listed = ", ".join(self.names[:12]) + (", …" if len(self.columns) > 12 else "")
+        hint = f"Did you mean “{close[0]}”?" if close else f"The columns are: {listed}."
+        return InputError(f"There is no column “{name}”. {hint}")

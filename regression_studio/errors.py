@@ -1,0 +1,13 @@
+"""The one exception that bad input raises."""
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message is a plain sentence naming the cause and the place.
+
+    `column` and `row` (counted from 0) point at the cell to blame, where there is one.
+    """
+
+    def __init__(self, message: str, *, column: str | None = None, row: int | None = None) -> None:
+        super().__init__(message)
+        self.column = column
+        self.row = row

@@ -1,0 +1,9 @@
+"""Sizes past which input is refused before the time or memory is spent."""
+
+MAX_FILE_BYTES = 2_000_000_000
+MAX_WORKBOOK_CELLS = 20_000_000
+MAX_COLUMNS = 10_000
+MAX_LEVELS = 200
+MAX_DEGREE = 20
+MAX_TERMS = 5_000
+MAX_ITERATIONS = 1_000_000

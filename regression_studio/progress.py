@@ -1,0 +1,29 @@
+"""Lets whoever started a long calculation watch it and cancel it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Watcher = Callable[[str, float | None], None]
+
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+class Cancelled(Exception):
+    """Raised by a watcher to abandon the calculation."""
+
+
+def checkpoint(task: str, fraction: float | None = None) -> None:
+    """Report progress, every few milliseconds of work. The watcher may raise `Cancelled`."""
+    if watcher := _watcher.get():
+        watcher(task, fraction)
+
+
+@contextmanager
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    """Send this thread's checkpoints to `watcher`."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)

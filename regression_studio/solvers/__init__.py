@@ -1,0 +1,1 @@
+"""The methods that minimise a cost, and the loop that stops them."""

@@ -1,0 +1,1 @@
+"""A table with its settings, and the run that fits it."""
