@@ -1,0 +1,41 @@
+"""Phrases that the notes on reading share."""
+
+from collections.abc import Sequence
+
+_MOST_LISTED = 5
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(text: str) -> str:
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
+
+
+def listed(texts: Sequence[str]) -> str:
+    """“a”, “b” and “c”; a long list ends with how many more there are."""
+    items = [quoted(text) for text in texts[:_MOST_LISTED]]
+    if len(texts) > _MOST_LISTED:
+        items.append(f"{len(texts) - _MOST_LISTED:,} more")
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+class Notes:
+    """Collects sentences, saying once what holds for several columns."""
+
+    def __init__(self) -> None:
+        self._columns: dict[str, list[str]] = {}
+
+    def add(self, sentence: str) -> None:
+        self._columns.setdefault(sentence, [])
+
+    def about(self, column: str, remark: str) -> None:
+        self._columns.setdefault(remark, []).append(column)
+
+    def sentences(self) -> tuple[str, ...]:
+        return tuple(
+            f"In {listed(columns)}, {text}." if columns else text
+            for text, columns in self._columns.items()
+        )

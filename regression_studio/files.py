@@ -1,0 +1,60 @@
+"""Writing a file so that a failure or a crash leaves the previous one whole."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from regression_studio.errors import InputError
+
+AnyPath = str | os.PathLike[str]
+
+
+@contextmanager
+def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
+    """A binary file that takes the place of `path` only once it is complete and on the disk."""
+    target = Path(os.path.realpath(path))  # Write through a link instead of replacing it.
+    draft = target.parent / f".{target.name[:40]}.{secrets.token_hex(4)}.tmp"
+    try:
+        _check_replaceable(target)
+        with draft.open("xb") as file:
+            with suppress(OSError):  # There may be no previous file, or no modes on this disk.
+                shutil.copymode(target, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        reason = error.strerror or str(error)
+        if isinstance(error, FileNotFoundError):
+            reason = "its folder does not exist"
+        raise InputError(f"“{path}” could not be written: {reason}.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _check_replaceable(target: Path) -> None:
+    if not target.exists():
+        return
+    if not target.is_file():
+        raise OSError("it is a folder" if target.is_dir() else "it is not an ordinary file")
+    if not os.access(target, os.W_OK):
+        raise OSError("it is read-only")
+
+
+@contextmanager
+def opened(path: AnyPath) -> Iterator[BinaryIO]:
+    """A binary file to read, with any failure of the disk put in plain words."""
+    try:
+        if Path(path).is_dir():
+            raise OSError("it is a folder, not a file")
+        with Path(path).open("rb") as file:
+            yield file
+    except FileNotFoundError as error:
+        raise InputError(f"The file “{path}” does not exist.") from error
+    except OSError as error:
+        raise InputError(f"“{path}” could not be read: {error.strerror or error}.") from error
