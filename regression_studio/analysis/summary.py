@@ -1,0 +1,83 @@
+"""The statistics of a whole fit, each with its value or the reason why it has none."""
+
+import math
+from dataclasses import dataclass
+
+from regression_studio.analysis.collinearity import Collinearity
+from regression_studio.analysis.inference import (
+    CONSTANT_TARGET,
+    NO_FREEDOM,
+    OUT_OF_RANGE,
+    PERFECT,
+    Inference,
+)
+
+_SINGULAR = "XᵀX is singular, so the condition number is infinite."
+_NO_TERMS = "The model has only an intercept."
+
+
+@dataclass(frozen=True)
+class Statistic:
+    key: str
+    label: str
+    value: float | None
+    reason: str | None = None
+    rare: bool = False
+
+
+def summarise(inference: Inference, collinearity: Collinearity) -> list[Statistic]:
+    listed = _logistic(inference) if inference.problem.logistic else _linear(inference)
+    condition = collinearity.condition_number
+    singular = inference.problem.rank < inference.problem.design.term_count
+    label = "Condition number of X"
+    return [*listed, _statistic("condition_number", label, condition, singular and _SINGULAR, True)]
+
+
+def _statistic(
+    key: str, label: str, value: float | None, reason: str | bool | None = None, rare: bool = False
+) -> Statistic:
+    if reason or value is None or not math.isfinite(value):
+        return Statistic(key, label, None, str(reason or OUT_OF_RANGE), rare)
+    return Statistic(key, label, float(value), None, rare)
+
+
+def _linear(inference: Inference) -> list[Statistic]:
+    from scipy.special import fdtrc
+
+    problem, freedom, r_squared = inference.problem, inference.residual_df, inference.r_squared
+    count, intercept = problem.row_count, problem.design.intercept
+    model_freedom = problem.rank - intercept
+    flat = r_squared is None and CONSTANT_TARGET
+    no_test = inference.obstacle or flat or (inference.is_perfect and PERFECT)
+    adjusted = f_statistic = f_p_value = aic = None
+    if r_squared is not None and freedom:
+        adjusted = 1 - (1 - r_squared) * (count - intercept) / freedom
+    if not no_test:
+        squares, total = inference.residual_squares, problem.design.reduction.total_squares
+        aic = count * (math.log(2 * math.pi * squares / count) + 1) + 2 * problem.rank
+        if model_freedom:
+            f_statistic = max(total - squares, 0.0) / model_freedom / (squares / freedom)
+            f_p_value = fdtrc(model_freedom, freedom, f_statistic)
+    no_f = no_test or (not model_freedom and _NO_TERMS)
+    about = "" if intercept else " (about zero)"
+    return [
+        _statistic("r_squared", "R²" + about, r_squared, flat),
+        _statistic("residual_sd", "Residual sd", inference.residual_sd, not freedom and NO_FREEDOM),
+        _statistic(
+            "adjusted_r_squared", "Adjusted R²" + about, adjusted, inference.obstacle or flat
+        ),
+        _statistic("f_statistic", "F", f_statistic, no_f, True),
+        _statistic("f_p_value", "p of F", f_p_value, no_f, True),
+        _statistic("aic", "AIC", aic, no_test, True),
+    ]
+
+
+def _logistic(inference: Inference) -> list[Statistic]:
+    problem, loss = inference.problem, inference.unpenalised_cost
+    aic = 2 * problem.row_count * loss + 2 * problem.rank
+    return [
+        _statistic("accuracy", "Accuracy", inference.accuracy),
+        _statistic("log_loss", "Log loss", loss),
+        _statistic("auc", "AUC", inference.auc),
+        _statistic("aic", "AIC", aic, inference.obstacle, True),
+    ]

@@ -1,0 +1,106 @@
+"""Turns the API's data and keywords into a Study."""
+
+import os
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+
+from regression_studio.data.memory import table_from
+from regression_studio.data.options import ReadOptions
+from regression_studio.data.table import Table
+from regression_studio.errors import InputError
+from regression_studio.study.saved import open_document
+from regression_studio.study.study import Study
+
+Struct = TypeVar("Struct", bound=msgspec.Struct)
+
+_READING = {*ReadOptions.__struct_fields__, "no_header"}
+_NEGATED = {"no_header": "header", "no_intercept": "intercept"}
+_TEXTS = {"features", "categorical", "faults_as_missing", "missing"}
+_TEXT = {"target", "split", "positive_class", "sheet"}
+_CHOICES = {"model", "method", "scaling", "powers", "dates"}
+_SHAPES_THETA = {"target", "features", "degree", "interactions", "intercept", "scaling", "powers"}
+
+
+def read_table(source: Any, **options: Any) -> Table:
+    """A table from a file, a DataFrame or a dict of arrays.
+
+    For a file, `separator`, `decimal`, `skip_rows`, `header`, `sheet`, `missing` and `dates`
+    override what is guessed.
+    """
+    if isinstance(source, str | os.PathLike):
+        return open_document(source, _updated(ReadOptions(), _plain(options))).study.table
+    if options:
+        raise InputError(f"“{next(iter(options))}” applies only to reading a file.")
+    return table_from(source)
+
+
+def study_from(source: Any, options: Mapping[str, Any]) -> Study:
+    """A saved study keeps the settings that `options` does not name."""
+    reading = {name: value for name, value in options.items() if name in _READING}
+    changes = _plain({name: value for name, value in options.items() if name not in _READING})
+    if isinstance(source, Study):
+        study = source
+    elif isinstance(source, str | os.PathLike):
+        study = open_document(source, _updated(ReadOptions(), _plain(reading))).study
+    else:
+        study = Study(read_table(source, **reading) if reading else table_from(source, copy=False))
+    return Study(study.table, _updated(study.settings, {**_outdated_by(changes, study), **changes}))
+
+
+def _outdated_by(changes: Mapping[str, Any], study: Study) -> dict[str, Any]:
+    """Saved settings that made sense only with the ones being replaced."""
+    saved, reset = study.settings, dict[str, Any]()
+    changed = {name for name, value in changes.items() if getattr(saved, name, None) != value}
+    if changed & _SHAPES_THETA:
+        reset["start"] = None
+    if "target" in changed:
+        reset.update(model=None, positive_class=None)
+        if saved.features is not None and changes["target"] is not None:
+            target = study.full_table.column(changes["target"]).name
+            reset["features"] = tuple(name for name in saved.features if name != target) or None
+    if changed & {"target", "model"} and saved.method == "normal":
+        reset["method"] = None
+    if changed & {"validation", "split"}:
+        reset.update(validation=0.0, split=None)
+    return reset
+
+
+def _plain(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Keywords as people pass them, in the forms that the settings hold."""
+    plain = {}
+    for name, value in options.items():
+        if hasattr(value, "tolist"):
+            value = value.tolist()
+        if name in _NEGATED:
+            name, value = _NEGATED[name], not value
+        elif value is None:
+            pass
+        elif name in _TEXTS:
+            value = tuple(map(str, [value] if np.isscalar(value) else value))
+        elif name in _TEXT:
+            value = str(value)
+        elif name in _CHOICES:
+            value = str(value).lower()
+        elif name == "baselines" and isinstance(value, Mapping):
+            value = tuple((str(column), str(level)) for column, level in value.items())
+        elif name == "start" and isinstance(value, list | tuple):
+            value = np.ravel(value).tolist()
+        plain[name] = None if name == "alpha" and value == "auto" else value
+    return plain
+
+
+def _updated(base: Struct, changes: dict[str, Any]) -> Struct:
+    known = base.__struct_fields__
+    for name in changes.keys() - known:
+        close = get_close_matches(name, known, n=1)
+        hint = f" Did you mean “{close[0]}”?" if close else ""
+        raise InputError(f"There is no option “{name}”.{hint}")
+    try:
+        return msgspec.convert(msgspec.structs.asdict(base) | changes, type(base), strict=False)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).partition(" - at `$.")
+        raise InputError(f"The option “{place.rstrip('`')}” is not valid: {problem}.") from None

@@ -1,0 +1,5 @@
+import sys
+
+from regression_studio.cli.main import main
+
+sys.exit(main())

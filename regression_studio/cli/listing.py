@@ -1,0 +1,24 @@
+"""The `list` command."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+
+def _methods() -> Iterable[str]:
+    from regression_studio.solvers.methods import METHODS
+
+    return METHODS
+
+
+_LISTS: dict[str, Callable[[], Iterable[str]]] = {"methods": _methods}
+
+
+def register(commands: Any) -> None:
+    parser = commands.add_parser("list", help="print names, one a line")
+    parser.add_argument("what", choices=_LISTS)
+    parser.set_defaults(run=run)
+
+
+def run(options: dict[str, Any]) -> int:
+    print("\n".join(_LISTS[options["what"]]()))
+    return 0

@@ -1,0 +1,61 @@
+"""The options that several commands share. Their names are the API's keywords."""
+
+import argparse
+import re
+from typing import Any, NoReturn
+
+from regression_studio.errors import InputError
+
+
+class Parser(argparse.ArgumentParser):
+    """Leaves out options that were not given, so that a saved study keeps its own."""
+
+    def __init__(self, **keywords: Any) -> None:
+        super().__init__(argument_default=argparse.SUPPRESS, **keywords)
+        # argparse would take -1e-3 for an option.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{self.prog}: {message}. See --help.")
+
+
+def add_model_options(parser: Parser) -> None:
+    add = parser.add_argument_group("what to fit").add_argument
+    add("--target", metavar="COL", help="a name, or else a position counted from 1")
+    add("--features", nargs="+", metavar="COL", help="default: the other numeric columns")
+    add("--model", type=str.lower, choices=["linear", "logistic"])
+    add("--degree", type=int, metavar="D", help="the highest power (default 1)")
+    add("--interactions", action="store_true", help="also products of features, up to the degree")
+    add("--no-intercept", action="store_true")
+    add("--ridge", type=float, metavar="LAMBDA", help="the penalty on θ (default 0)")
+    add("--categorical", nargs="+", metavar="COL", help="numeric columns that hold category codes")
+    add("--baseline", nargs=2, action="append", dest="baselines", metavar=("COL", "LEVEL"))
+    add("--positive-class", metavar="LABEL")
+
+    add = parser.add_argument_group("how to fit it").add_argument
+    add("--method", type=str.lower, help="normal, newton, gd, sgd, momentum or adam")
+    add("--alpha", type=str.lower, metavar="A", help="the learning rate, or auto (the default)")
+    add("--iterations", type=int, metavar="N", help="the most steps to take (default 1500)")
+    add("--tolerance", type=float, metavar="T", help="default 1e-12; 0 runs all N iterations")
+    add("--start", type=float, nargs="+", metavar="THETA", help="θ at iteration 0, as scaled")
+    add("--batch-size", type=int, metavar="B", help="rows in each step of sgd (default 8)")
+    add("--scaling", type=str.lower, choices=["standard", "range", "none"])
+    add("--powers", type=str.lower, choices=["scaled", "raw"], help="powers of which columns")
+    add("--ddof", type=int, choices=[1, 0], help="the sd divides by m - ddof")
+
+    add = parser.add_argument_group("holding rows out").add_argument
+    add("--validation", type=float, metavar="FRACTION")
+    add("--seed", type=int, metavar="S", help="for held-out rows, folds and batches (default 0)")
+    add("--split", metavar="COL", help="a column that marks rows train, validation or test")
+
+
+def add_reading_options(parser: Parser) -> None:
+    add = parser.add_argument_group("reading the file (all guessed by default)").add_argument
+    add("--separator", metavar="C", help="a character, or tab or space")
+    add("--decimal", metavar="C")
+    add("--skip-rows", type=int, metavar="N", help="lines above the table")
+    add("--header", action="store_true")
+    add("--no-header", action="store_true")
+    add("--sheet", metavar="NAME")
+    add("--missing", nargs="+", metavar="TEXT", help="more texts that mean “no value”")
+    add("--dates", type=str.lower, choices=["dmy", "mdy"])

@@ -1,0 +1,77 @@
+"""How sharply a cost bends, which sets the step sizes that work."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.features.linalg import norms
+from regression_studio.features.scaling import Scaling
+from regression_studio.lazy import lazy
+
+_LARGEST_DIRECT = 300
+_LOGISTIC_WEIGHT = 0.25  # h(1 - h) at θ = 0, which is its greatest value
+
+
+@dataclass(frozen=True, eq=False)
+class Curvature:
+    """Facts about the Hessian at θ = 0. A logistic cost bends less everywhere else."""
+
+    scaling: Scaling
+    logistic: bool
+    ridge: Floats | None
+
+    @property
+    def row_count(self) -> int:
+        return len(self.scaling.design.data)
+
+    @property
+    def _weight(self) -> float:
+        return _LOGISTIC_WEIGHT if self.logistic else 1.0
+
+    @property
+    def steepest(self) -> float:
+        """L, the largest eigenvalue; infinite if the terms are too large to square."""
+        return self._extremes[1]
+
+    @property
+    def flattest(self) -> float:
+        """A lower bound on the curvature, for every θ and direction."""
+        return 0.0 if self.logistic else self._extremes[0]
+
+    @lazy
+    def _extremes(self) -> tuple[float, float]:
+        if not 1e-150 < self.largest_term < 1e150:
+            return 0.0, math.inf
+        factor = self.scaling.factor * math.sqrt(self._weight / self.row_count)
+        size = factor.shape[1]
+        ridge = np.zeros(size) if self.ridge is None else self.ridge / self.row_count
+        if size <= _LARGEST_DIRECT:
+            eigenvalues = np.linalg.eigvalsh(factor.T @ factor + np.diag(ridge))
+            return max(float(eigenvalues[0]), 0.0), float(eigenvalues[-1])
+        from scipy.sparse.linalg import LinearOperator, eigsh
+
+        hessian = LinearOperator((size, size), lambda v: (factor @ v) @ factor + ridge * v, float)
+        start = np.random.default_rng(0).normal(size=size)
+        return 0.0, float(eigsh(hessian, 1, v0=start, tol=1e-6, return_eigenvectors=False)[0])
+
+    @lazy
+    def largest_term(self) -> float:
+        """The root mean square of X's largest column."""
+        with np.errstate(all="ignore"):
+            return float(norms(self.scaling.factor).max()) / math.sqrt(self.row_count)
+
+    @lazy
+    def steepest_row(self) -> float:
+        """The largest curvature of one row's own cost, among rows spread over the table."""
+        rows = self.scaling.design.data.rows
+        sample = self.scaling.values(rows, rows.evenly(2000))
+        return self._weight * float((sample**2).sum(axis=1).max())
+
+    @property
+    def score_size(self) -> float:
+        """About how large θᵀx must become."""
+        if self.logistic:
+            return 2.0
+        return float(np.linalg.norm(self.scaling.design.reduction.target)) / self.row_count**0.5

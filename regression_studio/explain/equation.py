@@ -1,0 +1,138 @@
+"""The fitted equation in the columns' own names and units."""
+
+import math
+import re
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from regression_studio.explain.numbers import exact, latex_number, number, subscript, superscript
+from regression_studio.features.design import Design
+from regression_studio.features.terms import Term
+from regression_studio.study.frame import Frame
+from regression_studio.study.run import Run
+
+SHOWN_DIGITS = 4
+UNWRITABLE = "The equation cannot be written in these units: a coefficient is out of range."
+
+_LATEX_SPECIALS = {
+    **{character: "\\" + character for character in "#$%&_{}"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+}
+_HAS_OPERATOR = re.compile(r"[-+*/×^²³]")
+
+
+def theta_names(run: Run) -> list[str]:
+    """θ₀, θ₁, …, starting from θ₁ when there is no intercept."""
+    design = run.problem.design
+    return [f"θ{subscript(j + (not design.intercept))}" for j in range(design.term_count)]
+
+
+def left_side(run: Run) -> str:
+    """What the model predicts."""
+    selection = run.selection
+    if selection.classes is None:
+        return selection.target.name
+    return f"P({selection.target.name} = {selection.classes[1]})"
+
+
+def term_text(design: Design, term: Term) -> str:
+    """size², or size × floors. Empty for the intercept."""
+    factors = []
+    for j, power in term:
+        name = design.variables[j].name
+        if (power > 1 or len(term) > 1) and _HAS_OPERATOR.search(design.variables[j].column):
+            name = f"({name})"
+        factors.append(name + (superscript(power) if power > 1 else ""))
+    return " × ".join(factors)
+
+
+def weighted_sum(
+    parts: Iterable[tuple[float, str]],
+    write: Callable[[float], str],
+    times: str = " × ",
+    minus: str = "−",
+) -> str:
+    """a + b × x − c × y, from pairs of a weight and what it multiplies (or nothing)."""
+    text = ""
+    for weight, name in parts:
+        sign = (f" {minus} " if weight < 0 else " + ") if text else minus * (weight < 0)
+        text += sign + write(abs(weight)) + (times + name if name else "")
+    return text or "0"
+
+
+def equation_text(frame: Frame, digits: int | None = SHOWN_DIGITS, most_terms: int = 0) -> str:
+    """With `digits` None, at full precision and in plain ASCII notation, for copying.
+
+    `most_terms`, if given, elides the rest. Anything but the best fit needs its `caveat` too.
+    """
+    design, values = frame.run.problem.design, frame.coefficients
+    if not np.isfinite(values).all():
+        return UNWRITABLE
+    terms = design.basis.terms[: most_terms or None]
+    if digits is None:
+        names = (name if term else "" for term, name in zip(terms, design.term_names, strict=False))
+        right = weighted_sum(zip(values.tolist(), names, strict=False), exact, " * ", "-")
+    else:
+        names = (term_text(design, term) for term in terms)
+        right = weighted_sum(zip(values.tolist(), names, strict=False), lambda v: number(v, digits))
+    right += " + …" if len(terms) < len(values) else ""
+    if frame.run.problem.logistic:
+        right = f"1 / (1 + exp(-({right})))" if digits is None else f"sigmoid({right})"
+    return f"{left_side(frame.run)} = {right}"
+
+
+def latex_text(text: str) -> str:
+    """Any text, as text inside a formula."""
+    return r"\text{" + "".join(_LATEX_SPECIALS.get(c, c) for c in " ".join(text.split())) + "}"
+
+
+def equation_latex(frame: Frame, digits: int = SHOWN_DIGITS) -> str:
+    design, values = frame.run.problem.design, frame.coefficients
+    if not np.isfinite(values).all():
+        return latex_text(UNWRITABLE)
+    names = (
+        r" \cdot ".join(
+            latex_text(design.variables[j].name) + (f"^{{{power}}}" if power > 1 else "")
+            for j, power in term
+        )
+        for term in design.basis.terms
+    )
+    parts = zip(values.tolist(), names, strict=True)
+    right = weighted_sum(parts, lambda value: latex_number(value, digits), r" \cdot ", "-")
+    if frame.run.problem.logistic:
+        right = rf"\frac{{1}}{{1 + e^{{-({right})}}}}"
+    return f"{latex_text(left_side(frame.run))} = {right}"
+
+
+def caveat(frame: Frame) -> str | None:
+    """What must be said beside an equation, prediction or export that is not the best fit."""
+    run = frame.run
+    if frame.is_answer:
+        return None
+    if run.problem.separation:
+        return "Not a best fit: the classes are separated, so none exists."
+    if frame.step < 0:
+        return "Not the best fit: these θ were set by hand."
+    if not run.finished or frame.step < run.last_step:
+        return f"Not the best fit: this is step {frame.step:,} of the run."
+    if run.status == "diverged":
+        return "Not a fit: the run diverged."
+    return "Not the best fit: the run stopped short of the minimum."
+
+
+def digits_needed(frame: Frame) -> int:
+    """Significant digits at which a copied equation still predicts to 1% of the target's spread.
+
+    Past 17, not even full precision does.
+    """
+    design = frame.run.problem.design
+    rows = design.data.rows
+    with np.errstate(all="ignore"):
+        terms = abs(design.raw_basis.values(rows, rows.evenly(50)))
+        largest = float((abs(frame.coefficients)[:, None] * terms).max())
+    spread = math.sqrt(design.reduction.total_squares / len(rows))
+    ratio = largest / (1.0 if frame.run.problem.logistic else spread or largest or 1.0)
+    return 18 if not math.isfinite(ratio) else math.ceil(math.log10(max(ratio, 1e-3) * 100))

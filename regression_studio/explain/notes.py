@@ -1,0 +1,144 @@
+"""What a run skipped, assumed or found, beyond its verdict."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_studio.analysis.collinearity import Dependency
+from regression_studio.data.wording import counted, listed, quoted
+from regression_studio.explain.equation import (
+    SHOWN_DIGITS,
+    UNWRITABLE,
+    digits_needed,
+    term_text,
+    weighted_sum,
+)
+from regression_studio.explain.numbers import number
+from regression_studio.explain.verdict import ADD_RIDGE, Fix
+from regression_studio.features.terms import degree_of
+from regression_studio.study.roles import Role
+from regression_studio.study.run import Run
+
+_MOST_TERMS_WRITTEN = 8
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    fixes: tuple[Fix, ...] = ()
+    important: bool = False
+    """It changes how the answer should be read."""
+
+
+def notes(run: Run) -> list[Note]:
+    """Findings first, then what was left out. The table's own notes are not among them."""
+    return [*_singularity(run), *_near_dependence(run), *_sensitivity(run), *_selection(run)]
+
+
+def left_out_sentence(reasons: dict[str, str]) -> str | None:
+    """From `Study.left_out_by_default`."""
+    groups: dict[str, list[str]] = {}
+    for name, reason in reasons.items():
+        groups.setdefault(reason, []).append(name)
+    parts = [f"{listed(names)} ({reason})" for reason, names in groups.items()]
+    return f"Not used as features by default: {'; '.join(parts)}." if parts else None
+
+
+def _relation(run: Run, dependency: Dependency, sign: str, digits: int) -> str:
+    design = run.problem.design
+    terms = design.basis.terms
+    parts = [(weight, term_text(design, terms[k])) for k, weight in dependency.others]
+    parts.sort(key=lambda part: not part[1])
+    right = weighted_sum(parts[:_MOST_TERMS_WRITTEN], lambda v: number(v, digits))
+    right += " + …" if len(parts) > _MOST_TERMS_WRITTEN else ""
+    return f"{term_text(design, terms[dependency.term])} {sign} {right}"
+
+
+def _removal(run: Run, dependency: Dependency) -> tuple[Fix, ...]:
+    design = run.problem.design
+    term = design.basis.terms[dependency.term]
+    if (degree := degree_of(term)) > 1:
+        return (Fix(f"Use degree {degree - 1}", {"degree": degree - 1, "start": None}),)
+    column = design.variables[term[0][0]].column
+    others = tuple(name for name in run.settings.features or () if name != column)
+    return (Fix(f"Drop {quoted(column)}", {"features": others, "start": None}),) if others else ()
+
+
+def _singularity(run: Run) -> Iterator[Note]:
+    problem = run.problem
+    count, rank = problem.design.term_count, problem.rank
+    if rank == count:
+        return
+    dependencies = run.collinearity.exact
+    if dependencies:
+        # Once a feature is dependent its powers are too, which is not worth saying.
+        degrees = [degree_of(problem.design.basis.terms[each.term]) for each in dependencies]
+        dependencies = [d for d, k in zip(dependencies, degrees, strict=True) if k == degrees[0]]
+        cause = "; ".join(_relation(run, each, "=", SHOWN_DIGITS) for each in dependencies)
+    else:
+        cause = f"there are more terms than the {problem.row_count:,} rows"
+    text = f"XᵀX is singular (rank {rank:,} for {count:,} terms) because {cause}. "
+    fixes = _removal(run, dependencies[0]) if dependencies else ()
+    if problem.ridge:
+        yield Note(text + "Ridge makes the best fit unique all the same.", fixes)
+    elif problem.separation:
+        yield Note(text.strip(), fixes, important=True)
+    else:
+        plain_descent = run.method.name != "adam" and run.settings.start is None
+        chosen = run.at_optimum and (plain_descent or not run.method.uses_alpha)
+        text += "Many θ fit equally well" + ("; this is the one of least norm." if chosen else ".")
+        yield Note(text, (*fixes, ADD_RIDGE), important=True)
+
+
+def _near_dependence(run: Run) -> Iterator[Note]:
+    for dependency in run.collinearity.near:
+        text = (
+            f"Nearly dependent: {_relation(run, dependency, '≈', 3)}. Predictions hold, but the "
+            "data can barely tell these coefficients apart."
+        )
+        ridge = () if run.problem.ridge else (ADD_RIDGE,)
+        yield Note(text, (*_removal(run, dependency), *ridge), important=True)
+
+
+def _sensitivity(run: Run) -> Iterator[Note]:
+    if not run.at_optimum:
+        return
+    final = run.final
+    if not np.isfinite(final.coefficients).all():
+        yield Note(f"{UNWRITABLE} Predictions are not affected.", important=True)
+    elif (needed := digits_needed(final)) > 16:
+        yield Note(
+            "The equation in original units is too sensitive to copy, even at full precision: its "
+            "terms are huge and cancel. Predictions made here do not use it, and are accurate.",
+            important=True,
+        )
+    elif needed > SHOWN_DIGITS:
+        yield Note(
+            f"The equation in original units is too sensitive to copy at {SHOWN_DIGITS} digits: its "
+            f"terms are large and cancel. It needs {needed} or more, so use full precision."
+        )
+
+
+def _selection(run: Run) -> Iterator[Note]:
+    selection = run.selection
+    for name, value in selection.constants.items():
+        shown = quoted(value) if isinstance(value, str) else number(value, 10)
+        yield Note(f"{quoted(name)} is constant ({shown} in every row), so it is left out.")
+    if skipped := selection.count(Role.SKIPPED) - selection.unseen_rows:
+        split = [run.study.full_table.column(run.settings.split)] if run.settings.split else []
+        gappy = [c.name for c in (selection.target, *selection.features, *split) if c.gap_count]
+        yield Note(f"Skipped {counted(skipped, 'row')} with a missing value in {listed(gappy)}.")
+    if selection.unseen_rows:
+        rows = counted(selection.unseen_rows, "held-out row")
+        yield Note(f"Skipped {rows} with a level that no training row has.")
+    if excluded := selection.count(Role.EXCLUDED):
+        yield Note(f"{counted(excluded, 'row')} excluded from the fit.")
+    for part, data in selection.held_out.items():
+        yield Note(f"{counted(len(data), 'row')} held out for {part.replace('test', 'testing')}.")
+    if selection.classes and selection.classes != ("0", "1"):
+        positive, target = quoted(selection.classes[1]), quoted(selection.target.name)
+        yield Note(f"The positive class of {target} is {positive}.")
+    for name, levels in selection.levels.items():
+        if len(levels) > 1:
+            yield Note(f"The levels of {quoted(name)} are measured against {quoted(levels[0])}.")

@@ -1,0 +1,142 @@
+"""How a run ended, in a sentence, with the changes that would put it right."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from regression_studio.costs.separation import Separation
+from regression_studio.data.wording import counted, listed
+from regression_studio.explain.numbers import number, percent
+from regression_studio.limits import MAX_ITERATIONS
+from regression_studio.study.run import Run
+from regression_studio.study.settings import DEFAULT_TOLERANCE
+
+Level = Literal["good", "warning", "bad", "working"]
+
+
+@dataclass(frozen=True)
+class Fix:
+    label: str
+    changes: dict[str, Any]
+    """Keywords for `Study.with_settings`."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    text: str
+    level: Level
+    fixes: tuple[Fix, ...] = ()
+
+
+ADD_RIDGE = Fix("Add ridge", {"ridge": 1.0})
+
+
+def verdict(run: Run) -> Verdict:
+    if not run.finished:
+        return Verdict(f"Running: {counted(run.last_step, 'step')} so far.", "working")
+    if separation := run.problem.separation:
+        return Verdict(_separated(separation), "bad", (ADD_RIDGE,))
+    if run.status in ("diverged", "oscillating"):
+        return Verdict(_unstable(run), "bad", _fixes_for_instability(run))
+    if not run.at_optimum:
+        return Verdict(_short(run), "warning", _fixes_for_slowness(run))
+    problem = run.problem
+    if not problem.logistic and not problem.ridge and problem.rank == problem.row_count:
+        text = (
+            f"A perfect fit means nothing here: {counted(problem.design.term_count, 'term')} can "
+            f"pass through any {problem.row_count:,} points."
+        )
+        return Verdict(text, "warning", (ADD_RIDGE,))
+    return Verdict(_at_minimum(run), "good")
+
+
+def _at_minimum(run: Run) -> str:
+    cost, steps = f"J = {number(run.final.cost)}", counted(run.last_step, "step")
+    if run.status == "solved":
+        return f"Solved exactly by the normal equation: {cost} is the least possible cost."
+    if run.status == "converged":
+        return f"Converged in {steps}: {cost} is the least possible cost."
+    return f"Ran all {steps} and is at the minimum, {cost}."
+
+
+def distance_from_minimum(run: Run, cost: float) -> str:
+    """“12% above the minimum”, or the gap itself where a percentage would say nothing."""
+    least = run.optimal_cost or 0.0
+    if run.can_fit_exactly:
+        return f"{number(cost - least, 3)} above the minimum"
+    if cost > 10 * least:
+        return f"at {number(cost / least, 2)} times the minimum"
+    return f"{percent(cost / least - 1)} above the minimum"
+
+
+def _short(run: Run) -> str:
+    cost, steps = run.final.cost, counted(run.last_step, "step")
+    distance = distance_from_minimum(run, cost)
+    if not run.settings.iterations:
+        return f"No steps taken: the starting θ has J = {number(cost)}, {distance}."
+    if run.status == "converged":
+        return f"Within the tolerance after {steps}, but still {distance}."
+    return f"Stopped after {steps}, {distance}."
+
+
+def _unstable(run: Run) -> str:
+    alpha, limit = run.alpha, run.stable_alpha
+    if run.status == "oscillating":
+        cause = "The full steps overshoot" if alpha is None else f"α = {number(alpha)} overshoots"
+        distance = distance_from_minimum(run, run.final.cost)
+        return f"Oscillating: {cause}, so the run bounces instead of settling. It ended {distance}."
+    if alpha is None:
+        return "Diverged: Newton's full steps overshoot from this start."
+    if limit is not None and alpha > limit and not run.problem.logistic:
+        digits = next((d for d in range(2, 17) if number(limit, d) != number(alpha, d)), 17)
+        return (
+            f"Diverged: α = {number(alpha, max(digits, 4))} is above the largest stable value, "
+            f"{number(limit, digits)}."
+        )
+    return f"Diverged: α = {number(alpha)} is so large that the cost grows."
+
+
+def _separated(separation: Separation) -> str:
+    columns = separation.columns
+    who = f"{listed(columns)} {'each ' if len(columns) > 1 else ''}" if columns else "A boundary "
+    verb = "separate" if len(columns) > 1 else "separates"
+    what = "the classes completely" if separation.complete else "some or all of the rows by class"
+    return (
+        f"No best fit exists. {who}{verb} {what}, so a larger θ always lowers the cost. "
+        "Ridge gives a finite answer."
+    )
+
+
+def _scale(run: Run) -> list[Fix]:
+    if run.settings.scaling != "none" or run.method.invariant:
+        return []
+    return [Fix("Scale the features", {"scaling": "standard", "alpha": None, "start": None})]
+
+
+def _solve_exactly(run: Run) -> list[Fix]:
+    if not run.problem.logistic:
+        return [Fix("Solve exactly", {"method": "normal"})]
+    if run.method.invariant:
+        return []
+    changes = {"method": "newton", "damped": True, "iterations": max(run.settings.iterations, 100)}
+    return [Fix("Use Newton's method", changes)]
+
+
+def _fixes_for_instability(run: Run) -> tuple[Fix, ...]:
+    if not run.method.uses_alpha:
+        return (Fix("Damp the steps", {"damped": True}),)
+    smaller = Fix("Use a smaller α", {"alpha": (run.alpha or 0.0) / 10})
+    stable = smaller if run.settings.alpha is None else Fix("Use a stable α", {"alpha": None})
+    return (*_scale(run), stable, *_solve_exactly(run))
+
+
+def _fixes_for_slowness(run: Run) -> tuple[Fix, ...]:
+    settings, fixes = run.settings, _scale(run)
+    limit = run.stable_alpha
+    if settings.alpha is not None and limit is not None and settings.alpha < limit / 20:
+        fixes.append(Fix("Use a larger α", {"alpha": None}))
+    if run.status == "converged":
+        fixes.append(Fix("Run on", {"tolerance": DEFAULT_TOLERANCE}))
+    elif settings.iterations < MAX_ITERATIONS:
+        more = min(MAX_ITERATIONS, max(10 * settings.iterations, 100))
+        fixes.append(Fix("Run on", {"iterations": more}))
+    return (*fixes, *_solve_exactly(run))

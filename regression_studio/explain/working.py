@@ -1,0 +1,100 @@
+"""How a new example is scaled and predicted, line by line."""
+
+from dataclasses import dataclass
+
+from regression_studio.data.wording import listed, quoted
+from regression_studio.explain.equation import left_side, term_text, theta_names, weighted_sum
+from regression_studio.explain.numbers import number, subscript, superscript
+from regression_studio.features.terms import degree_of
+from regression_studio.study.frame import Frame
+from regression_studio.study.prediction import Prediction
+from regression_studio.study.run import Run
+
+_DIGITS = 5
+_MOST_LINES = 12
+
+
+@dataclass(frozen=True)
+class StoredScaling:
+    """One of the solver's columns: x = (`of` - mean) / spread."""
+
+    theta: str
+    symbol: str
+    term: str
+    of: str
+    """The term itself, or a product of earlier x's when powers are taken of scaled columns."""
+    mean: float
+    spread: float
+
+
+def stored_scaling(run: Run, most: int | None = None) -> list[StoredScaling]:
+    """An entry for each term, or the first `most`; the intercept's has mean 0 and spread 1."""
+    design, scaling = run.problem.design, run.problem.scaling
+    entries = []
+    for j, (term, theta) in enumerate(
+        zip(design.basis.terms[:most], theta_names(run), strict=False)
+    ):
+        name = of = term_text(design, term) or "1"
+        mean, spread = scaling.means[j], scaling.spreads[j]
+        if scaling.scales_columns_first and degree_of(term) == 1:
+            mean, spread = scaling.centres[term[0][0]], scaling.scales[term[0][0]]
+        elif scaling.scales_columns_first and term:
+            of = " ".join(f"x{subscript(v + 1)}{superscript(k) * (k > 1)}" for v, k in term)
+        symbol = theta.replace("θ", "x")
+        entries.append(
+            StoredScaling(theta, symbol, name if term else "intercept", of, mean, spread)
+        )
+    return entries
+
+
+def working(frame: Frame, prediction: Prediction) -> list[str]:
+    """x₁ = (size − μ) / σ = (1,650 − 2,000.7) / 794.7 = −0.44127, and so on to the answer."""
+    run, rows = frame.run, prediction.rows
+    design, scaling = run.problem.design, run.problem.scaling
+    scaled = scaling.values(rows)[0]
+    first_stage = scaling.powers.values(rows)[:, 0]
+    first_stage[design.linear_terms] = rows.matrix()[:, 0]
+    spread = "σ" if scaling.kind == "standard" else "range"
+    lines = []
+    for j, entry in list(enumerate(stored_scaling(run, _MOST_LINES)))[design.intercept :]:
+        value, mean, size = (_show(v) for v in (first_stage[j], entry.mean, entry.spread))
+        if scaling.kind == "none":
+            steps = entry.of
+        elif scaling.is_centred:
+            steps = f"({entry.of} − μ) / {spread} = ({value} − {_bracket(mean)}) / {size}"
+        else:
+            steps = f"{entry.of} / {spread} = {value} / {size}"
+        lines.append(f"{entry.symbol} = {steps} = {_show(scaled[j])}")
+    factors = [
+        _bracket(_show(x)) if t else "" for x, t in zip(scaled, design.basis.terms, strict=True)
+    ]
+    total = weighted_sum(zip(frame.theta[:_MOST_LINES].tolist(), factors, strict=False), _show)
+    total += " + …" if design.term_count > _MOST_LINES else ""
+    if not run.problem.logistic:
+        return [*lines, f"{left_side(run)} = θᵀx = {total} = {_show(prediction.value)}"]
+    score = _show(frame.score(rows)[0])
+    return [
+        *lines,
+        f"z = θᵀx = {total} = {score}",
+        f"{left_side(run)} = 1 / (1 + exp(−z)) = {_show(prediction.value)}",
+    ]
+
+
+def remarks(prediction: Prediction) -> list[str]:
+    """What to say beside a predicted value."""
+    sentences = []
+    if prediction.unlogged:
+        name, value = prediction.unlogged
+        sentences.append(f"Converted back from the log, {quoted(name)} is {_show(value)}.")
+    if outside := prediction.outside:
+        verb = "is" if len(outside) == 1 else "are"
+        sentences.append(f"This extrapolates: {listed(outside)} {verb} outside the fitted range.")
+    return sentences
+
+
+def _show(value: float) -> str:
+    return number(float(value), _DIGITS)
+
+
+def _bracket(text: str) -> str:
+    return f"({text})" if text.startswith("−") else text

@@ -1,0 +1,89 @@
+"""The training rows as terms, in coordinates that are good for calculating."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.features.basis import Basis, good_basis
+from regression_studio.features.expansion import Expansion
+from regression_studio.features.linalg import nonzero, norms
+from regression_studio.features.rank import Independence, find_independence
+from regression_studio.features.reduction import Reduction, reduce_rows
+from regression_studio.features.rows import Observations, Variable
+from regression_studio.features.terms import list_terms, term_name
+from regression_studio.lazy import lazy
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Coefficients on `basis` are called β throughout. Nothing here depends on scaling or λ."""
+
+    variables: tuple[Variable, ...]
+    data: Observations
+    basis: Basis
+    reduction: Reduction
+
+    @staticmethod
+    def build(
+        variables: tuple[Variable, ...],
+        data: Observations,
+        degree: int = 1,
+        interactions: bool = False,
+        intercept: bool = True,
+    ) -> "Design":
+        terms = list_terms(variables, degree, interactions, intercept)
+        basis = good_basis(terms, data.rows, degree)
+        return Design(variables, data, basis, reduce_rows(basis, data))
+
+    def up_to(self, degree: int) -> "Design":
+        """A lower degree, without touching the rows."""
+        basis = self.basis.up_to(degree)
+        return Design(self.variables, self.data, basis, self.reduction.leading(len(basis.terms)))
+
+    @property
+    def degree(self) -> int:
+        return self.basis.nodes.shape[1]
+
+    @property
+    def intercept(self) -> bool:
+        return self.basis.intercept
+
+    @property
+    def term_count(self) -> int:
+        return len(self.basis.terms)
+
+    @property
+    def linear_terms(self) -> slice:
+        """Where the variables themselves stand among the terms."""
+        return slice(int(self.intercept), self.intercept + len(self.variables))
+
+    @lazy
+    def term_names(self) -> tuple[str, ...]:
+        return tuple(term_name(term, self.variables) for term in self.basis.terms)
+
+    @lazy
+    def variable_means(self) -> Floats:
+        if not self.intercept:
+            rows = self.data.rows
+            return np.array([rows.variable(j).mean() for j in range(len(self.variables))])
+        return self.basis.nodes[:, 0] + self.basis.scales * self.reduction.means[self.linear_terms]
+
+    @lazy
+    def raw_basis(self) -> Basis:
+        return self.basis.powers_about(0.0, 1.0)
+
+    @lazy
+    def to_original(self) -> Expansion:
+        """From β to coefficients in the columns' own units."""
+        return Expansion(self.basis, self.raw_basis)
+
+    @lazy
+    def independence(self) -> Independence:
+        return find_independence(self.reduction, self._offset_ratios())
+
+    def _offset_ratios(self) -> Floats:
+        lengths = nonzero(norms(self.reduction.matrix[:, self.linear_terms]))
+        offsets = abs(self.basis.nodes[:, 0]) / self.basis.scales * len(self.data) ** 0.5
+        ratios = (offsets / lengths).tolist()
+        return np.array([sum(ratios[j] for j, _ in term) for term in self.basis.terms])

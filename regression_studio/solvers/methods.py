@@ -1,0 +1,21 @@
+"""The list of methods."""
+
+from regression_studio.errors import InputError
+from regression_studio.solvers.adam import ADAM
+from regression_studio.solvers.gradient_descent import GRADIENT_DESCENT
+from regression_studio.solvers.method import Method
+from regression_studio.solvers.momentum import MOMENTUM
+from regression_studio.solvers.newton import NEWTON
+from regression_studio.solvers.normal_equation import NORMAL_EQUATION
+from regression_studio.solvers.stochastic import STOCHASTIC_DESCENT
+
+METHODS = {
+    method.name: method
+    for method in (NORMAL_EQUATION, NEWTON, GRADIENT_DESCENT, STOCHASTIC_DESCENT, MOMENTUM, ADAM)
+}
+
+
+def method_named(name: str) -> Method:
+    if name not in METHODS:
+        raise InputError(f"There is no method “{name}”. Choose from: {', '.join(METHODS)}.")
+    return METHODS[name]

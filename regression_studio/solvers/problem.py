@@ -1,0 +1,237 @@
+"""A design with a model, a scaling and a penalty: its cost, and where that is least."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.costs.cost import RowCost
+from regression_studio.costs.curvature import Curvature
+from regression_studio.costs.least_squares import LeastSquares
+from regression_studio.costs.logistic import Logistic, log_losses
+from regression_studio.costs.separation import Separation, find_separation
+from regression_studio.errors import InputError
+from regression_studio.features.design import Design
+from regression_studio.features.mapped import MappedTerms
+from regression_studio.features.reduction import Reduction, reduce_rows
+from regression_studio.features.rows import Observations
+from regression_studio.features.scaling import PowersKind, Scaling, ScalingKind
+from regression_studio.lazy import lazy
+from regression_studio.progress import checkpoint
+from regression_studio.solvers.compensated import add
+from regression_studio.solvers.method import StepOptions
+from regression_studio.solvers.newton import newton
+from regression_studio.solvers.normal_equation import solve_wide
+from regression_studio.solvers.refinement import is_small, needs_refinement, refine
+from regression_studio.solvers.workspace import LeastNorm, Workspace
+
+# Newton needs under ten steps on most data, and never ends on separated classes.
+_SUSPICIOUS_STEPS = 14
+_MOST_NEWTON_STEPS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    beta: Floats
+    remainder: Floats | None
+    """Digits of β beyond float64, where they are known."""
+    cost: float
+    penalty: float = 0.0
+    """The part of `cost` that is ridge's."""
+
+
+@dataclass(frozen=True, eq=False)
+class NewtonSearch:
+    """Damped Newton steps from θ = 0, as workspace points and their costs."""
+
+    steps: list[tuple[Floats, float]]
+    separation: Separation | None = None
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Everything is computed when first asked for, and once."""
+
+    design: Design
+    logistic: bool = False
+    ridge: float = 0.0
+    scaling_kind: ScalingKind = "standard"
+    powers: PowersKind = "scaled"
+    ddof: int = 1
+
+    def reusing(self, other: "Problem") -> "Problem":
+        """This problem, with whatever `other` has worked out that holds here too."""
+        if self == other:
+            return other
+        if (self.design, self.logistic) != (other.design, other.logistic):
+            return self
+        shared: tuple[str, ...] = ()
+        if self.ridge != other.ridge and replace(self, ridge=other.ridge) == other:
+            shared = ("scaling",)
+        elif not self.ridge and not other.ridge:
+            shared = ("workspace", "workspace_cost", "newton_search")
+            shared += ("optimum",) if other.rank == self.design.term_count else ()
+        known = vars(other)
+        vars(self).update({name: known[name] for name in shared if name in known})
+        return self
+
+    @property
+    def row_count(self) -> int:
+        return len(self.design.data)
+
+    @property
+    def term_names(self) -> tuple[str, ...]:
+        return self.design.term_names
+
+    @lazy
+    def scaling(self) -> Scaling:
+        return Scaling(self.design, self.scaling_kind, self.powers, self.ddof)
+
+    @lazy
+    def ridge_weights(self) -> Floats | None:
+        """λ for each θ; the intercept goes free."""
+        if not self.ridge:
+            return None
+        return np.array([self.ridge if term else 0.0 for term in self.design.basis.terms])
+
+    @lazy
+    def curvature(self) -> Curvature:
+        return Curvature(self.scaling, self.logistic, self.ridge_weights)
+
+    @lazy
+    def cost(self) -> RowCost:
+        """J as a function of θ."""
+        return self._cost_of(self.design.data, self.ridge_weights, self.design.reduction)
+
+    def cost_on(self, data: Observations, penalised: bool = False) -> RowCost:
+        """J(θ) over other rows: held-out ones or, if `penalised`, a sample of the training rows."""
+        weights = self.ridge_weights if penalised else None
+        return self._cost_of(
+            data, None if weights is None else weights * len(data) / self.row_count
+        )
+
+    def _cost_of(
+        self, data: Observations, ridge: Floats | None, reduction: Reduction | None = None
+    ) -> RowCost:
+        terms = MappedTerms(self.design.basis, data.rows, self.scaling.to_beta)
+        if self.logistic:
+            return Logistic(terms, data.y, ridge)
+        if reduction is None:
+            reduction = reduce_rows(self.design.basis, data)
+        matrix = reduction.matrix @ self.scaling.to_beta
+        return LeastSquares(matrix, reduction.target, len(data), 0.0, ridge, (terms, data.y))
+
+    def unpenalised_cost(self, beta: Floats, data: Observations) -> float:
+        """J without the penalty, from each row's own prediction."""
+        with np.errstate(all="ignore"):
+            scores = self.design.basis.combine(data.rows, beta)
+            losses = log_losses(scores, data.y) if self.logistic else (scores - data.y) ** 2 / 2
+            return float(losses.mean())
+
+    @property
+    def cost_at_zero(self) -> float:
+        target = self.design.reduction.target
+        return math.log(2) if self.logistic else float(target @ target) / (2 * self.row_count)
+
+    def penalty(self, theta: Floats) -> float:
+        weights = self.ridge_weights
+        return 0.0 if weights is None else float(weights @ theta**2) / (2 * self.row_count)
+
+    @property
+    def rank(self) -> int:
+        return self.row_count if self._wide_theta is not None else self.design.independence.rank
+
+    @lazy
+    def workspace(self) -> Workspace:
+        scaling = self.scaling if self.ridge else None
+        return Workspace.of(self.design, scaling, self.ridge, self.logistic)
+
+    @lazy
+    def workspace_cost(self) -> RowCost:
+        """J as a function of a workspace point."""
+        space, count = self.workspace, self.row_count
+        if self.logistic:
+            design, root = self.design, space.penalty_root
+            terms = MappedTerms(
+                design.basis, design.data.rows, space.to_beta, space.is_ill_conditioned
+            )
+            penalty = None if root is None else root.T @ root
+            return Logistic(terms, design.data.y, penalty, eager_hessian=True)
+        assert self.optimum is not None
+        target = space.triangle.target
+        return LeastSquares(np.eye(len(target)), target, count, 2 * count * self.optimum.cost)
+
+    @lazy
+    def _least_norm(self) -> LeastNorm | None:
+        singular = len(self.workspace.triangle.kept) < self.design.term_count
+        return LeastNorm(self.design, self.scaling) if singular else None
+
+    def beta_at(self, points: Floats) -> Floats:
+        """β for a workspace point, or for each column of an array of them."""
+        beta = self.workspace.to_beta @ points
+        return beta if self._least_norm is None else beta + self._least_norm.shift(beta)
+
+    @property
+    def separation(self) -> Separation | None:
+        return self.newton_search.separation if self.logistic else None
+
+    @lazy
+    def optimum(self) -> Optimum | None:
+        """None when the classes are separated."""
+        with np.errstate(all="ignore"):
+            return self._logistic_optimum() if self.logistic else self._linear_optimum()
+
+    @lazy
+    def _wide_theta(self) -> Floats | None:
+        if self.logistic or not self.design.reduction.is_wide:
+            return None
+        return solve_wide(self.scaling, self.ridge)
+
+    def _linear_optimum(self) -> Optimum:
+        design = self.design
+        remainder = None
+        if self._wide_theta is not None:
+            beta = self.scaling.to_beta @ self._wide_theta
+            squares = design.reduction.squares(beta)
+        else:
+            triangle, weights = self.workspace.triangle, self.ridge_weights
+            beta = triangle.solve()
+            squares = design.reduction.squares(beta)
+            if is_small(design) if self.ridge else needs_refinement(design, beta, squares):
+                ridge = None if weights is None else (self.scaling, weights)
+                (beta, remainder), squares = refine(design, triangle, beta, ridge)
+            if self._least_norm is not None:
+                zeros = np.zeros_like(beta)
+                known = beta, zeros if remainder is None else remainder
+                beta, remainder = add(known, (self._least_norm.shift(beta), zeros))
+        if not self.ridge:
+            exact = self.rank == self.row_count
+            return Optimum(beta, remainder, 0.0 if exact else squares / (2 * self.row_count))
+        penalty = self.penalty(self.scaling.theta(beta, remainder))
+        return Optimum(beta, remainder, squares / (2 * self.row_count) + penalty, penalty)
+
+    def _logistic_optimum(self) -> Optimum | None:
+        if self.separation:
+            return None
+        point, cost = self.newton_search.steps[-1]
+        root = self.workspace.penalty_root
+        penalty = 0.0 if root is None else float(np.sum((root @ point) ** 2)) / (2 * self.row_count)
+        return Optimum(self.beta_at(point), None, cost, penalty)
+
+    @lazy
+    def newton_search(self) -> NewtonSearch:
+        start = np.zeros(len(self.workspace.triangle.kept))
+        search = newton(self.workspace_cost, start, StepOptions())
+        steps: list[tuple[Floats, float]] = []
+        with np.errstate(all="ignore"):
+            for point, cost in islice(search, _MOST_NEWTON_STEPS):
+                checkpoint("Finding the minimum")
+                steps.append((point, cost))
+                suspicious = len(steps) == _SUSPICIOUS_STEPS + 1 and not self.ridge
+                if suspicious and (separation := find_separation(self.design, cost)):
+                    return NewtonSearch(steps, separation)
+        if len(steps) == _MOST_NEWTON_STEPS:
+            raise InputError("The minimum is too flat to find. Add more ridge, or use fewer terms.")
+        return NewtonSearch(steps)

@@ -1,0 +1,104 @@
+"""Coordinates in which a problem has one minimum and is well conditioned."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.features.design import Design
+from regression_studio.features.expansion import dense
+from regression_studio.features.linalg import nonzero, norms, without_noise
+from regression_studio.features.rank import Triangle, with_intercept
+from regression_studio.features.scaling import Scaling
+from regression_studio.lazy import lazy
+from regression_studio.progress import checkpoint
+
+_WELL_CONDITIONED = 1e3
+
+
+@dataclass(frozen=True, eq=False)
+class Workspace:
+    """Points w, with β = `to_beta` · w. Dependent terms are left out unless ridge settles them."""
+
+    design: Design
+    triangle: Triangle
+    whitened: bool
+    """w = triangle · β. Otherwise w is β with its terms normalised, which keeps a far point from
+    blurring the others."""
+    penalty_root: Floats | None = None
+    """The penalty λΣθⱼ² is |penalty_root · w|²."""
+
+    @staticmethod
+    def of(design: Design, scaling: Scaling | None, ridge: float, logistic: bool) -> "Workspace":
+        """`scaling` is needed only with ridge."""
+        if ridge and design.term_count > design.intercept:
+            assert scaling is not None
+            return _with_ridge(design, scaling, ridge)
+        triangle = design.independence.triangle
+        return Workspace(design, triangle, not logistic or triangle.sensitivity > _WELL_CONDITIONED)
+
+    @lazy
+    def to_beta(self) -> Floats:
+        if self.whitened:
+            return self.triangle.whitening
+        return self.triangle.scatter(np.diag(1 / self.triangle.lengths))
+
+    @property
+    def is_ill_conditioned(self) -> bool:
+        return self.triangle.sensitivity > _WELL_CONDITIONED
+
+    def point(self, beta: Floats) -> Floats:
+        """The w that makes the same predictions as β."""
+        triangle = self.triangle
+        if len(triangle.kept) < len(beta):
+            null_space = self.design.independence.null_space
+            dependent = np.setdiff1d(np.arange(len(beta)), triangle.kept)
+            beta = beta - null_space @ np.linalg.solve(null_space[dependent], beta[dependent])
+        kept = beta[triangle.kept]
+        return triangle.matrix @ kept if self.whitened else triangle.lengths * kept
+
+
+def _with_ridge(design: Design, scaling: Scaling, ridge: float) -> Workspace:
+    """Factorise the terms with the penalty's lines beneath them."""
+    from scipy.linalg import qr
+
+    checkpoint("Solving")
+    first, centred = int(design.intercept), design.reduction.centred
+    penalty = math.sqrt(ridge) * dense(scaling.to_theta)[first:, first:]
+    units = nonzero(norms(centred[:, :-1]))
+    stacked = np.vstack([centred[:, :-1], penalty]) / units
+    # Large lines first, with pivoting, keeps the small ones accurate however λ is scaled.
+    by_size = np.argsort(-abs(stacked).max(axis=1), kind="stable")
+    rotation, upper, kept = qr(stacked[by_size], mode="economic", pivoting=True)
+    rotation = rotation[np.argsort(by_size)]
+    target = centred[:, -1] @ rotation[: len(centred)]
+    triangle = with_intercept(design.reduction, kept, upper * units[kept], target)
+    root = np.pad(rotation[len(centred) :], ((0, 0), (first, 0)))
+    return Workspace(design, triangle, whitened=True, penalty_root=root)
+
+
+class LeastNorm:
+    """Among the β that predict alike, finds the one whose θ is shortest."""
+
+    def __init__(self, design: Design, scaling: Scaling) -> None:
+        from scipy.linalg import qr
+
+        checkpoint("Finding the least-norm solution")
+        self._to_theta = scaling.to_theta
+        null_space, noise = design.independence.null_space, design.independence.noise
+        moves = without_noise(
+            self._to_theta @ null_space, abs(self._to_theta) @ abs(null_space), noise
+        )
+        self._by_size = np.argsort(-abs(moves).max(axis=1), kind="stable")
+        self._rotation, self._upper, order = qr(
+            moves[self._by_size], mode="economic", pivoting=True
+        )
+        self._null_space = null_space[:, order]
+
+    def shift(self, beta: Floats) -> Floats:
+        """What to add to β, or to each column of an array of them."""
+        from scipy.linalg import solve_triangular
+
+        theta = (self._to_theta @ beta)[self._by_size]
+        return -self._null_space @ solve_triangular(self._upper, self._rotation.T @ theta)

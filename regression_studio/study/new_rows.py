@@ -1,0 +1,110 @@
+"""Turns another table, or one typed example, into rows that a fit can predict."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from regression_studio.arrays import Bools, Floats
+from regression_studio.data.cells import object_text, parse_value
+from regression_studio.data.derived import Derived, with_derived
+from regression_studio.data.table import Column, Table
+from regression_studio.errors import InputError
+from regression_studio.features.rows import Rows
+from regression_studio.study.levels import distinct_values, label_of, require_level
+from regression_studio.study.roles import check_readable
+from regression_studio.study.run import Run
+
+
+def source_columns(run: Run) -> tuple[Column, ...]:
+    """The columns that a new example needs: the features, or what they are derived from."""
+    names = _sources_of([column.name for column in run.selection.features], run)[0]
+    return tuple(run.study.table.column(name) for name in names)
+
+
+def _sources_of(features: Sequence[str], run: Run) -> tuple[list[str], tuple[Derived, ...]]:
+    names, recipes = list(features), []
+    for recipe in reversed(run.settings.derived):
+        if recipe.name in names:
+            recipes.append(recipe)
+            names = [
+                s for name in names for s in (recipe.sources if name == recipe.name else [name])
+            ]
+    return list(dict.fromkeys(names)), tuple(reversed(recipes))
+
+
+def example_table(run: Run, values: Sequence[str | float]) -> Table:
+    """One row from a value for each source column."""
+    sources = source_columns(run)
+    if len(values) != len(sources):
+        names = ", ".join(column.name for column in sources[:12])
+        raise InputError(
+            f"A prediction needs a value for each of {names}{', …' if len(sources) > 12 else ''}: "
+            f"that is {len(sources)}, not {len(values)}."
+        )
+    return Table(tuple(map(_one_cell, sources, values)))
+
+
+def _one_cell(like: Column, value: str | float) -> Column:
+    text = object_text(value).strip()
+    if like.kind == "text":
+        return Column(like.name, np.zeros(1), "text", (text,))
+    try:
+        return Column(like.name, np.array([parse_value(text, like.kind)]), like.kind)
+    except InputError as error:
+        raise InputError(f"{like.name}: {error}", column=like.name) from None
+
+
+def encode(run: Run, table: Table) -> Rows:
+    """The table's rows that have every value the fit needs, matched to it by column name."""
+    selection = run.selection
+    used = list(dict.fromkeys(variable.column for variable in selection.variables))
+    names, recipes = _sources_of(used, run)
+    matched = Table(tuple(_matching(table, run.study.table.column(name), run) for name in names))
+    columns = with_derived(matched, recipes).by_name
+    complete = np.ones(table.row_count, bool)
+    for column in columns.values():
+        check_readable(column, run.settings)
+        if column.gap_count:
+            complete &= ~np.isnan(column.values)
+    values = {
+        name: _level_positions(columns[name], selection.levels[name], complete)
+        if name in selection.levels
+        else columns[name].values
+        for name in used
+    }
+    return Rows(
+        tuple(values[variable.column] for variable in selection.variables),
+        tuple(
+            None if v.level is None else float(selection.levels[v.column].index(v.level))
+            for v in selection.variables
+        ),
+        table.row_count,
+        None if complete.all() else np.flatnonzero(complete),
+    )
+
+
+def _matching(table: Table, fitted: Column, run: Run) -> Column:
+    column = table.named(fitted.name)
+    if column is None:
+        raise InputError(f"The fit needs “{fitted.name}”. {table.no_such_column(fitted.name)}")
+    comparable = column.kind == fitted.kind or (column.kind, fitted.kind) == ("number", "date")
+    if not comparable and fitted.name not in run.selection.levels:
+        held = "dates" if column.kind == "date" else "text"
+        raise InputError(
+            f"The fit needs {fitted.kind}s in “{fitted.name}”, but this column holds {held}.",
+            column=column.name,
+        )
+    return Column(
+        fitted.name, column.values, column.kind, column.levels, column.faults, column.ambiguity
+    )
+
+
+def _level_positions(column: Column, labels: list[str], complete: Bools) -> Floats:
+    positions = np.zeros(len(complete))
+    for value in distinct_values(column, column.values[complete]) if complete.any() else ():
+        rows = column.values == value
+        row = int((rows & complete).argmax()) if len(rows) > 1 else None
+        positions[rows] = labels.index(
+            require_level(label_of(column, value), labels, column.name, row)
+        )
+    return positions

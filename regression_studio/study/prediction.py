@@ -1,0 +1,79 @@
+"""Predictions for new examples."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.data.table import Table
+from regression_studio.errors import InputError
+from regression_studio.features.rows import Rows
+from regression_studio.study.frame import Frame
+from regression_studio.study.new_rows import encode, example_table
+from regression_studio.study.run import Run
+
+
+@dataclass(frozen=True)
+class Prediction:
+    value: float
+    """The predicted value, or the probability of the positive class."""
+    interval: tuple[float, float] | None
+    """95%: for a new observation of a linear model, or for a logistic model's probability."""
+    outside: tuple[str, ...]
+    """The features whose values lie outside the training range."""
+    rows: Rows
+    unlogged: tuple[str, float] | None = None
+    """If the target is the log of a column, that column and the value converted back."""
+
+    @property
+    def extrapolated(self) -> bool:
+        return bool(self.outside)
+
+
+def predict_table(frame: Frame, table: Table) -> Floats:
+    """A prediction for each row of another table; NaN where a needed cell is missing."""
+    rows = encode(frame.run, table)
+    predictions = np.full(table.row_count, np.nan)
+    predictions[rows.table_rows] = frame.predict(rows)
+    return predictions
+
+
+def predict_example(frame: Frame, values: Sequence[str | float]) -> Prediction:
+    """`values` has one entry for each of `new_rows.source_columns`, typed or as numbers."""
+    run = frame.run
+    example = example_table(run, values)
+    rows = encode(run, example)
+    value = float(frame.predict(rows)[0]) if len(rows) else math.nan
+    if not math.isfinite(value):
+        raise InputError("There is no finite prediction for these values.")
+    interval = None
+    if frame.is_answer and (band := run.inference.band(rows, not run.problem.logistic)):
+        low, high = float(band[0][0]), float(band[1][0])
+        interval = (low, high) if math.isfinite(high - low) else None
+    return Prediction(value, interval, _outside(run, example, rows), rows, _unlogged(run, value))
+
+
+def _outside(run: Run, example: Table, rows: Rows) -> tuple[str, ...]:
+    selection = run.selection
+    names = [
+        variable.column
+        for j, (variable, (least, most)) in enumerate(
+            zip(selection.variables, selection.rows.extents, strict=True)
+        )
+        if not least <= rows.variable(j)[0] <= most
+    ]
+    for name, constant in selection.constants.items():
+        column = example.by_name.get(name)
+        if column and not isinstance(constant, str) and column.values[0] != constant:
+            names.append(name)
+    return tuple(names)
+
+
+def _unlogged(run: Run, value: float) -> tuple[str, float] | None:
+    for recipe in run.settings.derived:
+        is_log_target = recipe.name == run.settings.target and recipe.operation == "log"
+        if is_log_target and not run.problem.logistic and value < 700:
+            return recipe.sources[0], math.exp(value)
+    return None

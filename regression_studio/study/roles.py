@@ -1,0 +1,116 @@
+"""Gives each row of a table its part: fitted, held out, skipped or excluded."""
+
+import operator
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+
+from regression_studio.arrays import Bools, Floats, Ints
+from regression_studio.data.cells import parse_value
+from regression_studio.data.table import Column, Table, label_key
+from regression_studio.errors import InputError
+from regression_studio.study.levels import distinct_values, label_of
+from regression_studio.study.settings import Condition, Settings
+
+
+class Role(IntEnum):
+    TRAIN = 0
+    VALIDATION = 1
+    TEST = 2
+    SKIPPED = 3
+    EXCLUDED = 4
+
+
+_COMPARE = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+_PARTS = {
+    **dict.fromkeys(("train", "training"), Role.TRAIN),
+    **dict.fromkeys(("validation", "validate", "valid", "val", "cv", "dev"), Role.VALIDATION),
+    **dict.fromkeys(("test", "testing"), Role.TEST),
+}
+
+
+def assign_roles(table: Table, columns: Sequence[Column], settings: Settings) -> Ints:
+    """Roles from exclusions, gaps in `columns` and the split column."""
+    roles = np.zeros(table.row_count, np.int8)
+    split = [] if settings.split is None else [table.column(settings.split)]
+    for column in (*columns, *split):
+        if column.gap_count:
+            roles[np.isnan(column.values)] = Role.SKIPPED
+    if settings.excluded:
+        rows = np.array(settings.excluded)
+        roles[rows[(rows >= 0) & (rows < len(roles))]] = Role.EXCLUDED
+    for condition in settings.excluded_where:
+        roles[rows_matching(table, condition)] = Role.EXCLUDED
+    for column in (*columns, *split):
+        check_readable(column, settings, roles)
+    for column in split:
+        _apply_split(column, roles)
+    return roles
+
+
+def check_readable(column: Column, settings: Settings, roles: Ints | None = None) -> None:
+    """Refuse a column that is ambiguous, or has a faulty cell in a row that matters."""
+    if column.ambiguity:
+        raise InputError(column.ambiguity, column=column.name)
+    if not column.faults or column.name in settings.faults_as_missing:
+        return
+    rows = np.fromiter(column.faults, np.intp)
+    if roles is not None:
+        rows = rows[roles[rows] != Role.EXCLUDED]
+    if len(rows):
+        row = int(rows.min())
+        wanted = "a date" if column.kind == "date" else "a finite number"
+        more = f" There are {len(rows):,} such cells in this column." if len(rows) > 1 else ""
+        raise InputError(
+            f"Row {row + 1:,} of “{column.name}” holds “{column.faults[row]}”, which is not "
+            f"{wanted}.{more} Correct it, or treat it as missing.",
+            column=column.name,
+            row=row,
+        )
+
+
+def rows_matching(table: Table, condition: Condition) -> Bools:
+    """A row with no value in the column never matches."""
+    column, value = table.column(condition.column), condition.value
+    compare = _COMPARE[condition.comparison]
+    if column.ambiguity:
+        raise InputError(column.ambiguity, column=column.name)
+    if column.kind == "text":
+        key = label_key(value if isinstance(value, str) else f"{value:g}")
+        codes = [i for i, level in enumerate(column.levels) if compare(label_key(level), key)]
+        return np.isin(column.values, codes)
+    number = parse_value(value, column.kind) if isinstance(value, str) else value
+    return compare(column.values, number) & ~np.isnan(column.values)
+
+
+def _apply_split(column: Column, roles: Ints) -> None:
+    usable = roles == Role.TRAIN
+    for value in distinct_values(column, column.values[usable]) if usable.any() else ():
+        rows, label = usable & (column.values == value), label_of(column, value)
+        if label_key(label) not in _PARTS:
+            row = int(rows.argmax())
+            raise InputError(
+                f"Row {row + 1:,} of “{column.name}” holds “{label}”. A column that splits the "
+                "rows must mark each as train, validation or test.",
+                column=column.name,
+            )
+        roles[rows] = _PARTS[label_key(label)]
+
+
+def hold_out(roles: Ints, fraction: float, seed: int, classes: Floats | None) -> None:
+    """Move a seeded share of the training rows to validation, the same share of each class."""
+    order = np.random.default_rng(seed).permutation(np.flatnonzero(roles == Role.TRAIN))
+    groups = [order] if classes is None else [order[classes[order] == c] for c in (0, 1)]
+    counts = [min(round(fraction * len(group)), len(group) - 1) for group in groups]
+    if not any(counts):
+        counts[int(np.argmax([len(group) for group in groups]))] = 1
+    for group, count in zip(groups, counts, strict=True):
+        roles[group[:count]] = Role.VALIDATION

@@ -1,0 +1,179 @@
+"""The rows and variables that a study fits, picked from its table."""
+
+import numpy as np
+
+from regression_studio.arrays import Floats, Ints
+from regression_studio.data.table import Column
+from regression_studio.errors import InputError
+from regression_studio.features.design import Design
+from regression_studio.features.rows import Observations, Rows, Variable
+from regression_studio.features.terms import check_term_count
+from regression_studio.study.levels import choose_classes, levels_in, require_level
+from regression_studio.study.roles import Role, assign_roles, hold_out
+from regression_studio.study.settings import Settings
+from regression_studio.study.study import Study
+
+_LARGEST_TARGET, _SMALLEST_TARGET = 1e140, 1e-140
+_KEPT_DESIGNS = 4
+_DEPENDS_ON = (
+    *("target", "features", "model", "intercept", "validation", "split", "derived", "categorical"),
+    *("baselines", "positive_class", "excluded", "excluded_where", "faults_as_missing"),
+)
+
+
+class Selection:
+    """It outlives changes of method, degree, scaling and λ, and keeps its reductions."""
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        settings, table = study.chosen, study.full_table
+        assert settings.target is not None and settings.features is not None
+        self.target = table.by_name[settings.target]
+        self.features = tuple(table.by_name[name] for name in settings.features)
+        self.roles = assign_roles(table, (self.target, *self.features), settings)
+        """A `Role` for each row of the table."""
+        self.classes: tuple[str, str] | None = None
+        """The negative and the positive label, if the target is a class."""
+        self.levels: dict[str, list[str]] = {}
+        """Per categorical feature, its labels among the training rows, the baseline first."""
+        self.constants: dict[str, float | str] = {}
+        """Features left out for having one value, and that value."""
+        self.unseen_rows = 0
+        """Held-out rows skipped for having a level that no training row has."""
+
+        index = self._training_index()
+        y = self._encode_target(settings, index)
+        if settings.validation:
+            hold_out(self.roles, settings.validation, settings.seed, y if self.classes else None)
+            index = self._training_index()
+        self.variables, everything = self._encode_features(settings, index)
+        self._all = Observations(everything, y)
+        self.training = self._all if index is None else self._all.subset(index)
+        self.held_out: dict[str, Observations] = {}
+        """The "validation" and "test" rows, where there are any."""
+        if settings.validation or settings.split is not None:
+            for role in (Role.VALIDATION, Role.TEST):
+                if len(rows := np.flatnonzero(self.roles == role)):
+                    self.held_out[role.name.lower()] = self._all.subset(rows)
+        self._designs: dict[tuple[int, bool], Design] = {}
+
+    @property
+    def rows(self) -> Rows:
+        return self.training.rows
+
+    def count(self, role: Role) -> int:
+        return int(np.count_nonzero(self.roles == role))
+
+    def serves(self, study: Study) -> bool:
+        mine, theirs = self._study.chosen, study.chosen
+        return (
+            study.table is self._study.table
+            and all(getattr(mine, name) == getattr(theirs, name) for name in _DEPENDS_ON)
+            and (mine.seed == theirs.seed or not mine.validation)
+        )
+
+    def design(self, degree: int, interactions: bool) -> Design:
+        """A lower degree than one already reduced comes from that, not from the rows."""
+        key = degree, interactions and degree > 1
+        known = self._designs
+        if key not in known:
+            higher = [
+                d for (k, i), d in known.items() if k > degree and (i == key[1] or degree == 1)
+            ]
+            if higher:
+                design = higher[0].up_to(degree)
+            else:
+                design = Design.build(
+                    self.variables, self.training, *key, self._study.chosen.intercept
+                )
+            # Replaced whole, since views' jobs read it from another thread.
+            kept = sorted(known.items(), key=lambda item: item[0])[1 - _KEPT_DESIGNS :]
+            self._designs = known = {**dict(kept), key: design}
+        return known[key]
+
+    def _training_index(self) -> Ints | None:
+        index = np.flatnonzero(self.roles == Role.TRAIN) if self.roles.any() else None
+        count = len(self.roles if index is None else index)
+        if count < 2:
+            raise self._too_few_rows(count)
+        return index
+
+    def _too_few_rows(self, count: int) -> InputError:
+        message = f"There is {'only one row' if count else 'no row'} to fit; it takes at least two."
+        gappiest = max((self.target, *self.features), key=lambda column: column.gap_count)
+        if self.count(Role.SKIPPED) and gappiest.gap_count:
+            cause = f" “{gappiest.name}” has no value in {gappiest.gap_count:,} of the rows."
+            return InputError(message + cause, column=gappiest.name)
+        return InputError(message + (" The others are left out." if self.roles.any() else ""))
+
+    def _encode_target(self, settings: Settings, index: Ints | None) -> Floats:
+        target = self.target
+        values = target.values if index is None else target.values[index]
+        if settings.model == "logistic" or target.kind == "text":
+            if settings.model == "linear" and len(target.levels) > 2:
+                raise InputError(
+                    f"“{target.name}” holds text, so a linear model cannot predict it.",
+                    column=target.name,
+                )
+            self.classes, positive = choose_classes(target, values, settings.positive_class)
+            if settings.split is not None:  # a held-out row must not bring a third class
+                usable = target.values[self.roles <= Role.TEST]
+                choose_classes(target, usable, settings.positive_class)
+            return (target.values == positive).astype(float)
+        size = max(values.max(), -values.min())
+        if size > _LARGEST_TARGET or 0 < size < _SMALLEST_TARGET:
+            raise InputError(
+                f"“{target.name}” reaches {size:.3g}, so its square cannot be represented. "
+                f"Use units in which it lies between {_SMALLEST_TARGET:g} and {_LARGEST_TARGET:g}.",
+                column=target.name,
+            )
+        return target.values
+
+    def _encode_features(
+        self, settings: Settings, index: Ints | None
+    ) -> tuple[tuple[Variable, ...], Rows]:
+        found: list[tuple[Variable, Floats, float | None]] = []
+        for column in self.features:
+            if column.kind == "text" or column.name in settings.categorical:
+                for label, code in self._indicators(column, settings, index).items():
+                    found.append((Variable(column.name, label, 2), column.values, code))
+                check_term_count(len(found))
+                continue
+            count, first = _count_values(column.values, index)
+            if count == 1 and settings.intercept:
+                self.constants[column.name] = first
+            else:
+                found.append((Variable(column.name, None, count), column.values, None))
+        if not found and not settings.intercept:
+            raise InputError(
+                "No feature varies and there is no intercept, so nothing can be fitted."
+            )
+        variables, sources, codes = zip(*found, strict=True) if found else ((), (), ())
+        return variables, Rows(sources, codes, len(self.roles))
+
+    def _indicators(
+        self, column: Column, settings: Settings, index: Ints | None
+    ) -> dict[str, float]:
+        levels = levels_in(column, column.values if index is None else column.values[index])
+        labels = list(levels)
+        baseline = dict(settings.baselines).get(column.name, labels[0])
+        baseline = require_level(baseline, labels, column.name)
+        self.levels[column.name] = [baseline, *(label for label in labels if label != baseline)]
+        if len(labels) == 1:
+            self.constants[column.name] = baseline
+        if settings.validation or settings.split is not None:
+            unseen = (self.roles <= Role.TEST) & ~np.isin(column.values, list(levels.values()))
+            self.unseen_rows += int(unseen.sum())
+            self.roles[unseen] = Role.SKIPPED
+        del levels[baseline]
+        return levels
+
+
+def _count_values(values: Floats, index: Ints | None) -> tuple[int, float]:
+    """How many different values the rows have, up to 3, and the first."""
+    head = (values[:8] if index is None else values[index[:8]]).tolist()
+    if len(set(head)) > 2:
+        return 3, head[0]
+    values = values if index is None else values[index]
+    least, most = values.min(), values.max()
+    return 1 if least == most else 2 + bool(((values > least) & (values < most)).any()), head[0]
