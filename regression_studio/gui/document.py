@@ -1,0 +1,204 @@
+"""The user's work, and the one door through which it is changed, undone and redone."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from regression_studio.arrays import Ints
+from regression_studio.errors import InputError
+from regression_studio.study.settings import Settings
+from regression_studio.study.study import Study
+
+if TYPE_CHECKING:
+    from regression_studio.study.saved import Pin
+
+_UNDO_DEPTH = 200
+# A starting θ means nothing once one of these has changed which terms there are.
+_TERM_SETTINGS = (
+    *("target", "features", "model", "degree", "interactions", "intercept"),
+    *("categorical", "baselines"),
+)
+# Changing one of these is work worth a prompt before it is lost; moving a slider is not.
+_DATA_SETTINGS = ("derived", "excluded", "excluded_where")
+
+
+def differ(a: Settings, b: Settings, names: tuple[str, ...]) -> bool:
+    return any(getattr(a, name) != getattr(b, name) for name in names)
+
+
+@dataclass(frozen=True, eq=False)
+class Content:
+    """What is saved and undone."""
+
+    study: Study
+    pins: tuple["Pin", ...] = ()
+
+
+@dataclass(eq=False)
+class DocumentState:
+    """A document with its history. `Document.swap` sets one aside and brings it back."""
+
+    content: Content
+    path: Path | None = None
+    saved: Study | None = None
+    """The study as opened or last saved; None if its data exists nowhere else."""
+    undo: list[tuple[str, Content]] = field(default_factory=list)
+    redo: list[tuple[str, Content]] = field(default_factory=list)
+    selection: Ints = field(default_factory=lambda: np.empty(0, np.intp))
+
+
+class Document(QObject):
+    replaced = Signal()
+    """Another document has taken this one's place. The signals below follow."""
+    study_changed = Signal()
+    pins_changed = Signal()
+    selection_changed = Signal()
+    changed = Signal()
+    """Anything but the selection: also the path, the history and `edited`."""
+    refused = Signal(InputError)
+
+    def __init__(self, study: Study, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._state = DocumentState(Content(study), saved=study)
+        self._merging: Hashable = None
+
+    @property
+    def study(self) -> Study:
+        return self._state.content.study
+
+    @property
+    def pins(self) -> tuple["Pin", ...]:
+        return self._state.content.pins
+
+    @property
+    def path(self) -> Path | None:
+        return self._state.path
+
+    @property
+    def selection(self) -> Ints:
+        """The selected rows of the table, in order, counted from 0."""
+        return self._state.selection
+
+    @property
+    def edited(self) -> bool:
+        """Whether the data has changed since it was opened or saved."""
+        saved, study = self._state.saved, self.study
+        if saved is None or saved.table is not study.table:
+            return True
+        return differ(saved.settings, study.settings, _DATA_SETTINGS)
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._state.undo[-1][0] if self._state.undo else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._state.redo[-1][0] if self._state.redo else None
+
+    def edit(
+        self,
+        label: str,
+        study: Study | None = None,
+        *,
+        pins: tuple["Pin", ...] | None = None,
+        merge: Hashable = None,
+    ) -> bool:
+        """Make an undoable change. False if it was refused, which also shows a message.
+
+        Successive edits with the same `merge` key are one step, until `end_merge`.
+        """
+        before = self._state.content
+        after = Content(study or before.study, before.pins if pins is None else pins)
+        try:
+            after.study.settings.check()
+        except InputError as error:
+            self.refused.emit(error)
+            return False
+        if merge is None or merge != self._merging:
+            self._state.undo.append((label, before))
+            del self._state.undo[:-_UNDO_DEPTH]
+        self._merging = merge
+        self._state.redo.clear()
+        self._show(after)
+        return True
+
+    def change(self, label: str, *, merge: Hashable = None, **changes: Any) -> bool:
+        """Edit the settings. Setting what is already set makes no undo step."""
+        old = self.study.settings
+        new = old.replace(**changes)
+        if new == old:
+            return True
+        if "start" not in changes and differ(old, new, _TERM_SETTINGS):
+            changes["start"] = None
+        return self.edit(label, self.study.with_settings(**changes), merge=merge)
+
+    def end_merge(self) -> None:
+        self._merging = None
+
+    def undo(self) -> None:
+        self._travel(self._state.undo, self._state.redo)
+
+    def redo(self) -> None:
+        self._travel(self._state.redo, self._state.undo)
+
+    def retract(self, study: Study) -> None:
+        """Go back to an earlier study, leaving no trace of the edits that could not be fitted."""
+        undo = self._state.undo
+        for position in reversed(range(len(undo))):
+            if undo[position][1].study is study and undo[position][1].pins is self.pins:
+                del undo[position:]
+                self.end_merge()
+                break
+        self._show(Content(study, self.pins))
+
+    def select(self, rows: Ints) -> None:
+        if not np.array_equal(rows, self.selection):
+            self._state.selection = rows
+            self.selection_changed.emit()
+
+    def open(
+        self,
+        study: Study,
+        pins: tuple["Pin", ...] = (),
+        path: Path | None = None,
+        *,
+        edited: bool = False,
+    ) -> DocumentState:
+        """Start afresh, with no history and without asking. Returns what was here."""
+        return self.swap(DocumentState(Content(study, pins), path, None if edited else study))
+
+    def swap(self, state: DocumentState) -> DocumentState:
+        """Put `state` in place, history and all, and return the one it displaces."""
+        old, self._state = self._state, state
+        self.end_merge()
+        self.replaced.emit()
+        self.study_changed.emit()
+        self.pins_changed.emit()
+        self.selection_changed.emit()
+        self.changed.emit()
+        return old
+
+    def mark_saved(self, path: Path, study: Study) -> None:
+        self._state.path, self._state.saved = path, study
+        self.changed.emit()
+
+    def _travel(self, source: list[tuple[str, Content]], sink: list[tuple[str, Content]]) -> None:
+        if source:
+            label, content = source.pop()
+            sink.append((label, self._state.content))
+            self.end_merge()
+            self._show(content)
+
+    def _show(self, content: Content) -> None:
+        before, self._state.content = self._state.content, content
+        if content.study.table.row_count != before.study.table.row_count:
+            self.select(np.empty(0, np.intp))
+        if content.study is not before.study:
+            self.study_changed.emit()
+        if content.pins is not before.pins:
+            self.pins_changed.emit()
+        self.changed.emit()

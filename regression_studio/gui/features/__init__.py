@@ -1,0 +1,29 @@
+"""Everything in the menus. A feature is a callable that is given the finished window.
+
+Features are imported at every start, so they import anything heavy only when it is used.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from regression_studio.gui.features.opening import Opening
+from regression_studio.gui.features.playback_keys import add_playback_keys
+from regression_studio.gui.features.title import keep_title
+from regression_studio.gui.features.undoing import add_undo
+from regression_studio.gui.features.view_menu import add_view_menu
+
+if TYPE_CHECKING:
+    from regression_studio.gui.main_window import MainWindow
+
+FEATURES: tuple[Callable[["MainWindow"], object], ...] = (
+    Opening,
+    keep_title,
+    add_undo,
+    add_playback_keys,
+    add_view_menu,
+)
+
+
+def install_features(window: "MainWindow") -> dict[object, object]:
+    """What each feature returned, under the feature itself."""
+    return {feature: feature(window) for feature in FEATURES}

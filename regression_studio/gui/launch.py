@@ -1,0 +1,100 @@
+"""Starts Qt and the window as the command line asked."""
+
+import argparse
+import signal
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QBuffer, QEvent, QEventLoop, Signal, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication
+
+from regression_studio.errors import InputError
+from regression_studio.files import atomic_write
+from regression_studio.gui.main_window import MainWindow
+from regression_studio.gui.preferences import APP_NAME
+from regression_studio.resources import resource_path
+
+
+class Application(QApplication):
+    file_opened = Signal(str)
+    """macOS sends a file opened in Finder as an event, not as an argument."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(event.file())
+        return super().event(event)
+
+
+def launch(options: argparse.Namespace) -> int:
+    qInstallMessageHandler(_print_qt_message)
+    app = Application([APP_NAME])
+    app.setApplicationName(APP_NAME)
+    app.setDesktopFileName("regression-studio")
+    app.setWindowIcon(QIcon(str(resource_path("icons", "regression-studio.png"))))
+    window = MainWindow()
+    report_errors_in(window)
+    app.file_opened.connect(window.open_path)
+    if options.size:
+        window.resize(*options.size)
+    elif not options.screenshot:
+        window.resize(window.size().boundedTo(window.screen().availableSize()))
+    window.session.playback.autoplay = options.screenshot is None
+    if options.file:
+        window.session.playback.drop_cue()
+        window.open_path(options.file)
+    if options.view:
+        window.stage.enlarge(options.view)
+    window.show()
+    signal.signal(signal.SIGINT, lambda *_: app.exit(130))
+    try:
+        return _screenshot(window, options.screenshot) if options.screenshot else app.exec()
+    finally:
+        window.session.close()
+
+
+def _print_qt_message(_kind: object, _context: object, message: str) -> None:
+    # The offscreen platform remarks on every window feature that it lacks.
+    if sys.stderr and not message.startswith("This plugin does not support"):
+        print(message, file=sys.stderr)
+
+
+def report_errors_in(window: MainWindow) -> None:
+    """An unexpected error shows its details and leaves the app running."""
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        if not isinstance(error, InputError):
+            sys.__excepthook__(kind, error, trace)
+        window.session.messages.report(error)
+
+    sys.excepthook = report
+
+
+def wait_until_settled(window: MainWindow) -> None:
+    """Run the event loop until all work is done, and has been laid out and painted."""
+    while True:
+        for _ in range(3):  # a layout that changes asks for another pass
+            QApplication.processEvents()
+        if window.is_settled():
+            return
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+
+def _screenshot(window: MainWindow, path: Path) -> int:
+    wait_until_settled(window)
+    messages, picture = window.session.messages, QBuffer()
+    window.grab().save(picture, "PNG")
+    problems = list(messages.faults)
+    if messages.refusals and messages.current:
+        problems.append(messages.current.text)
+    try:
+        with atomic_write(path) as file:
+            file.write(picture.data().data())
+    except InputError as error:
+        problems.append(str(error))
+    for problem in problems:
+        print(problem, file=sys.stderr)
+    return 1 if messages.faults else 2 if problems or messages.refusals else 0

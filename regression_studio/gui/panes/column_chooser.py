@@ -1,0 +1,134 @@
+"""Chooses the target and the features, from up to ten thousand columns."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QObject, Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QListView, QToolButton, QWidget
+
+from regression_studio.gui.panes.table_model import ROOT, Index, Role
+from regression_studio.gui.panes.table_view import shown_table
+from regression_studio.gui.session import Session
+from regression_studio.gui.widgets.inputs import Choice
+from regression_studio.gui.widgets.layout import column, row
+from regression_studio.gui.widgets.text import describe, label, tooltip
+
+_LINES_SHOWN = 6
+_TARGET_TIP = "The column to predict: y."
+_FEATURES_TIP = "The columns to predict it from: x."
+
+
+class FeatureList(QAbstractListModel):
+    ticked = Signal(str, bool)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.names: list[str] = []
+        self._chosen: set[str] = set()
+
+    def show(self, names: list[str], chosen: set[str]) -> None:
+        if names != self.names:
+            self.beginResetModel()
+            self.names, self._chosen = names, chosen
+            self.endResetModel()
+        elif chosen != self._chosen and names:
+            self._chosen = chosen
+            self.dataChanged.emit(self.index(0), self.index(len(names) - 1))
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.names)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        name = self.names[index.row()]
+        if role == Role.CheckStateRole:
+            return Qt.CheckState.Checked if name in self._chosen else Qt.CheckState.Unchecked
+        if role == Role.ToolTipRole:
+            return tooltip(name)
+        return name if role == Role.DisplayRole else None
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        if role == Role.CheckStateRole:
+            self.ticked.emit(self.names[index.row()], Qt.CheckState(value) == Qt.CheckState.Checked)
+        return role == Role.CheckStateRole
+
+
+class ColumnChooser(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._names: tuple[str, ...] = ()
+        self._target = describe(Choice(), "targetBox", "Target", _TARGET_TIP)
+        self._features = FeatureList(self)
+        self._list = describe(QListView(), "featureList", "Features", _FEATURES_TIP)
+        self._list.setProperty("role", "list")
+        self._list.setUniformItemSizes(True)
+        self._list.setLayoutMode(QListView.LayoutMode.Batched)
+        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._list.setModel(self._features)
+        self._filter = describe(QLineEdit(), "featureFilter", "Find a column")
+        self._filter.setPlaceholderText("Find a column")
+        self._filter.setClearButtonEnabled(True)
+        self._count = label()
+        self._bulk = [self._bulk_button("All", True), self._bulk_button("None", False)]
+        target = row(label("Target"), self._target)
+        target.setStretch(1, 1)
+        heading = row(self._count, None, *self._bulk, spacing=0)
+        self.setLayout(column(target, heading, self._filter, self._list, spacing=4))
+
+        self._target.chosen.connect(self._choose_target)
+        self._features.ticked.connect(lambda name, on: self._tick([name], on))
+        self._filter.textChanged.connect(self._refresh)
+        session.document.replaced.connect(self._filter.clear)
+        for signal in (session.document.study_changed, session.outcome_changed):
+            signal.connect(self._refresh)
+        session.theme.changed.connect(self._refresh)
+        self._refresh()
+
+    def _bulk_button(self, text: str, on: bool) -> QToolButton:
+        tip = f"{'Tick' if on else 'Untick'} every column listed"
+        button = describe(QToolButton(), f"{text.lower()}FeaturesButton", tip)
+        button.setText(text)
+        button.clicked.connect(lambda: self._tick(self._features.names, on))
+        return button
+
+    def _refresh(self) -> None:
+        chosen, names = self._session.chosen, shown_table(self._session).names
+        if names != self._names:
+            self._names = names
+            self._target.offer([(name, name) for name in names])
+        self._target.show_value(chosen.target)
+        many = len(names) - 1 > _LINES_SHOWN
+        wanted = self._filter.text().casefold() if many else ""
+        listed = [name for name in names if name != chosen.target and wanted in name.casefold()]
+        features = set(chosen.features or ())
+        self._features.show(listed, features)
+        self._count.setText(f"Features ({len(features):,})" if many else "Features")
+        self._filter.setVisible(many)
+        for button in self._bulk:
+            button.setVisible(len(names) > 3)
+        lines = min(max(len(names) - 1, 1), _LINES_SHOWN)
+        line_height = max(self._list.sizeHintForRow(0), self._session.theme.pixels(1.35))
+        self._list.setFixedHeight(lines * line_height + 4)
+
+    def _choose_target(self, target: str) -> None:
+        settings = self._session.study.settings
+        features = tuple(name for name in settings.features or () if name != target)
+        self._session.document.change(
+            "Change the target",
+            target=target,
+            features=features or None,
+            model=None,
+            method=None if settings.method == "normal" else settings.method,
+            positive_class=None,
+        )
+
+    def _tick(self, names: list[str], on: bool) -> None:
+        chosen = self._session.chosen
+        before = set(chosen.features or ())
+        after = before | set(names) if on else before - set(names)
+        features = tuple(name for name in self._names if name in after)
+        self._session.document.change(
+            "Change the features", target=chosen.target, features=features
+        )

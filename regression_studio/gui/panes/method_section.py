@@ -1,0 +1,119 @@
+"""The settings of the solver: model, method, α and when to stop."""
+
+from regression_studio.gui.panes.controls import Section, show_tick, tick
+from regression_studio.gui.session import Session
+from regression_studio.gui.widgets.inputs import Choice, LogSlider, NumberBox, WholeBox
+from regression_studio.gui.widgets.layout import row
+from regression_studio.gui.widgets.text import describe, label, set_applicable
+from regression_studio.limits import MAX_ITERATIONS
+from regression_studio.solvers.method import Method
+from regression_studio.solvers.methods import METHODS
+from regression_studio.solvers.newton import NEWTON
+from regression_studio.solvers.normal_equation import NORMAL_EQUATION
+from regression_studio.study.settings import DEFAULT_TOLERANCE, Settings
+
+_MODEL_TIP = "Linear regression predicts a number. Logistic regression predicts one of two classes."
+_METHOD_TIP = (
+    "How the minimum of the cost J is found: solved for at once, or approached step by step."
+)
+_ALPHA_TIP = (
+    "The learning rate. Each step moves θ by α times the gradient: too small and it crawls, "
+    "too large and it overshoots."
+)
+_SLIDER_TIP = "Drag to change α by powers of ten. The underlined range is safe from divergence."
+_AUTO_TIP = "Choose an α that is stable and fast for this method and these data."
+_STOP_TIP = "Stop once the cost has reached its minimum. Unticked, every iteration is run."
+_BATCH_TIP = "How many rows each step looks at. With 1 it is plain stochastic descent."
+_SEED_TIP = "The same seed gives the same batches, and holds out the same rows."
+_DAMPED_TIP = "Shorten a step that would raise the cost. Unticked, Newton's method can overshoot."
+
+
+class MethodSection(Section):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        models = Choice([("Linear", "linear"), ("Logistic", "logistic")])
+        methods = Choice([(method.label, name) for name, method in METHODS.items()])
+        self._model = describe(models, "modelBox", "Model", _MODEL_TIP)
+        self._method = describe(methods, "methodBox", "Method", _METHOD_TIP)
+        self._model.chosen.connect(self._choose_model)
+        self._method.chosen.connect(session.watch_method)
+        self.add_row("Model", self._model)
+        self.add_row("Method", self._method)
+        self._add_alpha()
+        self._add_stopping()
+        self._add_extras()
+        self.refresh()
+
+    def _add_alpha(self) -> None:
+        self._alpha = describe(NumberBox(), "alphaBox", "Learning rate α", _ALPHA_TIP)
+        self._auto = tick("Auto", "autoAlphaToggle", _AUTO_TIP)
+        self._slider = describe(LogSlider(1e-4, 10), "alphaSlider", "Learning rate α", _SLIDER_TIP)
+        self._safe = label(role="small")
+        self._alpha.valueChanged.connect(lambda value: self.change("α", alpha=value))
+        self._auto.toggled.connect(self._choose_auto)
+        self.bind_slider("alpha", "α", self._slider)
+        self.add_row("Rate α", row(self._alpha, self._auto))
+        self.form.addRow(self._slider)
+        self.form.addRow(self._safe)
+
+    def _add_stopping(self) -> None:
+        box = WholeBox(0, MAX_ITERATIONS)
+        box.setStepType(box.StepType.AdaptiveDecimalStepType)
+        self._iterations = describe(box, "iterationsBox", "Iterations", "The most steps to take.")
+        self._stop = tick("Stop when converged", "stopToggle", _STOP_TIP)
+        self.bind("iterations", "the iterations", self._iterations)
+        self._stop.toggled.connect(
+            lambda stop: self.change("when to stop", tolerance=DEFAULT_TOLERANCE if stop else 0.0)
+        )
+        self.add_row("Iterations", self._iterations)
+        self.form.addRow(self._stop)
+
+    def _add_extras(self) -> None:
+        self._batch = describe(WholeBox(1, 10**6), "batchSizeBox", "Batch size", _BATCH_TIP)
+        self._seed = describe(WholeBox(0, 2**31 - 1), "seedBox", "Seed", _SEED_TIP)
+        self._damped = tick("Damp long steps", "dampedToggle", _DAMPED_TIP)
+        self.bind("batch_size", "the batch size", self._batch)
+        self.bind("seed", "the seed", self._seed)
+        self.bind("damped", "the damping", self._damped)
+        self.add_row("Batch size", self._batch)
+        self.add_row("Seed", self._seed)
+        self.form.addRow(self._damped)
+
+    def show_settings(self, settings: Settings) -> None:
+        method = METHODS.get(settings.method or "", NORMAL_EQUATION)
+        self._model.show_value(settings.model)
+        self._method.show_value(settings.method)
+        no_exact = "Logistic regression has no normal equation. Newton's method takes its place."
+        self._method.set_possible("normal", no_exact if settings.model == "logistic" else None)
+        self._show_alpha(settings, method)
+        show_tick(self._stop, settings.tolerance > 0)
+        no_steps = "The normal equation solves for θ at once, without iterations."
+        for control in (self._iterations, self._stop):
+            set_applicable(control, None if method.iterative else no_steps)
+        self.form.setRowVisible(self._batch, method.stochastic)
+        self.form.setRowVisible(self._seed, method.stochastic or settings.validation > 0)
+        self.form.setRowVisible(self._damped, method is NEWTON)
+
+    def _show_alpha(self, settings: Settings, method: Method) -> None:
+        run = self.session.outcome.run if method.uses_alpha else None
+        automatic = run.alpha if run and run.method is method else None
+        alpha = settings.alpha or automatic or self._alpha.value() or 0.1
+        limit = run.stable_alpha if run else None
+        if middle := limit or (run.alpha if run and settings.alpha is None else None):
+            self._slider.set_span(middle / 5000, middle * 20)
+        self._slider.mark_safe(limit, self.session.theme.colour("optimum"))
+        self._slider.show_value(alpha)
+        self._alpha.show_value(alpha)
+        show_tick(self._auto, settings.alpha is None)
+        safe = "Always safe" if settings.model == "logistic" else "Stable"
+        self._safe.setText(f"{safe} below α = {limit:.3g}" if limit else "")
+        why_not = f"{method.label} needs no learning rate. Choose gradient descent to use one."
+        for control in (self._alpha, self._auto, self._slider):
+            set_applicable(control, None if method.uses_alpha else why_not)
+
+    def _choose_model(self, model: str) -> None:
+        method = self.session.study.settings.method
+        self.change("the model", model=model, method=None if method == "normal" else method)
+
+    def _choose_auto(self, auto: bool) -> None:
+        self.change("α", alpha=None if auto else float(f"{self._alpha.value():.3g}"))

@@ -1,0 +1,87 @@
+"""The rarer settings: ridge, the intercept, held-out rows, and a course's conventions."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QDoubleSpinBox
+
+from regression_studio.gui.panes.controls import Section, show_tick, tick
+from regression_studio.gui.session import Session
+from regression_studio.gui.widgets.inputs import Choice, LogSlider, NumberBox
+from regression_studio.gui.widgets.text import describe, set_applicable
+from regression_studio.study.settings import Settings
+
+_RIDGE_TIP = (
+    "Ridge adds λ Σθⱼ² / 2m to the cost, which pulls θ towards 0. It tames overfitting, and gives "
+    "a singular problem one answer. 0 turns it off."
+)
+_INTERCEPT_TIP = "Leave out θ₀, so that the fit passes through the origin."
+_VALIDATION_TIP = "Keep this share of the rows out of the fit, to see how it does on unseen data."
+_SPLIT_TIP = "A column that marks each row as train, validation or test."
+_POWERS_TIP = (
+    "Courses differ: take powers of the scaled columns, or of the raw ones and then scale."
+)
+_DDOF_TIP = "Courses differ on what the standard deviation used for scaling divides by."
+_MOST_SPLIT_LABELS = 8
+
+
+class MoreSection(Section):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._add_ridge()
+        self._add_holding_out()
+        powers = Choice([("Scaled columns", "scaled"), ("Raw columns", "raw")])
+        self._powers = describe(powers, "powersBox", "Take powers of", _POWERS_TIP)
+        self._ddof = describe(Choice([("m − 1", 1), ("m", 0)]), "ddofBox", "Divisor", _DDOF_TIP)
+        self.bind("powers", "the powers", self._powers)
+        self.bind("ddof", "the standard deviation", self._ddof)
+        self.add_row("Powers of", self._powers)
+        self.add_row("Sd divisor", self._ddof)
+        self.refresh()
+
+    def _add_ridge(self) -> None:
+        box = describe(NumberBox(), "ridgeBox", "Ridge penalty λ", _RIDGE_TIP)
+        slider = LogSlider(1e-4, 1e4, zero_at_left=True)
+        self._ridge_slider = describe(slider, "ridgeSlider", "Ridge penalty λ", _RIDGE_TIP)
+        self._no_intercept = tick("No intercept", "noInterceptToggle", _INTERCEPT_TIP)
+        self.bind("ridge", "λ", box)
+        self.bind_slider("ridge", "λ", slider)
+        self._no_intercept.toggled.connect(
+            lambda on: self.change("the intercept", intercept=not on)
+        )
+        self.add_row("Ridge λ", box)
+        self.form.addRow(slider)
+        self.form.addRow(self._no_intercept)
+
+    def _add_holding_out(self) -> None:
+        box = QDoubleSpinBox(suffix=" %", decimals=0, maximum=95, singleStep=5)
+        box.setKeyboardTracking(False)
+        self._validation = describe(box, "validationBox", "Share held out", _VALIDATION_TIP)
+        self._split = describe(Choice(), "splitBox", "Split column", _SPLIT_TIP)
+        box.valueChanged.connect(lambda share: self.change("the hold-out", validation=share / 100))
+        self._split.chosen.connect(self._choose_split)
+        self.add_row("Hold out", box)
+        self.add_row("Split by", self._split)
+
+    def show_settings(self, settings: Settings) -> None:
+        self._ridge_slider.set_span(1e-4, max(1e4, 100 * self.session.study.table.row_count))
+        self._ridge_slider.show_value(settings.ridge)
+        show_tick(self._no_intercept, not settings.intercept)
+        with QSignalBlocker(self._validation):
+            self._validation.setValue(100 * settings.validation)
+        by_column = "The split column already says which rows are held out."
+        set_applicable(self._validation, None if settings.split is None else by_column)
+        names = [
+            column.name
+            for column in self.session.study.table.columns
+            if 0 < len(column.levels) <= _MOST_SPLIT_LABELS or column.name == settings.split
+        ]
+        self._split.offer([("No column", None), *((name, name) for name in names)])
+        self._split.show_value(settings.split)
+        no_column = "The table needs a text column that marks rows as train, validation or test."
+        set_applicable(self._split, None if names else no_column)
+        has_powers = settings.degree > 1 and settings.scaling != "none"
+        set_applicable(self._powers, None if has_powers else "Needs scaling, and degree 2 or more.")
+        has_sd = settings.scaling == "standard"
+        set_applicable(self._ddof, None if has_sd else "Only standard scaling uses the sd.")
+
+    def _choose_split(self, name: str | None) -> None:
+        self.change("the split column", split=name, validation=0.0)

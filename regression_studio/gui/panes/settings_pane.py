@@ -1,0 +1,30 @@
+"""The settings dock, with the notes on the fit beneath it."""
+
+from PySide6.QtWidgets import QWidget
+
+from regression_studio.gui.panes.method_section import MethodSection
+from regression_studio.gui.panes.more_section import MoreSection
+from regression_studio.gui.panes.notes_pane import NotesPane
+from regression_studio.gui.panes.terms_section import TermsSection
+from regression_studio.gui.session import Session
+from regression_studio.gui.widgets.layout import Fold, boxed, column, scrolling
+from regression_studio.gui.widgets.text import describe, label
+
+
+class SettingsPane(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.method, self.terms = MethodSection(session), TermsSection(session)
+        self.more = MoreSection(session)
+        self.fold = Fold("More", self.more)
+        describe(self.fold.button, "moreButton", "More settings", "Ridge, held-out rows and more.")
+        sections = column(
+            *(label("Solver", "title"), self.method),
+            *(label("Terms", "title"), self.terms),
+            *(self.fold, None),
+            spacing=7,
+        )
+        sections.setContentsMargins(10, 6, 10, 6)
+        layout = column(boxed(column(scrolling(sections)), "card"), NotesPane(session), spacing=8)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)

@@ -1,0 +1,88 @@
+"""The playback controls along the bottom of the window."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtWidgets import QSlider, QToolButton, QWidget
+
+from regression_studio.gui.panes.progress import Progress
+from regression_studio.gui.session import Session
+from regression_studio.gui.widgets.icons import icon
+from regression_studio.gui.widgets.inputs import Choice
+from regression_studio.gui.widgets.layout import row
+from regression_studio.gui.widgets.text import describe, label, set_applicable
+
+_SPEEDS = [("¼ ×", 0.25), ("½ ×", 0.5), ("1 ×", 1.0), ("2 ×", 2.0), ("4 ×", 4.0)]
+
+
+class Transport(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        playback = self._playback = session.playback
+        self._buttons = {
+            "start": _button("start", "Go to the start", partial(playback.seek, 0)),
+            "back": _button("back", "Step back", partial(playback.step_by, -1)),
+            "play": _button("play", "Play or pause", playback.toggle),
+            "forward": _button("forward", "Step forward", partial(playback.step_by, 1)),
+            "end": _button("end", "Jump to the end", playback.to_end),
+        }
+        self._scrubber = QSlider(Qt.Orientation.Horizontal)
+        describe(self._scrubber, "scrubber", "Step", "Drag to see the fit after any step.")
+        self._scrubber.valueChanged.connect(playback.seek)
+        self._scrubber.sliderPressed.connect(playback.pause)
+        self._step = label(role="muted")
+        self._step.setObjectName("stepLabel")
+        self._speed = describe(Choice(_SPEEDS, 3), "speedBox", "Speed", "How fast the run plays.")
+        self._speed.show_value(playback.speed)
+        self._speed.chosen.connect(partial(setattr, playback, "speed"))
+        buttons = row(*self._buttons.values(), spacing=0)
+        layout = row(
+            buttons, self._scrubber, self._step, self._speed, Progress(session), spacing=10
+        )
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+        playback.run_changed.connect(self._show_run)
+        playback.frame_changed.connect(self._show_step)
+        playback.state_changed.connect(self._draw_icons)
+        session.theme.changed.connect(self._draw_icons)
+        self._draw_icons()
+        self._show_run()
+
+    def _show_run(self) -> None:
+        run, why_not = self._playback.run, None
+        if run is None:
+            why_not = "Nothing is fitted."
+        elif not run.method.iterative:
+            why_not = "The normal equation takes no steps. Choose an iterative method to play."
+        for control in (*self._buttons.values(), self._scrubber, self._speed):
+            set_applicable(control, why_not)
+        self._show_step()
+
+    def _show_step(self) -> None:
+        run, step = self._playback.run, self._playback.step
+        last = run.last_step if run else 0
+        with QSignalBlocker(self._scrubber):
+            self._scrubber.setRange(0, last)
+            self._scrubber.setValue(step)
+        stepping = run is not None and run.method.iterative
+        self._step.setText(f"Step {step:,} of {last:,}" if stepping else "No steps")
+
+    def _draw_icons(self) -> None:
+        theme = self._session.theme
+        self._step.setFixedWidth(theme.pixels(13))  # or the scrubber would twitch with each digit
+        for shape, button in self._buttons.items():
+            playing = shape == "play" and self._playback.playing
+            colour = theme.colour("accent" if shape == "play" else "muted")
+            button.setIcon(icon("pause" if playing else shape, colour))
+            side = theme.pixels(1.7 if shape == "play" else 1.25)
+            button.setIconSize(QSize(side, side))
+
+
+def _button(name: str, text: str, action: Callable[[], None]) -> QToolButton:
+    button = describe(QToolButton(), f"{name}Button", text, text)
+    button.setAutoRepeat(name in ("back", "forward"))
+    button.clicked.connect(lambda: action())
+    return button

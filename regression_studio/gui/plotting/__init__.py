@@ -1,0 +1,1 @@
+"""A themed pyqtgraph plot and the items drawn on it."""

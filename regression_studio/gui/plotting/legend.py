@@ -1,0 +1,93 @@
+"""A key above the plot, where it can cover no data."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
+
+from regression_studio.gui.theme import Colour, Theme
+from regression_studio.gui.widgets.text import shorten
+
+_MOST_LINES = 4
+
+
+@dataclass(frozen=True)
+class Look:
+    """How an item is drawn. `size` is a line's width or a symbol's diameter."""
+
+    colour: Colour
+    size: float = 2.0
+    opacity: float = 1.0
+    dashed: bool = False
+    symbol: str | None = None
+    """One of pyqtgraph's symbols: "o", "s", "t1", "d", "x", "+", "star"…"""
+    hollow: bool = False
+
+
+class Legend(pg.GraphicsWidget):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self.entries: list[tuple[str, Look]] = []
+
+    def set_entries(self, entries: list[tuple[str, Look]]) -> None:
+        if entries != self.entries:
+            self.entries = entries
+            self.rearrange()
+
+    def rearrange(self) -> None:
+        height = max((box.bottom() for box, _, _ in self._places()), default=0) + 4
+        if height != self.maximumHeight():
+            self.setFixedHeight(height)
+        self.update()
+
+    def resizeEvent(self, event: Any) -> None:
+        self.rearrange()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        theme = self._theme
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(theme.font(0.88))
+        for box, text, look in self._places():
+            sample = box.height()
+            middle = QPointF(box.left() + sample / 2, box.center().y())
+            if look.symbol:
+                painter.save()
+                painter.translate(middle)
+                pen, brush = symbol_style(theme, look)
+                drawSymbol(painter, look.symbol, sample * 0.55, pen, brush)
+                painter.restore()
+            else:
+                painter.setPen(line_style(theme, look))
+                painter.drawLine(middle - QPointF(sample / 2, 0), middle + QPointF(sample / 2, 0))
+            painter.setPen(theme.colour("muted"))
+            painter.drawText(box.adjusted(sample + 5, 0, 9, 0), Qt.AlignmentFlag.AlignVCenter, text)
+
+    def _places(self) -> Iterator[tuple[QRectF, str, Look]]:
+        metrics = QFontMetricsF(self._theme.font(0.88))
+        height, left, line = metrics.height() + 2, 0.0, 0
+        for full_text, look in self.entries:
+            text = shorten(full_text, 48)
+            width = height + 5 + metrics.horizontalAdvance(text)
+            if left and left + width > self.size().width():
+                left, line = 0.0, line + 1
+            if line == _MOST_LINES:
+                return
+            yield QRectF(left, line * height, width, height), text, look
+            left += width + 12
+
+
+def line_style(theme: Theme, look: Look) -> Any:
+    return theme.pen(look.colour, look.size, dashed=look.dashed, opacity=look.opacity)
+
+
+def symbol_style(theme: Theme, look: Look) -> tuple[Any, Any]:
+    """A pen and a brush."""
+    if look.hollow:
+        return theme.pen(look.colour, 1.5, opacity=look.opacity), pg.mkBrush(None)
+    edge = theme.pen("card", 0.7, opacity=look.opacity)
+    return edge, pg.mkBrush(theme.colour(look.colour, look.opacity))

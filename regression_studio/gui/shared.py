@@ -1,0 +1,41 @@
+"""Passing state that several views share. It is neither saved nor undone."""
+
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from regression_studio.arrays import Floats
+from regression_studio.study.run import Frame
+
+if TYPE_CHECKING:
+    from regression_studio.study.prediction import Prediction
+
+T = TypeVar("T")
+
+
+class Value(QObject, Generic[T]):
+    """Holds one value and says when it is set."""
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject, value: T) -> None:
+        super().__init__(parent)
+        self.value = value
+
+    def set(self, value: T) -> None:
+        if value is not self.value:
+            self.value = value
+            self.changed.emit()
+
+
+class Shared(QObject):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.threshold: Value[float] = Value(self, 0.5)
+        """The probability above which a row is put in the positive class."""
+        self.preview_theta: Value[Floats | None] = Value(self, None)
+        """A θ under the pointer, in the shown run's coordinates. A new run clears it."""
+        self.likelihood: Value[bool] = Value(self, False)
+        """Logistic views show the log likelihood ℓ rising in place of J falling."""
+        self.prediction: Value[tuple[Frame, Prediction] | None] = Value(self, None)
+        """The example typed under Predict, and the frame that predicted it."""

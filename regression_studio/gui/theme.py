@@ -1,0 +1,96 @@
+"""Every colour, line width and type size of the app."""
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPen
+
+# Each role's colour in the light and in the dark. The data colours follow Okabe and Ito's
+# palette, which stays distinct under the common kinds of colour blindness.
+_ROLES = {
+    "window": ("#f1f3f7", "#15181e"),
+    "card": ("#ffffff", "#1f232b"),
+    "field": ("#ffffff", "#2a2f3a"),
+    "border": ("#d9dee7", "#373e4b"),
+    "grid": ("#edf0f4", "#2a2f39"),
+    "text": ("#1d2533", "#e7eaf0"),
+    "muted": ("#5c6779", "#a2abbb"),
+    "faint": ("#9aa3b2", "#6b7484"),
+    "accent": ("#0b69b0", "#56b4e9"),
+    "tint": ("#e3effa", "#22384a"),
+    "good": ("#007a59", "#3ccba0"),
+    "warning": ("#9a6200", "#f0b43c"),
+    "error": ("#c2410c", "#ff8f5a"),
+    "notice": ("#fdf3de", "#3a3020"),
+    "points": ("#0072b2", "#56b4e9"),
+    "fit": ("#d55e00", "#ff9147"),
+    "optimum": ("#009e73", "#3ccba0"),
+    "validation": ("#b8579a", "#e39bc6"),
+    "test": ("#5c6779", "#c3cad6"),
+    "negative": ("#0072b2", "#56b4e9"),
+    "positive": ("#dd9200", "#f0b43c"),
+}
+_SERIES = (
+    ("#0072b2", "#009e73", "#b8579a", "#dd9200", "#3aa3dc", "#6a4fb3", "#7a5c3e", "#444b57"),
+    ("#56b4e9", "#3ccba0", "#e39bc6", "#f0b43c", "#a5dcf7", "#ab97ea", "#c9a887", "#d5dae3"),
+)
+_BASE_PIXELS = 13
+
+Colour = str | int
+"""A role such as "fit", a literal "#rrggbb", or a position in the series of distinct colours."""
+
+
+class Theme(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.font_scale = 1.0
+        self.line_scale = 1.0
+        self.forced_dark: bool | None = None
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self.changed)
+
+    @property
+    def dark(self) -> bool:
+        if self.forced_dark is not None:
+            return self.forced_dark
+        return QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+
+    def set_dark(self, dark: bool | None) -> None:
+        """None follows the system."""
+        self.forced_dark = dark
+        self.changed.emit()
+
+    def set_scale(self, font: float, line: float) -> None:
+        self.font_scale, self.line_scale = font, line
+        self.changed.emit()
+
+    def colour(self, colour: Colour, opacity: float = 1.0) -> QColor:
+        if isinstance(colour, int):
+            series = _SERIES[self.dark]
+            result = QColor(series[colour % len(series)])
+        else:
+            result = QColor(colour if colour.startswith("#") else _ROLES[colour][self.dark])
+        result.setAlphaF(opacity)
+        return result
+
+    def names(self) -> dict[str, str]:
+        """Each role as "#rrggbb", for style sheets and rich text."""
+        return {role: pair[self.dark] for role, pair in _ROLES.items()}
+
+    def pen(
+        self, colour: Colour, width: float = 1.0, *, dashed: bool = False, opacity: float = 1.0
+    ) -> QPen:
+        pen = QPen(self.colour(colour, opacity), width * self.line_scale)
+        pen.setCosmetic(True)
+        if dashed:
+            pen.setStyle(Qt.PenStyle.DashLine)
+        return pen
+
+    def pixels(self, relative: float = 1.0) -> int:
+        """A type size, as a multiple of the body text's."""
+        return round(_BASE_PIXELS * self.font_scale * relative)
+
+    def font(self, relative: float = 1.0, *, bold: bool = False) -> QFont:
+        font = QGuiApplication.font()
+        font.setPixelSize(self.pixels(relative))
+        font.setBold(bold)
+        return font

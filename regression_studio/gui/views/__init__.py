@@ -1,0 +1,1 @@
+"""Everything that draws a Frame. `registry` lists the views."""

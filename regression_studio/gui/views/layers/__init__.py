@@ -1,0 +1,1 @@
+"""The parts that the fit and cost plots are stacked from."""

@@ -1,0 +1,88 @@
+"""A view that is one plot, and the layers that such a view can be stacked from."""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
+
+from regression_studio.gui.plotting.geometry import Span, span_of
+from regression_studio.gui.plotting.plot import Plot
+from regression_studio.gui.session import Session
+from regression_studio.gui.views.view import View
+from regression_studio.study.run import Frame
+
+Scene = TypeVar("Scene")
+L = TypeVar("L")
+
+
+class PlotView(View):
+    def __init__(self, session: Session, plot_name: str = "") -> None:
+        super().__init__(session)
+        self.plot = Plot(session.theme, plot_name)
+        self.body.addWidget(self.plot, 1)
+
+
+class Layer(Generic[Scene]):
+    """One thing drawn on a layered plot. It makes its marks and options in `__init__`.
+
+    The scene says what the plot's axes stand for; the axes are set before any hook is called.
+    """
+
+    def __init__(self, view: "LayeredView[Scene]") -> None:
+        self.view, self.plot, self.session = view, view.plot, view.session
+
+    def extent(self, scene: Scene) -> tuple[Sequence[float], Sequence[float]]:
+        """Values of x and of y that the axes must be widened to take in."""
+        return (), ()
+
+    def show_scene(self, scene: Scene) -> None:
+        """Draw, or clear, what stays still during playback."""
+
+    def show_frame(self, scene: Scene, frame: Frame) -> None:
+        """Draw, or clear, what moves."""
+
+
+class LayeredView(PlotView, Generic[Scene]):
+    """A subclass works out a scene in `show_run`, and passes it to `set_scene`."""
+
+    def __init__(self, session: Session, plot_name: str) -> None:
+        super().__init__(session, plot_name)
+        self.scene: Scene | None = None
+        self.layers: list[Layer[Scene]] = []
+        self.axes_held = False
+        """Set while something is dragged on the plot, so that the axes stay under the pointer."""
+        self._spans = self.plot.x_span, self.plot.y_span
+
+    def add_layers(self, kinds: Sequence[Callable[["LayeredView[Scene]"], Layer[Scene]]]) -> None:
+        self.layers += [kind(self) for kind in kinds]
+
+    def layer(self, kind: type[L]) -> L:
+        return next(layer for layer in self.layers if isinstance(layer, kind))
+
+    def set_scene(self, scene: Scene, x: Span, y: Span) -> None:
+        """Until this is called, a `scene` of None leaves the old picture standing still."""
+        self.scene, self._spans = scene, (x, y)
+        for layer in self.layers:
+            more_x, more_y = layer.extent(scene)
+            x, y = _widened(x, more_x), _widened(y, more_y)
+        if not self.axes_held:
+            self.plot.set_spans(x, y)
+        for layer in self.layers:
+            layer.show_scene(scene)
+
+    def reset_scene(self) -> None:
+        """Draw every layer again, after one's `extent` has changed."""
+        if self.scene is not None:
+            self.set_scene(self.scene, *self._spans)
+            self.redraw_frame()
+
+    def show_frame(self, frame: Frame) -> None:
+        if self.scene is not None:
+            for layer in self.layers:
+                layer.show_frame(self.scene, frame)
+
+
+def _widened(span: Span, values: Sequence[float]) -> Span:
+    margin = 0.04 * (span[1] - span[0])
+    outside = [value for value in values if value < span[0] or value > span[1]]
+    return span_of(
+        [*span, *(value + side for value in outside for side in (-margin, margin))], pad=0
+    )

@@ -1,0 +1,48 @@
+"""The list of views. A view's module is imported only when the view is first shown."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from regression_studio.gui.session import Session
+    from regression_studio.gui.views.view import View
+
+TABS = ("Landscape", "Step", "Choose", "Check", "Compare")
+ALWAYS = "always on show"
+BOTTOM = "the tabs under the plots"
+
+
+@dataclass(frozen=True)
+class ViewEntry:
+    name: str
+    """For `--view` and lessons. The view's module is `views/<name>.py`."""
+    class_name: str
+    label: str
+    """A word or two, for its tab or switch."""
+    place: str
+    """One of `TABS`, or `ALWAYS` or `BOTTOM`."""
+
+    def build(self, session: "Session") -> "View":
+        module = import_module(f"{__package__}.{self.name}")
+        view: View = getattr(module, self.class_name)(session)
+        view.name = self.name
+        view.setObjectName(f"{self.name}View")
+        return view
+
+
+VIEWS = (
+    ViewEntry("fit", "FitView", "Fit", ALWAYS),
+    ViewEntry("cost", "CostView", "Cost", ALWAYS),
+    ViewEntry("equation", "EquationView", "Equation", BOTTOM),
+    ViewEntry("coefficients", "CoefficientsView", "Coefficients", BOTTOM),
+    ViewEntry("predict", "PredictView", "Predict", BOTTOM),
+)
+
+
+def view_names() -> list[str]:
+    return [entry.name for entry in VIEWS]
+
+
+def view_entry(name: str) -> ViewEntry:
+    return next(entry for entry in VIEWS if entry.name == name)

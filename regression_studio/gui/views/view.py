@@ -1,0 +1,212 @@
+"""What all views share: a titled card that draws the session's Frame while it is visible."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal, SignalInstance
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QMenu, QStackedLayout, QToolButton, QWidget
+
+from regression_studio.errors import InputError
+from regression_studio.gui.session import Session
+from regression_studio.gui.views.view_jobs import ViewJobs
+from regression_studio.gui.widgets.layout import boxed, column, row
+from regression_studio.gui.widgets.offers import OfferButtons
+from regression_studio.gui.widgets.text import describe, label, no_mnemonic, tooltip
+from regression_studio.study.run import Frame, Run
+
+T = TypeVar("T")
+_SMALL_PROBLEM_CELLS = 100_000
+
+
+def is_small(run: Run) -> bool:
+    """Whether a pass over the rows fits into a frame."""
+    terms = run.problem.design.term_count
+    return terms <= 100 and run.study.table.row_count * terms <= _SMALL_PROBLEM_CELLS
+
+
+class View(QFrame):
+    """Subclasses put widgets in `body` and `tools`, and override the three hooks below."""
+
+    title = ""
+    """Empty for a view whose tab already names it."""
+    name = ""
+    enlarge_requested = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.theme = session, session.theme
+        self.options: dict[str, QAction] = {}
+        self.tools = row(spacing=4)
+        self.body = column(spacing=4)
+        self._jobs = ViewJobs(session.jobs, self._job_failed, self._job_cancelled)
+        self._run_stale = self._frame_stale = True
+        self._drawing = False
+        self._build()
+        self.redraw_on(session.playback.run_changed)
+        self.redraw_on(session.theme.changed)
+        session.playback.frame_changed.connect(self.redraw_frame)
+
+    def needs(self, run: Run) -> str | None:
+        """One line on what the view needs, if it does not apply to this run."""
+        return None
+
+    def show_run(self, run: Run) -> None:
+        """Draw what stays still during playback. Also called after `redraw` and a new theme.
+
+        A slow run comes twice: first unfinished, and growing under the view's eyes; then whole.
+        """
+
+    def show_frame(self, frame: Frame) -> None:
+        """Draw what moves. This follows `show_run` and comes with every step: keep it quick."""
+
+    def redraw(self) -> None:
+        """Call both hooks: now, or when the view is next visible."""
+        self._run_stale = True
+        self.redraw_frame()
+
+    def redraw_frame(self) -> None:
+        self._frame_stale = True
+        if self.isWindow() or self.isVisibleTo(self.window()):
+            self.draw_if_stale()
+
+    def redraw_on(self, signal: SignalInstance) -> None:
+        signal.connect(self.redraw)
+
+    def draw_if_stale(self) -> None:
+        if self._drawing:
+            return
+        run, frame = self.session.run, self.session.frame
+        self._drawing = True
+        try:
+            if self._run_stale:
+                self._draw_run(run)
+            if self._frame_stale and frame is not None and not self.message:
+                self.show_frame(frame)
+        finally:
+            self._drawing = self._run_stale = self._frame_stale = False
+
+    def _draw_run(self, run: Run | None) -> None:
+        with self._jobs.renewing():
+            self.say("Nothing is fitted." if run is None else self.needs(run))
+            if run is not None and not self.message:
+                self.show_run(run)
+
+    def request(
+        self,
+        work: Callable[[], T],
+        done: Callable[[T], None],
+        *,
+        key: str = "",
+        inputs: object = None,
+        slow: bool = False,
+        now: bool = False,
+    ) -> None:
+        """From a hook: run `work`, which must not touch Qt, in a worker.
+
+        `done` gets the result here, and `show_frame` follows it. An InputError becomes the view's
+        message. A job that the next `show_run` does not ask for again is cancelled; if it is asked
+        for with equal `inputs`, the job or its result is kept.
+
+        Work that can take a tenth of a second on a small table is `slow`. With `now` it is done
+        on the spot, which saves a frame where the work is a pass over a problem that `is_small`.
+        """
+
+        def finish(result: T) -> None:
+            done(result)
+            self.redraw_frame()
+
+        self._jobs.request(key, work, finish, inputs, slow=slow, now=now)
+
+    def with_descent(self, run: Run, done: Callable[[Run], None]) -> None:
+        """Give `done` this run or, under the normal equation, a descent to compare it with.
+
+        Where no descent is possible it gets the run itself, whose path is one point.
+        """
+        if run.method.iterative:
+            done(run)
+        else:
+            self.request(lambda: run.comparison() or run, done, key="descent", inputs=run)
+
+    @property
+    def message(self) -> str:
+        return self._message.text()
+
+    def say(self, message: str | None) -> None:
+        """Show one line in place of the view; None brings the view back."""
+        self._message.setText(message or "")
+        self._offers.offer([])
+        self._pages.setCurrentIndex(1 if message else 0)
+
+    def add_option(self, name: str, text: str, tip: str, *, on: bool = False) -> QAction:
+        """A tick in the view's Show menu. Changing it redraws the view."""
+        action = self.options[name] = QAction(no_mnemonic(text), self, checkable=True, checked=on)
+        action.setObjectName(name)
+        action.setToolTip(tooltip(tip))
+        self.redraw_on(action.toggled)
+        self._options_button.menu().addAction(action)
+        self._options_button.show()
+        return action
+
+    def set_title(self, title: str) -> None:
+        self.title = title
+        self._title.setText(title)
+        self.setAccessibleName(title)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.draw_if_stale()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous() and self._jobs.drop_unfinished():
+            self._run_stale = self._frame_stale = True
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.MouseButtonDblClick:
+            self.enlarge_requested.emit()
+        return False
+
+    def _build(self) -> None:
+        self.setProperty("role", "card")
+        self._title = describe(label(role="title"), "viewTitle", "", "Double-click to enlarge.")
+        self._title.setMinimumWidth(1)
+        self._title.installEventFilter(self)
+        self.set_title(self.title)
+        self._options_button = self._make_options_button()
+        header = row(self._title, self.tools, self._options_button, spacing=4)
+        header.setStretch(0, 1)
+        self._message = label(role="muted", wrap=True)
+        self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._offers = OfferButtons()
+        self._pages = QStackedLayout()
+        self.content: QWidget = boxed(self.body)
+        layout = column(header, self._pages, spacing=2)
+        layout.setStretch(1, 1)
+        layout.setContentsMargins(10, 6, 8, 6)
+        self.setLayout(layout)
+        self._pages.addWidget(self.content)
+        self._pages.addWidget(
+            boxed(column(None, self._message, row(None, self._offers, None), None))
+        )
+        self._options_button.hide()
+        if not self.title:
+            self._title.hide()
+
+    def _make_options_button(self) -> QToolButton:
+        button = describe(QToolButton(), "showButton", "What to show", "Choose what is drawn.")
+        button.setText("Show ▾")
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        menu = QMenu(button)
+        menu.setToolTipsVisible(True)
+        button.setMenu(menu)
+        return button
+
+    def _job_failed(self, error: Exception) -> None:
+        if isinstance(error, InputError):
+            self.say(str(error))
+        else:
+            self.say("This view could not be drawn.")
+            self.session.messages.report(error)
+
+    def _job_cancelled(self) -> None:
+        self.say("Cancelled.")
+        self._offers.offer([("Try again", self.redraw)])

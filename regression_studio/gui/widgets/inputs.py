@@ -1,0 +1,179 @@
+"""Boxes and sliders for numbers and choices."""
+
+import math
+import re
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QStandardItemModel, QValidator
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QListView, QSlider, QSpinBox
+
+from regression_studio.gui.widgets.text import tooltip
+
+_TICKS_PER_DECADE = 40
+_HANDLE_PIXELS = 14
+
+
+class Choice(QComboBox):
+    """A drop-down list that stays narrow and quick, however many or long its entries."""
+
+    chosen = Signal(object)
+    """The value picked; `offer` and `show_value` do not emit it."""
+
+    def __init__(self, entries: Sequence[tuple[str, Any]] = (), letters: int = 6) -> None:
+        super().__init__()
+        self._entries: list[tuple[str, Any]] = []
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(letters)
+        self.setStyleSheet("combobox-popup: 0")  # the other kind of popup measures every entry
+        view = QListView()
+        view.setUniformItemSizes(True)
+        self.setView(view)
+        self.offer(entries)
+        self.currentIndexChanged.connect(self._announce)
+
+    @property
+    def value(self) -> Any:
+        return self._entries[self.currentIndex()][1] if self.currentIndex() >= 0 else None
+
+    def offer(self, entries: Sequence[tuple[str, Any]]) -> None:
+        """Set the pairs of label and value, keeping the current value if it is among them."""
+        if list(entries) == self._entries:
+            return
+        kept = self.value
+        with QSignalBlocker(self):
+            self.clear()
+            self._entries = list(entries)
+            self.addItems([text for text, _ in entries])
+            self.setCurrentIndex(max(self.position(kept), 0))
+
+    def position(self, value: Any) -> int:
+        return next((i for i, entry in enumerate(self._entries) if entry[1] == value), -1)
+
+    def show_value(self, value: Any) -> None:
+        with QSignalBlocker(self):
+            self.setCurrentIndex(self.position(value))
+
+    def set_possible(self, value: Any, why_not: str | None) -> None:
+        """Grey one entry and say why, or with None bring it back."""
+        model = self.model()
+        assert isinstance(model, QStandardItemModel)
+        entry = model.item(self.position(value))
+        entry.setEnabled(why_not is None)
+        entry.setToolTip(tooltip(why_not or ""))
+
+    def _announce(self) -> None:
+        self.chosen.emit(self.value)
+
+
+class WholeBox(QSpinBox):
+    def __init__(self, least: int, most: int) -> None:
+        super().__init__()
+        self.setRange(least, most)
+        self.setKeyboardTracking(False)
+
+    def show_value(self, value: int) -> None:
+        if value != self.value():  # setting it would wipe out what is being typed
+            with QSignalBlocker(self):
+                self.setValue(min(value, self.maximum()))
+
+
+class NumberBox(QDoubleSpinBox):
+    """Takes any number, as 0.003, 0,003 or 3e-3. The arrows step through 1, 3, 10, 30…"""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setDecimals(323)
+        self.setRange(-sys.float_info.max, sys.float_info.max)
+        self.setKeyboardTracking(False)
+
+    def show_value(self, value: float) -> None:
+        if value != self.value():
+            with QSignalBlocker(self):
+                self.setValue(value)
+
+    def textFromValue(self, value: float) -> str:
+        return f"{value:.6g}"
+
+    def valueFromText(self, text: str) -> float:
+        if text == self.textFromValue(self.value()):
+            return self.value()  # leaving the box untouched must not round its value
+        return _number(text) or 0.0
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        if _number(text) is not None:
+            return QValidator.State.Acceptable, text, position
+        partial = re.fullmatch(r"[-+−\d.,eE ]*", text)
+        state = QValidator.State.Intermediate if partial else QValidator.State.Invalid
+        return state, text, position
+
+    def stepBy(self, steps: int) -> None:
+        if self.value() <= 0:
+            if steps > 0:
+                self.setValue(0.001)
+            return
+        half_decades = min(round(2 * math.log10(self.value())) + steps, 600)
+        self.setValue(float(f"{3 if half_decades % 2 else 1}e{half_decades // 2}"))
+
+    def sizeHint(self) -> QSize:
+        width = self.fontMetrics().horizontalAdvance("0.00000000") + 24
+        return QSize(width, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
+def _number(text: str) -> float | None:
+    try:
+        value = float(text.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+class LogSlider(QSlider):
+    """Slides over powers of ten, and can underline the values up to a safe limit."""
+
+    moved = Signal(float)
+
+    def __init__(self, least: float, most: float, *, zero_at_left: bool = False) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._zero_at_left = zero_at_left
+        self.safe_limit: float | None = None
+        self._safe_colour = QColor()
+        self.setPageStep(_TICKS_PER_DECADE // 2)
+        self.set_span(least, most)
+        self.valueChanged.connect(self._announce)
+
+    def set_span(self, least: float, most: float) -> None:
+        if not self.isSliderDown():
+            with QSignalBlocker(self):
+                self.setRange(_tick(least), _tick(most))
+
+    def show_value(self, value: float) -> None:
+        if not self.isSliderDown():
+            with QSignalBlocker(self):
+                self.setValue(_tick(value) if value > 0 else self.minimum())
+
+    def mark_safe(self, limit: float | None, colour: QColor) -> None:
+        self.safe_limit, self._safe_colour = limit, colour
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.safe_limit and self.isEnabled():
+            share = (_tick(self.safe_limit) - self.minimum()) / (self.maximum() - self.minimum())
+            end = _HANDLE_PIXELS / 2 + min(max(share, 0), 1) * (self.width() - _HANDLE_PIXELS)
+            with QPainter(self) as painter:
+                painter.fillRect(QRectF(0, self.height() - 3, end, 3), self._safe_colour)
+                painter.fillRect(QRectF(end - 1, 1, 2, self.height() - 1), self._safe_colour)
+        super().paintEvent(event)
+
+    def _announce(self, tick: int) -> None:
+        zero = self._zero_at_left and tick == self.minimum()
+        self.moved.emit(0.0 if zero else float(f"{10 ** (tick / _TICKS_PER_DECADE):.2g}"))
+
+
+def _tick(value: float) -> int:
+    return round(math.log10(value) * _TICKS_PER_DECADE)

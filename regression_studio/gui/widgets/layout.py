@@ -1,0 +1,84 @@
+"""Short ways to arrange widgets."""
+
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+Part = QWidget | QLayout | None
+"""None is a stretch."""
+L = TypeVar("L", bound=QBoxLayout)
+
+
+def row(*parts: Part, spacing: int = 6, margin: int = 0) -> QHBoxLayout:
+    return _fill(QHBoxLayout(), parts, spacing, margin)
+
+
+def column(*parts: Part, spacing: int = 6, margin: int = 0) -> QVBoxLayout:
+    return _fill(QVBoxLayout(), parts, spacing, margin)
+
+
+def _fill(layout: L, parts: tuple[Part, ...], spacing: int, margin: int) -> L:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def boxed(layout: QLayout, role: str = "") -> QFrame:
+    """A widget around a layout; the role "card" gives it a background and an edge."""
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    page = boxed(layout)
+    page.setObjectName("page")
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(page)
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    """Delete the layout's widgets."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+class Fold(QWidget):
+    """A heading that shows or hides what is under it."""
+
+    def __init__(self, title: str, body: QWidget) -> None:
+        super().__init__()
+        self._title, self._body = title, body
+        self.button = QToolButton()
+        self.button.setCheckable(True)
+        self.button.setProperty("role", "fold")
+        self.button.toggled.connect(self._unfold)
+        self.setLayout(column(self.button, body, spacing=4))
+        self._unfold(False)
+
+    def _unfold(self, unfolded: bool) -> None:
+        self.button.setText(f"{'▾' if unfolded else '▸'} {self._title}")
+        self._body.setVisible(unfolded)

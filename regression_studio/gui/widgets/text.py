@@ -1,0 +1,60 @@
+"""Labels, buttons and tooltips in which a user's text stays text."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+
+W = TypeVar("W", bound=QWidget)
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """`role` names a look in `styling`. A wrapped label can be selected and copied."""
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setProperty("role", role)
+    if wrap:
+        widget.setWordWrap(True)
+        widget.setMinimumWidth(1)  # one long word must not widen the window
+        widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return widget
+
+
+def button(text: str, action: Callable[[], object], role: str = "") -> QPushButton:
+    widget = QPushButton(no_mnemonic(text))
+    widget.setProperty("role", role)
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def no_mnemonic(text: str) -> str:
+    """For buttons and menus, where Qt takes & to mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def tooltip(text: str) -> str:
+    """Escaped, and marked as rich text so that Qt wraps it."""
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def shorten(text: str, length: int = 40) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def describe(widget: W, name: str, accessible_name: str, tip: str = "") -> W:
+    """Give a control its object name, its spoken name and a tooltip that teaches."""
+    widget.setObjectName(name)
+    widget.setAccessibleName(accessible_name)
+    widget.setAccessibleDescription(tip)
+    widget.setToolTip(tooltip(tip or accessible_name))
+    return widget
+
+
+def set_applicable(widget: QWidget, why_not: str | None) -> None:
+    """Grey a described control and say why in its tooltip, or with None bring it back."""
+    widget.setEnabled(why_not is None)
+    widget.setToolTip(tooltip(why_not or widget.accessibleDescription()))
