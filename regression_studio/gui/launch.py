@@ -1,6 +1,7 @@
 """Starts Qt and the window as the command line asked."""
 
 import argparse
+import gc
 import signal
 import sys
 from pathlib import Path
@@ -47,6 +48,7 @@ def launch(options: argparse.Namespace) -> int:
     if options.view:
         window.stage.enlarge(options.view)
     window.show()
+    gc.freeze()  # collections then skip all that was built at the start, and so stall less
     signal.signal(signal.SIGINT, lambda *_: app.exit(130))
     try:
         return _screenshot(window, options.screenshot) if options.screenshot else app.exec()

@@ -39,7 +39,6 @@ class Opener(QObject):
             return
         if run is not None:
             self._session.fitter.reuse(run)
-        self._session.playback.held = False
         self._session.document.open(saved.study, tuple(saved.pins), path)
         self.opened.emit(path)
 

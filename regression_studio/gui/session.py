@@ -127,6 +127,8 @@ class Session(QObject):
 
     def _forget(self) -> None:
         self.fitter.worker.cancel("fit")
+        if self.playback.held:
+            self.playback.hold(False)
         self._last_fitted = None
         self.outcome = Attempt(self.study)
         self.shared.prediction.set(None)

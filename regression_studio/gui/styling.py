@@ -45,6 +45,11 @@ QToolButton::menu-indicator { image: none; }
 QToolButton[role="fold"], QToolButton[role="fold"]:checked { background: transparent;
     color: $accent; padding: 2px 0; }
 
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked { width: 12px; height: 12px;
+    background: $field; border: 1px solid $faint; border-radius: 2px; }
+QCheckBox::indicator:unchecked:disabled { border-color: $border; }
+QCheckBox::indicator:unchecked:focus { border-color: $accent; }
+
 QTabWidget::pane { border: none; }
 QTabBar::tab { background: transparent; color: $muted; padding: 5px 9px; margin-bottom: 4px;
     border-bottom: 2px solid transparent; }

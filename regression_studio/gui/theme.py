@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QGuiApplication, QPen
 _ROLES = {
     "window": ("#f1f3f7", "#15181e"),
     "card": ("#ffffff", "#1f232b"),
-    "field": ("#ffffff", "#2a2f3a"),
+    "field": ("#ffffff", "#323946"),
     "border": ("#d9dee7", "#373e4b"),
     "grid": ("#edf0f4", "#2a2f39"),
     "text": ("#1d2533", "#e7eaf0"),

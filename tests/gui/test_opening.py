@@ -20,6 +20,7 @@ def test_a_file_starts_from_the_defaults_with_an_exact_answer(studio):
     assert "data.csv" in studio.window.windowTitle()
 
 
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent")
 def test_opening_by_dialog_by_drop_and_from_the_recent_files(studio):
     first, second = studio.write(LINE, "a&b.csv"), studio.write(LINE, "second.csv")
     studio.trigger("openAction")

@@ -188,6 +188,8 @@ def test_every_view_survives_awkward_runs(studio):
             studio.window.grab()
         return studio.run
 
+    for option in studio.view("fit").options.values():
+        option.setChecked(True)
     studio.change(alpha=50.0)
     assert show_all().status == "diverged"
     studio.open_columns(a=[1, 2, 3, 5], b=[2, 4, 6, 10], y=[1, 3, 2, 6])

@@ -1,5 +1,6 @@
 """The settings of the solver: model, method, α and when to stop."""
 
+from regression_studio.explain.numbers import number
 from regression_studio.gui.panes.controls import Section, show_tick, tick
 from regression_studio.gui.session import Session
 from regression_studio.gui.widgets.inputs import Choice, LogSlider, NumberBox, WholeBox
@@ -106,7 +107,7 @@ class MethodSection(Section):
         self._alpha.show_value(alpha)
         show_tick(self._auto, settings.alpha is None)
         safe = "Always safe" if settings.model == "logistic" else "Stable"
-        self._safe.setText(f"{safe} below α = {limit:.3g}" if limit else "")
+        self._safe.setText(f"{safe} below α = {number(limit, 3)}" if limit else "")
         why_not = f"{method.label} needs no learning rate. Choose gradient descent to use one."
         for control in (self._alpha, self._auto, self._slider):
             set_applicable(control, None if method.uses_alpha else why_not)

@@ -50,6 +50,7 @@ class NotesPane(QFrame):
                 self._list.addWidget(buttons := OfferButtons(stacked=True))
                 buttons.offer(self._session.offers(note.fixes))
                 buttons.show()
+        self._list.addStretch()
         set_role(self, "notice" if any(note.important for note in found) else "card")
         self.setVisible(bool(found))
         self._fit_height()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from regression_studio.arrays import Ints
 from regression_studio.data.cells import cell_text
-from regression_studio.data.table import Table
+from regression_studio.data.table import Column, Table
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.widgets.text import tooltip
 from regression_studio.study.roles import Role as RowRole
@@ -22,6 +22,13 @@ _NOT_FITTED = {
     RowRole.SKIPPED: ("faint", "This row is skipped: it lacks a value that the fit needs."),
     RowRole.EXCLUDED: ("faint", "This row is excluded from the fit."),
 }
+
+
+def shown_text(column: Column, row: int) -> str:
+    """A long number is rounded: cutting it short could hide its exponent."""
+    text = cell_text(column, row)
+    long_number = len(text) > 13 and column.kind == "number" and row not in column.faults
+    return f"{column.values[row]:.7g}" if long_number else text
 
 
 class TableModel(QAbstractTableModel):
@@ -52,6 +59,8 @@ class TableModel(QAbstractTableModel):
             return None
         column, row = self.table.columns[index.column()], index.row()
         if role == Role.DisplayRole:
+            return shown_text(column, row)
+        if role == Role.EditRole:
             return cell_text(column, row)
         if role == Role.TextAlignmentRole:
             return _LEFT if column.kind == "text" else _RIGHT
@@ -60,7 +69,7 @@ class TableModel(QAbstractTableModel):
         elif self.roles is not None and self.roles[row] != RowRole.TRAIN:
             colour, tip = _NOT_FITTED[RowRole(self.roles[row])]
         else:
-            return None
+            return tooltip(cell_text(column, row)) if role == Role.ToolTipRole else None
         return self._theme.colour(colour) if role == Role.ForegroundRole else tooltip(tip)
 
     def headerData(
@@ -76,5 +85,11 @@ class TableModel(QAbstractTableModel):
 
 _ANSWERED = frozenset(
     int(role)
-    for role in (Role.DisplayRole, Role.TextAlignmentRole, Role.ForegroundRole, Role.ToolTipRole)
+    for role in (
+        Role.DisplayRole,
+        Role.EditRole,
+        Role.TextAlignmentRole,
+        Role.ForegroundRole,
+        Role.ToolTipRole,
+    )
 )

@@ -6,10 +6,9 @@ from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from regression_studio.arrays import Ints
-from regression_studio.data.cells import cell_text
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
-from regression_studio.gui.panes.table_model import TableModel
+from regression_studio.gui.panes.table_model import TableModel, shown_text
 from regression_studio.gui.session import Session
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.widgets.text import describe
@@ -96,7 +95,7 @@ class DataTable(QTableView):
         self.horizontalHeader().setDefaultSectionSize(theme.pixels(7))
         metrics = QFontMetrics(theme.font())
         for position, column in enumerate(table.columns[:_MEASURED_COLUMNS]):
-            texts = [cell_text(column, row) for row in range(min(table.row_count, 12))]
+            texts = [shown_text(column, row) for row in range(min(table.row_count, 12))]
             widest = max(map(metrics.horizontalAdvance, [f"{column.name} ", *texts])) + 14
             self.setColumnWidth(position, min(max(widest, theme.pixels(5)), theme.pixels(10)))
 

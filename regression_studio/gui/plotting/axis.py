@@ -2,6 +2,7 @@
 
 import html
 import math
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -52,7 +53,7 @@ class Axis(pg.AxisItem):
         if not 0 < high - low < math.inf:
             return []
         letter = self.style["tickFont"].pixelSize() if self.style["tickFont"] else 12
-        room = letter * (6.0 if self.orientation == "bottom" else 3.0)
+        room = letter * (5.0 if self.orientation == "bottom" else 3.0)
         rough = (high - low) / max(pixels / room, 2.5)
         decade = 10.0 ** math.floor(math.log10(rough))
         spacing = next(decade * k for k in (1, 2, 5, 10, 20) if decade * k >= rough)
@@ -72,7 +73,8 @@ class Axis(pg.AxisItem):
             style = f"{',' if largest >= 1e4 else ''}.{max(-last_place, 0)}f"
         else:
             style = f".{max(math.floor(math.log10(largest)) - last_place, 0) + 1}g"
-        return [format(value, style).replace("-", "−") for value in values]
+        texts = (re.sub(r"e\+?(-?)0*", r"e\1", format(value, style)) for value in values)
+        return [text.replace("-", "−") for text in texts]
 
 
 def _power_of_ten(exponent: float, spacing: float) -> str:

@@ -141,6 +141,9 @@ class Band(PlotMark):
         bottom, top = self.plot.y_span
         outline = np.clip(np.r_[low, high[::-1]], 2 * bottom - top, 2 * top - bottom)
         known = np.isfinite(outline)
+        if not known.any():
+            self.clear()
+            return
         polygon: QPolygonF = pg.functions.create_qpolygonf(int(known.sum()))
         corners = pg.functions.ndarray_from_qpolygonf(polygon)
         corners[:] = np.c_[np.r_[x, x[::-1]], outline][known]

@@ -89,10 +89,15 @@ class FitScene:
 
     @property
     def points_move(self) -> bool:
-        """Whether rows are placed anew for each frame. Too many stay as for the best fit."""
+        """Whether rows are placed anew for each frame. Otherwise they stay as for the best fit.
+
+        Under a run that diverges they would fly off the plot.
+        """
         run = self.run
-        few = run.study.table.row_count <= _MOST_MOVING_POINTS
-        return few and run.problem.design.term_count <= 100 and self.projection.depends_on_fit(run)
+        few = (
+            run.study.table.row_count <= _MOST_MOVING_POINTS and len(run.problem.term_names) <= 100
+        )
+        return few and run.status != "diverged" and self.projection.depends_on_fit(run)
 
     def grid(self, span: Span) -> Floats:
         """Values of the variable across the plot at which to work out a curve."""

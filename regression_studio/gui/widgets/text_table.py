@@ -120,12 +120,12 @@ class TextTable(QTableView):
             super().keyPressEvent(event)
 
     def _size_cells(self) -> None:
-        """Columns of numbers have a set width, so that they keep still as the numbers change."""
+        """Columns of numbers have a least width, so that they mostly keep still in playback."""
         self.ensurePolished()
         width_of, line_height = self.fontMetrics().horizontalAdvance, self.fontMetrics().height()
         self.verticalHeader().setDefaultSectionSize(line_height + 5)
         for column, heading in enumerate(self._model.headings):
             cells = [line[column] for line in self.lines[:20]]
-            texts = [c.value if isinstance(c.value, str) else "0" * (c.digits + 4) for c in cells]
+            texts = [text for cell in cells for text in (cell.shown, "0" * (cell.digits + 2))]
             widest = max(map(width_of, [heading.shown, *texts]))
             self.setColumnWidth(column, min(widest, 16 * line_height) + 14)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from regression_studio.arrays import Floats
+from regression_studio.explain.numbers import number
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Curve, Points
 from regression_studio.gui.views.cost_scene import CostScene
@@ -56,7 +57,9 @@ class LeastCost(Layer[CostScene]):
             self.line.clear()
             return
         height = float(scene.heights(least))
-        text = f"Greatest ℓ = {height:.5g}" if scene.likelihood else f"Least J = {least:.5g}"
+        text = (
+            f"Greatest ℓ = {number(height)}" if scene.likelihood else f"Least J = {number(least)}"
+        )
         self.line.draw(self.plot.x_span, [height, height], text)
         if not scene.run.method.iterative:
             self.solved.draw(0, height, scene.run.method.label)

@@ -23,10 +23,13 @@ class FittedCurve(Layer[FitScene]):
             xs, ys, scores = scene.score_grid(frame, *spans)
             self.shading.draw(sigmoid(scores), *spans)
             label = f"Boundary, p = {threshold:.2g}"
+            label += ", others at their means" * (len(scene.run.selection.variables) > 2)
             self.curve.draw_path(*boundary(xs, ys, scores, threshold), label)
         else:
             self.shading.clear()
-            self.curve.draw_path(*scene.trace(frame, *spans), _label(scene, frame))
+            xs, ys = scene.trace(frame, *spans)
+            unseen = (ys < spans[1][0]).all() or (ys > spans[1][1]).all()
+            self.curve.draw_path(xs, ys, _label(scene, frame) + " (off the plot)" * bool(unseen))
         if kind == "curve" and scene.run.problem.logistic:
             self.cut.draw(spans[0], [threshold] * 2, f"Threshold {threshold:.2g}")
         else:

@@ -20,7 +20,9 @@ class ResidualLines(Layer[FitScene]):
     def show_frame(self, scene: FitScene, frame: Frame) -> None:
         projection, training = scene.projection, scene.run.selection.training
         self._wanted.setEnabled(projection.kind != "map")
-        if projection.kind == "map" or not self._wanted.isChecked():
+        # Points that stay as for the best fit show the true residuals of that fit alone.
+        true = frame.is_answer or scene.points_move or not projection.depends_on_fit(scene.run)
+        if projection.kind == "map" or not true or not self._wanted.isChecked():
             self.lines.clear()
             return
         data = training.subset(training.rows.evenly(_ENOUGH_LINES))

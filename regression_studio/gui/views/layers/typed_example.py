@@ -19,9 +19,10 @@ class TypedExample(Layer[FitScene]):
         self.interval = Curve(self.plot, Look("text", 1.4), z=29)
         self.session.shared.prediction.changed.connect(self._follow)
         self._reach: tuple[list[float], list[float]] = [], []
+        self._reach_axes: object = None
 
     def extent(self, scene: FitScene) -> tuple[Sequence[float], Sequence[float]]:
-        return self._reach
+        return self._reach if self._reach_axes == _axes_of(scene) else ((), ())
 
     def show_frame(self, scene: FitScene, frame: Frame) -> None:
         found = self._find(scene)
@@ -35,8 +36,13 @@ class TypedExample(Layer[FitScene]):
         self.interval.draw([x] * len(limits), limits)
 
     def _find(self, scene: FitScene) -> tuple[float, float, list[float]] | None:
-        typed = self.session.shared.prediction.value
-        if typed is None or typed[0].run is not scene.run:
+        typed, shown = self.session.shared.prediction.value, self.session.frame
+        if (
+            typed is None
+            or shown is None
+            or typed[0].run is not scene.run
+            or typed[0].step != shown.step
+        ):
             return None
         frame, prediction = typed
         data = Observations(prediction.rows, np.array([prediction.value]))
@@ -53,7 +59,12 @@ class TypedExample(Layer[FitScene]):
             reach = [], []
         elif found and typed[0].is_answer:
             reach = [found[0]], [found[1], *found[2]]
-        if reach != self._reach:
-            self._reach = reach
+        axes = _axes_of(scene) if scene and found else self._reach_axes
+        if (reach, axes) != (self._reach, self._reach_axes):
+            self._reach, self._reach_axes = reach, axes
             self.view.reset_scene()
         self.view.redraw_frame()
+
+
+def _axes_of(scene: FitScene) -> object:
+    return scene.run.settings.target, scene.run.selection.variables, scene.projection

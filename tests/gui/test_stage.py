@@ -1,0 +1,27 @@
+from regression_studio.gui.panes import stage as stage_module
+from regression_studio.gui.views.registry import ALWAYS, BOTTOM, VIEWS, ViewEntry
+from regression_studio.gui.views.view import View
+
+
+class Blank(ViewEntry):
+    def build(self, session):
+        return View(session)
+
+
+def test_views_in_tabs_are_built_when_first_shown(studio, qtbot, monkeypatch):
+    fixed = [entry for entry in VIEWS if entry.place in (ALWAYS, BOTTOM)]
+    places = {"first": "Landscape", "second": "Landscape", "third": "Check"}
+    tabbed = [Blank(name, "", name, tab) for name, tab in places.items()]
+    monkeypatch.setattr(stage_module, "VIEWS", (*fixed, *tabbed))
+    stage, built = stage_module.Stage(studio.session), []
+    qtbot.addWidget(stage)
+    stage.view_built.connect(lambda view: built.append(view.parent().entry.name))
+    stage.show()
+    assert sorted(built) == ["equation", "first"]
+    assert [stage.side_tabs.tabText(i) for i in range(3)] == ["Landscape", "Check", ""]
+    assert stage.show_view("second").isVisible() and not stage.view("first").isVisible()
+    assert "third" not in built
+    stage.enlarge("third")
+    assert stage.visible_names() == ["third"]
+    stage.enlarge(None)
+    assert stage.visible_names() == ["fit", "cost", "equation", "third"]
