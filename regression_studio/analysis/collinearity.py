@@ -7,7 +7,7 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.features.expansion import Expansion
-from regression_studio.features.linalg import nonzero, norms, without_noise
+from regression_studio.features.linalg import nonzero, norms, triangular_factor, without_noise
 from regression_studio.lazy import lazy
 from regression_studio.solvers.problem import Problem
 
@@ -55,7 +55,7 @@ class Collinearity:
             return []
         upper = design.reduction.matrix[:, kept]
         if kept[-1] >= len(kept):
-            upper = np.linalg.qr(upper, mode="r")
+            upper = triangular_factor(upper)
         lengths = norms(upper[first:])
         nearly = np.flatnonzero(abs(upper.diagonal()) < _NEARLY * lengths)[:MOST_NAMED]
         found = []

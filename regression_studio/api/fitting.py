@@ -124,7 +124,7 @@ class Fit:
 
     @property
     def prediction(self) -> float | None:
-        return self._unless_diverged(self.example and self.example.value)
+        return self._unless_diverged(self.example.value if self.example else None)
 
     @property
     def prediction_interval(self) -> list[float] | None:
@@ -133,7 +133,7 @@ class Fit:
 
     @property
     def extrapolated(self) -> bool | None:
-        return self.example and self.example.extrapolated
+        return self.example.extrapolated if self.example else None
 
     @lazy
     def notes(self) -> list[str]:

@@ -12,7 +12,6 @@ from regression_studio.data.memory import table_from
 from regression_studio.data.options import ReadOptions
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
-from regression_studio.study.saved import open_document
 from regression_studio.study.study import Study
 
 Struct = TypeVar("Struct", bound=msgspec.Struct)
@@ -32,7 +31,7 @@ def read_table(source: Any, **options: Any) -> Table:
     override what is guessed.
     """
     if isinstance(source, str | os.PathLike):
-        return open_document(source, _updated(ReadOptions(), _plain(options))).study.table
+        return _open(source, options).table
     if options:
         raise InputError(f"“{next(iter(options))}” applies only to reading a file.")
     return table_from(source)
@@ -45,10 +44,16 @@ def study_from(source: Any, options: Mapping[str, Any]) -> Study:
     if isinstance(source, Study):
         study = source
     elif isinstance(source, str | os.PathLike):
-        study = open_document(source, _updated(ReadOptions(), _plain(reading))).study
+        study = _open(source, reading)
     else:
         study = Study(read_table(source, **reading) if reading else table_from(source, copy=False))
     return Study(study.table, _updated(study.settings, {**_outdated_by(changes, study), **changes}))
+
+
+def _open(path: str | os.PathLike[str], options: Mapping[str, Any]) -> Study:
+    from regression_studio.study.saved import open_document  # data in memory needs no readers
+
+    return open_document(path, _updated(ReadOptions(), _plain(options))).study
 
 
 def _outdated_by(changes: Mapping[str, Any], study: Study) -> dict[str, Any]:

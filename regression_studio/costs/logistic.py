@@ -78,7 +78,7 @@ class Logistic:
         terms = self._terms
         weights = terms.inward(theta)
         loss, slope = 0.0, np.zeros(len(weights))
-        gram = np.zeros((len(weights), len(weights)) if with_hessian else 0)
+        gram: Floats = np.zeros((len(weights), len(weights)) if with_hessian else 0)
         for part, block in terms.blocks(_TASK):
             signs = self._signs[part]
             wrongness = weights.dot(block)

@@ -116,7 +116,7 @@ def _sensitivity(run: Run) -> Iterator[Note]:
     elif needed > SHOWN_DIGITS:
         yield Note(
             f"The equation in original units is too sensitive to copy at {SHOWN_DIGITS} digits: its "
-            f"terms are large and cancel. It needs {needed} or more, so use full precision."
+            f"terms are large and cancel. Copy it at {needed} digits or more."
         )
 
 

@@ -40,10 +40,11 @@ def verdict(run: Run) -> Verdict:
     if not run.at_optimum:
         return Verdict(_short(run), "warning", _fixes_for_slowness(run))
     problem = run.problem
-    if not problem.logistic and not problem.ridge and problem.rank == problem.row_count:
+    outnumbered = problem.design.reduction.is_wide and run.can_fit_exactly
+    if not problem.ridge and (outnumbered or problem.rank == problem.row_count):
         text = (
             f"A perfect fit means nothing here: {counted(problem.design.term_count, 'term')} can "
-            f"pass through any {problem.row_count:,} points."
+            f"pass through {problem.row_count:,} points whatever their targets."
         )
         return Verdict(text, "warning", (ADD_RIDGE,))
     return Verdict(_at_minimum(run), "good")

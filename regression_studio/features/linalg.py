@@ -21,6 +21,11 @@ def nonzero(sizes: Floats) -> Floats:
     return np.where(sizes > 0, sizes, 1.0)
 
 
+def triangular_factor(matrix: Floats) -> Floats:
+    """R of the QR factorisation."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 def triangular_inverse(triangle: Floats) -> Floats | None:
     """None if the matrix is not square or is exactly singular."""
     try:

@@ -73,7 +73,8 @@ class Independence:
         if not self.null_space.size:
             return np.ones(combinations.shape[0], bool)
         magnitude = abs(combinations) @ abs(self.null_space)
-        return ~without_noise(combinations @ self.null_space, magnitude, self.noise).any(axis=1)
+        changes = without_noise(combinations @ self.null_space, magnitude, self.noise)
+        return np.count_nonzero(changes, axis=1) == 0
 
 
 def with_intercept(reduction: Reduction, kept: Ints, matrix: Floats, target: Floats) -> Triangle:

@@ -7,7 +7,12 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.features.basis import BLOCK_CELLS, Basis
-from regression_studio.features.linalg import norms, sensitivity, triangular_inverse
+from regression_studio.features.linalg import (
+    norms,
+    sensitivity,
+    triangular_factor,
+    triangular_inverse,
+)
 from regression_studio.features.rows import ALL, Observations, Part
 
 # Going through XᵀX squares the sensitivity, so this much costs at most four digits.
@@ -65,7 +70,7 @@ class Reduction:
     def leading(self, count: int) -> "Reduction":
         """The reduction for the first `count` terms alone: a lower degree."""
         kept = np.column_stack([self.factor[:, :count], self.factor[:, -1]])
-        factor = kept if count > self.row_count else _triangle(kept)
+        factor = kept if count > self.row_count else triangular_factor(kept)
         return Reduction(factor, self.row_count, self.intercept, self.offset)
 
 
@@ -75,7 +80,7 @@ def merge(parts: Sequence[Reduction]) -> Reduction:
     stacked = np.vstack([part.factor for part in parts])
     stacked[:, -1] += np.concatenate([(p.offset - offset) * p.factor[:, 0] for p in parts])
     return Reduction(
-        _triangle(stacked), sum(p.row_count for p in parts), parts[0].intercept, offset
+        triangular_factor(stacked), sum(p.row_count for p in parts), parts[0].intercept, offset
     )
 
 
@@ -88,7 +93,7 @@ def reduce_rows(basis: Basis, data: Observations) -> Reduction:
     if width > count:
         factor = _centre(_with_target(basis, data, offset, ALL), basis.intercept)
     elif count * width <= BLOCK_CELLS // 2 or count < 2 * width:
-        factor = _triangle(_with_target(basis, data, offset, ALL))
+        factor = triangular_factor(_with_target(basis, data, offset, ALL))
     else:
         quick = _by_gram_matrix(basis, data, offset)
         factor = _by_blocked_qr(basis, data, offset) if quick is None else quick
@@ -100,10 +105,6 @@ def _with_target(basis: Basis, data: Observations, offset: float, part: Part) ->
     block = basis.fill(data.rows, part, np.empty((len(basis.terms) + 1, len(y))))
     np.subtract(y, offset, block[-1])
     return block.T
-
-
-def _triangle(matrix: Floats) -> Floats:
-    return np.linalg.qr(matrix, mode="r")
 
 
 def _centre(matrix: Floats, intercept: bool) -> Floats:
@@ -142,7 +143,7 @@ def _rough_fit(basis: Basis, data: Observations, offset: float) -> Floats | None
     width = len(basis.terms)
     if len(data) < 50 * width:
         return None
-    factor = _triangle(_with_target(basis, data, offset, data.rows.evenly(4 * width + 100)))
+    factor = triangular_factor(_with_target(basis, data, offset, data.rows.evenly(4 * width + 100)))
     if abs(factor[-1, -1]) * _GRAM_SENSITIVITY / 5 > np.linalg.norm(factor[:, -1]):
         return None
     return np.linalg.lstsq(factor[:, :-1], factor[:, -1])[0]

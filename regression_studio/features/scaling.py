@@ -23,6 +23,9 @@ class Scaling:
     then becomes (term - mean) / spread. With raw powers, or at degree 1, only the second acts.
     """
 
+    means: Floats
+    spreads: Floats
+
     def __init__(
         self,
         design: Design,
@@ -51,7 +54,8 @@ class Scaling:
 
     def _learn(self) -> tuple[Floats, Floats]:
         design = self.design
-        means, spreads = np.zeros(design.term_count), np.ones(design.term_count)
+        means: Floats = np.zeros(design.term_count)
+        spreads: Floats = np.ones(design.term_count)
         if self.kind == "none":
             return means, spreads
         if self.is_centred:

@@ -65,7 +65,8 @@ def _correlate_residuals(design: Design, beta: Pair) -> tuple[Floats, float]:
     count = len(design.data)
     width = max(64, _BLOCK_CELLS // design.term_count)
     minus_beta = -beta[0][:, None], -beta[1][:, None]
-    total, squares = (np.zeros(design.term_count), np.zeros(design.term_count)), 0.0
+    total: Pair = np.zeros(design.term_count), np.zeros(design.term_count)
+    squares = 0.0
     for start in range(0, count, width):
         if start:
             checkpoint("Refining the solution", start / count)

@@ -1,0 +1,1 @@
+"""Independent answers and data that several tests share."""

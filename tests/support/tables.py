@@ -1,0 +1,47 @@
+"""Seeded tables."""
+
+import numpy as np
+
+import regression_studio as rs
+
+
+def linear_table(seed=0, rows=60, features=3, noise=1.0):
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(features, rows))
+    y = 4 + random.uniform(1, 3, features) @ x + noise * random.normal(size=rows)
+    return _named(random, x, y)
+
+
+def logistic_table(seed=0, rows=200, features=2):
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(features, rows))
+    score = 0.4 + random.uniform(0.5, 1.5, features) @ x
+    return _named(random, x, (random.logistic(size=rows) < score).astype(float))
+
+
+def _named(random, x, y):
+    """Each feature gets its own unit and offset."""
+    columns = {f"x{j + 1}": random.uniform(1, 30) * (line + 2) for j, line in enumerate(x)}
+    return {**columns, "y": y}
+
+
+def matrix_of(table, intercept=True):
+    columns = [values for name, values in table.items() if name != "y"]
+    return np.column_stack([np.ones(len(table["y"]))] * intercept + columns)
+
+
+def standardised(table):
+    x = matrix_of(table)
+    x[:, 1:] = (x[:, 1:] - x[:, 1:].mean(axis=0)) / x[:, 1:].std(axis=0, ddof=1)
+    return x
+
+
+def run_of(table, **options):
+    return rs.fit(table, **options).run
+
+
+def write_csv(path, table):
+    rows = zip(*table.values(), strict=True)
+    lines = [",".join(table), *(",".join(map(str, row)) for row in rows)]
+    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return path
