@@ -10,7 +10,7 @@ from regression_studio.arrays import Floats
 from regression_studio.data.dates import has_short_year, needs_order, read_dates, spelling_of
 from regression_studio.data.decimals import likely_decimal, proven_decimal
 from regression_studio.data.labels import label_column
-from regression_studio.data.numbers import form_of
+from regression_studio.data.numbers import form_of, number_form
 from regression_studio.data.options import GUESS, DateOrder, ReadOptions
 from regression_studio.data.raw import READING, Cells, RawColumn, parts_of
 from regression_studio.data.table import Column, Kind
@@ -29,6 +29,8 @@ class Context:
     separator: str = ""
     decimal: str | None = None
     """The decimal mark that other columns prove."""
+    parsed_with: str | None = None
+    """The decimal mark of the cells that come already parsed."""
     notes: Notes = field(default_factory=Notes)
 
 
@@ -83,7 +85,7 @@ def _numbers(name: str, raw: RawColumn, context: Context) -> Column:
     survey = raw.survey
     decided = (
         context.options.decimal
-        or (context.decimal if survey.parsed else proven_decimal(survey))
+        or (context.parsed_with if survey.parsed else proven_decimal(survey))
         or likely_decimal(survey, context.decimal, context.separator)
     )
     decimal = decided or "."
@@ -95,6 +97,10 @@ def _numbers(name: str, raw: RawColumn, context: Context) -> Column:
         return form.values(texts, decimal)
 
     values, faults = _convert(raw, convert)
+    for marker in context.options.missing:  # -999 stands for -999.0 too.
+        if (form := number_form(marker)) and not form.unit:
+            mark = decimal if decimal in form.decimals else form.decimals
+            values[values == form.value(marker, mark)] = np.nan
     column = Column(name, values, faults=faults)
     ambiguity = _mixed_units(column, raw) if decided else _unknown_decimal(name, raw)
     if not ambiguity:

@@ -31,9 +31,11 @@ def factorised(texts: Sequence[str]) -> tuple[list[str], Ints]:
 class Cells:
     """Consecutive cells of a column, as the distinct `texts` and each cell's position in them."""
 
-    def __init__(self, cells: Sequence[str]) -> None:
+    def __init__(self, cells: Sequence[str], missing: Sequence[str] = ()) -> None:
         distinct, self.codes = factorised(cells)
         self.texts = list(map(str.strip, distinct))
+        if markers := {marker.strip().casefold() for marker in missing}:
+            self.texts = ["" if text.casefold() in markers else text for text in self.texts]
         self.shapes, self.shape_codes = factorised(shapes_of(self.texts))
 
     def __len__(self) -> int:

@@ -1,0 +1,128 @@
+"""Parsing regular stretches of a large text file with pandas."""
+
+import io
+import re
+
+import numpy as np
+
+from regression_studio.arrays import Bools
+from regression_studio.data.body import Body
+from regression_studio.data.cells import is_missing
+from regression_studio.data.decimals import likely_decimal, proven_decimal, shared_decimal
+from regression_studio.data.options import BLANKS
+from regression_studio.data.raw import Cells, Part, RawColumn, Survey
+
+_BLOCK_BYTES = 4_000_000
+_TEXT_BLOCK_BYTES = 1_000_000
+"""Making strings holds the interpreter's lock, so blocks with text in them are smaller."""
+
+
+class BlockParser:
+    """Adds blocks to a body, parsing as numbers the columns that began with plain ones."""
+
+    def __init__(self, body: Body) -> None:
+        self._body = body
+        self._separator = body.context.separator
+        surveys = [RawColumn(parts).survey for parts in body.parts]
+        shared = shared_decimal(surveys)
+        usual = "," if self._separator == ";" else "."
+        self.decimal = body.context.options.decimal or shared or usual
+        self._markers = {
+            position: {"", *body.context.options.missing}
+            for position, survey in enumerate(surveys)
+            if self.decimal != self._separator and self._is_plain(survey, shared)
+        }
+        self.largest = _BLOCK_BYTES if len(self._markers) == len(surveys) else _TEXT_BLOCK_BYTES
+
+    def _is_plain(self, survey: Survey, shared: str | None) -> bool:
+        plain = re.compile(rf"[-+]?[09]*[{self.decimal}]?[09]*(?:[eE][-+]?[09]+)?")
+        if survey.kind != "number" or not all(map(plain.fullmatch, survey.numbers)):
+            return False
+        if self._body.context.options.decimal or not any(form.mark for form, _ in survey.forms):
+            return True
+        decimal = proven_decimal(survey) or likely_decimal(survey, shared, self._separator)
+        return decimal == self.decimal
+
+    def learn_markers(self) -> None:
+        """Let pandas know the spellings of "no value" that the latest rows had."""
+        for position, markers in self._markers.items():
+            cells = self._body.parts[position][-1]
+            if isinstance(cells, Cells):
+                markers.update(filter(is_missing, cells.shapes))
+
+    def was_right(self, raw: RawColumn) -> bool:
+        """Whether the whole column agrees with how its blocks were parsed."""
+        if len(raw.text_parts) == len(raw.parts):
+            return True
+        forms = raw.survey.forms
+        return raw.survey.kind == "number" and all(self.decimal in f.decimals for f, _ in forms)
+
+    def add(self, block: bytes) -> int:
+        """The number of lines added: all of them, or none if anything in them is irregular."""
+        parts = self._parse(block)
+        if parts is None:
+            return 0
+        rows, lines = len(parts[0]), _count(block, "\n" if b"\n" in block else "\r")
+        if rows != lines and rows != lines - block.count(b"\n\n") - block.count(b"\n\r\n"):
+            return 0
+        if isinstance(parts[0], Cells) and self._body.might_not_be_data(parts[0]):
+            return 0
+        if _gaps(parts[-1]).any() and not self._rows_are_whole(block, parts):
+            return 0
+        self._body.add_parts(parts)
+        return lines
+
+    def _parse(self, block: bytes) -> list[Part] | None:
+        import pandas as pd
+
+        width = self._body.layout.width
+        try:
+            frame = pd.read_csv(
+                io.BytesIO(block),
+                sep=r"\s+" if self._separator == BLANKS else self._separator,
+                header=None,
+                engine="c",
+                decimal=self.decimal,
+                skipinitialspace=True,
+                dtype={i: np.float64 if i in self._markers else object for i in range(width)},
+                na_values=self._markers,
+                keep_default_na=False,
+                low_memory=False,
+            )
+        except (ValueError, OverflowError):
+            return None
+        if frame.shape[1] != width:
+            return None
+        parts: list[Part] = []
+        for position, series in frame.items():
+            values = series.to_numpy()
+            if position not in self._markers:
+                parts.append(self._body.cells(values.tolist()))
+            elif np.isinf(values).any():
+                return None
+            else:
+                parts.append(values)
+        return parts
+
+    def _rows_are_whole(self, block: bytes, parts: list[Part]) -> bool:
+        """pandas pads a short row without a word, and takes an empty one for a row."""
+        if np.logical_and.reduce([_gaps(part) for part in parts]).any():
+            return False
+        if self._separator == BLANKS:
+            return b'"' not in block and len(block.split()) == len(parts) * len(parts[0])
+        inside = sum(
+            int(np.array([text.count(self._separator) for text in part.texts])[part.codes].sum())
+            for part in parts
+            if isinstance(part, Cells) and b'"' in block
+        )
+        return _count(block, self._separator) - inside == (len(parts) - 1) * len(parts[0])
+
+
+def _count(block: bytes, character: str) -> int:
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
+
+
+def _gaps(part: Part) -> Bools:
+    if isinstance(part, Cells):
+        return np.array([not shape for shape in part.shapes])[part.shape_codes[part.codes]]
+    return np.isnan(part)
