@@ -10,7 +10,23 @@ def _methods() -> Iterable[str]:
     return METHODS
 
 
-_LISTS: dict[str, Callable[[], Iterable[str]]] = {"methods": _methods}
+def _views() -> Iterable[str]:
+    from regression_studio.gui.views.registry import view_names
+
+    return view_names()
+
+
+def _samples() -> Iterable[str]:
+    from regression_studio.study.samples import SAMPLES
+
+    return SAMPLES
+
+
+_LISTS: dict[str, Callable[[], Iterable[str]]] = {
+    "methods": _methods,
+    "views": _views,
+    "samples": _samples,
+}
 
 
 def register(commands: Any) -> None:
