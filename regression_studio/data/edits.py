@@ -1,0 +1,177 @@
+"""Edits, as functions from a table to a new one that shares the unchanged columns.
+
+Rows are counted from 0, and columns are given by name.
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from regression_studio.arrays import Ints
+from regression_studio.data.cells import is_missing, parse_value
+from regression_studio.data.columns import column_from_texts
+from regression_studio.data.labels import is_missing_label, without_unused_levels
+from regression_studio.data.names import check_width, tidy_name
+from regression_studio.data.rows import split_rows
+from regression_studio.data.table import Column, Kind, Table, label_key
+from regression_studio.errors import InputError
+
+
+def empty_table(names: Sequence[str] = ("x", "y"), rows: int = 0) -> Table:
+    return Table(tuple(Column(name, np.full(rows, np.nan)) for name in names), "Untitled")
+
+
+def set_cell(table: Table, name: str, row: int, text: str) -> Table:
+    return set_cells(table, name, {row: text})
+
+
+def set_cells(table: Table, name: str, texts: Mapping[int, str]) -> Table:
+    """A typo among numbers becomes a fault, and a new label a level."""
+    old = table.column(name)
+    texts = {row: text.strip() for row, text in texts.items()}
+    column = _with_values(old, dict.fromkeys(texts, math.nan))
+    if column.gap_count == len(column.values):  # No value is left to say what the column holds.
+        texts = {**column.faults, **texts}
+        kind = column_from_texts(name, list(texts.values())).kind
+        is_typo = kind == "text" and all(text[:1].isdigit() for text in texts.values())
+        kind = old.kind if is_typo or not any(texts.values()) else kind
+        column = Column(old.name, column.values, kind, unnamed=old.unnamed)
+    typed = _with_labels(column, texts) if column.kind == "text" else _with_typed(column, texts)
+    return _swapped(table, old, typed)
+
+
+def set_values(table: Table, row: int, values: Mapping[str, float]) -> Table:
+    """Set a row's numbers, dates in years or positions of levels, by column."""
+    for name, value in values.items():
+        if math.isinf(value):
+            raise InputError(f"A value in “{name}” must be finite.", column=name, row=row)
+        column = table.column(name)
+        table = _swapped(table, column, _with_values(column, {row: value}))
+    return table
+
+
+def append_row(table: Table, values: Mapping[str, float]) -> Table:
+    return set_values(insert_rows(table, table.row_count), table.row_count, values)
+
+
+def insert_rows(table: Table, at: int, count: int = 1) -> Table:
+    """Empty rows before row `at`; at the end if that is the number of rows."""
+
+    def grown(column: Column) -> Column:
+        values = np.concatenate([column.values[:at], np.full(count, np.nan), column.values[at:]])
+        faults = {row + count * (row >= at): text for row, text in column.faults.items()}
+        return replace(column, values=values, faults=faults)
+
+    return replace(table, columns=tuple(map(grown, table.columns))) if count else table
+
+
+def delete_rows(table: Table, rows: Iterable[int]) -> Table:
+    kept = np.ones(table.row_count, bool)
+    kept[np.fromiter(rows, np.intp)] = False
+    moved = np.cumsum(kept) - 1
+
+    def shrunk(column: Column) -> Column:
+        faults = {int(moved[row]): text for row, text in column.faults.items() if kept[row]}
+        return without_unused_levels(replace(column, values=column.values[kept], faults=faults))
+
+    return replace(table, columns=tuple(map(shrunk, table.columns)))
+
+
+def add_column(table: Table, name: str | None = None) -> Table:
+    """An empty column at the end, named by its position unless `name` is given."""
+    position = len(table.columns) + 1
+    check_width(position)
+    while f"column {position}" in table.by_name:
+        position += 1
+    name = f"column {position}" if name is None else free_name(name, table.by_name)
+    return replace(table, columns=(*table.columns, Column(name, np.full(table.row_count, np.nan))))
+
+
+def delete_column(table: Table, name: str) -> Table:
+    gone = table.column(name)
+    if len(table.columns) == 1:
+        raise InputError("The only column cannot be deleted.")
+    return replace(table, columns=tuple(c for c in table.columns if c is not gone))
+
+
+def rename_column(table: Table, name: str, new_name: str) -> Table:
+    old = table.column(name)
+    new_name = free_name(new_name, set(table.names) - {old.name})
+    return _swapped(table, old, replace(old, name=new_name, unnamed=False))
+
+
+def free_name(name: str, taken: Iterable[str]) -> str:
+    """The name without padding, if no other column has it."""
+    name = tidy_name(name)
+    if not name:
+        raise InputError("A column needs a name.")
+    if name in taken:
+        raise InputError(f"There is already a column “{name}”.")
+    return name
+
+
+def paste(table: Table, row: int, position: int, text: str) -> Table:
+    """Tab-separated text with its first cell at this row and column position; the table grows."""
+    block = [each.cells for each in split_rows(text.rstrip("\r\n") + "\n", "\t")]
+    width = max(1, *map(len, block))
+    check_width(position + width)
+    while len(table.columns) < position + width:
+        table = add_column(table)
+    table = insert_rows(table, table.row_count, max(0, row + len(block) - table.row_count))
+    for offset, name in enumerate(table.names[position : position + width]):
+        texts = {i: "".join(cells[offset : offset + 1]) for i, cells in enumerate(block, row)}
+        table = set_cells(table, name, texts)
+    return table
+
+
+def sort_order(column: Column, descending: bool = False) -> Ints:
+    """The rows in order. Ties keep their order, and rows without a value come last."""
+    return np.argsort(-column.values if descending else column.values, kind="stable")
+
+
+def _swapped(table: Table, old: Column, new: Column) -> Table:
+    return replace(table, columns=tuple(new if c is old else c for c in table.columns))
+
+
+def _with_values(column: Column, changes: Mapping[int, float]) -> Column:
+    values = column.values.copy()
+    values[list(changes)] = list(changes.values())
+    faults = {row: text for row, text in column.faults.items() if row not in changes}
+    return replace(column, values=values, faults=faults)
+
+
+def _with_typed(column: Column, texts: Mapping[int, str]) -> Column:
+    """Cells pasted together settle each other's decimal mark or order of day and month."""
+    values: dict[int, float] = {}
+    doubtful: Iterable[int] = texts
+    if len(texts) > 1:
+        block = column_from_texts(column.name, list(texts.values()), column.kind)
+        if not block.ambiguity:
+            rows = list(texts)
+            values = dict(zip(rows, block.values.tolist(), strict=True))
+            doubtful = [rows[index] for index in block.faults]
+    values |= {row: _typed_value(texts[row], column.kind) for row in doubtful}
+    faults = {r: texts[r] for r in doubtful if math.isnan(values[r]) and not is_missing(texts[r])}
+    column = _with_values(column, values)
+    return replace(column, faults=dict(sorted({**column.faults, **faults}.items())))
+
+
+def _typed_value(text: str, kind: Kind) -> float:
+    try:
+        return parse_value(text, kind)
+    except InputError:
+        return math.nan
+
+
+def _with_labels(column: Column, texts: Mapping[int, str]) -> Column:
+    old_keys = [label_key(level) for level in column.levels]
+    typed = {label_key(t): t for t in reversed(list(texts.values())) if not is_missing_label(t)}
+    labels = typed | dict(zip(old_keys, column.levels, strict=True))
+    ranks = {key: float(rank) for rank, key in enumerate(sorted(labels))}
+    moved = np.array([*(ranks[key] for key in old_keys), np.nan])
+    values = moved[np.nan_to_num(column.values, nan=-1).astype(np.intp)]
+    values[list(texts)] = [ranks.get(label_key(text), math.nan) for text in texts.values()]
+    levels = tuple(labels[key] for key in ranks)
+    return without_unused_levels(replace(column, values=values, levels=levels))

@@ -1,0 +1,143 @@
+"""The .regstudio file: a zip archive of JSON and raw columns. See docs/study-file.md."""
+
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from regression_studio.data.archive import StoredTable, read_tables, write_tables
+from regression_studio.data.options import GUESS, ReadOptions
+from regression_studio.data.reading import read_file
+from regression_studio.errors import InputError
+from regression_studio.files import AnyPath, atomic_write, opened
+from regression_studio.limits import MAX_FILE_BYTES
+from regression_studio.study.settings import Settings
+from regression_studio.study.study import Study
+
+SUFFIX = ".regstudio"
+VERSION = 1
+
+_MANIFEST = "study.json"
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, msgspec.MsgspecError),
+    *(ValueError, LookupError, EOFError, RuntimeError, OSError),
+)
+
+
+@dataclass(frozen=True)
+class Pin:
+    name: str
+    study: Study
+    colour: int
+
+
+@dataclass(frozen=True)
+class SavedDocument:
+    study: Study
+    pins: tuple[Pin, ...] = ()
+
+
+class _StoredStudy(msgspec.Struct, frozen=True):
+    table: int
+    settings: Settings
+
+
+class _StoredPin(msgspec.Struct, frozen=True):
+    name: str
+    study: _StoredStudy
+    colour: int
+
+
+class _Versioned(msgspec.Struct, frozen=True):
+    version: int
+
+
+class _Manifest(_Versioned, frozen=True):
+    study: _StoredStudy
+    pins: tuple[_StoredPin, ...]
+    tables: tuple[StoredTable, ...]
+
+
+def save_document(path: AnyPath, document: SavedDocument) -> None:
+    studies = [document.study, *(pin.study for pin in document.pins)]
+    tables = list(dict.fromkeys(study.table for study in studies))
+
+    def stored(study: Study) -> _StoredStudy:
+        return _StoredStudy(tables.index(study.table), study.settings)
+
+    pins = tuple(_StoredPin(pin.name, stored(pin.study), pin.colour) for pin in document.pins)
+    with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
+        manifest = _Manifest(VERSION, stored(document.study), pins, write_tables(archive, tables))
+        text = msgspec.json.encode(manifest, enc_hook=_plain_number)
+        try:  # A file that could not be opened again must not replace one that can.
+            msgspec.json.decode(text, type=_Manifest)
+        except msgspec.ValidationError as error:
+            raise InputError(f"The study cannot be saved with these settings: {error}.") from error
+        archive.writestr(_MANIFEST, text)
+        _check_size(archive, path)
+
+
+def _plain_number(value: object) -> object:
+    if isinstance(value, np.generic):
+        return value.item()
+    raise TypeError(f"{type(value).__name__} is not a plain value")
+
+
+def load_document(path: AnyPath) -> SavedDocument:
+    with opened(path) as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                return _load(archive, path)
+        except InputError:
+            raise
+        except _DAMAGE as error:
+            raise InputError(
+                f"“{Path(path).name}” is damaged, or is not a saved study ({error})."
+            ) from error
+
+
+def open_document(path: AnyPath, options: ReadOptions = GUESS) -> SavedDocument:
+    """A saved study, or else a table with the default settings."""
+    return load_document(path) if is_saved(path) else SavedDocument(Study(read_file(path, options)))
+
+
+def is_saved(path: AnyPath) -> bool:
+    if Path(path).suffix.lower() == SUFFIX:
+        return True
+    if not Path(path).is_file():
+        return False
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _MANIFEST in archive.namelist()
+    except _DAMAGE:
+        return False
+
+
+def _load(archive: zipfile.ZipFile, path: AnyPath) -> SavedDocument:
+    _check_size(archive, path)
+    text = archive.read(_MANIFEST)
+    version = msgspec.json.decode(text, type=_Versioned).version
+    if version > VERSION:
+        raise InputError(
+            f"“{Path(path).name}” was saved by a newer Regression Studio (file version {version}; "
+            f"this one reads up to {VERSION}). Update the program to open it."
+        )
+    manifest = msgspec.json.decode(text, type=_Manifest)
+    tables = dict(enumerate(read_tables(archive, manifest.tables)))
+
+    def study(stored: _StoredStudy) -> Study:
+        return Study(tables[stored.table], stored.settings)
+
+    pins = tuple(Pin(pin.name, study(pin.study), pin.colour) for pin in manifest.pins)
+    return SavedDocument(study(manifest.study), pins)
+
+
+def _check_size(archive: zipfile.ZipFile, path: AnyPath) -> None:
+    if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
+        raise InputError(
+            f"The study “{Path(path).name}” is larger than the limit of "
+            f"{MAX_FILE_BYTES / 1e9:g} GB."
+        )
