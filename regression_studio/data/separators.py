@@ -39,9 +39,10 @@ def find_separator(head: str) -> str:
     best = delimited
     if not delimited or not delimited.headed or delimited.separator == "\t":
         plain = [line for line in lines if not _STRAY_MARK.search(_QUOTED.sub("", line))]
+        has_gaps = any("  " in line or "\t" in line for line in plain)
         aligned = max(
-            (_try(blanks, plain) for blanks in (BLANKS, GAPS)),
-            key=lambda trial: (trial.support + trial.headed, trial.split_alike),
+            (_try(blanks, plain) for blanks in ([BLANKS, GAPS] if has_gaps else [BLANKS])),
+            key=lambda t: (not t.run_together, t.support + t.headed, t.split_alike),
         )
         if _aligned_is_better(aligned, delimited, lines):
             best = aligned
