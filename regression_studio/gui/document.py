@@ -3,7 +3,8 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakSet
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from regression_studio.study.saved import Pin
 
 _UNDO_DEPTH = 200
+_UNDO_BYTES = 256_000_000
+_BYTES_PER_EXCLUDED_ROW = 40
 # A starting θ means nothing once one of these has changed which terms there are.
 _TERM_SETTINGS = (
     *("target", "features", "model", "degree", "interactions", "intercept"),
@@ -27,7 +30,8 @@ _DATA_SETTINGS = ("derived", "excluded", "excluded_where")
 
 
 def differ(a: Settings, b: Settings, names: tuple[str, ...]) -> bool:
-    return any(getattr(a, name) != getattr(b, name) for name in names)
+    # As lists, so that a million excluded rows are known by their identity and not one by one.
+    return [getattr(a, name) for name in names] != [getattr(b, name) for name in names]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +42,15 @@ class Content:
     pins: tuple["Pin", ...] = ()
 
 
+class Step(NamedTuple):
+    """A way back or forward through the history."""
+
+    label: str
+    content: Content
+    size: int
+    """The bytes that it keeps alive."""
+
+
 @dataclass(eq=False)
 class DocumentState:
     """A document with its history. `Document.swap` sets one aside and brings it back."""
@@ -46,9 +59,21 @@ class DocumentState:
     path: Path | None = None
     saved: Study | None = None
     """The study as opened or last saved; None if its data exists nowhere else."""
-    undo: list[tuple[str, Content]] = field(default_factory=list)
-    redo: list[tuple[str, Content]] = field(default_factory=list)
+    undo: list[Step] = field(default_factory=list)
+    redo: list[Step] = field(default_factory=list)
     selection: Ints = field(default_factory=lambda: np.empty(0, np.intp))
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else self.content.study.table.name or "Untitled"
+
+    @property
+    def edited(self) -> bool:
+        """Whether the data has changed since it was opened or saved."""
+        saved, study = self.saved, self.content.study
+        if saved is None or saved.table is not study.table:
+            return True
+        return differ(saved.settings, study.settings, _DATA_SETTINGS)
 
 
 class Document(QObject):
@@ -65,6 +90,16 @@ class Document(QObject):
         super().__init__(parent)
         self._state = DocumentState(Content(study), saved=study)
         self._merging: Hashable = None
+        self._set_aside: WeakSet[DocumentState] = WeakSet()
+
+    @property
+    def state(self) -> DocumentState:
+        return self._state
+
+    @property
+    def unsaved(self) -> list[DocumentState]:
+        """Edited work: this document, and any that was swapped out and is still held."""
+        return [state for state in (*self._set_aside, self._state) if state.edited]
 
     @property
     def study(self) -> Study:
@@ -85,19 +120,15 @@ class Document(QObject):
 
     @property
     def edited(self) -> bool:
-        """Whether the data has changed since it was opened or saved."""
-        saved, study = self._state.saved, self.study
-        if saved is None or saved.table is not study.table:
-            return True
-        return differ(saved.settings, study.settings, _DATA_SETTINGS)
+        return self._state.edited
 
     @property
     def undo_label(self) -> str | None:
-        return self._state.undo[-1][0] if self._state.undo else None
+        return self._state.undo[-1].label if self._state.undo else None
 
     @property
     def redo_label(self) -> str | None:
-        return self._state.redo[-1][0] if self._state.redo else None
+        return self._state.redo[-1].label if self._state.redo else None
 
     def edit(
         self,
@@ -118,9 +149,11 @@ class Document(QObject):
         except InputError as error:
             self.refused.emit(error)
             return False
-        if merge is None or merge != self._merging:
-            self._state.undo.append((label, before))
-            del self._state.undo[:-_UNDO_DEPTH]
+        undo = self._state.undo
+        if undo and merge is not None and merge == self._merging:
+            label, before, _ = undo.pop()
+        undo.append(_step(label, before, after))
+        _trim(undo)
         self._merging = merge
         self._state.redo.clear()
         self._show(after)
@@ -149,7 +182,7 @@ class Document(QObject):
         """Go back to an earlier study, leaving no trace of the edits that could not be fitted."""
         undo = self._state.undo
         for position in reversed(range(len(undo))):
-            if undo[position][1].study is study and undo[position][1].pins is self.pins:
+            if undo[position].content.study is study and undo[position].content.pins is self.pins:
                 del undo[position:]
                 self.end_merge()
                 break
@@ -174,6 +207,8 @@ class Document(QObject):
     def swap(self, state: DocumentState) -> DocumentState:
         """Put `state` in place, history and all, and return the one it displaces."""
         old, self._state = self._state, state
+        self._set_aside.add(old)
+        self._set_aside.discard(state)
         self.end_merge()
         self.replaced.emit()
         self.study_changed.emit()
@@ -182,14 +217,15 @@ class Document(QObject):
         self.changed.emit()
         return old
 
-    def mark_saved(self, path: Path, study: Study) -> None:
-        self._state.path, self._state.saved = path, study
+    def mark_saved(self, path: Path, study: Study, state: DocumentState | None = None) -> None:
+        state = state or self._state
+        state.path, state.saved = path, study
         self.changed.emit()
 
-    def _travel(self, source: list[tuple[str, Content]], sink: list[tuple[str, Content]]) -> None:
+    def _travel(self, source: list[Step], sink: list[Step]) -> None:
         if source:
-            label, content = source.pop()
-            sink.append((label, self._state.content))
+            label, content, _ = source.pop()
+            sink.append(_step(label, self._state.content, content))
             self.end_merge()
             self._show(content)
 
@@ -202,3 +238,26 @@ class Document(QObject):
         if content.pins is not before.pins:
             self.pins_changed.emit()
         self.changed.emit()
+
+
+def _step(label: str, kept: Content, shown: Content) -> Step:
+    """Only what `kept` does not share with `shown` counts towards its size."""
+    old, new = kept.study, shown.study
+    columns = 0
+    if old.table is not new.table:
+        shared = {id(column.values) for column in new.table.columns}
+        columns = sum(id(column.values) not in shared for column in old.table.columns)
+    if old.table is not new.table or old.settings.derived != new.settings.derived:
+        columns += len(old.settings.derived)
+    size = columns * old.table.row_count * np.dtype(float).itemsize
+    if old.settings.excluded is not new.settings.excluded:
+        size += _BYTES_PER_EXCLUDED_ROW * len(old.settings.excluded)
+    return Step(label, kept, size)
+
+
+def _trim(undo: list[Step]) -> None:
+    """Forget the oldest steps. The last one can be undone whatever its size."""
+    del undo[:-_UNDO_DEPTH]
+    size = sum(step.size for step in undo)
+    while size > _UNDO_BYTES and len(undo) > 1:
+        size -= undo.pop(0).size

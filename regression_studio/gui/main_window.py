@@ -72,7 +72,7 @@ class MainWindow(QMainWindow):
         self.stage.reset_sizes()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.session.may_discard():
+        if self.session.may_discard(self.close):
             self.closing.emit()
             self.session.close()
         else:

@@ -35,7 +35,7 @@ class Opener(QObject):
 
     def _adopt(self, path: Path, loaded: tuple["SavedDocument", Run | None]) -> None:
         saved, run = loaded
-        if not self._session.may_discard():
+        if not self._session.may_discard(partial(self._adopt, path, loaded)):
             return
         if run is not None:
             self._session.fitter.reuse(run)

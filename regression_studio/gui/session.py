@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from regression_studio.errors import InputError
 from regression_studio.explain.verdict import Fix
 from regression_studio.gui.document import Document, differ
+from regression_studio.gui.editor import Editor
 from regression_studio.gui.fitter import Attempt, Fitter
 from regression_studio.gui.interpreter import prepare_for_threads
 from regression_studio.gui.jobs import Jobs
@@ -38,6 +39,7 @@ class Session(QObject):
         self.theme = Theme(self)
         self.messages = Messages(self)
         self.document = Document(study, self)
+        self.editor = Editor(self.document, self.messages)
         self.playback = Playback(self)
         self.shared = Shared(self)
         self.jobs = Jobs(self, self.messages.report)
@@ -46,6 +48,8 @@ class Session(QObject):
         """The last fit heard of. While a newer one is under way, its study is not the latest."""
         self.guards: list[Callable[[], bool]] = []
         """Asked before the document is replaced or the window closed; False keeps it."""
+        self.retry: Callable[[], object] | None = None
+        """For a guard that must ask the user: what to call if the answer is yes."""
         self._last_fitted: Study | None = None
         self._workers: list[Worker] = []
 
@@ -56,7 +60,7 @@ class Session(QObject):
         self.fitter.grew.connect(self.playback.grow)
         self.fitter.failed.connect(self._fail)
         self.fitter.cancelled.connect(self._show)
-        for worker in (self.fitter.worker, *self.jobs.workers):
+        for worker in (self.fitter.worker, self.editor.worker, *self.jobs.workers):
             self.enlist(worker)
         self.refit()
 
@@ -94,8 +98,14 @@ class Session(QObject):
     def is_settled(self) -> bool:
         return not self.tasks and not self.playback.playing
 
-    def may_discard(self) -> bool:
-        return all(guard() for guard in self.guards)
+    def may_discard(self, retry: Callable[[], object] | None = None) -> bool:
+        """Whether the document may go now. Where the user must be asked first, that is False and
+        `retry` follows a yes; without `retry` it waits for the answer."""
+        self.retry = retry
+        try:
+            return all(guard() for guard in self.guards)
+        finally:
+            self.retry = None
 
     def offers(self, fixes: Sequence[Fix]) -> list[Offer]:
         """Buttons for the fixes of a verdict or a note."""

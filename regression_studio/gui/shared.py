@@ -37,5 +37,7 @@ class Shared(QObject):
         """A θ under the pointer, in the shown run's coordinates. A new run clears it."""
         self.likelihood: Value[bool] = Value(self, False)
         """Logistic views show the log likelihood ℓ rising in place of J falling."""
+        self.solver_x: Value[bool] = Value(self, False)
+        """The table shows X as the solver sees it, in place of the data."""
         self.prediction: Value[tuple[Frame, Prediction] | None] = Value(self, None)
         """The example typed under Predict, and the frame that predicted it."""

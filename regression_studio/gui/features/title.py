@@ -12,7 +12,7 @@ def keep_title(window: "MainWindow") -> None:
     document = window.session.document
 
     def update() -> None:
-        name = document.path.name if document.path else document.study.table.name or "Untitled"
+        name = document.state.name
         window.setWindowTitle(f"{name.replace('[*]', '[*][*]')} [*]– {APP_NAME}")
         window.setWindowModified(document.edited)
 
