@@ -138,5 +138,8 @@ def _is_one_column(lines: list[str], best: _Trial) -> bool:
         return False
     if not best.support or 2 * best.support < len(whole):
         return True
-    above = lines[whole[0] - 1] if whole[0] else best.separator
-    return best.separator not in above.strip() and whole[0] > 0 and "\t" not in "".join(lines)
+    if not whole[0] or "\t" in "".join(lines):
+        return False
+    above = lines[whole[0] - 1].strip()
+    is_title = above.count(" ") > 1 and best.support == len(whole)
+    return best.separator not in above and not is_title

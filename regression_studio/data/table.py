@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Literal
+from unicodedata import normalize
 
 import numpy as np
 
@@ -17,7 +18,7 @@ Kind = Literal["number", "date", "text"]
 
 def label_key(label: str) -> str:
     """Labels that differ only in case or padding share a key, which also sorts them."""
-    return " ".join(label.split()).casefold()
+    return " ".join(normalize("NFKC", label).split()).casefold()
 
 
 @dataclass(frozen=True, eq=False)

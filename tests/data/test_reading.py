@@ -39,6 +39,7 @@ def test_what_surrounds_the_table_is_skipped(text):
         (["12%", "n/a", "7%"], ["0.12", "", "0.07"]),
         (["$1,200.50", "$    3.00"], ["1200.5", "3"]),
         (["None", "Mild", "mild ", "NA"], ["None", "Mild", "Mild", ""]),
+        (["n\u00e9", "ne\u0301"], ["né", "né"]),
         (["13/1/2020", "2/7/2020"], ["2020-01-13", "2020-07-02"]),
         (["Jul 2, 2020 3:30 PM", "5-Mar-21"], ["2020-07-02 15:30:00", "2021-03-05"]),
     ],
@@ -57,6 +58,7 @@ def test_spellings(cells, expected):
         ("a,b\n1,5,6\n1,7,8\n", ["a", "b", "column 3"]),
         ("a,a\n1,5\n2,7\n", ["a", "a (2)"]),
         ("a\n1,5\n2,25\n", ["a"]),
+        ("Sales by year\n100,200\n300,400\n", ["column 1", "column 2"]),
     ],
 )
 def test_headers(text, names):
