@@ -13,6 +13,7 @@ from regression_studio.gui.fitter import Attempt, Fitter
 from regression_studio.gui.interpreter import prepare_for_threads
 from regression_studio.gui.jobs import Jobs
 from regression_studio.gui.messages import Messages, Offer
+from regression_studio.gui.pins import Pins
 from regression_studio.gui.playback import Playback
 from regression_studio.gui.shared import Shared
 from regression_studio.gui.theme import Theme
@@ -46,6 +47,7 @@ class Session(QObject):
         self.fitter = Fitter(self)
         self.outcome = Attempt(study)
         """The last fit heard of. While a newer one is under way, its study is not the latest."""
+        self.pins = Pins(self)
         self.guards: list[Callable[[], bool]] = []
         """Asked before the document is replaced or the window closed; False keeps it."""
         self.retry: Callable[[], object] | None = None

@@ -1,0 +1,94 @@
+"""Whether another run can honestly be drawn on the plots of the current one."""
+
+from typing import Literal
+
+import numpy as np
+
+from regression_studio.data.table import Column
+from regression_studio.study.frame import Frame
+from regression_studio.study.run import Run
+
+PlotName = Literal["fit", "cost", "landscape"]
+PLOTS: tuple[PlotName, ...] = ("fit", "cost", "landscape")
+
+
+def why_not_on(plot: PlotName, pinned: Run, current: Run) -> str | None:
+    """One sentence on why `pinned` does not belong on that plot of `current`, or None."""
+    if pinned.selection is not current.selection and (reason := _other_data(pinned, current)):
+        return reason
+    if plot == "fit":
+        return _other_variables(pinned, current) or _other_means(pinned, current)
+    reason = _other_rows(pinned, current) or _other_penalty(pinned, current)
+    if plot == "cost":
+        return reason
+    return reason or _other_variables(pinned, current) or _other_coordinates(pinned, current)
+
+
+def frame_beside(pinned: Run, frame: Frame) -> Frame:
+    """The same step of `pinned`; or its last, once the run being watched has ended."""
+    ended = frame.run.finished and frame.step >= frame.run.last_step
+    return pinned.final if ended else pinned.frame(frame.step)
+
+
+def _other_data(a: Run, b: Run) -> str | None:
+    first, second = a.selection, b.selection
+    if first.target.name != second.target.name or first.classes != second.classes:
+        return "It predicts something else."
+    if a.problem.logistic != b.problem.logistic:
+        return f"It is a {a.settings.model} model."
+    features = {column.name: column for column in second.features}
+    shared = [(mine, features[mine.name]) for mine in first.features if mine.name in features]
+    if not all(_same_values(*pair) for pair in [(first.target, second.target), *shared]):
+        return "It was fitted to other data."
+    return None
+
+
+def _same_values(a: Column, b: Column) -> bool:
+    if a.values is b.values:
+        return a.levels == b.levels
+    # As bits, gaps equal each other, and a million rows are compared in a millisecond.
+    return a.levels == b.levels and np.array_equal(a.values.view("i8"), b.values.view("i8"))
+
+
+def _other_rows(a: Run, b: Run) -> str | None:
+    if a.selection is b.selection or np.array_equal(a.selection.roles, b.selection.roles):
+        return None
+    return "It was fitted to other rows."
+
+
+def _other_variables(a: Run, b: Run) -> str | None:
+    first, second = ([(v.column, v.level) for v in run.selection.variables] for run in (a, b))
+    return None if first == second else "It has other features."
+
+
+def _other_means(a: Run, b: Run) -> str | None:
+    """Features off the plot are held at their means, which other rows would move."""
+    all_shown = len(a.selection.variables) <= (2 if a.problem.logistic else 1)
+    return None if all_shown else _other_rows(a, b)
+
+
+def _other_penalty(a: Run, b: Run) -> str | None:
+    if a.problem.ridge != b.problem.ridge:
+        return "It has another λ, so its J is another function."
+    if a.problem.ridge and _scaling(a) != _scaling(b):
+        return "It is scaled differently, so its ridge penalty is another."
+    return None
+
+
+def _other_coordinates(a: Run, b: Run) -> str | None:
+    if a.problem.design.basis.terms != b.problem.design.basis.terms:
+        return "It has other terms, so its θ means something else."
+    if _scaling(a) != _scaling(b):
+        return "It is scaled differently, so its θ means something else."
+    return None
+
+
+def _scaling(run: Run) -> tuple[object, ...]:
+    """The settings of the scaling, without those that have no effect."""
+    problem = run.problem
+    kind, has_powers = problem.scaling_kind, problem.design.degree > 1
+    return (
+        kind,
+        problem.ddof if kind == "standard" else None,
+        problem.powers if has_powers and kind != "none" else "scaled",
+    )

@@ -1,0 +1,104 @@
+"""New lists of pinned runs: with one more, with a race of methods, or with a ladder of α."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from regression_studio.errors import InputError
+from regression_studio.solvers.methods import METHODS, method_named
+from regression_studio.study.run import Run
+from regression_studio.study.saved import Pin
+from regression_studio.study.settings import DEFAULT_TOLERANCE, Settings
+from regression_studio.study.study import Study
+
+Pinned = tuple[Pin, ...]
+
+RACERS = ("gd", "normal", "newton")
+LADDER_STEPS = 50
+# Places in the theme's series. Those that resemble the data and the minimum come last.
+_COLOURS = (5, 2, 4, 3, 1, 6, 7, 0)
+# Multiples of the largest stable α. A logistic cost bears far more than its safe α.
+_LINEAR_RUNGS = (0.003, 0.03, 0.3, 0.95, 1.1)
+_LOGISTIC_RUNGS = (0.003, 0.03, 0.3, 3.0, 100.0)
+
+
+def with_pin(pins: Pinned, run: Run) -> Pinned:
+    """`pins` and this run, named after what sets it apart."""
+    if twin := next((pin for pin in pins if pin.study == run.study), None):
+        raise InputError(f"This run is already pinned, as “{twin.name}”.")
+    taken = {pin.name.partition(":")[0] for pin in pins}
+    title = next(title for n in count(1) if (title := f"Run {n}") not in taken)
+    return _added(pins, [(f"{title}: {_description(run)}", run.study)])
+
+
+def race(study: Study, pins: Pinned = (), methods: Sequence[str] = RACERS) -> Pinned:
+    """Each method that applies, from the same start, in place of any earlier race or ladder."""
+    chosen = study.chosen
+    entries = [
+        (
+            method_named(name).label,
+            study.with_settings(
+                method=name,
+                alpha=chosen.alpha if name == chosen.method else None,
+                iterations=chosen.iterations or Settings().iterations,
+                tolerance=chosen.tolerance or DEFAULT_TOLERANCE,
+            ),
+        )
+        for name in methods
+        if name != "normal" or chosen.model == "linear"
+    ]
+    return _added(_without_trials(pins), entries)
+
+
+def ladder(run: Run, pins: Pinned = ()) -> Pinned:
+    """Descent at rates from crawling to unstable, in place of any earlier race or ladder."""
+    method = run.method if run.method.stability else METHODS["gd"]
+    limit = (method.stability or 0.0) / run.problem.curvature.steepest
+    if not limit:
+        raise InputError("Descent cannot work with these terms unscaled. Turn feature scaling on.")
+    rungs = _LOGISTIC_RUNGS if run.problem.logistic else _LINEAR_RUNGS
+    descent = run.study.with_settings(method=method.name, iterations=LADDER_STEPS)
+    studies = [descent.with_settings(alpha=_rounded(limit * rung, limit)) for rung in rungs]
+    return _added(_without_trials(pins), [(_rung_name(study), study) for study in studies])
+
+
+def _rounded(alpha: float, limit: float) -> float:
+    """To one digit, or near the limit to two, which keeps it on its own side."""
+    return float(f"{alpha:.{2 if 0.5 < alpha / limit < 2 else 1}g}")
+
+
+def _rung_name(study: Study) -> str:
+    return f"α = {study.settings.alpha or 0:g}"
+
+
+def _without_trials(pins: Pinned) -> Pinned:
+    """A racer or a rung that has been renamed counts as the user's own."""
+
+    def is_trial(pin: Pin) -> bool:
+        method = METHODS.get(pin.study.settings.method or "")
+        return method is not None and pin.name in (method.label, _rung_name(pin.study))
+
+    return tuple(pin for pin in pins if not is_trial(pin))
+
+
+def _added(pins: Pinned, entries: Sequence[tuple[str, Study]]) -> Pinned:
+    excess = len(pins) + len(entries) - len(_COLOURS)
+    if excess > 0:
+        raise InputError(
+            f"At most {len(_COLOURS)} runs can be pinned, each in its own colour. "
+            f"Remove {excess} under Compare first."
+        )
+    free = [colour for colour in _COLOURS if all(pin.colour != colour for pin in pins)]
+    return *pins, *(Pin(*entry, colour) for entry, colour in zip(entries, free, strict=False))
+
+
+def _description(run: Run) -> str:
+    settings = run.settings
+    by_hand = run.method.iterative and not settings.iterations
+    parts = [
+        "by hand" if by_hand else run.method.label,
+        f"α = {run.alpha:.3g}" if run.alpha and not by_hand else "",
+        f"degree {settings.degree}" if settings.degree > 1 else "",
+        f"λ = {settings.ridge:.3g}" if settings.ridge else "",
+        "unscaled" if settings.scaling == "none" else "",
+    ]
+    return ", ".join(filter(None, parts))
