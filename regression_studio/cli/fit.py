@@ -1,9 +1,16 @@
 """The `fit` command."""
 
 import json
-from typing import Any
+import sys
+from itertools import combinations
+from typing import TYPE_CHECKING, Any
 
 from regression_studio.cli.options import add_model_options, add_reading_options
+from regression_studio.errors import InputError
+from regression_studio.export.destination import check_destination, is_same_file
+
+if TYPE_CHECKING:
+    from regression_studio.study.run import Run
 
 _SUCCESSES = ("solved", "converged", "iteration_limit")
 
@@ -16,22 +23,60 @@ def register(commands: Any) -> None:
     add = parser.add_argument_group("results").add_argument
     add("--predict", nargs="+", metavar="VALUE", help="a new example: a value per source column")
     add("--save", metavar="OUT.regstudio", help="save the data and settings")
+    add("--report", metavar="OUT.html", help="write a report with plots; needs no display")
+    add("--script", metavar="OUT.py", help="write a numpy script that repeats the fit")
     add("--json", action="store_true", help="print one JSON object instead of the summary")
     parser.set_defaults(run=run)
+
+
+def exit_status(status: str | None) -> int:
+    return 0 if status in _SUCCESSES else 1
 
 
 def run(options: dict[str, Any]) -> int:
     from regression_studio.api import fit
     from regression_studio.cli.summary import summary
-    from regression_studio.study.saved import SavedDocument, save_document
 
-    source, as_json, save = (
-        options.pop("file"),
-        options.pop("json", False),
-        options.pop("save", None),
-    )
+    source, as_json = options.pop("file"), options.pop("json", False)
+    outputs = {name: options.pop(name) for name in _WRITERS if name in options}
+    _check_outputs(outputs, source)
     result = fit(source, **options)
-    if save:
-        save_document(save, SavedDocument(result.run.study, ()))
+    for name, path in outputs.items():
+        _WRITERS[name](result.run, path, source)
     print(json.dumps(result.to_dict(), allow_nan=False) if as_json else summary(result))
-    return 0 if result.status in _SUCCESSES else 1
+    return exit_status(result.status)
+
+
+def _check_outputs(outputs: dict[str, str], source: str) -> None:
+    for path in outputs.values():
+        check_destination(path, source)
+    for first, second in combinations(outputs, 2):
+        if is_same_file(outputs[first], outputs[second]):
+            raise InputError(f"--{first} and --{second} name the same file, “{outputs[first]}”.")
+
+
+def _save(fitted: "Run", path: str, source: str) -> None:
+    from regression_studio.study.saved import SavedDocument, is_saved, load_document, save_document
+
+    pins = load_document(source).pins if is_saved(source) else ()
+    save_document(path, SavedDocument(fitted.study, pins))
+
+
+def _report(fitted: "Run", path: str, source: str) -> None:
+    from regression_studio.export.report import write_report
+
+    try:
+        from regression_studio.gui.exporting.figures import figures_without_window
+    except ImportError as error:
+        raise InputError(f"The report's plots need Qt, which cannot be loaded ({error}).") from None
+    write_report(fitted, figures_without_window(fitted), path)
+
+
+def _script(fitted: "Run", path: str, source: str) -> None:
+    from regression_studio.export.script import write_script
+
+    if beside := write_script(fitted, path, source):
+        print(f"The script reads its data from “{beside}”.", file=sys.stderr)
+
+
+_WRITERS = {"save": _save, "report": _report, "script": _script}

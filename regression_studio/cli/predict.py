@@ -1,0 +1,35 @@
+"""The `predict` command."""
+
+import sys
+from typing import Any
+
+from regression_studio.cli.fit import exit_status
+from regression_studio.cli.options import add_reading_options
+
+
+def register(commands: Any) -> None:
+    parser = commands.add_parser("predict", help="apply a saved study to another table")
+    parser.add_argument("study", metavar="STUDY", help="a study saved by the app or by fit --save")
+    parser.add_argument("file", metavar="FILE", help="a table with the columns that the fit uses")
+    add_reading_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: dict[str, Any]) -> int:
+    from regression_studio.api import read_table
+    from regression_studio.explain.verdict import verdict
+    from regression_studio.export.csv_text import csv_blocks
+    from regression_studio.export.tables import applied_table
+    from regression_studio.study.run import solve
+    from regression_studio.study.saved import load_document
+
+    study = load_document(options.pop("study")).study
+    table = read_table(options.pop("file"), **options)
+    fitted = solve(study)
+    result = applied_table(fitted, table)
+    if (outcome := verdict(fitted)).level != "good":
+        print(outcome.text, file=sys.stderr)
+    for note in result.notes:
+        print(note, file=sys.stderr)
+    sys.stdout.buffer.writelines(csv_blocks(result.columns))
+    return exit_status(fitted.status)

@@ -1,0 +1,160 @@
+"""One self-contained HTML page about a fit. Its text is `resources/templates/report.html.j2`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_studio import __version__
+from regression_studio.analysis.summary import summarise
+from regression_studio.api import Fit
+from regression_studio.data.dates import date_text
+from regression_studio.data.table import Column
+from regression_studio.data.wording import counted
+from regression_studio.explain.coefficients import coefficient_columns
+from regression_studio.explain.equation import (
+    SHOWN_DIGITS,
+    caveat,
+    digits_needed,
+    equation_text,
+)
+from regression_studio.explain.numbers import DASH, number, p_value
+from regression_studio.explain.verdict import verdict
+from regression_studio.export.templates import render
+from regression_studio.features.linalg import norms
+from regression_studio.files import AnyPath, atomic_write
+from regression_studio.progress import checkpoint
+from regression_studio.study.levels import label_of
+from regression_studio.study.run import Run
+
+_DIGITS = 6
+_MOST_TERMS_WRITTEN = 40
+_MOST_LEVELS_COUNTED = 6
+_SCALINGS = {"standard": "(x − mean) / sd", "range": "(x − mean) / (max − min)", "none": "None"}
+_DIVISORS = {"standard": "x / sd", "range": "x / (max − min)", "none": "None"}
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    svg: str
+    """A finished drawing from the app itself, whose text is already escaped."""
+
+
+def write_report(run: Run, figures: Sequence[Figure], path: AnyPath) -> None:
+    page = report_html(run, figures).encode(errors="replace")
+    with atomic_write(path) as file:
+        file.write(page)
+
+
+def report_html(run: Run, figures: Sequence[Figure]) -> str:
+    checkpoint("Writing the report")
+    fit, outcome, warning = Fit(run), verdict(run), caveat(run.final)
+    digits = min(max(digits_needed(run.final) + 1, SHOWN_DIGITS), 17)
+    terms = range(len(fit.terms))
+    columns = [c for c in coefficient_columns(run) if np.isfinite(c.values).any()]
+    return render(
+        "report.html.j2",
+        version=__version__,
+        fit=fit,
+        source=run.study.table.name,
+        method=run.method.label,
+        rows=counted(fit.rows_used, "row"),
+        verdict=outcome,
+        caveat=warning,
+        equation=equation_text(run.final, digits, _MOST_TERMS_WRITTEN),
+        headings=[column.heading for column in columns],
+        coefficients=[(fit.terms[j], [c.text(j, _DIGITS) for c in columns]) for j in terms],
+        reasons=list(dict.fromkeys(filter(None, map(run.inference.reason, terms)))),
+        statistics=list(_statistics(fit)),
+        settings=list(_settings(run)),
+        columns=[_describe(run, c) for c in (run.selection.target, *run.selection.features)],
+        notes=[note for note in fit.notes if note not in (outcome.text, warning)],
+        figures=[(f.title, _inline(f.svg, f"figure{n}-")) for n, f in enumerate(figures, 1)],
+    )
+
+
+def _inline(svg: str, prefix: str) -> str:
+    """Drawings on one page share its ids, so each one's get a prefix."""
+    svg = svg[svg.index("<svg") :]
+    for opening in (' id="', '="url(#', 'href="#'):
+        svg = svg.replace(opening, opening + prefix)
+    return svg
+
+
+def _statistics(fit: Fit) -> Iterator[tuple[str, str]]:
+    costs = {
+        "Cost J": fit.cost,
+        "Least possible J": None if fit.run.at_optimum else fit.optimal_cost,
+        "Validation J": fit.validation_cost,
+        "Test J": fit.test_cost,
+    }
+    yield from ((label, number(cost, _DIGITS)) for label, cost in costs.items() if cost is not None)
+    for statistic in summarise(fit.run.inference, fit.run.collinearity):
+        if (value := statistic.value) is not None and fit.status != "diverged":
+            is_p = statistic.key == "f_p_value"
+            yield statistic.label, p_value(value) if is_p else number(value, _DIGITS)
+
+
+def _settings(run: Run) -> Iterator[tuple[str, str]]:
+    """Those that bear on this fit."""
+    settings, method = run.settings, run.method
+    yield (
+        "Model",
+        str(settings.model).capitalize() + ("" if settings.intercept else ", no intercept"),
+    )
+    yield (
+        "Method",
+        method.label + (", undamped" if method.invariant and not settings.damped else ""),
+    )
+    if run.alpha is not None:
+        yield "Learning rate α", number(run.alpha, _DIGITS) + ("" if settings.alpha else " (auto)")
+    if method.iterative:
+        yield "Iterations", f"{run.last_step:,} of at most {settings.iterations:,}"
+        yield "Tolerance", number(settings.tolerance)
+        if settings.start is not None:
+            yield "Starting θ", "; ".join(number(value, _DIGITS) for value in settings.start)
+    if method.stochastic:
+        yield "Batch size", f"{settings.batch_size:,}"
+    is_polynomial = settings.degree > 1
+    products = ", with interactions" if settings.interactions and is_polynomial else ""
+    yield "Degree", f"{settings.degree}{products}"
+    yield "Scaling", (_SCALINGS if settings.intercept else _DIVISORS)[settings.scaling]
+    if settings.scaling == "standard" and not settings.ddof:
+        yield "The sd divides by", "m"
+    if is_polynomial and settings.scaling != "none":
+        yield "Powers of", f"The {settings.powers} columns"
+    yield "Ridge λ", number(settings.ridge, _DIGITS)
+    if settings.validation:
+        yield "Validation fraction", number(settings.validation)
+    if settings.split is not None:
+        yield "Rows split by", settings.split
+    if settings.validation or method.stochastic:
+        yield "Seed", str(settings.seed)
+    for recipe in settings.derived:
+        formula = recipe.formula()
+        yield "Added column", formula if formula == recipe.name else f"{recipe.name} = {formula}"
+    for condition in settings.excluded_where:
+        value = condition.value if isinstance(condition.value, str) else number(condition.value, 12)
+        yield "Excluded where", f"{condition.column} {condition.comparison} {value}"
+
+
+def _describe(run: Run, column: Column) -> tuple[str, str, list[str] | str]:
+    """The name, the missing count, and over the fitted rows four statistics or the levels."""
+    checkpoint("Writing the report")
+    selection = run.selection
+    values = column.values[selection.rows.table_rows]
+    is_class = column is selection.target and selection.classes
+    missing = f"{column.gap_count:,}"
+    if is_class or column.name in selection.levels:
+        codes, counts = np.unique(values, return_counts=True)
+        commonest = np.argsort(-counts, kind="stable")[:_MOST_LEVELS_COUNTED]
+        levels = [f"{label_of(column, codes[k])} ({counts[k]:,})" for k in commonest]
+        more = len(codes) - len(levels)
+        return column.name, missing, ", ".join(levels) + (f" and {more} more" if more else "")
+    mean, least, most = float(values.mean()), float(values.min()), float(values.max())
+    if column.kind == "date":
+        days = [date_text(value)[:10] for value in (mean, least, most)]
+        return column.name, missing, [days[0], DASH, *days[1:]]
+    sd = float(norms((values - mean)[:, None])[0]) / (len(values) - 1) ** 0.5
+    return column.name, missing, [number(value, _DIGITS) for value in (mean, sd, least, most)]

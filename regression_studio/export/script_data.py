@@ -1,0 +1,54 @@
+"""The numbers that a script carries, and the Python that turns them into its x and y."""
+
+from regression_studio.data.table import Column
+from regression_studio.explain.numbers import exact
+from regression_studio.features.rows import Variable
+from regression_studio.study.run import Run
+
+_DERIVED = {
+    "log": "np.log({a})",
+    "power": "{a} ** {k}",
+    "reciprocal": "1 / {a}",
+    "product": "{a} * {b}",
+    "ratio": "{a} / {b}",
+    "multiple": "{k} * {a}",
+}
+
+
+class ScriptData:
+    """All user text in these lines is inside a `repr`, even in comments, so it stays text."""
+
+    def __init__(self, run: Run) -> None:
+        self._table, selection = run.study.full_table, run.selection
+        needed = {variable.column for variable in selection.variables} | {selection.target.name}
+        self.derivations: list[str] = []
+        for recipe in reversed(run.settings.derived):
+            if recipe.name in needed:
+                sources = [self._table.column(name).name for name in recipe.sources]
+                needed.update(sources)
+                formula = _DERIVED[recipe.operation].format(
+                    a=_cell(sources[0]), b=_cell(sources[-1]), k=exact(recipe.number)
+                )
+                self.derivations.insert(0, f"{_cell(recipe.name)} = {formula}")
+        carried = [column for column in run.study.table.columns if column.name in needed]
+        rows = selection.rows.table_rows
+        self.columns = [Column(column.name, column.values[rows]) for column in carried]
+        """The fitted rows of the source columns, as plain numbers."""
+        self.kinds = {column.kind for column in carried}
+        self.features = [
+            self._feature(variable, code)
+            for variable, code in zip(selection.variables, selection.rows.codes, strict=True)
+        ]
+        self.target = _cell(selection.target.name)
+        if selection.classes:
+            positive = selection.target.values[rows[selection.training.y.argmax()]]
+            self.target = f"1.0 * ({self.target} == {exact(positive)})  # {selection.classes[1]!r}"
+
+    def _feature(self, variable: Variable, code: float | None) -> str:
+        if code is None:
+            return f"{_cell(variable.column)},"
+        return f"1.0 * ({_cell(variable.column)} == {exact(code)}),  # {variable.level!r}"
+
+
+def _cell(name: str) -> str:
+    return f"table[{name!r}]"

@@ -1,0 +1,111 @@
+"""The tables that can be exported. Short of the optimum, every row says so in a `note` column."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.data.names import distinct_names
+from regression_studio.data.table import Column, Table
+from regression_studio.data.wording import Notes, counted, quoted
+from regression_studio.explain.coefficients import coefficient_columns
+from regression_studio.explain.equation import caveat
+from regression_studio.study.levels import levels_in
+from regression_studio.study.prediction import predict_table
+from regression_studio.study.roles import Role
+from regression_studio.study.run import Run
+
+_HEADINGS = {"p": "p_value", "lower": "lower_95", "upper": "upper_95"}
+
+
+def predictions_table(run: Run) -> Table:
+    """Every row of the study, with its prediction, its residual and the part that it played."""
+    selection = run.selection
+    predictions = _unless_diverged(run, _own_predictions(run))
+    targets = selection.target.values
+    if selection.classes:
+        targets = np.full(len(targets), np.nan)
+        for data in (selection.training, *selection.held_out.values()):
+            targets[data.rows.table_rows] = data.y
+    roles = tuple(role.name.lower() for role in Role)
+    added = [
+        *_prediction_columns(run, predictions),
+        Column("residual", targets - predictions),
+        Column("role", selection.roles.astype(float), "text", roles),
+    ]
+    return _joined(run, run.study.full_table.columns, added)
+
+
+def applied_table(run: Run, table: Table) -> Table:
+    """Another table with this fit's predictions. Its notes are what the user should be told."""
+    predictions = predict_table(run.final, table)
+    notes = [*filter(None, [caveat(run.final)])]
+    if run.selection.classes:
+        target, positive = run.selection.target.name, run.selection.classes[1]
+        notes.append(
+            f"The prediction is the probability that {quoted(target)} is {quoted(positive)}."
+        )
+    if run.status != "diverged" and (gaps := np.count_nonzero(~np.isfinite(predictions))):
+        notes.append(f"No prediction for {counted(int(gaps), 'row')} with a missing or huge value.")
+    added = _prediction_columns(run, _unless_diverged(run, predictions))
+    joined = _joined(run, table.columns, added)
+    return replace(joined, notes=(*notes, *joined.notes, *table.notes))
+
+
+def coefficients_table(run: Run) -> Table:
+    names = run.problem.term_names
+    columns = [
+        Column("term", np.arange(len(names), dtype=float), "text", names),
+        *(Column(_HEADINGS.get(c.key, c.key), c.values) for c in coefficient_columns(run)),
+        Column("theta", run.final.theta),
+    ]
+    return _joined(run, (), columns)
+
+
+def cost_history_table(run: Run) -> Table:
+    costs = run.costs
+    columns = [Column("iteration", np.arange(len(costs), dtype=float)), Column("cost", costs)]
+    return _joined(run, (), columns)
+
+
+def _own_predictions(run: Run) -> Floats:
+    """Also for rows that were left out, if they have a value or a fitted level in each feature."""
+    selection = run.selection
+    usable = np.ones(len(selection.roles), bool)
+    for column in selection.features:
+        if column.name in selection.levels:
+            fitted = levels_in(column, column.values[selection.rows.table_rows])
+            usable &= np.isin(column.values, list(fitted.values()))
+        elif column.gap_count:
+            usable &= ~np.isnan(column.values)
+    predictions = run.final.predict(replace(selection.rows, index=None))
+    return np.where(usable, predictions, np.nan)
+
+
+def _unless_diverged(run: Run, predictions: Floats) -> Floats:
+    return np.full(len(predictions), np.nan) if run.status == "diverged" else predictions
+
+
+def _prediction_columns(run: Run, predictions: Floats) -> list[Column]:
+    columns = [Column("prediction", predictions)]
+    for recipe in run.settings.derived:
+        is_log_target = recipe.name == run.settings.target and recipe.operation == "log"
+        if is_log_target and not run.problem.logistic:
+            with np.errstate(over="ignore"):
+                columns.append(Column(f"predicted {recipe.sources[0]}", np.exp(predictions)))
+    return columns
+
+
+def _joined(run: Run, given: Sequence[Column], added: list[Column]) -> Table:
+    """The added columns keep their names, so that a program can rely on them."""
+    if warning := caveat(run.final):
+        added = [*added, Column("note", np.zeros(len(added[0].values)), "text", (warning,))]
+    names = distinct_names([column.name for column in (*added, *given)], Notes())[len(added) :]
+    renamed = [replace(column, name=name) for column, name in zip(given, names, strict=True)]
+    notes = tuple(
+        f"The file's own column {quoted(old.name)} is written as {quoted(new.name)}."
+        for old, new in zip(given, renamed, strict=True)
+        if old.name != new.name
+    )
+    return Table((*renamed, *added), notes=notes)

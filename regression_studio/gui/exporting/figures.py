@@ -1,0 +1,95 @@
+"""The report's plots: the real views, drawn out of sight at a page's size and in the light."""
+
+import os
+import sys
+import time
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QComboBox, QToolButton
+
+from regression_studio.explain.verdict import verdict
+from regression_studio.export.report import Figure
+from regression_studio.gui.exporting.pictures import view_svg
+from regression_studio.gui.exporting.relay import Drawing, views_settled
+from regression_studio.gui.fitter import Attempt
+from regression_studio.gui.session import Session
+from regression_studio.gui.views.registry import view_entry, view_names
+from regression_studio.gui.views.view import View
+from regression_studio.study.run import Run
+
+_HALF_PAGE, _WHOLE_PAGE = (460, 380), (900, 460)
+
+
+class _Still(Session):
+    """A session that shows one finished run."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(run.study)
+        self.theme.set_dark(False)
+        self.outcome = Attempt(run.study, run.settings, run=run, verdict=verdict(run))
+        self.playback.show(run)
+
+    def refit(self) -> None:
+        """The run is given."""
+
+
+def report_figures(run: Run, originals: Mapping[str, View]) -> Drawing[Figure]:
+    """A view among the `originals` lends its choices, such as the feature along the bottom."""
+    session = _Still(run)
+    check = "classes" if run.problem.logistic else "residuals"
+    wanted = ["cost"] if run.status == "diverged" else ["fit", "cost", check]
+    views: list[View] = []
+    try:
+        for name in filter(view_names().__contains__, wanted):
+            views.append(view_entry(name).build(session))
+            yield None
+        shown = [view for view in views if not view.needs(run)]
+        for view in shown:
+            view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+            view.resize(
+                *(_HALF_PAGE if view.name in ("fit", "cost") and len(shown) > 1 else _WHOLE_PAGE)
+            )
+            view.show()
+            if view.name in originals:
+                _copy_choices(originals[view.name], view)
+            yield from views_settled(session)
+            yield None  # what has arrived may change the layout
+            if session.messages.faults:
+                raise RuntimeError(session.messages.faults[0])
+            if not view.message:
+                yield Figure(
+                    view.title or view_entry(view.name).label, view_svg(view, with_caveat=False)
+                )
+    finally:
+        session.close()
+        for owner in (*views, session):
+            owner.deleteLater()
+
+
+def _copy_choices(original: View, copy: View) -> None:
+    for box in original.findChildren(QComboBox):
+        if box.objectName() and (twin := copy.findChild(QComboBox, box.objectName())):
+            twin.setCurrentIndex(max(twin.findText(box.currentText()), 0))
+    for switch in original.findChildren(QToolButton):
+        if switch.isChecked() and (other := copy.findChild(QToolButton, switch.objectName())):
+            other.setChecked(True)
+    for name, option in original.options.items():
+        copy.options[name].setChecked(option.isChecked())
+
+
+def figures_without_window(run: Run) -> list[Figure]:
+    """For the command line, which needs no display and has no event loop of its own."""
+    if QApplication.instance() is None:
+        # Only X11 and Wayland can be absent. Elsewhere the offscreen platform has no fonts.
+        if sys.platform == "linux":
+            os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        QApplication([])
+    figures = []
+    for figure in report_figures(run, {}):
+        if figure is None:
+            time.sleep(0.002)
+            QApplication.processEvents()
+        else:
+            figures.append(figure)
+    return figures
