@@ -35,6 +35,8 @@ class Shared(QObject):
         """The probability above which a row is put in the positive class."""
         self.preview_theta: Value[Floats | None] = Value(self, None)
         """A θ under the pointer, in the shown run's coordinates. A new run clears it."""
+        self.pair: Value[tuple[int, int] | None] = Value(self, None)
+        """The positions in θ that the landscapes are drawn over; None for the usual two."""
         self.likelihood: Value[bool] = Value(self, False)
         """Logistic views show the log likelihood ℓ rising in place of J falling."""
         self.solver_x: Value[bool] = Value(self, False)

@@ -43,7 +43,8 @@ class Plot(pg.PlotWidget):
         self.plotItem.layout.removeItem(self.plotItem.titleLabel)
         self.plotItem.layout.addItem(self.key, 0, 0, 1, 2)
         self.plotItem.layout.setRowMaximumHeight(0, 1000)
-        self.add(_Grid(self), z=-50)
+        self.grid = _Grid(self)
+        self.add(self.grid, z=-50)
         self.restyle()
         theme.changed.connect(self.restyle)
 

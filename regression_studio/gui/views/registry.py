@@ -34,6 +34,7 @@ class ViewEntry:
 VIEWS = (
     ViewEntry("fit", "FitView", "Fit", ALWAYS),
     ViewEntry("cost", "CostView", "Cost", ALWAYS),
+    ViewEntry("landscape", "LandscapeView", "Contours", "Landscape"),
     ViewEntry("equation", "EquationView", "Equation", BOTTOM),
     ViewEntry("coefficients", "CoefficientsView", "Coefficients", BOTTOM),
     ViewEntry("predict", "PredictView", "Predict", BOTTOM),
