@@ -1,9 +1,12 @@
 """The cost of logistic regression."""
 
+import math
+
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
 from regression_studio.features.mapped import MappedTerms
+from regression_studio.lazy import lazy
 from regression_studio.progress import checkpoint
 
 _TASK = "Passing over the rows"
@@ -21,9 +24,9 @@ def log_losses(scores: Floats, y: Floats) -> Floats:
 
 
 class Logistic:
-    """J(θ) = (Σ log loss + θᵀPθ / 2) / m, for y of 0 and 1.
+    """J(θ) = (Σ log loss + |Pθ|² / 2) / m, for y of 0 and 1.
 
-    ∇J = (Xᵀ(h - y) + Pθ) / m and H = (Xᵀ diag(h(1 - h)) X + P) / m. The penalty P is a matrix, or
+    ∇J = (Xᵀ(h - y) + PᵀPθ) / m and H = (Xᵀ diag(h(1 - h)) X + PᵀP) / m. P is a matrix, or
     a vector for its diagonal. With `eager_hessian`, one pass over the rows gives all three.
     """
 
@@ -31,14 +34,20 @@ class Logistic:
         self,
         terms: MappedTerms,
         y: Floats,
-        penalty: Floats | None = None,
+        penalty_root: Floats | None = None,
         eager_hessian: bool = False,
     ) -> None:
         self.row_count = len(y)
         self._terms, self._y, self._eager_hessian = terms, y, eager_hessian
         self._signs = 1 - 2 * y
-        self._penalty = None if penalty is None else penalty / len(y)
-        self._last_hessian: tuple[Floats, Floats] | None = None
+        self._root = None if penalty_root is None else penalty_root / math.sqrt(len(y))
+        self._last: tuple[Floats, tuple[float, Floats, Floats]] | None = None
+
+    def know_zero(self, factor: Floats, centred_target: Floats) -> None:
+        """Spare the pass at θ = 0, where h = ½ in every row, given a reduction of [X, y - ½]."""
+        gradient = -centred_target @ factor / self.row_count
+        hessian = self._penalised(factor.T @ factor / (4 * self.row_count))
+        self._last = np.zeros(len(gradient)), (math.log(2), gradient, hessian)
 
     def value(self, theta: Floats) -> float:
         return float(self.values(theta[None])[0])
@@ -53,28 +62,34 @@ class Logistic:
                     checkpoint(_TASK)
                 scores = weights[start : start + count] @ block
                 totals[start : start + count] += log_losses(scores, self._y[part]).sum(axis=1)
-        return totals / self.row_count + (self._pull(thetas) * thetas).sum(axis=1) / 2
+        return totals / self.row_count + self._penalty(thetas)[0]
 
     def evaluate(self, theta: Floats) -> tuple[float, Floats]:
-        return self._over_rows(theta, self._eager_hessian)[:2]
+        return (self._with_hessian(theta) if self._eager_hessian else self._over_rows(theta))[:2]
 
     def hessian(self, theta: Floats) -> Floats:
-        last = self._last_hessian
-        if last is not None and np.array_equal(last[0], theta):
-            return last[1]
-        return self._over_rows(theta, with_hessian=True)[2]
+        return self._with_hessian(theta)[2]
+
+    def _with_hessian(self, theta: Floats) -> tuple[float, Floats, Floats]:
+        last = self._last
+        if last is None or not np.array_equal(last[0], theta):
+            last = self._last = theta.copy(), self._over_rows(theta, with_hessian=True)
+        return last[1]
 
     def batch_gradient(self, theta: Floats, positions: Ints) -> Floats:
         batch = self._terms.take(positions)
         errors = sigmoid(theta @ batch) - self._y[positions]
-        return batch @ errors / len(positions) + self._pull(theta)
+        return batch @ errors / len(positions) + self._penalty(theta)[1]
 
-    def _pull(self, thetas: Floats) -> Floats | float:
-        if self._penalty is None:
-            return 0.0
-        return thetas * self._penalty if self._penalty.ndim == 1 else thetas @ self._penalty
+    def _penalty(self, thetas: Floats) -> tuple[Floats | float, Floats | float]:
+        """Its value and gradient, for one θ or a line of them."""
+        root = self._root
+        if root is None:
+            return 0.0, 0.0
+        sizes = thetas * root if root.ndim == 1 else thetas @ root.T
+        return (sizes**2).sum(axis=-1) / 2, sizes * root if root.ndim == 1 else sizes @ root
 
-    def _over_rows(self, theta: Floats, with_hessian: bool) -> tuple[float, Floats, Floats]:
+    def _over_rows(self, theta: Floats, with_hessian: bool = False) -> tuple[float, Floats, Floats]:
         terms = self._terms
         weights = terms.inward(theta)
         loss, slope = 0.0, np.zeros(len(weights))
@@ -93,16 +108,15 @@ class Logistic:
                 weighted = np.multiply(block, np.sqrt(odds) / total, scratch)
                 gram += weighted @ weighted.T
         if with_hessian:
-            gram = self._finish_hessian(gram)
-            self._last_hessian = theta.copy(), gram
+            gram = self._penalised(terms.outward(terms.outward(gram).T) / self.row_count)
         value, gradient = loss / self.row_count, terms.outward(slope) / self.row_count
-        if self._penalty is None:
-            return value, gradient, gram
-        pull = self._pull(theta)
-        return value + float(np.dot(pull, theta)) / 2, gradient + pull, gram
+        penalty, pull = self._penalty(theta)
+        return value + float(penalty), gradient + pull, gram
 
-    def _finish_hessian(self, gram: Floats) -> Floats:
-        hessian = self._terms.outward(self._terms.outward(gram).T) / self.row_count
-        if self._penalty is None:
-            return hessian
-        return hessian + (np.diag(self._penalty) if self._penalty.ndim == 1 else self._penalty)
+    def _penalised(self, hessian: Floats) -> Floats:
+        return hessian + self._penalty_hessian
+
+    @lazy
+    def _penalty_hessian(self) -> Floats | float:
+        root = self._root
+        return 0.0 if root is None else np.diag(root**2) if root.ndim == 1 else root.T @ root

@@ -115,8 +115,8 @@ def _sensitivity(run: Run) -> Iterator[Note]:
         )
     elif needed > SHOWN_DIGITS:
         yield Note(
-            f"The equation in original units is too sensitive to copy at {SHOWN_DIGITS} digits: its "
-            f"terms are large and cancel. Copy it at {needed} digits or more."
+            f"The equation in original units is too sensitive to copy at {SHOWN_DIGITS} digits: "
+            f"its terms are large and cancel. Copy it at {needed} digits or more."
         )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_studio.arrays import Floats
+from regression_studio.errors import InputError
 from regression_studio.features.basis import Basis, good_basis
 from regression_studio.features.expansion import Expansion
 from regression_studio.features.linalg import nonzero, norms
@@ -13,6 +14,8 @@ from regression_studio.features.reduction import Reduction, reduce_rows
 from regression_studio.features.rows import Observations, Variable
 from regression_studio.features.terms import list_terms, term_name
 from regression_studio.lazy import lazy
+
+_LARGEST_EXPONENT = 304
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +71,17 @@ class Design:
             rows = self.data.rows
             return np.array([rows.variable(j).mean() for j in range(len(self.variables))])
         return self.basis.nodes[:, 0] + self.basis.scales * self.reduction.means[self.linear_terms]
+
+    def check_raw_powers(self) -> None:
+        """Refuse powers of the unscaled columns that a float cannot hold."""
+        sizes = np.maximum(abs(self.basis.nodes).max(axis=1), self.basis.scales)
+        exponents = abs(np.log10(np.where(self.basis.scales < 1, self.basis.scales, sizes)))
+        for variable, exponent in zip(self.variables, exponents.tolist(), strict=True):
+            if exponent * (self.degree if variable.value_count > 2 else 1) > _LARGEST_EXPONENT:
+                raise InputError(
+                    f"Unscaled, the powers of “{variable.name}” are too large or too small to "
+                    "represent. Scale the features before taking powers, or lower the degree."
+                )
 
     @lazy
     def raw_basis(self) -> Basis:

@@ -49,6 +49,13 @@ class Expansion:
                 totals[row] += weight * exact[column]
         return np.array([np.nan if t and abs(t.adjusted()) > 307 else float(t) for t in totals])
 
+    def decimals(self) -> np.ndarray:
+        """The map as an array of `Decimal`."""
+        exact = np.full((self._size, self._size), _ZERO)
+        for row, column, weight in self._entries:
+            exact[row, column] = weight
+        return exact
+
     @lazy
     def matrix(self) -> Matrix:
         rows, columns, weights = zip(*self._entries, strict=True)

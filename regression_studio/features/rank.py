@@ -60,13 +60,22 @@ class Triangle:
 class Independence:
     triangle: Triangle
     null_space: Floats
-    """Shape (terms, terms - rank): changes to β that alter no prediction for the rows."""
+    """Shape (terms, terms - rank): changes to β that alter no prediction for the rows, one
+    for each dependent term in order, with 1 for that term and 0 for the other dependent ones."""
     noise: float = _DATA_NOISE
     """The relative size below which a sum of the null space's entries is only rounding."""
 
     @property
     def rank(self) -> int:
         return len(self.triangle.kept)
+
+    @lazy
+    def onto_kept(self) -> Floats:
+        """Takes any β to the coefficients on the kept terms that predict the same."""
+        kept, count = self.triangle.kept, self.triangle.term_count
+        matrix = np.eye(count)[kept]
+        matrix[:, np.setdiff1d(np.arange(count), kept)] = -self.null_space[kept]
+        return matrix
 
     def estimable(self, combinations: Floats) -> Bools:
         """Which lines' combinations of β are the same for every solution of a singular fit."""
@@ -113,11 +122,12 @@ def _by_pivoting(reduction: Reduction, noise: Floats) -> Independence:
     centred = reduction.centred
     target, upper, order = qr_multiply(centred[:, :-1] / units, centred[:, -1], pivoting=True)
     rank = min(int(np.count_nonzero(abs(np.diag(upper)) > 1)), reduction.row_count - first)
-    kept, dependent = order[:rank], order[rank:]
+    by_position = rank + np.argsort(order[rank:])
+    kept, dependent = order[:rank], order[by_position]
     square = upper[:rank, :rank]
     triangle = with_intercept(reduction, kept, square * units[kept], target[:rank])
 
-    shares = solve_triangular(square, upper[:rank, rank:])
+    shares = solve_triangular(square, upper[:rank, by_position])
     # A share that explains less of its term than rounding does is no part of the dependency.
     shares[abs(shares) * norms(square)[:, None] < 0.1] = 0.0
     null_space = np.zeros((len(noise), len(dependent)))

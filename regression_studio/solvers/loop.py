@@ -70,7 +70,7 @@ def _judge(method: Method, goal: Goal, history: History) -> Status:
     if goal.least_cost is None:
         return "separated"
     costs = history.costs
-    if goal.is_met(costs[-1], goal.tolerance):
+    if goal.is_met(costs[-1], goal.tolerance or _ROUNDING * method.invariant):
         return "converged"
     if len(costs) < 2 or goal.is_met(costs[-1], _ROUNDING):
         return "iteration_limit"

@@ -25,6 +25,7 @@ from regression_studio.solvers.method import StepOptions
 from regression_studio.solvers.newton import newton
 from regression_studio.solvers.normal_equation import solve_wide
 from regression_studio.solvers.refinement import is_small, needs_refinement, refine
+from regression_studio.solvers.unscaled import solve_unscaled
 from regression_studio.solvers.workspace import LeastNorm, Workspace
 
 # Newton needs under ten steps on most data, and never ends on separated classes.
@@ -35,11 +36,11 @@ _MOST_NEWTON_STEPS = 500
 @dataclass(frozen=True, eq=False)
 class Optimum:
     beta: Floats
-    remainder: Floats | None
-    """Digits of β beyond float64, where they are known."""
     cost: float
-    penalty: float = 0.0
-    """The part of `cost` that is ridge's."""
+    remainder: Floats | None = None
+    """Digits of β beyond float64, where they are known."""
+    theta: Floats | None = None
+    """Given where it was solved for, and so is better known than β could tell."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +118,7 @@ class Problem:
     ) -> RowCost:
         terms = MappedTerms(self.design.basis, data.rows, self.scaling.to_beta)
         if self.logistic:
-            return Logistic(terms, data.y, ridge)
+            return Logistic(terms, data.y, None if ridge is None else np.sqrt(ridge))
         if reduction is None:
             reduction = reduce_rows(self.design.basis, data)
         matrix = reduction.matrix @ self.scaling.to_beta
@@ -153,12 +154,15 @@ class Problem:
         """J as a function of a workspace point."""
         space, count = self.workspace, self.row_count
         if self.logistic:
-            design, root = self.design, space.penalty_root
+            design = self.design
             terms = MappedTerms(
                 design.basis, design.data.rows, space.to_beta, space.is_ill_conditioned
             )
-            penalty = None if root is None else root.T @ root
-            return Logistic(terms, design.data.y, penalty, eager_hessian=True)
+            cost = Logistic(terms, design.data.y, space.penalty_root, eager_hessian=True)
+            if design.intercept:
+                factor, target = design.reduction.matrix, design.reduction.target
+                cost.know_zero(factor @ space.to_beta, target - factor[:, 0] / 2)
+            return cost
         assert self.optimum is not None
         target = space.triangle.target
         return LeastSquares(np.eye(len(target)), target, count, 2 * count * self.optimum.cost)
@@ -180,6 +184,8 @@ class Problem:
     @lazy
     def optimum(self) -> Optimum | None:
         """None when the classes are separated."""
+        if self.scaling_kind == "none" or self.powers == "raw":
+            self.design.check_raw_powers()
         with np.errstate(all="ignore"):
             return self._logistic_optimum() if self.logistic else self._linear_optimum()
 
@@ -190,35 +196,39 @@ class Problem:
         return solve_wide(self.scaling, self.ridge)
 
     def _linear_optimum(self) -> Optimum:
-        design = self.design
-        remainder = None
-        if self._wide_theta is not None:
-            beta = self.scaling.to_beta @ self._wide_theta
+        design, theta, remainder = self.design, self._wide_theta, None
+        if theta is not None:
+            beta = self.scaling.to_beta @ theta
+            squares = design.reduction.squares(beta)
+        elif self.scaling_kind == "none" and (found := solve_unscaled(design, self.ridge_weights)):
+            theta, beta = found
             squares = design.reduction.squares(beta)
         else:
-            triangle, weights = self.workspace.triangle, self.ridge_weights
-            beta = triangle.solve()
-            squares = design.reduction.squares(beta)
-            if is_small(design) if self.ridge else needs_refinement(design, beta, squares):
-                ridge = None if weights is None else (self.scaling, weights)
-                (beta, remainder), squares = refine(design, triangle, beta, ridge)
-            if self._least_norm is not None:
-                zeros = np.zeros_like(beta)
-                known = beta, zeros if remainder is None else remainder
-                beta, remainder = add(known, (self._least_norm.shift(beta), zeros))
-        if not self.ridge:
-            exact = self.rank == self.row_count
-            return Optimum(beta, remainder, 0.0 if exact else squares / (2 * self.row_count))
-        penalty = self.penalty(self.scaling.theta(beta, remainder))
-        return Optimum(beta, remainder, squares / (2 * self.row_count) + penalty, penalty)
+            beta, remainder, squares = self._solve_in_workspace()
+        if self.ridge:
+            penalty = self.penalty(self.scaling.theta(beta, remainder) if theta is None else theta)
+        else:
+            penalty, squares = 0.0, 0.0 if self.rank == self.row_count else squares
+        return Optimum(beta, squares / (2 * self.row_count) + penalty, remainder, theta)
+
+    def _solve_in_workspace(self) -> tuple[Floats, Floats, float]:
+        """β, its remainder and the sum of squared residuals."""
+        design, triangle, weights = self.design, self.workspace.triangle, self.ridge_weights
+        beta = triangle.solve()
+        zeros, squares = np.zeros_like(beta), design.reduction.squares(beta)
+        solution = beta, zeros
+        if is_small(design) if self.ridge else needs_refinement(design, beta, squares):
+            ridge = None if weights is None else (self.scaling, weights)
+            solution, squares = refine(design, triangle, beta, ridge)
+        if self._least_norm is not None:
+            solution = add(solution, (self._least_norm.shift(solution[0]), zeros))
+        return *solution, squares
 
     def _logistic_optimum(self) -> Optimum | None:
         if self.separation:
             return None
         point, cost = self.newton_search.steps[-1]
-        root = self.workspace.penalty_root
-        penalty = 0.0 if root is None else float(np.sum((root @ point) ** 2)) / (2 * self.row_count)
-        return Optimum(self.beta_at(point), None, cost, penalty)
+        return Optimum(self.beta_at(point), cost)
 
     @lazy
     def newton_search(self) -> NewtonSearch:

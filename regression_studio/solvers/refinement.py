@@ -1,5 +1,7 @@
 """Takes a least-squares solution to the limit of what float64 input allows."""
 
+import math
+
 import numpy as np
 
 from regression_studio.arrays import EPSILON, Floats
@@ -13,8 +15,9 @@ from regression_studio.solvers.compensated import Pair, add, add_along, multiply
 _SMALL_CELLS = 50_000
 _BLOCK_CELLS = 16_000
 # The relative error left alone. A pass costs a large table ten times its whole fit.
-_SMALL_TABLE_ERROR, _LARGE_TABLE_ERROR = 2e-14, 1e-9
+_SMALL_TABLE_ERROR, _LARGE_TABLE_ERROR = 1e-14, 1e-9
 _MOST_PASSES = 6
+_SETTLED_IN_ONE_PASS = 1e3
 
 
 def is_small(design: Design) -> bool:
@@ -27,7 +30,8 @@ def needs_refinement(design: Design, beta: Floats, squares: float) -> bool:
     allowed = _SMALL_TABLE_ERROR if is_small(design) else _LARGE_TABLE_ERROR
     rounding = EPSILON * design.reduction.total_squares**0.5
     to_original = design.to_original.matrix
-    errors = rounding * triangle.sensitivity * norms(to_original @ triangle.whitening, axis=1)
+    # Rounding errors fall at random; measured ones grow with the root of the sensitivity.
+    errors = rounding * triangle.sensitivity**0.5 * norms(to_original @ triangle.whitening, axis=1)
     errors += EPSILON * (abs(to_original) @ abs(beta))
     coefficients_hold = (errors <= allowed * abs(to_original @ beta))[triangle.kept].all()
     return not (coefficients_hold and rounding <= allowed * squares**0.5)
@@ -41,23 +45,23 @@ def refine(
     Each pass is a Newton step whose gradient is free of rounding. The remainder stays apart from β
     because going back to original units cancels the leading digits.
     """
-    solution = beta, np.zeros_like(beta)
-    whitening = triangle.whitening
+    zeros, whitening = np.zeros_like(beta), triangle.whitening
+    solution = beta, zeros
+    best, least_shortfall = (solution, design.reduction.squares(beta)), math.inf
     for _ in range(_MOST_PASSES):
         downhill, squares = _correlate_residuals(design, solution)
         if ridge is not None:
             scaling, weights = ridge
             downhill = downhill - scaling.to_theta.T @ (weights * scaling.theta(*solution))
         step = downhill @ whitening
-        correction = whitening @ step
-        solution = add(solution, (correction, np.zeros_like(beta)))
-        if ridge is None:
-            squares = max(0.0, squares - float(step @ step))
-            if triangle.sensitivity < 1e3:
-                break
-        if (abs(correction) <= EPSILON**1.5 * abs(beta)).all():
+        shortfall = float(step @ step)
+        if not shortfall < least_shortfall:  # the last pass was no gain
             break
-    return solution, squares
+        best, least_shortfall = (solution, squares), shortfall
+        solution = add(solution, (whitening @ step, zeros))
+        if ridge is None and triangle.sensitivity < _SETTLED_IN_ONE_PASS:
+            return solution, max(0.0, squares - shortfall)
+    return best
 
 
 def _correlate_residuals(design: Design, beta: Pair) -> tuple[Floats, float]:

@@ -51,11 +51,8 @@ class Workspace:
     def point(self, beta: Floats) -> Floats:
         """The w that makes the same predictions as β."""
         triangle = self.triangle
-        if len(triangle.kept) < len(beta):
-            null_space = self.design.independence.null_space
-            dependent = np.setdiff1d(np.arange(len(beta)), triangle.kept)
-            beta = beta - null_space @ np.linalg.solve(null_space[dependent], beta[dependent])
-        kept = beta[triangle.kept]
+        singular = len(triangle.kept) < len(beta)
+        kept = self.design.independence.onto_kept @ beta if singular else beta[triangle.kept]
         return triangle.matrix @ kept if self.whitened else triangle.lengths * kept
 
 

@@ -2,6 +2,7 @@
 
 import math
 import time
+from dataclasses import replace
 
 import numpy as np
 
@@ -116,10 +117,8 @@ class Run:
             return Frame(self, step, cost, point)
         if self.method.iterative and step == 0:
             return Frame(self, step, cost, self._start)
-        if self.optimum is not None and step == self.last_step and self._ends_on_optimum:
-            return Frame(
-                self, step, self.optimum.cost, None, self.optimum.beta, self.optimum.remainder
-            )
+        if step == self.last_step and self._ends_on_optimum and (best := self.best):
+            return replace(best, step=step)
         return Frame(self, step, cost, None, self.problem.beta_at(point))
 
     @property
@@ -137,7 +136,7 @@ class Run:
     def best(self) -> Frame | None:
         """The optimum as a frame of its own, whether or not this run reached it."""
         best = self.optimum
-        return None if best is None else Frame(self, -1, best.cost, None, best.beta, best.remainder)
+        return best and Frame(self, -1, best.cost, best.theta, best.beta, best.remainder)
 
     def frame_at(self, theta: Floats) -> Frame:
         """Any θ as a frame of its own."""

@@ -144,10 +144,8 @@ class Selection:
                 self.constants[column.name] = first
             else:
                 found.append((Variable(column.name, None, count), column.values, None))
-        if not found and not settings.intercept:
-            raise InputError(
-                "No feature varies and there is no intercept, so nothing can be fitted."
-            )
+        if not settings.intercept and not any(_is_nonzero(*each[:2], index) for each in found):
+            raise InputError("Every feature is 0 and there is no intercept, so nothing is fitted.")
         variables, sources, codes = zip(*found, strict=True) if found else ((), (), ())
         return variables, Rows(sources, codes, len(self.roles))
 
@@ -167,6 +165,10 @@ class Selection:
             self.roles[unseen] = Role.SKIPPED
         del levels[baseline]
         return levels
+
+
+def _is_nonzero(variable: Variable, values: Floats, index: Ints | None) -> bool:
+    return variable.value_count > 1 or values[0 if index is None else index[0]] != 0
 
 
 def _count_values(values: Floats, index: Ints | None) -> tuple[int, float]:

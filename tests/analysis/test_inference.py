@@ -60,7 +60,8 @@ def test_logistic_statistics(seed):
     table = logistic_table(seed)
     table["x1"], table["x2"] = np.round(table["x1"] / 10), np.round(table["x2"] / 10)  # with ties
     x, y = matrix_of(table), table["y"]
-    reference = sm.GLM(y, x, sm.families.Binomial()).fit(tol=1e-15, atol=0, rtol=0, maxiter=30)
+    model = sm.GLM(y, x, sm.families.Binomial())
+    reference = model.fit(model.fit().params)  # its standard errors lag one iteration behind
     fit = rs.fit(table, scaling="none", predict=[3, 2])
     assert_allclose(check_table(fit.run, reference)["odds_ratio"], np.exp(reference.params))
     probabilities = np.round(reference.fittedvalues, 12)

@@ -1,4 +1,4 @@
-"""The exact solution against 400-digit arithmetic, on the kinds of data that break others."""
+"""The exact solution against 600-digit arithmetic, on the kinds of data that break others."""
 
 import numpy as np
 import pytest
@@ -102,7 +102,9 @@ def test_tall_tables_in_blocks(noise, gap):
     table = linear_table(rows=40_000, features=4, noise=noise)
     table["x4"] = table["x1"] + gap * table["x4"]
     x = matrix_of(table)
+    x[:, 4] -= x[:, 1]  # the same model, on columns that numpy can solve accurately
     coefficients, squares, *_ = np.linalg.lstsq(x, table["y"])
+    coefficients[1] -= coefficients[4]
     fit = rs.fit(table)
     assert_allclose(fit.coefficients, coefficients, rtol=1e-8)
     assert_allclose(fit.cost, squares[0] / (2 * len(x)), rtol=1e-7)
@@ -132,3 +134,17 @@ def test_logistic_on_calendar_years(scaling, ridge):
     fit = rs.fit(table, **shape)
     assert fit.status == "converged"
     assert_allclose(fit.theta, exact.logistic(table, fit.theta, **shape), rtol=1e-8)
+
+
+@pytest.mark.parametrize("ridge", [0, 1e-6, 100])
+@pytest.mark.parametrize(
+    "x",
+    [1.7e9 + UNIFORM[:6].round(2) * 100, 2000.0 + np.arange(12) % 4, UNIFORM[:6] * 400],
+    ids=["Unix times", "four years", "house sizes"],
+)
+def test_the_size_of_theta_on_raw_powers_of_few_values(x, ridge):
+    table, shape = curve(x), {"degree": 10, "scaling": "none", "ridge": ridge}
+    theta, cost, _ = exact.least_squares(table, **shape)
+    fit = rs.fit(table, **shape)
+    assert_allclose(fit.theta, theta, rtol=1e-9)
+    assert_allclose(fit.cost, cost, rtol=1e-9, atol=1e-28)

@@ -1,4 +1,4 @@
-"""Regression straight from its definitions, in arithmetic of 400 digits."""
+"""Regression straight from its definitions, in arithmetic of 600 digits."""
 
 from itertools import combinations_with_replacement
 
@@ -6,7 +6,7 @@ import mpmath
 import numpy as np
 
 mp = mpmath.mp.clone()
-mp.dps = 400
+mp.dps = 600
 
 
 def design(table, degree=1, interactions=False, intercept=True, scaling="none", powers="scaled"):
@@ -37,7 +37,7 @@ def least_squares(table, ridge=0.0, **shape):
     x, y = design(table, **shape), mp.matrix([float(v) for v in table["y"]])
     free = int(shape.get("intercept", True))
     penalty = mp.diag([0] * free + [ridge] * (x.cols - free))
-    inverse = mp.inverse(x.T * x + penalty + mp.eye(x.cols) * mp.mpf(10) ** -200)
+    inverse = mp.inverse(x.T * x + penalty + mp.eye(x.cols) * mp.mpf(10) ** -300)
     theta = inverse * (x.T * y)
     squares = mp.norm(x * theta - y) ** 2
     cost = (squares + (theta.T * penalty * theta)[0]) / (2 * x.rows)

@@ -1,0 +1,67 @@
+"""Ridge and least-norm fits on raw powers, whose θ can span hundreds of orders of magnitude.
+
+There the size of θ is itself ill-conditioned, so the small reduced system is solved in decimals
+of as many digits as it needs.
+"""
+
+from decimal import Context, Decimal, localcontext
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.features.design import Design
+from regression_studio.features.expansion import Expansion
+from regression_studio.progress import checkpoint
+
+_MOST_TERMS = 48
+_FLOATS_COPE = 12  # orders of magnitude
+_SPARE_DIGITS = 60
+
+_decimals = np.vectorize(Decimal, otypes=[object])
+
+
+def solve_unscaled(design: Design, ridge: Floats | None) -> tuple[Floats, Floats] | None:
+    """θ and β, or None where floats do as well or the model is too large."""
+    if design.term_count > _MOST_TERMS or (ridge is None and not _is_exactly_singular(design)):
+        return None
+    to_beta = Expansion(design.raw_basis, design.basis).decimals()
+    exponents = [weight.adjusted() for weight in to_beta.flat if weight]
+    span = max(exponents) - min(exponents)
+    if span < _FLOATS_COPE:
+        return None
+    with localcontext(Context(prec=4 * span + _SPARE_DIGITS)):
+        if ridge is None:
+            matrix, target = _independent_lines(design)
+            matrix = matrix @ to_beta
+            theta = _eliminate(matrix @ matrix.T, target) @ matrix
+        else:
+            matrix = _decimals(design.reduction.matrix) @ to_beta
+            system = matrix.T @ matrix + _decimals(np.diag(ridge))
+            theta = _eliminate(system, _decimals(design.reduction.target) @ matrix)
+        return theta.astype(float), (to_beta @ theta).astype(float)
+
+
+def _is_exactly_singular(design: Design) -> bool:
+    """By too few rows or distinct values; a dependency known only to rounding would be magnified."""
+    null_space = design.independence.null_space
+    too_few = design.independence.rank == len(design.data)
+    return bool(null_space.size) and (
+        too_few or np.count_nonzero(null_space) == null_space.shape[1]
+    )
+
+
+def _independent_lines(design: Design) -> tuple[np.ndarray, np.ndarray]:
+    triangle = design.independence.triangle
+    lines = _decimals(triangle.matrix) @ _decimals(design.independence.onto_kept)
+    return lines, _decimals(triangle.target)
+
+
+def _eliminate(matrix: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Gauss-Jordan elimination; the matrix is positive definite, so it needs no pivoting."""
+    lines = np.column_stack([matrix, right])
+    for k in range(len(lines)):
+        checkpoint("Solving", k / len(lines))
+        pivot = lines[k, k:] / lines[k, k]
+        lines[:, k:] -= np.outer(lines[:, k], pivot)
+        lines[k, k:] = pivot
+    return lines[:, -1]

@@ -1,0 +1,74 @@
+"""Any mix of awkward data and settings gives a true result or a plain refusal."""
+
+import json
+
+import numpy as np
+import pytest
+
+import regression_studio as rs
+from regression_studio.cli.summary import summary
+from regression_studio.explain.working import working
+
+
+def awkward_study(seed):
+    random = np.random.default_rng(seed)
+
+    def pick(*choices):
+        return choices[random.integers(len(choices))]
+
+    rows = pick(2, 3, 5, 12, 40, 300)
+    base = random.normal(size=rows)
+    makers = [
+        lambda: random.normal(size=rows) * pick(1, 1e-30, 1e30, 1e6),
+        lambda: random.integers(0, pick(2, 3, 9), rows) + pick(0, 2000, 1.7e9),
+        lambda: base * pick(1, 3) + pick(0, 5),
+        lambda: np.full(rows, pick(0.0, 7.0)),
+        lambda: np.where(random.random(rows) < 0.15, np.nan, random.lognormal(0, 3, rows)),
+        lambda: random.choice(["a", "b", "c"], rows),
+    ]
+    table = {f"x{j}": pick(*makers)() for j in range(pick(1, 1, 2, 3, 6))}
+    example = [values[0] for values in table.values()]
+    options = {
+        "features": list(table),
+        "method": pick(None, None, "newton", "gd", "sgd", "momentum", "adam"),
+        "alpha": pick(None, None, 1e-9, 0.1, 1e4),
+        "iterations": pick(0, 1, 60, 60),
+        "tolerance": pick(1e-12, 1e-12, 0, 0.1),
+        "degree": pick(1, 1, 2, 4, 12 if len(table) < 3 else 2),
+        "interactions": pick(False, True),
+        "intercept": pick(True, True, False),
+        "ridge": pick(0, 0, 0, 1e-6, 1, 1e9),
+        "scaling": pick("standard", "range", "none"),
+        "powers": pick("scaled", "raw"),
+        "validation": pick(0, 0, 0.3),
+        "damped": pick(True, True, False),
+        "predict": pick(None, example),
+    }
+    noisy = base + random.normal(size=rows)
+    y = pick(noisy, noisy * 1e-30, noisy + 1e12, base, noisy > 0, noisy > 0, base > 0, base * 0)
+    return {**table, "y": y}, options
+
+
+def check(seed):
+    table, options = awkward_study(seed)
+    try:
+        fit = rs.fit(table, target="y", **options)
+    except rs.InputError:
+        return None
+    json.dumps(fit.to_dict(), allow_nan=False)
+    assert "nan" not in summary(fit).lower()
+    if fit.example:
+        working(fit.run.final, fit.example)
+    assert fit.run.path()[1].shape[1] == len(fit.terms)
+    if fit.optimal_cost is not None:
+        slack = 1e-12 * (fit.optimal_cost * fit.run.problem.cost_at_zero) ** 0.5
+        assert fit.cost >= fit.optimal_cost * (1 - 1e-7) - slack - 1e-25 * fit.cost_history[0]
+    if fit.method == "newton" and options["iterations"] == 60 and options["damped"]:
+        assert fit.status in ("converged", "separated") or options["ridge"]
+    return fit
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("batch", range(8))
+def test_awkward_studies(batch):
+    assert any([check(seed) for seed in range(50 * batch, 50 * batch + 50)])  # noqa: C419
