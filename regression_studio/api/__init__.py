@@ -2,5 +2,6 @@
 
 from regression_studio.api.fitting import Fit, fit
 from regression_studio.api.inputs import read_table
+from regression_studio.api.sweeping import Sweep, sweep
 
-__all__ = ["Fit", "fit", "read_table"]
+__all__ = ["Fit", "Sweep", "fit", "read_table", "sweep"]

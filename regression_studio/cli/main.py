@@ -6,11 +6,11 @@ import sys
 from collections.abc import Sequence
 
 from regression_studio import __version__
-from regression_studio.cli import fit, listing
+from regression_studio.cli import fit, listing, predict, sweep
 from regression_studio.cli.options import Parser
 from regression_studio.errors import InputError
 
-_COMMANDS = (fit, listing)
+_COMMANDS = (fit, sweep, predict, listing)
 BAD_INPUT = 2
 
 

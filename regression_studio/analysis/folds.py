@@ -1,0 +1,155 @@
+"""Deals rows into folds, and gives each fold's training design from one factor per fold."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_studio.arrays import Floats, Ints
+from regression_studio.errors import InputError
+from regression_studio.features.basis import Basis
+from regression_studio.features.design import Design
+from regression_studio.features.reduction import Reduction, merge, reduce_rows
+from regression_studio.features.rows import Observations, Rows, Variable
+from regression_studio.lazy import lazy
+from regression_studio.progress import checkpoint
+
+DEFAULT_FOLDS = 5
+_TASK = "Reducing the folds"
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    """Rows are given by their position among the training rows."""
+
+    labels: Ints
+    """Each row's fold."""
+    count: int
+
+    @lazy
+    def members(self) -> list[Ints]:
+        """Each fold's rows, in order."""
+        ends = np.cumsum(np.bincount(self.labels, minlength=self.count))
+        return np.split(np.argsort(self.labels, kind="stable"), ends[:-1])
+
+    def others(self, fold: int) -> Ints:
+        return np.flatnonzero(self.labels != fold)
+
+
+def _shuffled_groups(row_count: int, seed: int, classes: Floats | None) -> list[Ints]:
+    order = np.random.default_rng(seed).permutation(row_count)
+    if classes is None:
+        return [order]
+    positive = classes[order] > 0
+    return [order[~positive], order[positive]]
+
+
+def deal(row_count: int, count: int | None, seed: int, classes: Floats | None = None) -> Folds:
+    """Folds of equal size and with equal shares of each class, as nearly as can be."""
+    count = min(DEFAULT_FOLDS, row_count) if count is None else count
+    if row_count < 3:
+        raise InputError(f"Cross-validation needs at least three rows, but there are {row_count}.")
+    least = 3 if row_count == 3 else 2  # every fit needs two rows
+    if not least <= count <= row_count:
+        raise InputError(
+            f"The number of folds must be from {least} to {row_count:,}, the number of rows to "
+            f"fit, not {count:,}."
+        )
+    turns = np.arange(count, dtype=np.min_scalar_type(count))
+    labels = np.empty(row_count, turns.dtype)
+    order = np.concatenate(_shuffled_groups(row_count, seed, classes))
+    labels[order] = np.tile(turns, -(-row_count // count))[:row_count]
+    return Folds(labels, count)
+
+
+def arrival_order(row_count: int, seed: int, classes: Floats | None = None) -> Ints:
+    """The rows shuffled so that any first few are spread evenly over the classes and the folds."""
+    groups = _shuffled_groups(row_count, seed, classes)
+    progress = np.concatenate([np.arange(len(group)) / max(len(group), 1) for group in groups])
+    return np.concatenate(groups)[np.argsort(progress, kind="stable")]
+
+
+def gathered(data: Observations) -> Observations:
+    """A copy with the rows side by side, which is quicker to pass over more than once."""
+    rows = data.rows
+    if rows.index is None:
+        return data
+    distinct = {id(source): source for source in rows.sources}  # indicators share their column
+    copies = {key: source[rows.index] for key, source in distinct.items()}
+    sources = tuple(copies[id(source)] for source in rows.sources)
+    return Observations(Rows(sources, rows.codes, len(rows)), data.y)
+
+
+@dataclass(frozen=True, eq=False)
+class Splits:
+    """Pairs of rows to fit and rows to score: one for each fold, or one for the held-out rows.
+
+    The shared basis only sets coordinates. Scaling is learnt from each design's own rows.
+    """
+
+    variables: tuple[Variable, ...]
+    basis: Basis
+    data: Observations
+    against: Folds | Observations
+
+    @property
+    def count(self) -> int:
+        return self.against.count if isinstance(self.against, Folds) else 1
+
+    def scored_rows(self, split: int) -> Observations:
+        if isinstance(self.against, Folds):
+            return self.data.subset(self.against.members[split])
+        return self.against
+
+    @lazy
+    def scored_reductions(self) -> list[Reduction]:
+        return [self._reduce(self.scored_rows(split)) for split in range(self.count)]
+
+    @lazy
+    def whole(self) -> Design:
+        """Of all the training rows."""
+        parts = self.scored_reductions if isinstance(self.against, Folds) else None
+        return self._design(
+            self.data, merge(parts) if parts and self._can_merge(self.data) else None
+        )
+
+    def designs(self, among: Ints | None = None) -> Iterator[Design]:
+        """What each split fits: all its training rows, or those `among` these sorted positions."""
+        data = self.data if among is None else self.data.subset(among)
+        if not isinstance(self.against, Folds):
+            yield self.whole if among is None else self._design(data)
+            return
+        folds = self.against if among is None else Folds(self.against.labels[among], self.count)
+        merged: Iterator[Reduction | None] = iter([None] * self.count)
+        if self._can_merge(data) and all(map(len, folds.members)):
+            parts = (self._reduce(data.subset(members)) for members in folds.members)
+            merged = _all_but_each(self.scored_reductions if among is None else list(parts))
+        for fold, reduction in enumerate(merged):
+            yield self._design(data.subset(folds.others(fold)), reduction)
+
+    def _can_merge(self, data: Observations) -> bool:
+        # With more terms than rows, the rows are their own smallest factor.
+        return len(data) > 2 * len(self.basis.terms) + 2
+
+    def _design(self, data: Observations, reduction: Reduction | None = None) -> Design:
+        if reduction is None or reduction.is_wide:
+            reduction = self._reduce(data)
+        return Design(self.variables, data, self.basis, reduction)
+
+    def _reduce(self, data: Observations) -> Reduction:
+        checkpoint(_TASK)
+        has_powers = len(self.basis.terms) > len(self.variables) + 1
+        return reduce_rows(self.basis, gathered(data) if has_powers else data)
+
+
+def _all_but_each(
+    parts: Sequence[Reduction], outside: Sequence[Reduction] = ()
+) -> Iterator[Reduction]:
+    """Halving shares the work, so that K folds take 2K merges and hold log K factors at a time."""
+    if len(parts) == 1:
+        yield outside[0]
+        return
+    left, right = parts[: len(parts) // 2], parts[len(parts) // 2 :]
+    for half, rest in ((left, right), (right, left)):
+        checkpoint(_TASK)
+        yield from _all_but_each(half, [merge([*outside, *rest])])

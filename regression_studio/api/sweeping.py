@@ -1,0 +1,118 @@
+"""`sweep` and its result."""
+
+import operator
+from typing import Any, get_args
+
+from regression_studio.api.inputs import study_from
+from regression_studio.arrays import Ints
+from regression_studio.data.wording import counted
+from regression_studio.errors import InputError
+from regression_studio.explain.fit_quality import gaps, judgement, scored_on, singularities
+from regression_studio.explain.notes import left_out_sentence
+from regression_studio.study.roles import Role
+from regression_studio.study.selection import Selection
+from regression_studio.study.study import Study
+from regression_studio.study.sweeps import DEFAULT_MAX_DEGREE, Curves, Sweeper, Varied
+
+_KEYS = ("training_cost", "validation_cost", "validation_sd")
+_OWN_KEYS = {
+    "degree": ("degrees", *_KEYS, "best_degree"),
+    "ridge": ("ridges", *_KEYS, "best_ridge", "terms", "thetas"),
+    "rows": ("rows", *_KEYS),
+}
+_SHARED_KEYS = ("model", "target", "features", "rows_used", "rows_skipped", "folds", "notes")
+
+
+def sweep(
+    data: Any,
+    *,
+    over: Varied = "degree",
+    max_degree: int | None = None,
+    folds: int | None = None,
+    **options: Any,
+) -> "Sweep":
+    """Training and validation cost against the "degree", the "ridge" penalty or the "rows".
+
+    The validation rows are scored if there are any, and otherwise `folds` folds (5 by default).
+    `data` and the other keywords are those of `fit`.
+    """
+    if over not in get_args(Varied):
+        raise InputError(f"A sweep is over degree, ridge or rows, not “{over}”.")
+    if max_degree is not None and over != "degree":
+        raise InputError("The highest degree applies only to a sweep over the degree.")
+    highest, folds = _whole("max_degree", max_degree), _whole("folds", folds)
+    study = study_from(data, options)
+    sweeper = Sweeper.of(Selection(study), study.chosen, over, folds)
+    if over == "degree":
+        curves = sweeper.degrees(DEFAULT_MAX_DEGREE if highest is None else highest)
+    else:
+        curves = sweeper.ridges() if over == "ridge" else sweeper.rows()
+    return Sweep(study, sweeper, curves)
+
+
+class Sweep:
+    """Its attributes are the keys of `sweep --json`; one that does not exist is None.
+
+    Costs are J without the penalty, in lists parallel to `degrees`, `ridges` or `rows`.
+    """
+
+    def __init__(self, study: Study, sweeper: Sweeper, curves: Curves) -> None:
+        self.curves, self._study, self._sweeper = curves, study, sweeper
+        settings, selection, scores = study.chosen, sweeper.selection, curves.scores
+        self.model, self.target = settings.model, settings.target
+        self.features = list(settings.features or ())
+        self.rows_used, self.rows_skipped = len(selection.training), selection.count(Role.SKIPPED)
+        self.folds = curves.folds and curves.folds.count
+        self.training_cost = [score.training for score in scores]
+        self.validation_cost = [score.validation for score in scores]
+        self.validation_sd = [score.spread for score in scores]
+        self.fold_costs = [score.fold_costs or None for score in scores]
+
+        varied, values = curves.varied, list(curves.values)
+        best = None if curves.best is None else values[curves.best]
+        self.degrees = values if varied == "degree" else None
+        self.best_degree = best if varied == "degree" else None
+        self.ridges = values if varied == "ridge" else None
+        self.best_ridge = best if varied == "ridge" else None
+        self.rows = values if varied == "rows" else None
+        self.terms = list(curves.term_names) if varied == "ridge" else None
+        thetas = [None if score.theta is None else score.theta.tolist() for score in scores]
+        self.thetas = thetas if varied == "ridge" else None
+
+    def __repr__(self) -> str:
+        return f"<Sweep over {self.curves.varied}: {judgement(self.curves)}>"
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `sweep --json` prints."""
+        return {key: getattr(self, key) for key in (*_OWN_KEYS[self.curves.varied], *_SHARED_KEYS)}
+
+    @property
+    def splits(self) -> list[tuple[Ints, Ints]]:
+        """The table's rows, counted from 0, to fit and to score: a `cv` for scikit-learn."""
+        splits, folds = self.curves.splits, self.curves.folds
+        rows = splits.data.rows.table_rows
+        if folds is None:
+            return [(rows, splits.scored_rows(0).rows.table_rows)]
+        return [(rows[folds.others(k)], rows[folds.members[k]]) for k in range(folds.count)]
+
+    @property
+    def notes(self) -> list[str]:
+        curves, study, skipped = self.curves, self._study, self.rows_skipped
+        unused_folds = curves.folds is None and self._sweeper.fold_count is not None
+        sentences = [
+            judgement(curves, getattr(study.chosen, curves.varied, None)),
+            *gaps(curves),
+            *singularities(curves),
+            unused_folds and f"The {scored_on(curves)} were scored, so no folds were made.",
+            skipped and f"Skipped {counted(skipped, 'row')} with no usable value in some column.",
+            left_out_sentence(study.left_out_by_default),
+            *study.table.notes,
+        ]
+        return [sentence for sentence in sentences if isinstance(sentence, str)]
+
+
+def _whole(name: str, value: Any) -> int | None:
+    try:
+        return None if value is None else operator.index(value)
+    except TypeError:
+        raise InputError(f"The option “{name}” must be a whole number, not {value!r}.") from None

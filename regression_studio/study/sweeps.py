@@ -1,0 +1,202 @@
+"""A study's costs against the degree, λ or the number of training rows.
+
+Every fit is the best one for its rows, whichever method the study watches.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from regression_studio.analysis.folds import Folds, Splits, arrival_order, deal
+from regression_studio.analysis.validation import Score, compare, learn
+from regression_studio.arrays import Floats, Ints
+from regression_studio.errors import InputError
+from regression_studio.features.basis import good_basis
+from regression_studio.features.design import Design
+from regression_studio.features.linalg import norms
+from regression_studio.features.terms import Term, list_terms
+from regression_studio.lazy import lazy
+from regression_studio.limits import MAX_DEGREE, MAX_TERMS
+from regression_studio.solvers.problem import Problem
+from regression_studio.study.selection import Selection
+from regression_studio.study.settings import Settings
+
+Varied = Literal["degree", "ridge", "rows"]
+
+DEFAULT_MAX_DEGREE = 10
+PAST_THE_LIMIT = f"there are more than {MAX_TERMS:,} terms"
+_SAME_COST = 1e-9
+_ROUNDING = 1e-13
+_MANY_TERMS = 200
+_MOST_DECADES = 14
+_SAMPLE_SIZES = 16
+# Rows times terms squared that a sweep nobody has sized gets through in a few seconds.
+_LINEAR_WORK, _LOGISTIC_WORK = 1e10, 3e8
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """A score for each value, in increasing order of the values."""
+
+    varied: Varied
+    values: Sequence[float]
+    scores: list[Score]
+    splits: Splits
+    negligible: float
+    """Costs below this are only the rounding of the target."""
+    term_names: tuple[str, ...] = ()
+
+    @property
+    def folds(self) -> Folds | None:
+        """None where the validation rows were scored instead."""
+        return self.splits.against if isinstance(self.splits.against, Folds) else None
+
+    @lazy
+    def best(self) -> int | None:
+        """The position of the least validation cost. Of equals, the simplest model is best."""
+        costs = {i: s.validation for i, s in enumerate(self.scores) if s.validation is not None}
+        if not costs:
+            return None
+        bar = min(costs.values()) * (1 + _SAME_COST) + self.negligible
+        equals = [i for i, cost in costs.items() if cost <= bar]
+        return equals[0] if self.varied == "degree" or 0 in equals else equals[-1]
+
+
+@dataclass(frozen=True)
+class Sweeper:
+    """Two that are equal give the same curves."""
+
+    selection: Selection
+    settings: Settings
+    fold_count: int | None = None
+    """Ignored where there are validation rows."""
+
+    @staticmethod
+    def of(selection: Selection, chosen: Settings, varied: Varied, folds: int | None) -> "Sweeper":
+        """Keeps only the settings that matter, so that a new α or method changes nothing."""
+        names = {"model", "degree", "interactions", "intercept", "ridge", "seed"} - {varied}
+        kept = {name: getattr(chosen, name) for name in (*names, "scaling", "powers", "ddof")}
+        return Sweeper(selection, Settings(**kept), folds)
+
+    def degrees(self, highest: int = DEFAULT_MAX_DEGREE) -> Curves:
+        if not 1 <= highest <= MAX_DEGREE:
+            raise InputError(f"The highest degree must be from 1 to {MAX_DEGREE}, not {highest:,}.")
+        possible = max(len(self._term_counts(highest)), 1)
+        splits, degrees = self._splits(possible), range(1, possible + 1)
+
+        def series(design: Design) -> Iterator[Problem]:
+            return (self._pose(design if d == possible else design.up_to(d)) for d in degrees)
+
+        scores = compare(splits, series, possible, "Trying each degree", thetas=False)
+        scores += [Score(reason=PAST_THE_LIMIT) for _ in range(highest - possible)]
+        return self._curves("degree", range(1, highest + 1), scores, splits)
+
+    def ridges(self) -> Curves:
+        """From λ = 0 to where every coefficient has all but vanished."""
+        splits = self._splits(self.settings.degree)
+        if splits.whole.term_count == splits.whole.intercept:
+            raise InputError("The model has only an intercept, which ridge leaves alone.")
+        ridges = _ridge_grid(self._pose(splits.whole))
+
+        def series(design: Design) -> Iterator[Problem]:
+            problem = None
+            for ridge in reversed(ridges):  # each fit starts from a slightly stiffer one
+                posed = self._pose(design, ridge)
+                problem = posed if problem is None else posed.reusing(problem)
+                yield problem
+
+        scores = compare(splits, series, len(ridges), "Trying each λ", thetas=True)
+        return self._curves("ridge", ridges, scores[::-1], splits)
+
+    def rows(self) -> Curves:
+        """The values are the mean number of rows that a fit had, rounded."""
+        splits, samples = self._splits(self.settings.degree), self.samples()
+        share = 1 - 1 / splits.count if isinstance(splits.against, Folds) else 1
+        by_size = {round(share * len(sample)): sample for sample in samples}
+        scores = learn(splits, self._pose, list(by_size.values()), "Trying fewer rows")
+        return self._curves("rows", list(by_size), scores, splits)
+
+    def samples(self) -> list[Ints]:
+        """Growing sets of training rows. Each fold is scored by a fit to the others' share."""
+        count = len(self.selection.training)
+        order = arrival_order(count, self.settings.seed, self._classes)
+        least = min(2 if "validation" in self.selection.held_out else 5, count)
+        spacing = np.linspace if count <= 100 else np.geomspace
+        sizes = np.unique(spacing(least, count, _SAMPLE_SIZES).round().astype(int))
+        return [np.sort(order[:size]) for size in sizes]
+
+    def affordable_degree(self) -> int:
+        """How far a sweep of the degree can go before it takes long or the terms run wild."""
+        work = _LOGISTIC_WORK if self.settings.model == "logistic" else _LINEAR_WORK
+        most = min(_MANY_TERMS, math.sqrt(work / len(self.selection.training)))
+        return len(self._term_counts(DEFAULT_MAX_DEGREE, most))
+
+    def _term_counts(self, highest: int, most: float = MAX_TERMS) -> list[int]:
+        """For each degree from 1, as long as there are at most `most` terms."""
+        counts = []
+        for degree in range(1, highest + 1):
+            try:
+                count = len(self._terms(degree))
+            except InputError:
+                break
+            if count > most:
+                break
+            counts.append(count)
+        return counts
+
+    def _terms(self, degree: int) -> tuple[Term, ...]:
+        settings = self.settings
+        variables = self.selection.variables
+        return list_terms(variables, degree, settings.interactions, settings.intercept)
+
+    @property
+    def _classes(self) -> Floats | None:
+        return self.selection.training.y if self.selection.classes else None
+
+    def _splits(self, degree: int) -> Splits:
+        selection, data = self.selection, self.selection.training
+        basis = good_basis(self._terms(degree), data.rows, degree)
+        against = selection.held_out.get("validation") or self._deal()
+        return Splits(selection.variables, basis, data, against)
+
+    def _deal(self) -> Folds:
+        selection, data = self.selection, self.selection.training
+        if self.settings.model == "logistic" and selection.classes:
+            for code, label in enumerate(selection.classes):
+                if np.count_nonzero(data.y == code) < 2:
+                    raise InputError(
+                        f"Only one row has “{selection.target.name}” = “{label}”. Cross-validation "
+                        "needs two of each class: one to fit while the other is held out."
+                    )
+        return deal(len(data), self.fold_count, self.settings.seed, self._classes)
+
+    def _pose(self, design: Design, ridge: float | None = None) -> Problem:
+        settings = self.settings
+        ridge = settings.ridge if ridge is None else ridge
+        logistic = settings.model == "logistic"
+        return Problem(design, logistic, ridge, settings.scaling, settings.powers, settings.ddof)
+
+    def _curves(
+        self, varied: Varied, values: Sequence[float], scores: list[Score], splits: Splits
+    ) -> Curves:
+        negligible = _ROUNDING**2 * self._pose(splits.whole).cost_at_zero
+        return Curves(varied, values, scores, splits, negligible, splits.whole.term_names)
+
+
+def _ridge_grid(problem: Problem) -> list[float]:
+    """0, then 1, 3, 10, 30… over the sizes at which λ rivals a term's sum of squares."""
+    first = int(problem.design.intercept)
+    with np.errstate(all="ignore"):
+        sizes = 2 * np.log10(norms(problem.scaling.factor[first:, first:]))
+    sizes = (
+        np.clip(sizes[np.isfinite(sizes)], -250, 250) if np.isfinite(sizes).any() else np.zeros(1)
+    )
+    low, high = min(math.floor(min(sizes)) - 4, -2), math.ceil(max(sizes) + 1.2)
+    if high - low > _MOST_DECADES or problem.design.term_count > _MANY_TERMS:
+        stride = math.ceil((high - low) / (2 * _MOST_DECADES))
+        return [0.0, *(float(f"1e{power}") for power in range(low, high + stride, stride))]
+    halves = range(2 * low, 2 * high + 1)
+    return [0.0, *(float(f"{3 if half % 2 else 1}e{half // 2}") for half in halves)]
