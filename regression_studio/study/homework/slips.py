@@ -1,0 +1,128 @@
+"""The usual ways in which a student's program differs from ours."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any, Literal
+
+from regression_studio.study.run import Run
+
+Kind = Literal[
+    "gradient_no_half",
+    "gradient_no_mean",
+    "gradient_neither",
+    "uphill",
+    "one_at_a_time",
+    "penalised_intercept",
+    "no_penalty",
+    "penalty_no_half",
+    "penalty_no_mean",
+    "ddof",
+    "scaling",
+    "min_max",
+    "powers",
+    "alpha",
+    "start",
+    "exact",
+    "iterations",
+    "cost_no_half",
+    "cost_no_mean",
+    "cost_neither",
+    "cost_no_penalty",
+    "cost_penalised_intercept",
+    "cost_free_intercept",
+]
+
+_USUAL_ALPHAS = (0.01, 0.1, 0.03, 0.3, 1.0, 0.001, 0.003, 0.05, 0.5, 0.0001)
+_BEYOND_SETTINGS: tuple[Kind, ...] = ("uphill", "one_at_a_time", "penalised_intercept", "min_max")
+COST_KINDS: dict[Kind, Kind] = {
+    "gradient_no_half": "cost_no_half",
+    "gradient_no_mean": "cost_no_mean",
+    "gradient_neither": "cost_neither",
+}
+"""For each factor on the gradient, the same factor on J. Together they are one slip."""
+
+
+@dataclass(frozen=True)
+class Slip:
+    kind: Kind
+    changes: dict[str, Any] = field(default_factory=dict)
+    """The settings that have its effect on θ, as far as settings can."""
+
+    @property
+    def is_setting(self) -> bool:
+        """Whether `changes` is the whole of its effect on θ."""
+        return self.kind not in _BEYOND_SETTINGS
+
+
+def cost_factors(run: Run) -> dict[Kind, float]:
+    rows = run.problem.row_count
+    return {"cost_no_half": 2, "cost_no_mean": rows, "cost_neither": 2 * rows}
+
+
+def variations(run: Run) -> list[tuple[Slip, ...]]:
+    """No slip, then each that can change this run's θ, then the pairs that go together."""
+    steps, order, penalty = list(_step_slips(run)), list(_order_slips(run)), list(_penalties(run))
+    scalings, powers, alphas = list(_scalings(run)), list(_powers(run)), list(_alphas(run))
+    singles = [*steps, *order, *penalty, *scalings, *powers, *alphas, *_others(run)]
+    pairs = [
+        *product(steps, order + penalty),
+        *product(steps + order + penalty + alphas, scalings),
+        *product(order, penalty + alphas),
+        *product(steps + order + penalty + scalings, powers),
+    ]
+    return [(), *((slip,) for slip in singles), *pairs]
+
+
+def _step_slips(run: Run) -> Iterator[Slip]:
+    # A factor on the gradient is a factor on α. Adam divides it out again.
+    if run.alpha and run.method.name != "adam":
+        factors = cost_factors(run)
+        for kind, cost_kind in COST_KINDS.items():
+            yield Slip(kind, {"alpha": run.alpha * factors[cost_kind]})
+
+
+def _order_slips(run: Run) -> Iterator[Slip]:
+    if run.method.name == "gd" and 1 < run.problem.design.term_count <= 50:
+        yield Slip("one_at_a_time")
+
+
+def _penalties(run: Run) -> Iterator[Slip]:
+    if ridge := run.settings.ridge:
+        if run.settings.intercept:
+            yield Slip("penalised_intercept")
+        yield Slip("no_penalty", {"ridge": 0.0})
+        yield Slip("penalty_no_half", {"ridge": 2 * ridge})
+        yield Slip("penalty_no_mean", {"ridge": ridge * run.problem.row_count})
+
+
+def _scalings(run: Run) -> Iterator[Slip]:
+    settings = run.settings
+    if settings.scaling == "standard":
+        yield Slip("ddof", {"ddof": 1 - settings.ddof})
+    else:
+        yield Slip("scaling", {"scaling": "standard", "ddof": 1})
+        yield Slip("scaling", {"scaling": "standard", "ddof": 0})
+    for scaling in ("range", "none"):
+        if scaling != settings.scaling:
+            yield Slip("scaling", {"scaling": scaling})
+    if settings.intercept:
+        yield Slip("min_max", {"scaling": "range"})
+
+
+def _powers(run: Run) -> Iterator[Slip]:
+    if run.settings.degree > 1:
+        yield Slip("powers", {"powers": "raw" if run.settings.powers == "scaled" else "scaled"})
+
+
+def _alphas(run: Run) -> Iterator[Slip]:
+    if run.alpha:
+        yield from (Slip("alpha", {"alpha": a}) for a in _USUAL_ALPHAS if a != run.alpha)
+
+
+def _others(run: Run) -> Iterator[Slip]:
+    if run.alpha:
+        ones = (1.0,) * run.problem.design.term_count
+        yield Slip("start", {"start": None if run.settings.start else ones})
+        yield Slip("exact", {"method": "newton" if run.problem.logistic else "normal"})
+        yield Slip("uphill")
