@@ -37,9 +37,13 @@ def as_text(frame: Frame) -> str:
     return "\n".join(filter(None, [equation_text(frame, digits=None), caveat(frame)]))
 
 
+def safe_digits(frame: Frame) -> int:
+    """Enough for someone who predicts from the written equation."""
+    return min(max(digits_needed(frame) + 1, SHOWN_DIGITS), 17)
+
+
 def as_latex(frame: Frame) -> str:
-    """With as many digits as its predictions need."""
-    latex = equation_latex(frame, min(max(digits_needed(frame) + 1, SHOWN_DIGITS), 17))
+    latex = equation_latex(frame, safe_digits(frame))
     warning = caveat(frame)
     return rf"{latex} \quad {latex_text(f'({warning})')}" if warning else latex
 

@@ -12,14 +12,10 @@ from regression_studio.data.dates import date_text
 from regression_studio.data.table import Column
 from regression_studio.data.wording import counted
 from regression_studio.explain.coefficients import coefficient_columns
-from regression_studio.explain.equation import (
-    SHOWN_DIGITS,
-    caveat,
-    digits_needed,
-    equation_text,
-)
+from regression_studio.explain.equation import SHOWN_DIGITS, caveat, equation_text
 from regression_studio.explain.numbers import DASH, number, p_value
 from regression_studio.explain.verdict import verdict
+from regression_studio.export.equations import safe_digits
 from regression_studio.export.templates import render
 from regression_studio.features.linalg import norms
 from regression_studio.files import AnyPath, atomic_write
@@ -28,6 +24,7 @@ from regression_studio.study.levels import label_of
 from regression_studio.study.run import Run
 
 _DIGITS = 6
+_TABLE_DIGITS = {"coefficient": _DIGITS, "statistic": 3, "vif": 3}
 _MOST_TERMS_WRITTEN = 40
 _MOST_LEVELS_COUNTED = 6
 _SCALINGS = {"standard": "(x − mean) / sd", "range": "(x − mean) / (max − min)", "none": "None"}
@@ -50,7 +47,6 @@ def write_report(run: Run, figures: Sequence[Figure], path: AnyPath) -> None:
 def report_html(run: Run, figures: Sequence[Figure]) -> str:
     checkpoint("Writing the report")
     fit, outcome, warning = Fit(run), verdict(run), caveat(run.final)
-    digits = min(max(digits_needed(run.final) + 1, SHOWN_DIGITS), 17)
     terms = range(len(fit.terms))
     columns = [c for c in coefficient_columns(run) if np.isfinite(c.values).any()]
     return render(
@@ -62,9 +58,12 @@ def report_html(run: Run, figures: Sequence[Figure]) -> str:
         rows=counted(fit.rows_used, "row"),
         verdict=outcome,
         caveat=warning,
-        equation=equation_text(run.final, digits, _MOST_TERMS_WRITTEN),
+        equation=equation_text(run.final, safe_digits(run.final), _MOST_TERMS_WRITTEN),
         headings=[column.heading for column in columns],
-        coefficients=[(fit.terms[j], [c.text(j, _DIGITS) for c in columns]) for j in terms],
+        coefficients=[
+            (name, [c.text(j, _TABLE_DIGITS.get(c.key, SHOWN_DIGITS)) for c in columns])
+            for j, name in enumerate(fit.terms)
+        ],
         reasons=list(dict.fromkeys(filter(None, map(run.inference.reason, terms)))),
         statistics=list(_statistics(fit)),
         settings=list(_settings(run)),

@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QComboBox, QToolButton
+from PySide6.QtWidgets import QApplication, QComboBox, QToolButton, QWidget
 
 from regression_studio.explain.verdict import verdict
 from regression_studio.export.report import Figure
@@ -39,32 +39,29 @@ def report_figures(run: Run, originals: Mapping[str, View]) -> Drawing[Figure]:
     session = _Still(run)
     check = "classes" if run.problem.logistic else "residuals"
     wanted = ["cost"] if run.status == "diverged" else ["fit", "cost", check]
-    views: list[View] = []
+    page = QWidget()
+    page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    page.show()
     try:
         for name in filter(view_names().__contains__, wanted):
-            views.append(view_entry(name).build(session))
+            view = view_entry(name).build(session)
+            view.setParent(page)
+            view.resize(*(_WHOLE_PAGE if name == check or len(wanted) == 1 else _HALF_PAGE))
             yield None
-        shown = [view for view in views if not view.needs(run)]
-        for view in shown:
-            view.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-            view.resize(
-                *(_HALF_PAGE if view.name in ("fit", "cost") and len(shown) > 1 else _WHOLE_PAGE)
-            )
             view.show()
-            if view.name in originals:
-                _copy_choices(originals[view.name], view)
+            if name in originals:
+                _copy_choices(originals[name], view)
             yield from views_settled(session)
             yield None  # what has arrived may change the layout
             if session.messages.faults:
                 raise RuntimeError(session.messages.faults[0])
             if not view.message:
-                yield Figure(
-                    view.title or view_entry(view.name).label, view_svg(view, with_caveat=False)
-                )
+                title = view.title or view_entry(name).label
+                yield Figure(title, view_svg(view, with_caveat=False))
     finally:
         session.close()
-        for owner in (*views, session):
-            owner.deleteLater()
+        page.deleteLater()
+        session.deleteLater()
 
 
 def _copy_choices(original: View, copy: View) -> None:

@@ -6,6 +6,8 @@ Features are imported at every start, so they import anything heavy only when it
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from regression_studio.gui.features.apply_fit import ApplyFit
+from regression_studio.gui.features.export_menu import ExportMenu
 from regression_studio.gui.features.opening import Opening
 from regression_studio.gui.features.playback_keys import add_playback_keys
 from regression_studio.gui.features.title import keep_title
@@ -21,6 +23,8 @@ FEATURES: tuple[Callable[["MainWindow"], object], ...] = (
     add_undo,
     add_playback_keys,
     add_view_menu,
+    ExportMenu,
+    ApplyFit,
 )
 
 

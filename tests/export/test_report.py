@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from bs4 import BeautifulSoup
+
+from regression_studio.export.report import Figure, report_html
+from tests.support.tables import linear_table, logistic_table, matrix_of, run_of
+
+TABLE = linear_table()
+SVG = '<?xml version="1.0"?><svg><clipPath id="c"/><g clip-path="url(#c)"/></svg>'
+
+
+def page_of(table, figures=(), **options):
+    return BeautifulSoup(report_html(run_of(table, **options), figures), "html.parser")
+
+
+def column(page, table, position):
+    cells = page.select(f"#{table} tbody td:nth-of-type({position})")
+    return [float(cell.text.replace("−", "-").replace(",", "")) for cell in cells]
+
+
+def test_its_numbers_are_right():
+    page, expected = page_of(TABLE), sm.OLS(TABLE["y"], matrix_of(TABLE)).fit()
+    np.testing.assert_allclose(column(page, "coefficients", 1), expected.params, rtol=1e-5)
+    np.testing.assert_allclose(column(page, "coefficients", 2), expected.bse, rtol=1e-3)
+    sds = [TABLE[name].std(ddof=1) for name in ("y", "x1", "x2", "x3")]
+    np.testing.assert_allclose(column(page, "data", 2), sds, rtol=1e-5)
+    assert page.select_one(".verdict").text.startswith("Solved exactly")
+    assert not page.select(".caveat")
+
+
+def test_names_and_labels_stay_text():
+    names = ["<b>bold</b>", "{{ 7 * 7 }}", "back\\slash \"'", "<script>y</script>"]
+    table = dict(zip(names, TABLE.values(), strict=True))
+    table["g"] = np.resize(["<i>a", "<img src=x>"], 60)
+    page = page_of(table, [Figure("<b>", SVG)], target=names[3], features=[*names[:3], "g"])
+    assert not page.select("b, i, img, script")
+    assert all(text in page.body.text for text in [*names, "<img src=x>"])
+
+
+def test_figures_do_not_share_ids():
+    page = page_of(TABLE, [Figure("One", SVG), Figure("Two", SVG)])
+    ids = [clip["id"] for clip in page.select("clippath")]
+    assert len(set(ids)) == 2
+    assert [group["clip-path"] for group in page.select("g")] == [f"url(#{i})" for i in ids]
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "warning"),
+    [
+        (TABLE, {"method": "sgd", "iterations": 2}, "stopped short"),
+        (TABLE, {"method": "gd", "alpha": 50, "tolerance": 0}, "diverged"),
+        (logistic_table(), {"method": "adam", "iterations": 0, "validation": 0.2}, "stopped short"),
+        ({"x": [1, 2, 3, 4], "y": [0, 0, 1, 1]}, {}, "separated"),
+    ],
+)
+def test_it_says_when_there_is_no_best_fit(table, options, warning):
+    page = page_of(table, **options)
+    assert warning in page.select_one(".caveat").text
+    assert not {"nan", "inf"} & set(page.body.get_text(" ").lower().split())
