@@ -1,15 +1,20 @@
 """Whether another run can honestly be drawn on the plots of the current one."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 
+from regression_studio.arrays import Floats
 from regression_studio.data.table import Column
 from regression_studio.study.frame import Frame
 from regression_studio.study.run import Run
+from regression_studio.study.settings import DEFAULT_TOLERANCE
 
 PlotName = Literal["fit", "cost", "landscape"]
 PLOTS: tuple[PlotName, ...] = ("fit", "cost", "landscape")
+
+_ROUNDING = 1e-13
 
 
 def why_not_on(plot: PlotName, pinned: Run, current: Run) -> str | None:
@@ -28,6 +33,19 @@ def frame_beside(pinned: Run, frame: Frame) -> Frame:
     """The same step of `pinned`; or its last, once the run being watched has ended."""
     ended = frame.run.finished and frame.step >= frame.run.last_step
     return pinned.final if ended else pinned.frame(frame.step)
+
+
+def gaps(runs: Sequence[Run]) -> list[Floats] | None:
+    """J at each step, less the least J that any of the runs could reach; None if there is none.
+
+    Gaps too small to tell from rounding are raised to that size, so all are positive.
+    """
+    optima = [run.optimal_cost for run in runs if run.optimal_cost is not None]
+    if not runs or len(optima) < len(runs):
+        return None
+    least = min(optima)
+    floor = _ROUNDING * max(least, DEFAULT_TOLERANCE * runs[0].problem.cost_at_zero) or _ROUNDING
+    return [np.maximum(run.costs - least, floor) for run in runs]
 
 
 def _other_data(a: Run, b: Run) -> str | None:

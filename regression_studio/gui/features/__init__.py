@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from regression_studio.gui.features.apply_fit import ApplyFit
+from regression_studio.gui.features.comparing import add_comparing
 from regression_studio.gui.features.export_menu import ExportMenu
 from regression_studio.gui.features.opening import Opening
 from regression_studio.gui.features.playback_keys import add_playback_keys
@@ -23,6 +24,7 @@ FEATURES: tuple[Callable[["MainWindow"], object], ...] = (
     add_undo,
     add_playback_keys,
     add_view_menu,
+    add_comparing,
     ExportMenu,
     ApplyFit,
 )

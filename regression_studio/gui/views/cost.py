@@ -10,6 +10,7 @@ from regression_studio.gui.plotting.geometry import span_of
 from regression_studio.gui.session import Session
 from regression_studio.gui.views.cost_scene import CostScene
 from regression_studio.gui.views.layers.cost_curve import CostCurve, LeastCost
+from regression_studio.gui.views.layers.pinned_runs import PinnedCosts
 from regression_studio.gui.views.layers.validation_cost import ValidationCost
 from regression_studio.gui.views.plot_view import LayeredView
 from regression_studio.gui.widgets.layout import boxed, row
@@ -20,6 +21,7 @@ LAYERS = (
     LeastCost,
     CostCurve,
     ValidationCost,
+    PinnedCosts,
 )
 
 _LOG_TIP = "On a log axis equal ratios look equal, so late progress and divergence both show."

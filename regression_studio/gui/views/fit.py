@@ -8,6 +8,7 @@ from regression_studio.gui.views.fit_scene import FitScene, Placement, Projectio
 from regression_studio.gui.views.layers.bands import ConfidenceBand, PredictionBand
 from regression_studio.gui.views.layers.data_points import DataPoints
 from regression_studio.gui.views.layers.fitted_curve import FittedCurve
+from regression_studio.gui.views.layers.pinned_runs import PinnedFits
 from regression_studio.gui.views.layers.previewed_fit import PreviewedFit
 from regression_studio.gui.views.layers.residual_lines import ResidualLines
 from regression_studio.gui.views.layers.typed_example import TypedExample
@@ -25,6 +26,7 @@ LAYERS = (
     PredictionBand,
     TypedExample,
     PreviewedFit,
+    PinnedFits,
 )
 
 _ACROSS_TIP = "The feature along the bottom. Features that are not shown are held at their means."

@@ -1,0 +1,67 @@
+"""Words for comparing runs and methods."""
+
+from collections.abc import Sequence
+
+from regression_studio.analysis.timing import TIMED_METHODS, Timing
+from regression_studio.data.wording import counted
+from regression_studio.explain.numbers import number
+from regression_studio.explain.verdict import distance_from_minimum
+from regression_studio.study.comparison import PLOTS, why_not_on
+from regression_studio.study.run import Run
+
+_UNITS = ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"))
+_CLEAR_LEAD = 1.15
+
+
+def time_unit(seconds: float) -> tuple[float, str]:
+    """The size and name of the unit that suits this time."""
+    return next((pair for pair in _UNITS if seconds >= 0.995 * pair[0]), _UNITS[-1])
+
+
+def duration(seconds: float) -> str:
+    size, unit = time_unit(seconds)
+    return f"{number(float(f'{seconds / size:.2g}'), 3)} {unit}"
+
+
+def standing(run: Run) -> str:
+    """Where a finished run ended, in a few words."""
+    if run.optimal_cost is None:
+        return "no minimum"
+    if run.at_optimum:
+        return "at it"
+    if run.status == "diverged":
+        return "diverged"
+    distance = distance_from_minimum(run, run.final.cost).removesuffix(" the minimum")
+    distance = distance.removeprefix("at ")
+    return f"{distance}, oscillating" if run.status == "oscillating" else distance
+
+
+def absence(pinned: Run, current: Run) -> str:
+    """Which plots a pinned run is left off, and why. Empty if it is on them all."""
+    reasons = {plot: why for plot in PLOTS if (why := why_not_on(plot, pinned, current))}
+    if not reasons:
+        return ""
+    where = "any" if len(reasons) == len(PLOTS) else "the " + " or ".join(reasons)
+    return f"Not on {where} plot. {' '.join(dict.fromkeys(reasons.values()))}"
+
+
+def timing_finding(timings: Sequence[Timing]) -> str:
+    """Who was fastest with the fewest and with the most features that every method has done."""
+    by_count: dict[int, list[Timing]] = {}
+    for timing in timings:
+        by_count.setdefault(timing.features, []).append(timing)
+    races = [race for race in by_count.values() if len(race) == len(TIMED_METHODS)]
+    return " ".join(map(_winner, races[:1] + races[1:][-1:]))
+
+
+def _winner(race: Sequence[Timing]) -> str:
+    first, second, *_ = sorted(race, key=lambda timing: timing.seconds)
+    opening = f"With {counted(first.features, 'feature')},"
+    if second.seconds < _CLEAR_LEAD * first.seconds:
+        return f"{opening} {_in_prose(first)} and {_in_prose(second)} were about level."
+    return f"{opening} {_in_prose(first)} was fastest."
+
+
+def _in_prose(timing: Timing) -> str:
+    names = {"gd": "gradient descent", "normal": "the normal equation"}
+    return names.get(timing.method.name, timing.method.label)

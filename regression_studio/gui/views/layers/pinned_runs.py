@@ -1,0 +1,77 @@
+"""The pinned runs on the fit and cost plots, at the step shown."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.gui.pins import PinnedRun
+from regression_studio.gui.plotting.legend import Look
+from regression_studio.gui.plotting.marks import Curve, Points
+from regression_studio.gui.plotting.pool import MarkPool
+from regression_studio.gui.views.cost_scene import CostScene
+from regression_studio.gui.views.fit_scene import FitScene
+from regression_studio.gui.views.plot_view import Layer, LayeredView
+from regression_studio.gui.widgets.text import shorten
+from regression_studio.study.comparison import frame_beside
+from regression_studio.study.run import Frame
+
+_LONGEST_NAME = 36
+
+
+class PinnedFits(Layer[FitScene]):
+    def __init__(self, view: LayeredView[FitScene]) -> None:
+        super().__init__(view)
+        self.curves = MarkPool(Curve, self.plot, z=11)
+        self._pins: list[PinnedRun] = []
+        self._drawn: dict[int, tuple[int, float]] = {}
+        self.session.pins.changed.connect(view.redraw)
+
+    def show_scene(self, scene: FitScene) -> None:
+        # Against the actual values, every fit is the same diagonal.
+        distinct = scene.projection.kind != "actual"
+        self._pins = self.session.pins.on("fit", scene.run) if distinct else []
+        self.curves.resize([Look(pin.colour, 2.0, dashed=True) for pin in self._pins])
+        self._drawn = {}
+
+    def show_frame(self, scene: FitScene, frame: Frame) -> None:
+        spans, threshold = (self.plot.x_span, self.plot.y_span), self.session.shared.threshold.value
+        for position, (pin, curve) in enumerate(zip(self._pins, self.curves, strict=True)):
+            beside = frame_beside(pin.run, frame)
+            if self._drawn.get(position) != (beside.step, threshold):
+                self._drawn[position] = beside.step, threshold
+                with np.errstate(all="ignore"):
+                    line = scene.trace(beside, *spans, threshold)
+                curve.draw_path(*line, shorten(pin.name, _LONGEST_NAME))
+
+
+class PinnedCosts(Layer[CostScene]):
+    def __init__(self, view: LayeredView[CostScene]) -> None:
+        super().__init__(view)
+        self.curves = MarkPool(Curve, self.plot, z=11)
+        self.markers = MarkPool(Points, self.plot, z=18)
+        self._pins: list[tuple[PinnedRun, Floats]] = []
+        self.session.pins.changed.connect(view.redraw)
+
+    def extent(self, scene: CostScene) -> tuple[Sequence[float], Sequence[float]]:
+        """A run that diverges leaves by the edge, or it would flatten all the others."""
+        runs = [pin.run for pin in self.session.pins.on("cost", scene.run)]
+        heights = scene.heights([cost for run in runs for cost in (run.costs[0], run.costs.min())])
+        return [run.last_step for run in runs], heights[np.isfinite(heights)].tolist()
+
+    def show_scene(self, scene: CostScene) -> None:
+        pins = self.session.pins.on("cost", scene.run)
+        self._pins = [(pin, scene.heights(pin.run.costs)) for pin in pins]
+        self.curves.resize([Look(pin.colour, 1.8, dashed=True) for pin in pins])
+        self.markers.resize([Look(pin.colour, 8, symbol="s") for pin in pins])
+
+    def show_frame(self, scene: CostScene, frame: Frame) -> None:
+        for (pin, heights), curve, marker in zip(
+            self._pins, self.curves, self.markers, strict=True
+        ):
+            step = frame_beside(pin.run, frame).step
+            name = shorten(pin.name, _LONGEST_NAME)
+            # The legend already has the current method under its own name.
+            name += ", pinned" * (name == scene.run.method.label)
+            curve.draw(np.arange(step + 1), heights[: step + 1])
+            marker.draw(step, heights[step], name)

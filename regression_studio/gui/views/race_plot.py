@@ -1,0 +1,68 @@
+"""The costs of several runs, against the iteration or against time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.explain.comparing import time_unit
+from regression_studio.gui.plotting.geometry import span_of
+from regression_studio.gui.plotting.legend import Look
+from regression_studio.gui.plotting.marks import Curve, Points
+from regression_studio.gui.plotting.plot import Plot
+from regression_studio.gui.plotting.pool import MarkPool
+from regression_studio.gui.theme import Theme
+from regression_studio.gui.views.pin_table import Entry
+from regression_studio.study.comparison import gaps
+from regression_studio.study.run import Run
+
+_SYMBOLS = ("o", "s", "t1", "d", "t", "star", "p", "h", "t2")
+
+
+class RacePlot(Plot):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme, "racePlot")
+        self.curves = MarkPool(Curve, self, z=10)
+        self.ends = MarkPool(Points, self, z=20)
+
+    def show_entries(self, entries: Sequence[Entry], by_time: bool, as_gaps: bool) -> None:
+        """Every entry has a finished run, and all share one cost."""
+        entries = [entry for entry in entries if entry.seconds is not None or not by_time]
+        runs = [entry.run for entry in entries if entry.run is not None]
+        above = gaps(runs) if as_gaps else None
+        heights = [run.costs for run in runs] if above is None else list(map(np.log10, above))
+        size, unit = time_unit(max((entry.seconds or 0.0 for entry in entries), default=0.0))
+        places = [
+            _times(run, (entry.seconds or 0.0) / size) if by_time else np.arange(len(run.costs))
+            for entry, run in zip(entries, runs, strict=True)
+        ]
+        self.x_axis.set_scale(whole=not by_time)
+        self.y_axis.set_scale(log=above is not None)
+        across = f"Time ({unit})" if by_time else "Iteration"
+        self.set_titles(across, "Cost J" if above is None else "J − least J")
+        # A run that diverges leaves by the top, or it would flatten all the others.
+        seen = [value for line in heights for value in (line[0], line.min())]
+        room = [0.0] if above is None else [max(seen, default=0.0) + 1]
+        reach = [0.0, 0.0 if by_time else 1.0]
+        self.set_spans(span_of(*places, reach, pad=0.03), span_of(seen, room))
+        self._draw(entries, places, heights)
+
+    def _draw(self, entries: Sequence[Entry], places: list[Floats], heights: list[Floats]) -> None:
+        # The current run is first. It is wider, so that it shows from under a pin just like it.
+        self.curves.resize([Look(e.colour, 4.0 if e.colour == "fit" else 2.2) for e in entries])
+        self.ends.resize(
+            [
+                Look(entry.colour, 16 if entry.colour == "fit" else 11, symbol=symbol)
+                for entry, symbol in zip(entries, _SYMBOLS * len(entries), strict=False)
+            ]
+        )
+        for entry, curve, end, x, y in zip(
+            entries, self.curves, self.ends, places, heights, strict=True
+        ):
+            curve.draw(x, y)
+            last = np.flatnonzero(y <= self.y_span[1])[-1]
+            end.draw(x[last], y[last], entry.name)
+
+
+def _times(run: Run, total: float) -> Floats:
+    return np.linspace(0, total, len(run.costs)) if run.last_step else np.array([total])
