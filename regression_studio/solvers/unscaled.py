@@ -42,7 +42,7 @@ def solve_unscaled(design: Design, ridge: Floats | None) -> tuple[Floats, Floats
 
 
 def _is_exactly_singular(design: Design) -> bool:
-    """By too few rows or distinct values; a dependency known only to rounding would be magnified."""
+    """By too few rows or distinct values; a rounded dependency's noise would be magnified."""
     null_space = design.independence.null_space
     too_few = design.independence.rank == len(design.data)
     return bool(null_space.size) and (

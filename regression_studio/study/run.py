@@ -136,7 +136,9 @@ class Run:
     def best(self) -> Frame | None:
         """The optimum as a frame of its own, whether or not this run reached it."""
         best = self.optimum
-        return best and Frame(self, -1, best.cost, best.theta, best.beta, best.remainder)
+        if best is None:
+            return None
+        return Frame(self, -1, best.cost, best.theta, best.beta, best.remainder)
 
     def frame_at(self, theta: Floats) -> Frame:
         """Any θ as a frame of its own."""

@@ -1,0 +1,173 @@
+"""Fits through the Python API, on tables in memory."""
+
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+from glum import GeneralizedLinearRegressor
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.model_selection import KFold, validation_curve
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures
+
+import regression_studio as rs
+from tests.benchmarks.measuring import Result, race, timed
+from tests.benchmarks.tables import problem, shape, wave
+
+MILLION = 1_000_000
+
+
+def with_inference(table, **options):
+    fit = rs.fit(table, **options)
+    assert len(fit.standard_errors) == len(fit.p_values)
+    return fit.coefficients
+
+
+def learn(model, x, y):
+    model.fit(x, y)
+    return np.r_[model.intercept_, np.ravel(model.coef_)]
+
+
+def linear(rows, features, correlation=0.0):
+    x, y, table = problem(rows, features, correlation=correlation)
+    peers = {
+        "scikit-learn": lambda: learn(Ridge(1e-12, solver="cholesky"), x, y),
+        "glum": lambda: learn(GeneralizedLinearRegressor(family="normal", alpha=0), x, y),
+    }
+    work = f"Linear fit with inference, {shape(rows, features)}"
+    work += ", ill-conditioned" if correlation else ""
+    return race(work, lambda: with_inference(table), peers, faster=2)
+
+
+def logistic(rows, features):
+    x, y, table = problem(rows, features, logistic=True)
+    newton = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-7)
+    glum = {"family": "binomial", "alpha": 0, "gradient_tol": 1e-7}
+    peers = {
+        "scikit-learn": lambda: learn(newton, x, y),
+        "glum": lambda: learn(GeneralizedLinearRegressor(**glum), x, y),
+    }
+    work = f"Logistic fit with inference, {shape(rows, features)}"
+    return race(work, lambda: with_inference(table), peers, faster=2)
+
+
+def descent(rows, features, steps, is_logistic=False):
+    x, y, table = problem(rows, features, is_logistic)
+    x = np.column_stack([np.ones(rows), x])
+
+    def textbook():
+        theta = np.zeros(features + 1)
+        for _ in range(steps):
+            h = 1 / (1 + np.exp(-x @ theta)) if is_logistic else x @ theta
+            theta -= 0.002 * (x.T @ (h - y)) / rows
+        return theta
+
+    def ours():
+        options = {"alpha": 0.002, "iterations": steps, "tolerance": 0, "scaling": "none"}
+        return rs.fit(table, method="gd", **options).theta
+
+    model = "logistic" if is_logistic else "linear"
+    work = f"{steps:,} {model} descent steps, {shape(rows, features)}"
+    return race(work, ours, {"numpy loop": textbook}, None if is_logistic else 100, rtol=1e-11)
+
+
+def degree_sweep(rows, is_logistic=False):
+    x, y, table = wave(rows)
+    model, scoring = LinearRegression(), "neg_mean_squared_error"
+    if is_logistic:
+        y = 1.0 * (y + np.random.default_rng(0).logistic(size=rows) > 0)
+        table = rs.read_table({"x": x, "y": y})
+        model, scoring = LogisticRegression(C=np.inf, solver="newton-cholesky"), "neg_log_loss"
+
+    def peer():
+        steps = make_pipeline(PolynomialFeatures(include_bias=False), model)
+        degrees = {"param_name": "polynomialfeatures__degree", "param_range": range(1, 11)}
+        folds = KFold(5, shuffle=True, random_state=0)
+        scores = validation_curve(steps, x[:, None] / 3, y, cv=folds, scoring=scoring, **degrees)
+        return -scores[1].mean(axis=1) / (1 if is_logistic else 2)
+
+    def ours():
+        return rs.sweep(table, max_degree=10, folds=5).validation_cost
+
+    work = (
+        f"{'Logistic' if is_logistic else 'Linear'} degree sweep, 1 to 10, 5 folds, {rows:,} rows"
+    )
+    # The two sides draw different folds, so they agree only to sampling error.
+    return race(work, ours, {"validation_curve": peer}, None if is_logistic else 30, rtol=2e-3)
+
+
+def small():
+    x, y, table = problem(100, 3)
+    frame = pd.DataFrame({column.name: column.values for column in table.columns})
+
+    def ols(target, features):
+        fit = sm.OLS(target, sm.add_constant(features)).fit()
+        assert len(fit.bse) == len(fit.pvalues)
+        return fit.params
+
+    work = "Fit with inference, 100 rows"
+    yield race(work, lambda: with_inference(table), {"statsmodels": lambda: ols(y, x)}, faster=2)
+    peer = {"statsmodels": lambda: ols(frame["y"], frame[["x1", "x2", "x3"]])}
+    yield race(f"{work}, from a DataFrame", lambda: with_inference(frame), peer, faster=2)
+
+
+def wide(rows, features):
+    x, y, table = problem(rows, features)
+    x = np.column_stack([np.ones(rows), x])
+    peer = {"numpy.linalg.pinv": lambda: np.linalg.pinv(x) @ y}
+    work = f"{features:,} features on {rows:,} rows"
+    return race(work, lambda: rs.fit(table, scaling="none").coefficients, peer, faster=2)
+
+
+def text_feature(rows, levels):
+    x, y, _ = problem(rows, 3)
+    codes = np.random.default_rng(0).integers(levels, size=rows)
+    frame = pd.DataFrame(x, columns=["a", "b", "c"])
+    frame["site"] = pd.Categorical.from_codes(codes, [f"s{k:03}" for k in range(levels)])
+    y = y + codes / levels
+    table = rs.read_table(frame.assign(y=y))
+    dummies = pd.get_dummies(frame, drop_first=True, dtype=float).to_numpy()
+    glum = {"family": "normal", "alpha": 0, "drop_first": True}
+    peers = {
+        "scikit-learn": lambda: learn(Ridge(1e-12, solver="cholesky"), dummies, y),
+        "glum": lambda: learn(GeneralizedLinearRegressor(**glum), frame, y),
+    }
+    work = f"Linear fit with a text feature of {levels} levels, {rows:,} rows"
+    return race(work, lambda: with_inference(table, features=list(frame)), peers, faster=2)
+
+
+def growth():
+    """Time and added memory at a million rows, and at ten times that."""
+    for is_logistic in (False, True):
+        model, first_time = "logistic" if is_logistic else "linear", None
+        for rows in (MILLION, 10 * MILLION):
+            table = problem(rows, 20, is_logistic)[2]
+            took = timed(lambda table=table: with_inference(table))[0]
+            tracemalloc.start()
+            with_inference(table)
+            added = tracemalloc.get_traced_memory()[1] / 1e6
+            tracemalloc.stop()
+            size = f"{model} fit, {shape(rows, 20)}"
+            if first_time:
+                yield Result(f"Time of a {size}", took, "a tenth of the rows", first_time, 1 / 12)
+            yield Result(f"Memory added by a {size}", added, at_most=rows * 21 * 4 / 1e6, unit="MB")
+            first_time = took
+
+
+def measure():
+    for rows, features in ((MILLION, 20), (3 * MILLION, 2), (137_000, 63), (20_000, 400)):
+        yield linear(rows, features)
+    yield linear(700_000, 13, correlation=1 - 1e-6)
+    for rows, features in ((MILLION, 20), (410_000, 7), (60_000, 90)):
+        yield logistic(rows, features)
+    yield descent(MILLION, 20, 1500)
+    yield descent(MILLION, 20, 200, is_logistic=True)
+    yield degree_sweep(200_000)
+    yield degree_sweep(200_000, is_logistic=True)
+    yield from small()
+    yield wide(1000, 2000)
+    yield wide(330, 4100)
+    yield text_feature(MILLION, 8)
+    yield text_feature(300_000, 150)
+    yield from growth()
