@@ -67,8 +67,7 @@ def _theta_readings(
     """Whether θ is in original units, whether it is only near, and the steps it can be from."""
     theirs, ends = answer.theta, _possible_ends(replay, answer, our_ends)
     if theirs is None:
-        if ends:
-            yield False, False, ends
+        yield False, False, ends or our_ends  # a run that overflowed has no end, only a start
         return
     lines = np.searchsorted(replay.steps, ends)
     if fitting := np.compress(theirs.fits(replay.thetas[lines]).all(axis=1), ends).tolist():
