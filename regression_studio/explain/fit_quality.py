@@ -11,7 +11,7 @@ from regression_studio.study.sweeps import Curves
 
 # Shares of a cost that count as a difference: with folds to judge the noise by, and without.
 _LEAST_SHARE, _SHARE_WITHOUT_FOLDS = 0.01, 0.05
-_WIDE_GAP = 1.15
+_NARROW_GAP, _WIDE_GAP = 0.1, 0.5
 
 
 def scored_on(curves: Curves) -> str:
@@ -65,6 +65,12 @@ def judgement(curves: Curves, current: float | None = None) -> str:
             f"{name} overfits: its training cost is only {_cost(score.training)}, but its "
             f"validation cost is {mine}, against {at_best}."
         )
+    simpler = curves.scores[:position] if curves.varied == "degree" else curves.scores[position:]
+    if any(each.validation is not None and each.validation < score.validation for each in simpler):
+        return (
+            f"{name} gives mixed signs: its validation cost is {mine}, against {at_best}, but a "
+            "simpler model beats it too."
+        )
     return (
         f"{name} underfits: its training cost is {_cost(score.training)} and its validation cost "
         f"{mine}, which falls to {at_best}."
@@ -99,18 +105,15 @@ def _learning(curves: Curves) -> str:
     score, rows = curves.scores[-1], value_text(curves, curves.values[-1])
     if score.validation is None or score.training is None:
         return f"With {rows} there is no validation cost: {score.reason}."
-    costs = f"validation cost {_cost(score.validation)}, training cost {_cost(score.training)}"
-    if score.validation > _WIDE_GAP * score.training + curves.negligible:
-        if score.validation - score.training <= _noise(score):
-            return f"The gap at {rows} ({costs}) is no larger than the noise between folds."
-        return (
-            f"A gap remains at {rows} ({costs}), a sign of overfitting. More rows or more ridge "
-            "should narrow it."
-        )
-    return (
-        f"No gap remains at {rows} ({costs}), so more rows would help little. If that cost is too "
-        "high, the model underfits."
-    )
+    costs = f"validation cost {_cost(score.validation)}, training {_cost(score.training)}"
+    gap = score.validation - score.training
+    if gap <= _NARROW_GAP * score.training + curves.negligible:
+        return f"At {rows} the curves have met ({costs}), so more rows would help little."
+    if gap <= _noise(score):
+        return f"At {rows} the gap ({costs}) is no larger than the noise between folds."
+    if gap <= _WIDE_GAP * score.training:
+        return f"At {rows} a small gap remains ({costs}), so more rows should help a little."
+    return f"At {rows} a wide gap remains ({costs}): it overfits, and more rows should help."
 
 
 def _noise(score: Score) -> float:

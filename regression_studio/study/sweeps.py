@@ -28,6 +28,8 @@ Varied = Literal["degree", "ridge", "rows"]
 
 DEFAULT_MAX_DEGREE = 10
 PAST_THE_LIMIT = f"there are more than {MAX_TERMS:,} terms"
+MOST_SAMPLED_EVENLY = 2000
+"""Past this many rows, the sizes of a learning curve grow by equal ratios."""
 _SAME_COST = 1e-9
 _ROUNDING = 1e-13
 _MANY_TERMS = 200
@@ -124,7 +126,7 @@ class Sweeper:
         count = len(self.selection.training)
         order = arrival_order(count, self.settings.seed, self._classes)
         least = min(2 if "validation" in self.selection.held_out else 5, count)
-        spacing = np.linspace if count <= 100 else np.geomspace
+        spacing = np.linspace if count <= MOST_SAMPLED_EVENLY else np.geomspace
         sizes = np.unique(spacing(least, count, _SAMPLE_SIZES).round().astype(int))
         return [np.sort(order[:size]) for size in sizes]
 

@@ -34,4 +34,4 @@ def test_less_ridge_is_the_flexible_side(ridge, words):
 
 def test_the_learning_curve_says_whether_more_rows_would_help():
     assert "more rows would help little" in rs.sweep(cubic(2000), over="rows").notes[0]
-    assert "overfitting" in rs.sweep(cubic(30), over="rows", degree=10, validation=0.4).notes[0]
+    assert "it overfits" in rs.sweep(cubic(30), over="rows", degree=10, validation=0.4).notes[0]

@@ -1,0 +1,105 @@
+"""A plot without axes, painted in pixels. It is themed and exported like any other."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetricsF, QHelpEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QToolTip
+
+from regression_studio.gui.plotting.plot import Plot
+from regression_studio.gui.theme import Colour, Theme
+from regression_studio.gui.widgets.text import tooltip
+
+
+class Canvas(Plot):
+    """A subclass says where its `parts` are, and paints them."""
+
+    clicked = Signal(object, bool)
+    """The part, and whether Ctrl or Shift was held."""
+
+    def __init__(self, theme: Theme, name: str) -> None:
+        super().__init__(theme, name)
+        self.plotItem.hide()
+        self._sheet = _Sheet(self)
+        self.scene().addItem(self._sheet)
+
+    def parts(self) -> dict[Hashable, QRectF]:
+        raise NotImplementedError
+
+    def paint_parts(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def tip(self, part: Any) -> str:
+        return ""
+
+    def refresh(self) -> None:
+        self._sheet.update()
+
+    def text_width(self, text: str, size: float = 0.88) -> float:
+        return QFontMetricsF(self.theme.font(size)).horizontalAdvance(text)
+
+    def write(
+        self,
+        painter: QPainter,
+        box: QRectF,
+        text: str,
+        colour: Colour = "muted",
+        size: float = 0.88,
+        *,
+        bold: bool = False,
+        side: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
+    ) -> None:
+        """One line, shortened to fit the box."""
+        font = self.theme.font(size, bold=bold)
+        line = " ".join(text.split())
+        shown = QFontMetricsF(font).elidedText(line, Qt.TextElideMode.ElideRight, box.width() + 1)
+        painter.setFont(font)
+        painter.setPen(self.theme.colour(colour))
+        flags = side.value | Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextDontClip.value
+        painter.drawText(box, flags, shown)
+
+    def write_upwards(
+        self,
+        painter: QPainter,
+        box: QRectF,
+        text: str,
+        size: float = 0.95,
+        side: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
+    ) -> None:
+        painter.save()
+        painter.translate(box.bottomLeft())
+        painter.rotate(-90)
+        self.write(painter, QRectF(0, 0, box.height(), box.width()), text, size=size, side=side)
+        painter.restore()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        part = self._part_at(event.position())
+        if part is not None and event.button() == Qt.MouseButton.LeftButton:
+            adding = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
+            self.clicked.emit(part, bool(event.modifiers() & adding))
+        super().mousePressEvent(event)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return bool(super().viewportEvent(event))
+        part = self._part_at(QPointF(event.pos()))
+        QToolTip.showText(event.globalPos(), tooltip("" if part is None else self.tip(part)), self)
+        return True
+
+    def _part_at(self, position: QPointF) -> Hashable | None:
+        return next((part for part, box in self.parts().items() if box.contains(position)), None)
+
+
+class _Sheet(pg.GraphicsObject):
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__()
+        self._canvas = canvas
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, 20_000, 20_000)  # any size that the canvas may take
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._canvas.paint_parts(painter)

@@ -1,0 +1,57 @@
+"""Presses, drags and tooltips on a plot, in the data's units."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QMouseEvent
+from PySide6.QtWidgets import QToolTip
+
+from regression_studio.arrays import Floats
+from regression_studio.gui.plotting.plot import Plot
+from regression_studio.gui.widgets.text import tooltip
+
+_REACH_PIXELS = 12
+
+
+class Pointer(QObject):
+    pressed = Signal(float, float)
+    dragged = Signal(float, float)
+    """At the press, and then with every move until the release, even outside the axes."""
+
+    def __init__(self, plot: Plot, tip: Callable[[float, float], str] | None = None) -> None:
+        super().__init__(plot)
+        self._plot, self._tip, self._held = plot, tip, False
+        plot.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        plot.viewport().installEventFilter(self)
+
+    def nearest(self, xs: Floats, ys: Floats, x: float, y: float) -> int | None:
+        """The position of the point under the pointer, if there is one."""
+        width, height = self._plot.view_box.viewPixelSize()
+        near = np.flatnonzero(abs(xs - x) <= _REACH_PIXELS * width)
+        distances = np.hypot((xs[near] - x) / width, (ys[near] - y) / height)
+        if not (distances <= _REACH_PIXELS).any():
+            return None
+        return int(near[np.nanargmin(distances)])
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self._tip:
+            place = self._plot.data_position(self._plot.mapToScene(event.pos()))
+            text = self._tip(*place) if place else ""
+            QToolTip.showText(event.globalPos(), tooltip(text), self._plot)
+            return True
+        if isinstance(event, QMouseEvent):
+            self._follow(event, self._plot.mapToScene(event.position().toPoint()))
+        return False
+
+    def _follow(self, event: QMouseEvent, position: QPointF) -> None:
+        if not event.buttons() & Qt.MouseButton.LeftButton:
+            self._held = False
+        elif event.type() != QEvent.Type.MouseMove:
+            place = self._plot.data_position(position)
+            self._held = place is not None
+            if place:
+                self.pressed.emit(*place)
+        if self._held:
+            point = self._plot.view_box.mapSceneToView(position)
+            self.dragged.emit(point.x(), point.y())
