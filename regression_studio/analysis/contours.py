@@ -34,7 +34,9 @@ def trace_rings(section: Section, rises: Floats, size: Floats) -> Floats:
     `size` is the picture's half-width and half-height. A contour that never closes is cut off far
     outside the picture.
     """
-    rays = _rays(section.root * size, rises[_INNER_RINGS - 1]) * size
+    # Round separated classes the contours turn sharply, and far from where the rays start.
+    count = _RAYS * (3 if section.terrain.bottom is None else 1)
+    rays = _rays(section.root * size, rises[_INNER_RINGS - 1], count) * size
     wanted = np.sqrt(rises)[:, None]
 
     def heights(distances: Floats) -> Floats:
@@ -63,13 +65,13 @@ def trace_rings(section: Section, rises: Floats, size: Floats) -> Floats:
     return crossing()[..., None] * rays
 
 
-def _rays(root: Floats, rise: float) -> Floats:
+def _rays(root: Floats, rise: float, count: int) -> Floats:
     """Unit vectors in order of angle: half evenly spread, and half crowded along the valley."""
     bounded = np.vstack([root, math.sqrt(2 * rise) / _REACH * np.eye(2)])
     _, steepness, axes = np.linalg.svd(bounded, full_matrices=False)
-    turns = np.linspace(-math.pi, math.pi, _RAYS, endpoint=False)
+    turns = np.linspace(-math.pi, math.pi, count, endpoint=False)
     crowded = (_unit_vectors(turns) / steepness) @ axes
-    angles = np.r_[np.arctan2(crowded[:, 1], crowded[:, 0]), turns + math.pi / _RAYS]
+    angles = np.r_[np.arctan2(crowded[:, 1], crowded[:, 0]), turns + math.pi / count]
     return _unit_vectors(np.sort(angles))
 
 

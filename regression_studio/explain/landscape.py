@@ -1,10 +1,16 @@
 """Words for the pictures of the cost."""
 
+import math
+
+from regression_studio.analysis.conditioning import LARGEST_KNOWN
 from regression_studio.analysis.terrain import Terrain
 from regression_studio.explain.equation import theta_names
+from regression_studio.explain.numbers import number
 from regression_studio.solvers.problem import Problem
 from regression_studio.study.landscape import Landscape
 from regression_studio.study.run import Run
+from regression_studio.study.scaling_trial import Trial
+from regression_studio.study.step_pictures import NewtonLine, Slice
 
 
 def theta_titles(run: Run) -> list[str]:
@@ -35,3 +41,49 @@ def landscape_note(landscape: Landscape) -> str:
         through = "the minimum" if landscape.has_minimum else "a low point"
         parts.append(f"Slice through {through}, path projected.")
     return " ".join([*parts, sample_note(landscape.terrain)]).strip()
+
+
+def trial_note(heading: str, trial: Trial, brief: bool) -> str:
+    condition, steps = trial.bowl.condition_number, trial.steps
+    shape = "∞ (singular)" if math.isinf(condition) else _roughly(condition, 3)
+    count = f"{steps:,.0f} step{'s' * (steps != 1)}"
+    if trial.is_estimate:
+        count = f"{_roughly(steps, 2)} steps ({'est.' if brief else 'estimated'})"
+    return f"{heading}: {'κ' if brief else 'condition number'} {shape}\n{count}"
+
+
+def trials_note(trials: tuple[Trial, Trial], landscape: Landscape) -> str:
+    parts = ["Descent from θ = 0, each with its automatic α. Condition numbers are the Hessian's."]
+    if any(trial.is_estimate for trial in trials):
+        parts.append("Where there are too many steps to run, its eigenvalues give the estimate.")
+    if trials[0].run.problem.ridge:
+        parts.append("Ridge penalises θ, so the two have different best fits.")
+    return " ".join([*parts, landscape_note(landscape)]).strip()
+
+
+def _roughly(value: float, digits: int) -> str:
+    if value >= LARGEST_KNOWN:
+        return f"over {number(LARGEST_KNOWN)}"
+    return number(float(f"{value:.{digits}g}"), digits)
+
+
+def slope_label(picture: Slice) -> str:
+    return "Slope ≈ 0" if picture.frame.is_answer else f"Slope {number(picture.slope, 3)}"
+
+
+def move_label(picture: Slice, with_rule: bool) -> str:
+    rule = " = −α × slope =" if with_rule and picture.frame.run.method.name == "gd" else ""
+    return f"Step{rule} {number(picture.move, 3)}"
+
+
+def newton_note(line: NewtonLine, run: Run) -> str:
+    if not run.method.iterative:
+        return "J′ is straight, so one Newton step from θ = 0 is the normal equation's answer."
+    if line.is_first_instead:
+        verb = "was" if run.method.name == "newton" else "would be"
+        return f"Now at the minimum. This {verb} Newton's first step."
+    if run.method.name != "newton":
+        return f"What Newton's method would do from step {line.step:,}."
+    if line.taken is None and line.step < run.last_step:
+        return f"From step {line.step:,}. No part of it lowered J, so the run turned downhill."
+    return f"From step {line.step:,}."

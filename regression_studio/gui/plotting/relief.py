@@ -16,6 +16,7 @@ from regression_studio.gui.plotting.legend import Look, line_style
 from regression_studio.gui.plotting.marks import PlotMark
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.theme import Theme
+from regression_studio.gui.widgets.text import shorten
 
 _ROOMY_LETTERS = 20
 
@@ -37,9 +38,10 @@ def pixel_size(plot: Plot) -> Floats:
     return np.maximum([plot.view_box.width(), plot.view_box.height()], 1.0)
 
 
-def is_roomy(plot: Plot) -> bool:
-    """Whether the plot is high enough for details that would crowd it in its small tab."""
-    return bool(plot.height() >= _ROOMY_LETTERS * plot.theme.pixels())
+def is_roomy(plot: Plot, letters_wide: float = 0) -> bool:
+    """Whether the plot is large enough for details that would crowd a small one."""
+    letter = plot.theme.pixels()
+    return bool(plot.height() >= _ROOMY_LETTERS * letter and plot.width() >= letters_wide * letter)
 
 
 def to_pixels(plot: Plot, points: ArrayLike) -> Floats:
@@ -91,12 +93,13 @@ class Contours(PaintedMark):
     def __init__(self, plot: Plot) -> None:
         self.rings: Floats = np.empty((0, 0, 2))
         self.levels: Floats = np.empty(0)
+        self.centre: Floats = np.zeros(2)
         super().__init__(plot, Look("points", 1.0, opacity=0.42), still=True)
 
-    def draw(self, rings: Floats, levels: Floats) -> None:
+    def draw(self, rings: Floats, levels: Floats, centre: Floats) -> None:
         """`rings` has shape (levels, corners, 2), innermost first."""
         if rings is not self.rings:
-            self.rings, self.levels = rings, levels
+            self.rings, self.levels, self.centre = rings, levels, centre
             self.item.update()
         self._show(self.item, "")
 
@@ -107,22 +110,24 @@ class Contours(PaintedMark):
         for position in reversed(range(len(rings))):
             painter.setBrush(depth_colour(theme, 1 - position / len(rings)))
             painter.drawPolygon(polygon(rings[position]))
-        if is_roomy(self.plot):
+        if is_roomy(self.plot, 22):
             self._write_levels(painter, rings)
 
     def _write_levels(self, painter: QPainter, rings: Floats) -> None:
         theme, size = self.plot.theme, pixel_size(self.plot)
         painter.setFont(theme.font(0.8))
-        texts, letter, taken = _distinct_texts(self.levels), theme.pixels(), [QRectF()]
+        texts, letter = _distinct_texts(self.levels), theme.pixels()
+        centre = to_pixels(self.plot, self.centre)
+        taken = [QRectF(QPointF(*(centre - letter)), QPointF(*(centre + letter)))]
         for position in range(1, len(rings), 2):
             ring = rings[position]
             ring = np.linspace(ring, np.roll(ring, 1, axis=0), 4).reshape(-1, 2)
-            margin = [3.5 * letter, 1.5 * letter]
+            margin = [3.5 * letter, 3.5 * letter]  # clear of the captions too
             seen = ring[((ring > margin) & (ring < size - margin)).all(axis=1)]
             if not len(seen):
                 continue
             # Towards the upper right, since paths mostly come from the lower left.
-            away = (seen - rings[0].mean(axis=0)) / size
+            away = (seen - centre) / size
             place = seen[(away @ [0.6, -0.8] / (np.hypot(*away.T) + 1e-9)).argmax()]
             box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(texts[position]) + 6, letter)
             box.moveCenter(QPointF(*place))
@@ -148,23 +153,51 @@ class Caption(PaintedMark):
 
     def __init__(self, plot: Plot, corner: Qt.AlignmentFlag) -> None:
         self.text, self._corner = "", corner
-        super().__init__(plot, Look("muted"), still=False)
+        super().__init__(plot, Look("muted", 0.9), still=False)
 
     def draw(self, text: str) -> None:
-        self.text = text
-        self.item.update()
+        if text != self.text:
+            self.text = text
+            self.item.update()
         self._show(self.item if text else None, "")
 
     def paint(self, painter: QPainter) -> None:
         theme, room = self.plot.theme, self.item.boundingRect().adjusted(6, 3, -6, -3)
         flags = self._corner | Qt.TextFlag.TextWordWrap
-        painter.setFont(theme.font(0.88 if is_roomy(self.plot) else 0.78))
+        painter.setFont(theme.font(self.look.size if is_roomy(self.plot, 22) else 0.8))
         box = QFontMetricsF(painter.font()).boundingRect(room, flags, self.text)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.colour("card", 0.8))
         painter.drawRoundedRect(box.adjusted(-3, -1, 3, 1), 3, 3)
         painter.setPen(theme.colour(self.look.colour))
         painter.drawText(room, flags, self.text)
+
+
+class CaptionedPlot(Plot):
+    """A plot with a `note` in one corner. Where it is low, the title of x moves inside too."""
+
+    def __init__(self, theme: Theme, name: str, corner: Qt.AlignmentFlag) -> None:
+        super().__init__(theme, name)
+        self.note = Caption(self, corner)
+        self._x_title = Caption(self, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight)
+        self.view_box.sigResized.connect(self._place_x_title)
+
+    def set_titles(self, x: str, y: str) -> None:
+        super().set_titles(x, y)
+        self._place_x_title()
+
+    def wipe(self, note: str = "") -> None:
+        """Clear every mark, and say why."""
+        for mark in self.marks:
+            if isinstance(mark, PlotMark) and mark is not self._x_title:
+                mark.clear()
+        self.note.draw(note)
+
+    def _place_x_title(self) -> None:
+        axis, inside = self.x_axis, not is_roomy(self)
+        if axis.isVisible() and axis.label.isVisible() == inside:
+            axis.showLabel(not inside)
+        self._x_title.draw(shorten(axis.title, 48) if inside and axis.isVisible() else "")
 
 
 class Arrow(PaintedMark):

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from regression_studio.arrays import Floats, Ints
+from regression_studio.arrays import Bools, Floats, Ints
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Curve, Points
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.plotting.relief import pixel_size, to_pixels
 
 _MOST_SEGMENTS = 1500
-_MOST_DOTS = 80
+_MOST_DOTS = 60
+_MOST_PASSING = 3
 _DOT_GAP = 5.0
 # Qt strokes a long tangle quickly only with a pen one pixel wide, which also keeps it legible.
 _LONGEST_WIDE_LINE = 3500.0
@@ -30,17 +31,22 @@ class Trail:
         self._dotted: Ints = self._corners
 
     def lay(self, points: Floats, look: Look | None = None) -> None:
-        """Take the whole path, of shape (steps, 2). NaN makes a gap. Nothing is drawn yet."""
+        """Take the whole path, of shape (steps, 2). Nothing is drawn yet."""
         self.points, self.look = points, look or self.look
         size = pixel_size(self.plot)
         with np.errstate(all="ignore"):
             pixels = np.nan_to_num(to_pixels(self.plot, points), nan=-1e6).clip(-1e6, 1e6)
         starts, ends = _distinct_segments(pixels)
+        # A diverging path would rule the plot all over with steps that neither start nor end on it.
+        on_plot = ((pixels >= 0) & (pixels <= size)).all(axis=1)
+        passing = ~on_plot[starts] & ~on_plot[ends]
+        kept = ~passing | (passing.cumsum() <= _MOST_PASSING) | on_plot[-1:].all()
+        starts, ends = starts[kept], ends[kept]
         joined = np.r_[False, starts[1:] == ends[:-1]][: len(starts)]
         corners = np.column_stack([np.full(len(starts), -1), starts, ends])
         wanted = np.column_stack([~joined, ~joined, np.ones(len(starts), bool)])
         self._corners, self._reached = corners[wanted], np.repeat(ends, wanted.sum(axis=1))
-        self._dotted = _spaced(pixels, np.r_[0, ends][: len(points)], size)
+        self._dotted = _spaced(pixels, np.r_[0, ends][: len(points)], on_plot)
         seen = pixels.clip(0, size)
         tangled = np.hypot(*(seen[ends] - seen[starts]).T).sum() > _LONGEST_WIDE_LINE
         tangled |= len(starts) > _MOST_SEGMENTS / 2
@@ -81,9 +87,7 @@ def _distinct_segments(pixels: Floats) -> tuple[Ints, Ints]:
         cell *= 1.6
 
 
-def _spaced(pixels: Floats, candidates: Ints, size: Floats) -> Ints:
+def _spaced(pixels: Floats, candidates: Ints, on_plot: Bools) -> Ints:
     """Steps on the plot whose dots would not run into that of the step before."""
-    places = pixels[candidates]
-    gaps = np.hypot(*(places - pixels[candidates - 1]).T)
-    seen = ((places >= 0) & (places <= size)).all(axis=1)
-    return candidates[seen & ((gaps >= _DOT_GAP) | (candidates == 0))][:_MOST_DOTS]
+    gaps = np.hypot(*(pixels[candidates] - pixels[candidates - 1]).T)
+    return candidates[on_plot[candidates] & ((gaps >= _DOT_GAP) | (candidates == 0))][:_MOST_DOTS]

@@ -1,23 +1,32 @@
 """Contours of J over two parameters, with the path, the gradient and the minimum."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
 from regression_studio.arrays import Floats
 from regression_studio.explain.landscape import landscape_note, path_label
+from regression_studio.gui.pins import PinnedRun
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Points
 from regression_studio.gui.plotting.relief import Arrow, pixel_size, to_pixels
+from regression_studio.gui.plotting.trail import Trail
 from regression_studio.gui.session import Session
 from regression_studio.gui.views.landscape_plot import FAINT_PATH, PATH, LandscapePlot
-from regression_studio.gui.views.pair_view import EQUAL_TIP, PairView, is_outgrown
+from regression_studio.gui.views.pair_view import EQUAL_TIP, PairView
 from regression_studio.gui.widgets.text import describe
-from regression_studio.study.landscape import Landscape, Route
+from regression_studio.study.comparison import frame_beside
+from regression_studio.study.landscape import Landscape, Pair, Route
 from regression_studio.study.run import Frame, Run
 
 _ARRIVED_PIXELS = 4
 _HINT = "Point to see that θ on the fit plot; click to start there."
+
+
+def _routes_of(pins: list[PinnedRun], pair: Pair) -> list[tuple[PinnedRun, Route]]:
+    return [(pin, Route.of(pin.run, pair)) for pin in pins]
 
 
 class LandscapeView(PairView):
@@ -29,39 +38,42 @@ class LandscapeView(PairView):
         self.body.addWidget(self.plot, 1)
         self.arrow = Arrow(self.plot, Look("text", 1.8))
         self.pointed = Points(self.plot, Look("validation", 11, hollow=True), z=25)
-        self.landscape: Landscape | None = None
-        self.route: Route | None = None
-        self._arranged = False
+        self.pinned: list[tuple[PinnedRun, Route, Trail]] = []
         self._equal = self.add_option("equalAspectOption", "Equal scales", EQUAL_TIP)
-        self.plot.view_box.sigResized.connect(self._rearrange)
+        self.plot.view_box.sigResized.connect(self.rearrange)
         describe(self.plot, "landscapePlot", self.title, _HINT)
         self.plot.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self.plot.viewport().installEventFilter(self)
+        self.redraw_on(session.pins.changed)
         session.shared.preview_theta.changed.connect(self._show_preview)
 
     def show_run(self, run: Run) -> None:
-        old, self.landscape, self.route = self.landscape, None, None
-        self.request_landscape(run, self._take_landscape, self._equal.isChecked())
-        self.request_route(run, self._take_route)
-        if self.landscape is None and old and old.terrain.problem.design is not run.problem.design:
-            self.plot.wipe()  # under a new λ or scaling the old picture may stand for a moment
-            self.arrow.clear()
+        self.request_scene(run, self.plot, self._equal.isChecked())
+        self._take_pins([])
+        pins = [pin for pin in self.session.pins.on("landscape", run) if pin.run.method.iterative]
+        if pins:
+            inputs = pins, self.pair
+            work = partial(_routes_of, *inputs)
+            self.request(work, self._take_pins, key="pins", inputs=inputs)
 
     def show_frame(self, frame: Frame) -> None:
-        if self.route and self.route.run is frame.run and is_outgrown(self.route):
-            self.request_route(frame.run, self._take_route)
+        self.follow_growth(self.route, self.take_route)
         landscape, route, plot = self.landscape, self.route, self.plot
         if landscape is None:
             return
-        if not self._arranged:
+        if not self.arranged:
             self._arrange(landscape, frame.run)
-        stepping = frame.run.method.iterative
+        x, y = frame.theta[list(landscape.pair)]
+        seen = plot.x_span[0] <= x <= plot.x_span[1] and plot.y_span[0] <= y <= plot.y_span[1]
+        plot.note.draw(f"{landscape_note(landscape)}{' θ is off the plot.' * (not seen)}".strip())
+        for pin, pinned, trail in self.pinned:
+            trail.draw(pinned.position(frame_beside(pin.run, frame).step), pin.name)
         if route is None or not route.run.method.iterative:
             for mark in (plot.trail, plot.current, self.arrow):
                 mark.clear()
-        elif stepping:
+        elif frame.run.method.iterative:
             plot.trail.draw(route.position(frame.step), path_label(frame.run, route.run))
-            plot.current.draw(*frame.theta[list(landscape.pair)])
+            plot.current.draw(x, y)
             self._draw_arrow(landscape, frame.theta)
         else:
             plot.trail.draw(None, path_label(frame.run, route.run))
@@ -81,21 +93,22 @@ class LandscapeView(PairView):
                 self._start_from(theta)
         return False
 
-    def _take_landscape(self, landscape: Landscape) -> None:
-        self.landscape, self._arranged = landscape, False
-
-    def _take_route(self, route: Route) -> None:
-        self.route, self._arranged = route, False
-
-    def _rearrange(self) -> None:
-        self._arranged = False
-        self.redraw_frame()
+    def _take_pins(self, routes: list[tuple[PinnedRun, Route]]) -> None:
+        for _, _, trail in self.pinned:
+            trail.remove()
+        self.pinned = [
+            (pin, route, Trail(self.plot, Look(pin.colour, 1.8), z=6, dot=5.5))
+            for pin, route in routes
+        ]
+        self.arranged = False
 
     def _arrange(self, landscape: Landscape, run: Run) -> None:
-        self._arranged, route = True, self.route
-        self.plot.note.draw(landscape_note(landscape))
+        self.arranged, route = True, self.route
         self.plot.set_titles(*self.pair_titles(run))
-        self.plot.arrange(landscape, [route] if route else [], self._equal.isChecked())
+        routes = [path for path in (route, *(pinned for _, pinned, _ in self.pinned)) if path]
+        self.plot.arrange(landscape, routes, self._equal.isChecked())
+        for _, pinned, trail in self.pinned:
+            trail.lay(pinned.points)
         if route is not None:
             self.plot.trail.lay(route.points, PATH if route.run is run else FAINT_PATH)
 

@@ -9,8 +9,7 @@ from regression_studio.arrays import Floats
 from regression_studio.explain.landscape import minimum_label
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Points
-from regression_studio.gui.plotting.plot import Plot
-from regression_studio.gui.plotting.relief import Caption, Contours, pixel_size
+from regression_studio.gui.plotting.relief import CaptionedPlot, Contours, pixel_size
 from regression_studio.gui.plotting.trail import Trail
 from regression_studio.gui.theme import Theme
 from regression_studio.study.landscape import Landscape, Route
@@ -21,33 +20,32 @@ MINIMUM = Look("optimum", 19, symbol="d")
 CURRENT = Look("fit", 10)
 
 
-class LandscapePlot(Plot):
+class LandscapePlot(CaptionedPlot):
     """Its owner calls `arrange` again when `view_box.sigResized` is emitted."""
 
     def __init__(self, theme: Theme, name: str) -> None:
-        super().__init__(theme, name)
+        super().__init__(theme, name, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
         self.grid.hide()
         self.contours = Contours(self)
-        self.note = Caption(self, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
         self.trail = Trail(self, PATH)
         self.minimum = Points(self, MINIMUM, z=15)
         self.current = Points(self, CURRENT, z=20)
 
-    def arrange(self, landscape: Landscape, routes: Sequence[Route], equal: bool) -> None:
+    def arrange(
+        self, landscape: Landscape, routes: Sequence[Route], equal: bool, labelled: bool = True
+    ) -> None:
         """Set the axes to take in the routes, and draw the contours and the minimum."""
         problem = landscape.terrain.problem
         bounds = landscape.bounds(*routes)
         (left, bottom), (right, top) = (self._equalised(bounds) if equal else bounds).tolist()
         self.set_spans((left, right), (bottom, top))
-        self.contours.draw(landscape.rings, landscape.levels)
+        self.contours.draw(landscape.rings, landscape.levels, landscape.centre)
         if landscape.has_minimum:
-            self.minimum.draw(landscape.centre[0], landscape.centre[1], minimum_label(problem))
+            self.minimum.draw(
+                landscape.centre[0], landscape.centre[1], minimum_label(problem) * labelled
+            )
         else:
             self.minimum.clear()
-
-    def wipe(self) -> None:
-        for mark in (self.contours, self.note, self.trail, self.minimum, self.current):
-            mark.clear()
 
     def _equalised(self, bounds: Floats) -> Floats:
         pixels = pixel_size(self)
