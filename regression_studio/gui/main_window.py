@@ -8,14 +8,18 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolBar, QWidget
 
 from regression_studio.gui.features import install_features
+from regression_studio.gui.focus import FocusWatcher, order_tab_stops
+from regression_studio.gui.guess import Guess
 from regression_studio.gui.menus import Menus
 from regression_studio.gui.opener import Opener
 from regression_studio.gui.panes.data_pane import DataPane
 from regression_studio.gui.panes.message_bar import MessageBar
+from regression_studio.gui.panes.projector_bar import ProjectorBar
 from regression_studio.gui.panes.settings_pane import SettingsPane
 from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.panes.transport import Transport
 from regression_studio.gui.panes.verdict_line import VerdictLine
+from regression_studio.gui.projector import Projector
 from regression_studio.gui.session import Session
 from regression_studio.gui.styling import apply_theme
 from regression_studio.gui.welcome import welcome_study
@@ -34,6 +38,8 @@ class MainWindow(QMainWindow):
         session.theme.changed.connect(self._restyle)
         self.opener = Opener(session)
         self.menus = Menus(self)
+        self.guess, self.projector = Guess(session), Projector(self)
+        FocusWatcher(self, session.theme)
 
         self.stage = Stage(session)
         self.lesson_slot = column()
@@ -47,7 +53,8 @@ class MainWindow(QMainWindow):
         self.settings_dock = self._dock(
             "Settings", self.settings_pane, Qt.DockWidgetArea.RightDockWidgetArea
         )
-        self.transport = Transport(session)
+        self.transport = Transport(session, self.guess)
+        self.projector_bar = ProjectorBar(self.settings_pane)
         self._add_bottom_bar()
         self.setContentsMargins(8, 0, 8, 4)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -64,12 +71,17 @@ class MainWindow(QMainWindow):
         return self.session.is_settled()
 
     def reset_layout(self) -> None:
+        self.projector.set_active(False)
         docks = [self.data_dock, self.settings_dock]
         for dock in docks:
             dock.show()
-        self.resizeDocks(docks, [256, 264], Qt.Orientation.Horizontal)
+        self.resizeDocks(docks, [232, 252], Qt.Orientation.Horizontal)
         self.stage.enlarge(None)
-        self.stage.reset_sizes()
+        self.stage.set_shares({})
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_tab_stops(self)
+        return super().focusNextPrevChild(forward)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.session.may_discard(self.close):
@@ -94,7 +106,8 @@ class MainWindow(QMainWindow):
         bar = QToolBar("Playback", self)
         bar.setObjectName("playbackBar")
         bar.setMovable(False)
-        layout = column(self.transport, VerdictLine(self.session), spacing=0)
+        verdict = VerdictLine(self.session, self.guess)
+        layout = column(self.projector_bar, self.transport, verdict, spacing=2)
         layout.setContentsMargins(0, 4, 0, 0)
         bar.addWidget(boxed(layout))
         self.addToolBar(Qt.ToolBarArea.BottomToolBarArea, bar)

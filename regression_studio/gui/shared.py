@@ -37,6 +37,8 @@ class Shared(QObject):
         """A θ under the pointer, in the shown run's coordinates. A new run clears it."""
         self.pair: Value[tuple[int, int] | None] = Value(self, None)
         """The positions in θ that the landscapes are drawn over; None for the usual two."""
+        self.ghost: Value[Frame | None] = Value(self, None)
+        """The picture that was held for a guess, while its answer is on show."""
         self.likelihood: Value[bool] = Value(self, False)
         """Logistic views show the log likelihood ℓ rising in place of J falling."""
         self.solver_x: Value[bool] = Value(self, False)

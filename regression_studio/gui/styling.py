@@ -19,6 +19,7 @@ QToolTip { background: $card; color: $text; border: 1px solid $border; padding: 
 
 [role="card"] { background: $card; border: 1px solid $border; border-radius: 8px; }
 [role="notice"] { background: $notice; border-radius: 8px; }
+[role="held"] { background: $notice; border: 1px solid $warning; border-radius: 8px; }
 QLabel[role="title"] { font-weight: 600; font-size: ${title}px; }
 QLabel[role="heading"] { color: $muted; font-weight: 600; font-size: ${small}px; }
 QLabel[role="muted"], QLabel[role="working"] { color: $muted; }
@@ -51,7 +52,7 @@ QCheckBox::indicator:unchecked:disabled { border-color: $border; }
 QCheckBox::indicator:unchecked:focus { border-color: $accent; }
 
 QTabWidget::pane { border: none; }
-QTabBar::tab { background: transparent; color: $muted; padding: 5px 9px; margin-bottom: 4px;
+QTabBar::tab { background: transparent; color: $muted; padding: 4px 7px; margin-bottom: 4px;
     border-bottom: 2px solid transparent; }
 QTabBar::tab:hover { color: $text; }
 QTabBar::tab:selected { color: $accent; border-bottom-color: $accent; }

@@ -10,8 +10,16 @@ if TYPE_CHECKING:
 def add_playback_keys(window: "MainWindow") -> None:
     playback = window.session.playback
     add = partial(window.menus.add, "View", "playback")
-    add("&Play or pause", playback.toggle, name="playAction", shortcut="Ctrl+Return")
-    add("Step &back", partial(playback.step_by, -1), name="backAction", shortcut="Ctrl+[")
-    add("Step &forward", partial(playback.step_by, 1), name="forwardAction", shortcut="Ctrl+]")
-    add("Go to the &start", partial(playback.seek, 0), name="startAction", shortcut="Alt+Home")
-    add("Jump to the &end", playback.to_end, name="endAction", shortcut="Alt+End")
+    actions = [
+        add("&Play or pause", playback.toggle, name="playAction", shortcut="Ctrl+Return"),
+        add("Step &back", partial(playback.step_by, -1), name="backAction", shortcut="Ctrl+["),
+        add("Step &forward", partial(playback.step_by, 1), name="forwardAction", shortcut="Ctrl+]"),
+        add("Go to the &start", partial(playback.seek, 0), name="startAction", shortcut="Alt+Home"),
+        add("Jump to the &end", playback.to_end, name="endAction", shortcut="Alt+End"),
+    ]
+
+    def follow_hold() -> None:
+        for action in actions:
+            action.setEnabled(not playback.held)
+
+    playback.state_changed.connect(follow_hold)

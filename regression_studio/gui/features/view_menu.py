@@ -1,22 +1,69 @@
-"""Menu items that enlarge a view and show or hide the side panes."""
+"""Menu items that choose and enlarge views, and show or hide the side panes."""
 
 from functools import partial
 from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence
 
 from regression_studio.gui.views.registry import VIEWS
 
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
 
+_ENLARGE_TIP = "Give all the room to the view that has the keyboard's focus, or else to the fit."
+
 
 def add_view_menu(window: "MainWindow") -> None:
-    menus, stage = window.menus, window.stage
+    menus = window.menus
+    _add_tab_keys(window)
     enlarge = menus.add_submenu("View", "views", "En&large")
     for entry in VIEWS:
-        enlarge.addAction(entry.label, partial(stage.enlarge, entry.name))
-    restore = partial(stage.enlarge, None)
-    back = menus.add("View", "views", "Show &all views", restore, name="allViews", shortcut="Esc")
-    back.setEnabled(False)
-    stage.enlarged_changed.connect(lambda: back.setEnabled(stage.enlarged is not None))
+        enlarge.addAction(entry.label, partial(window.stage.enlarge, entry.name))
+    menus.add(
+        *("View", "views", "Enlarge this &view", partial(_enlarge_focused, window)),
+        name="enlargeAction",
+        shortcut="F4",
+        tip=_ENLARGE_TIP,
+    )
+    _add_way_back(window)
     for dock in (window.data_dock, window.settings_dock):
         menus.place("View", "panes", dock.toggleViewAction())
+    menus.add("View", "panes", "&Reset the layout", window.reset_layout, name="resetLayoutAction")
+
+
+def _add_tab_keys(window: "MainWindow") -> None:
+    """Ctrl+1 to Ctrl+9 follow the tabs. Pressed again, a key moves on to its tab's next view."""
+    stage, menu = window.stage, window.menus.add_submenu("View", "views", "S&how")
+    places = [(t, i) for t in (stage.side_tabs, stage.bottom_tabs) for i in range(t.count())]
+    for number, (tabs, index) in enumerate(places, start=1):
+        action = menu.addAction(tabs.tabText(index))
+        action.triggered.connect(lambda *_, t=tabs, i=index: stage.show_view(t.next_name(i)))
+        if number <= 9:
+            action.setShortcut(QKeySequence(f"Ctrl+{number}"))
+        window.addAction(action)  # so that its shortcut works with the menu bar hidden
+
+
+def _enlarge_focused(window: "MainWindow") -> None:
+    window.stage.toggle_enlarged(window.stage.name_around(window.focusWidget()) or "fit")
+
+
+def _add_way_back(window: "MainWindow") -> None:
+    stage, projector = window.stage, window.projector
+
+    def go_back() -> None:
+        if projector.active:
+            projector.set_active(False)
+        else:
+            stage.enlarge(None)
+
+    def update() -> None:
+        back.setText("Leave projector mode" if projector.active else "Show &all views")
+        back.setIconText("Leave (Esc)" if projector.active else "All views (Esc)")
+        back.setEnabled(projector.active or stage.enlarged is not None)
+
+    tip = "Leave projector mode, or put an enlarged view back in its place."
+    back = window.menus.add("View", "views", "", go_back, name="allViews", shortcut="Esc", tip=tip)
+    stage.enlarged_changed.connect(update)
+    projector.changed.connect(update)
+    update()
+    window.transport.offer_way_back(back)

@@ -43,6 +43,7 @@ class MethodSection(Section):
         self._add_alpha()
         self._add_stopping()
         self._add_extras()
+        session.playback.state_changed.connect(self.refresh)
         self.refresh()
 
     def _add_alpha(self) -> None:
@@ -50,6 +51,7 @@ class MethodSection(Section):
         self._auto = tick("Auto", "autoAlphaToggle", _AUTO_TIP)
         self._slider = describe(LogSlider(1e-4, 10), "alphaSlider", "Learning rate α", _SLIDER_TIP)
         self._safe = label(role="small")
+        self._safe.setObjectName("stableAlphaLabel")
         self._alpha.valueChanged.connect(lambda value: self.change("α", alpha=value))
         self._auto.toggled.connect(self._choose_auto)
         self.bind_slider("alpha", "α", self._slider)
@@ -96,7 +98,9 @@ class MethodSection(Section):
         self.form.setRowVisible(self._damped, method is NEWTON)
 
     def _show_alpha(self, settings: Settings, method: Method) -> None:
-        run = self.session.outcome.run if method.uses_alpha else None
+        # While the picture is held, the stable range would tell the class what is coming.
+        hinting = method.uses_alpha and not self.session.playback.held
+        run = self.session.outcome.run if hinting else None
         automatic = run.alpha if run and run.method is method else None
         alpha = settings.alpha or automatic or self._alpha.value() or 0.1
         limit = run.stable_alpha if run else None

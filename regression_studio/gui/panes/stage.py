@@ -1,5 +1,10 @@
-"""The middle of the window, where the views stand."""
+"""The middle of the window, where the views stand.
 
+The fit and the side tabs stand over the bottom tabs and the cost. For a projector the two rows
+are laid end to end, and the bottom tabs are left out unless one of their views is asked for.
+"""
+
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -10,6 +15,12 @@ from regression_studio.gui.session import Session
 from regression_studio.gui.views.registry import BOTTOM, TABS, VIEWS
 from regression_studio.gui.views.view import View
 
+Shares = dict[str, int]
+"""By a splitter's name, the percentage that its first part takes."""
+
+_SHARES: Shares = {"rows": 66, "upper": 51, "lower": 51, "lowerWide": 70}
+_NARROW_VIEWS = ("equation", "predict")
+
 
 class Stage(QSplitter):
     view_built = Signal(View)
@@ -19,23 +30,24 @@ class Stage(QSplitter):
     def __init__(self, session: Session) -> None:
         super().__init__(Qt.Orientation.Vertical)
         self.enlarged: str | None = None
-        self._bottom_wanted = True
+        self.shares = dict(_SHARES)
+        self._one_row = False
+        self._asked: Sequence[str] = ()
         self._hosts = {entry.name: ViewHost(entry, session) for entry in VIEWS}
         for host in self._hosts.values():
             host.enlarge_requested.connect(self.toggle_enlarged)
             host.built.connect(self.view_built)
-        self.side_tabs = ViewTabs({tab: self._placed(tab) for tab in TABS}, "sideTabs")
+        side = {tab: self._placed(tab) for tab in TABS}
         bottom = {host.entry.label: [host] for host in self._placed(BOTTOM)}
-        self.bottom_tabs = ViewTabs(bottom, "bottomTabs")
+        self.side_tabs = ViewTabs(side, "sideTabs", "Views beside the fit")
+        self.bottom_tabs = ViewTabs(bottom, "bottomTabs", "Results under the fit")
+        self._upper, self._lower = QSplitter(), QSplitter()
+        self._fill(self._upper, "upper", self._hosts["fit"], self.side_tabs)
+        self._fill(self._lower, "lower", self.bottom_tabs, self._hosts["cost"])
+        self._fill(self, "rows", self._upper, self._lower)
         for tabs in (self.side_tabs, self.bottom_tabs):
             tabs.tabBarDoubleClicked.connect(partial(self._enlarge_tab, tabs))
-
-        self._side = QSplitter(Qt.Orientation.Vertical)
-        self._plots = QSplitter(Qt.Orientation.Horizontal)
-        _fill(self._side, "sideSplitter", self.side_tabs, self._hosts["cost"])
-        _fill(self._plots, "plotsSplitter", self._hosts["fit"], self._side)
-        _fill(self, "stageSplitter", self._plots, self.bottom_tabs)
-        self.reset_sizes()
+            tabs.view_changed.connect(partial(self._follow_tabs, tabs))
         self._arrange()
         for name in ("fit", "cost"):
             self.view(name)
@@ -47,64 +59,115 @@ class Stage(QSplitter):
     def visible_names(self) -> list[str]:
         return [name for name, host in self._hosts.items() if host.isVisibleTo(self)]
 
+    def name_around(self, widget: QWidget | None) -> str | None:
+        """The view that a widget is part of, or that its tabs are showing."""
+        if widget is None:
+            return None
+        for tabs in (self.side_tabs, self.bottom_tabs):
+            if tabs.isAncestorOf(widget):
+                return tabs.current_name()
+        return next((name for name, host in self._hosts.items() if host.isAncestorOf(widget)), None)
+
     def show_view(self, name: str) -> View:
         """Bring a view forward in its usual place."""
+        self.show_views([name])
+        return self.view(name)
+
+    def show_views(self, names: Sequence[str]) -> None:
+        """Bring several forward at once. A projector makes room for just these."""
+        self._asked = names
         self.enlarge(None)
-        return self._bring_forward(name)
+        self._arrange()
+        for name in names:
+            self._bring_forward(name)
 
     def enlarge(self, name: str | None) -> None:
         """Give the whole stage to one view; None gives it back."""
-        if name is not None:
-            self._bring_forward(name)
         if name != self.enlarged:
             self.enlarged = name
+            if name is not None:
+                self._bring_forward(name)
             self._arrange()
             self.enlarged_changed.emit()
 
     def toggle_enlarged(self, name: str) -> None:
         self.enlarge(None if self.enlarged else name)
 
-    def set_bottom_visible(self, visible: bool) -> None:
-        self._bottom_wanted = visible
+    def set_one_row(self, one_row: bool) -> None:
+        self._one_row = one_row
+        self.setOrientation(Qt.Orientation.Horizontal if one_row else Qt.Orientation.Vertical)
         self._arrange()
 
-    def reset_sizes(self) -> None:
-        for splitter, first in ((self, 69), (self._plots, 52), (self._side, 59)):
-            splitter.setSizes([100 * first, 100 * (100 - first)])
+    def set_shares(self, shares: Shares) -> None:
+        """What is left out gets its usual share."""
+        self.shares = _SHARES | shares
+        self._arrange()
 
     def _placed(self, place: str) -> list[ViewHost]:
         return [host for host in self._hosts.values() if host.entry.place == place]
 
-    def _bring_forward(self, name: str) -> View:
+    def _fill(self, splitter: QSplitter, name: str, *parts: QWidget) -> None:
+        splitter.setObjectName(name)
+        splitter.setChildrenCollapsible(False)
+        splitter.setHandleWidth(8)
+        for part in parts:
+            splitter.addWidget(part)
+        splitter.splitterMoved.connect(lambda *_: self._keep_share(splitter))
+
+    def _bring_forward(self, name: str) -> None:
         for tabs in (self.side_tabs, self.bottom_tabs):
             if tabs.holds(name):
                 tabs.bring_forward(name)
-        view = self.view(name)
-        view.draw_if_stale()
-        return view
+        self.view(name).draw_if_stale()
 
     def _enlarge_tab(self, tabs: ViewTabs, index: int) -> None:
         if index >= 0:
             self.toggle_enlarged(tabs.current_name())
 
-    def _arrange(self) -> None:
+    def _follow_tabs(self, tabs: ViewTabs) -> None:
+        if self.enlarged and tabs.holds(self.enlarged):
+            self.enlarged = tabs.current_name()
+        if tabs is self.bottom_tabs:
+            self._arrange()
+
+    def _widths(self) -> dict[QWidget, int]:
+        """Each part's width in a single row, in any unit; 0 for a part that is not shown."""
         fit, cost = self._hosts["fit"], self._hosts["cost"]
-        parts: tuple[QWidget, ...] = (fit, cost, self.side_tabs, self.bottom_tabs)
-        if self.enlarged is None:
-            wanted = [True, True, self.side_tabs.count() > 0, self._bottom_wanted]
+        parts: tuple[QWidget, ...] = (fit, self.side_tabs, self.bottom_tabs, cost)
+        if self.enlarged is not None:
+            return {part: int(part.isAncestorOf(self._hosts[self.enlarged])) for part in parts}
+        side, bottom = (
+            any(map(tabs.holds, self._asked)) for tabs in (self.side_tabs, self.bottom_tabs)
+        )
+        if not self._one_row:
+            widths = (1, 1, 1, 1)
+        elif not bottom:
+            widths = (36, 36, 0, 28)
+        elif side:
+            widths = (26 * ("fit" in self._asked), 36, 48, 0)
         else:
-            host = self._hosts[self.enlarged]
-            wanted = [part.isAncestorOf(host) for part in parts]
-        shown = dict(zip(parts, wanted, strict=True))
-        shown[self._side] = shown[cost] or shown[self.side_tabs]
-        shown[self._plots] = shown[fit] or shown[self._side]
-        for part, visible in shown.items():
-            part.setVisible(visible)
+            widths = (36, 0, 54, 26 * ("cost" in self._asked))
+        return dict(zip(parts, widths, strict=True))
 
+    def _arrange(self) -> None:
+        widths = self._widths()
+        for splitter in (self._upper, self._lower, self):
+            parts = [part for part in map(splitter.widget, range(2)) if part is not None]
+            sizes = [widths[part] for part in parts]
+            widths[splitter] = sum(sizes)
+            for part in parts:
+                part.setVisible(widths[part] > 0)
+            if not self._one_row:
+                share = self.shares[self._share_name(splitter)]
+                sizes = [share, 100 - share]
+            splitter.setSizes([100 * size for size in sizes])
 
-def _fill(splitter: QSplitter, name: str, *parts: QWidget) -> None:
-    splitter.setObjectName(name)
-    splitter.setChildrenCollapsible(False)
-    splitter.setHandleWidth(8)
-    for part in parts:
-        splitter.addWidget(part)
+    def _share_name(self, splitter: QSplitter) -> str:
+        """Tables and formulas borrow width from the cost plot beside them."""
+        wide = splitter is self._lower and self.bottom_tabs.current_name() not in _NARROW_VIEWS
+        return "lowerWide" if wide else splitter.objectName()
+
+    def _keep_share(self, splitter: QSplitter) -> None:
+        if not self._one_row:
+            first, second = splitter.sizes()
+            self.shares[self._share_name(splitter)] = round(100 * first / (first + second))

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 
+from regression_studio.gui.guess import Guess
 from regression_studio.gui.panes.progress import Progress
 from regression_studio.gui.session import Session
 from regression_studio.gui.widgets.icons import icon
@@ -14,19 +16,30 @@ from regression_studio.gui.widgets.layout import row
 from regression_studio.gui.widgets.text import describe, label, set_applicable
 
 _SPEEDS = [("¼ ×", 0.25), ("½ ×", 0.5), ("1 ×", 1.0), ("2 ×", 2.0), ("4 ×", 4.0)]
+HOLD_TIP = (
+    "Hold the picture, change the settings and let the class guess. Press again to play the "
+    "answer over the previous run. (H)"
+)
+_BUTTONS = {
+    "start": ("Go to the start", "Go back to the starting θ, before any step."),
+    "back": ("Step back", "Show the step before this one."),
+    "play": ("Play or pause", "Watch the solver take its steps, or pause it."),
+    "forward": ("Step forward", "Take one step: every θ is updated at once."),
+    "end": ("Jump to the end", "Show the last step of the run."),
+}
 
 
 class Transport(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, guess: Guess) -> None:
         super().__init__()
         self._session = session
         playback = self._playback = session.playback
         self._buttons = {
-            "start": _button("start", "Go to the start", partial(playback.seek, 0)),
-            "back": _button("back", "Step back", partial(playback.step_by, -1)),
-            "play": _button("play", "Play or pause", playback.toggle),
-            "forward": _button("forward", "Step forward", partial(playback.step_by, 1)),
-            "end": _button("end", "Jump to the end", playback.to_end),
+            "start": _button("start", partial(playback.seek, 0)),
+            "back": _button("back", partial(playback.step_by, -1)),
+            "play": _button("play", playback.toggle),
+            "forward": _button("forward", partial(playback.step_by, 1)),
+            "end": _button("end", playback.to_end),
         }
         self._scrubber = QSlider(Qt.Orientation.Horizontal)
         describe(self._scrubber, "scrubber", "Step", "Drag to see the fit after any step.")
@@ -38,22 +51,37 @@ class Transport(QWidget):
         self._speed.show_value(playback.speed)
         self._speed.chosen.connect(partial(setattr, playback, "speed"))
         buttons = row(*self._buttons.values(), spacing=0)
-        layout = row(
-            buttons, self._scrubber, self._step, self._speed, Progress(session), spacing=10
-        )
+        self._hold = describe(QToolButton(), "holdButton", "Hold for a guess", HOLD_TIP)
+        self._hold.setText("Hold")
+        self._hold.setCheckable(True)
+        self._hold.clicked.connect(guess.toggle)
+        self._hold.clicked.connect(self._show_run)
+        self._way_back = describe(QToolButton(), "wayBackButton", "Back to the usual layout")
+        extras = self._speed, self._hold, self._way_back, Progress(session)
+        layout = row(buttons, self._scrubber, self._step, *extras, spacing=10)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
         playback.run_changed.connect(self._show_run)
         playback.frame_changed.connect(self._show_step)
+        playback.state_changed.connect(self._show_run)
         playback.state_changed.connect(self._draw_icons)
         session.theme.changed.connect(self._draw_icons)
         self._draw_icons()
         self._show_run()
 
+    def offer_way_back(self, action: QAction) -> None:
+        """Show a button for this action whenever it is enabled."""
+        self._way_back.setDefaultAction(action)
+        self._way_back.setVisible(action.isEnabled())
+        action.enabledChanged.connect(self._way_back.setVisible)
+
     def _show_run(self) -> None:
         run, why_not = self._playback.run, None
-        if run is None:
+        self._hold.setChecked(self._playback.held)
+        if self._playback.held:
+            why_not = "The picture is held. Press H to play the answer."
+        elif run is None:
             why_not = "Nothing is fitted."
         elif not run.method.iterative:
             why_not = "The normal equation takes no steps. Choose an iterative method to play."
@@ -81,8 +109,8 @@ class Transport(QWidget):
             button.setIconSize(QSize(side, side))
 
 
-def _button(name: str, text: str, action: Callable[[], None]) -> QToolButton:
-    button = describe(QToolButton(), f"{name}Button", text, text)
+def _button(name: str, action: Callable[[], None]) -> QToolButton:
+    button = describe(QToolButton(), f"{name}Button", *_BUTTONS[name])
     button.setAutoRepeat(name in ("back", "forward"))
     button.clicked.connect(lambda: action())
     return button

@@ -3,17 +3,29 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QTabWidget, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QScrollArea,
+    QStackedWidget,
+    QTabWidget,
+    QToolButton,
+    QWidget,
+)
 
 from regression_studio.gui.session import Session
 from regression_studio.gui.views.registry import ViewEntry
 from regression_studio.gui.views.view import View
 from regression_studio.gui.widgets.layout import column, row
+from regression_studio.gui.widgets.text import describe
+
+_TABS_TIP = "The arrow keys change the view. Double-click a tab to enlarge its view."
 
 
-class ViewHost(QWidget):
+class ViewHost(QScrollArea):
+    """A view that cannot shrink to its place scrolls, so that none can widen the window."""
+
     enlarge_requested = Signal(str)
     built = Signal(View)
 
@@ -21,34 +33,52 @@ class ViewHost(QWidget):
         super().__init__()
         self.entry, self._session = entry, session
         self._view: View | None = None
-        self._layout = column()
-        self.setLayout(self._layout)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def view(self) -> View:
         if self._view is None:
             view = self._view = self.entry.build(self._session)
             view.enlarge_requested.connect(partial(self.enlarge_requested.emit, self.entry.name))
-            self._layout.addWidget(view)
-            view.show()
+            self.setWidget(view)
+            view.setAutoFillBackground(False)
+            self._fit_view()
             self.built.emit(view)
         return self._view
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(200, 110)
+
     def showEvent(self, event: QShowEvent) -> None:
         self.view()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._fit_view()
+        return super().viewportEvent(event)
+
+    def _fit_view(self) -> None:
+        # Not `setWidgetResizable`, which gives a view with wrapped text its preferred height.
+        if view := self.widget():
+            least, room = view.minimumSizeHint(), self.maximumViewportSize()
+            fits = least.boundedTo(room) == least
+            view.resize(room if fits else self.viewport().size().expandedTo(least))
 
 
 class ViewTabs(QTabWidget):
     """A tab for each group of views; a group of several gets a small switch."""
 
-    def __init__(self, groups: Mapping[str, Sequence[ViewHost]], name: str) -> None:
+    view_changed = Signal()
+
+    def __init__(self, groups: Mapping[str, Sequence[ViewHost]], name: str, spoken: str) -> None:
         super().__init__()
         self.setObjectName(name)
-        self.tabBar().setDrawBase(False)
+        describe(self.tabBar(), f"{name}Bar", spoken, _TABS_TIP).setDrawBase(False)
         self._places: dict[str, tuple[int, QToolButton]] = {}
         self._stacks: list[QStackedWidget] = []
         for title, hosts in groups.items():
             if hosts:
                 self.addTab(self._page(hosts), title)
+        self.currentChanged.connect(self.view_changed)
 
     def holds(self, name: str) -> bool:
         return name in self._places
@@ -59,7 +89,15 @@ class ViewTabs(QTabWidget):
         self.setCurrentIndex(tab)
 
     def current_name(self) -> str:
-        host = self._stacks[self.currentIndex()].currentWidget()
+        return self._name_at(self.currentIndex())
+
+    def next_name(self, tab: int) -> str:
+        """The view that a tab's shortcut shows: its own, or if that is on show, the next."""
+        return self._name_at(tab, onward=int(tab == self.currentIndex() and self.isVisible()))
+
+    def _name_at(self, tab: int, onward: int = 0) -> str:
+        stack = self._stacks[tab]
+        host = stack.widget((stack.currentIndex() + onward) % stack.count())
         assert isinstance(host, ViewHost)
         return host.entry.name
 
@@ -68,9 +106,7 @@ class ViewTabs(QTabWidget):
         page.setLayout(column(switches, stack, spacing=3 if len(hosts) > 1 else 0))
         group = QButtonGroup(page)
         for position, host in enumerate(hosts):
-            switch = QToolButton(page)
-            switch.setText(host.entry.label)
-            switch.setCheckable(True)
+            switch = _switch(host.entry, page)
             switch.setChecked(position == 0)
             group.addButton(switch, position)
             switches.addWidget(switch)
@@ -80,5 +116,14 @@ class ViewTabs(QTabWidget):
             self._places[host.entry.name] = (self.count(), switch)
         switches.addStretch(1)
         group.idToggled.connect(lambda: stack.setCurrentIndex(group.checkedId()))
+        stack.currentChanged.connect(self.view_changed)
         self._stacks.append(stack)
         return page
+
+
+def _switch(entry: ViewEntry, page: QWidget) -> QToolButton:
+    tip = f"Show the {entry.label} view. The arrow keys move along this row."
+    switch = describe(QToolButton(page), f"{entry.name}Switch", f"{entry.label} view", tip)
+    switch.setText(entry.label)
+    switch.setCheckable(True)
+    return switch

@@ -10,6 +10,7 @@ from regression_studio.gui.plotting.geometry import span_of
 from regression_studio.gui.session import Session
 from regression_studio.gui.views.cost_scene import CostScene
 from regression_studio.gui.views.layers.cost_curve import CostCurve, LeastCost
+from regression_studio.gui.views.layers.ghost import GhostCost
 from regression_studio.gui.views.layers.pinned_runs import PinnedCosts
 from regression_studio.gui.views.layers.validation_cost import ValidationCost
 from regression_studio.gui.views.plot_view import LayeredView
@@ -21,6 +22,7 @@ LAYERS = (
     LeastCost,
     CostCurve,
     ValidationCost,
+    GhostCost,
     PinnedCosts,
 )
 

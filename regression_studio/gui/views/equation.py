@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
 
 from regression_studio.explain.equation import caveat, equation_text
 from regression_studio.explain.working import stored_scaling
@@ -35,10 +36,24 @@ class EquationView(View):
         self.table = describe(TextTable(), "thetaTable", "θ and the stored scaling")
         foot = row(self._caveat, copy)
         foot.setStretch(0, 1)
-        both = row(column(scrolling(column(self._equation)), foot), self.table, spacing=14)
-        both.setStretch(0, 1)
-        both.setStretch(1, 1)
-        self.body.addLayout(both)
+        self._written = scrolling(column(self._equation))
+        self._both = column(self._written, self.table)
+        self.body.addLayout(self._both, 1)
+        self.body.addLayout(foot)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """The table stands beside the equation where there is room, and else under it."""
+        beside, ways = self.width() > self.theme.pixels(48), QBoxLayout.Direction
+        self._both.setDirection(ways.LeftToRight if beside else ways.TopToBottom)
+        needed = self._equation.heightForWidth(self.width() - 24)
+        height = min(needed, self.height() // 2)
+        self._written.setMinimumHeight(self.theme.pixels(1.7))
+        self._written.setMaximumHeight(self.height() if beside else height)
+        self._both.setStretch(0, 1 if beside else 100)
+        self._both.setStretch(1, 1)
 
     def show_frame(self, frame: Frame) -> None:
         few = frame.run.problem.design.term_count <= _MOST_TERMS_SHOWN
@@ -48,6 +63,7 @@ class EquationView(View):
         text, lines = written
         set_role(self._equation, "large" if len(text) < _LONG_EQUATION else "")
         self._equation.setText(text)
+        self._arrange()
         self._caveat.setText(caveat(frame) or "The best fit, in the columns’ own units.")
         self.table.fill(_HEADINGS[: 2 if frame.run.settings.scaling == "none" else 4], lines)
 

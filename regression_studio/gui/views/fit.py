@@ -8,6 +8,7 @@ from regression_studio.gui.views.fit_scene import FitScene, Placement, Projectio
 from regression_studio.gui.views.layers.bands import ConfidenceBand, PredictionBand
 from regression_studio.gui.views.layers.data_points import DataPoints
 from regression_studio.gui.views.layers.fitted_curve import FittedCurve
+from regression_studio.gui.views.layers.ghost import GhostFit
 from regression_studio.gui.views.layers.pinned_runs import PinnedFits
 from regression_studio.gui.views.layers.previewed_fit import PreviewedFit
 from regression_studio.gui.views.layers.residual_lines import ResidualLines
@@ -25,6 +26,7 @@ LAYERS = (
     ConfidenceBand,
     PredictionBand,
     TypedExample,
+    GhostFit,
     PreviewedFit,
     PinnedFits,
 )

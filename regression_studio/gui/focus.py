@@ -1,0 +1,99 @@
+"""Keyboard focus: Tab follows the order of reading, and a ring shows where it is."""
+
+from collections.abc import Iterator
+from functools import cmp_to_key
+from itertools import pairwise
+
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QAbstractSpinBox, QApplication, QWidget
+
+from regression_studio.gui.theme import Theme
+
+
+def tab_stops(widget: QWidget) -> Iterator[QWidget]:
+    """The controls on show, pane by pane, and within each from left to right and downwards."""
+    children = [
+        child
+        for child in widget.children()
+        if isinstance(child, QWidget) and child.isVisible() and not child.isWindow()
+    ]
+    for child in sorted(children, key=cmp_to_key(_reading_order)):
+        if child.focusPolicy() & Qt.FocusPolicy.TabFocus and child.focusProxy() is None:
+            yield child
+        yield from tab_stops(child)
+
+
+def order_tab_stops(window: QWidget) -> None:
+    """Views are built late and controls come and go, so the order is set afresh for each Tab."""
+    for first, second in pairwise(tab_stops(window)):
+        QWidget.setTabOrder(first, second)
+
+
+def _reading_order(a: QWidget, b: QWidget) -> int:
+    side_by_side = a.y() < b.y() + b.height() and b.y() < a.y() + a.height()
+    return a.x() - b.x() if side_by_side else a.y() - b.y()
+
+
+class FocusWatcher(QObject):
+    """Rings the control that the keyboard has reached, and settles who gets a typed letter."""
+
+    def __init__(self, window: QWidget, theme: Theme) -> None:
+        super().__init__(window)
+        self._window, self._theme = window, theme
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._follow)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.ShortcutOverride or not _is_letter(event):
+            return False
+        if isinstance(watched, QAbstractSpinBox):
+            event.ignore()  # a number has no use for H, so the shortcut may have it
+            return True
+        if isinstance(watched, QAbstractItemView) and _edits_when_typed_on(watched):
+            event.accept()
+            return True
+        return False
+
+    def _follow(self) -> None:
+        new = QApplication.focusWidget()
+        if new is None or new.window() is not self._window:
+            return
+        new.installEventFilter(self)
+        tabbed = self._window.testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+        if tabbed and QApplication.mouseButtons() == Qt.MouseButton.NoButton:
+            FocusRing(new, self._theme).show()
+
+
+def _is_letter(event: QEvent) -> bool:
+    assert isinstance(event, QKeyEvent)
+    return event.text().isalpha() and not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
+
+
+def _edits_when_typed_on(view: QAbstractItemView) -> bool:
+    editable = view.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable
+    return bool(editable and view.editTriggers() & QAbstractItemView.EditTrigger.AnyKeyPressed)
+
+
+class FocusRing(QWidget):
+    def __init__(self, control: QWidget, theme: Theme) -> None:
+        super().__init__(control)
+        self._theme = theme
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.resize(control.size())
+        control.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent):
+            self.resize(event.size())
+        elif event.type() == QEvent.Type.FocusOut:
+            self.hide()
+            self.deleteLater()
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(self._theme.pen("accent", 2 * self.devicePixelRatio()))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 4, 4)
