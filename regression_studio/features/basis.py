@@ -12,7 +12,8 @@ from regression_studio.lazy import lazy
 from regression_studio.progress import checkpoint
 
 BLOCK_CELLS = 100_000  # fits a processor's second-level cache
-_LEAST_BLOCK_ROWS = 1024
+_GOOD_BLOCK_ROWS = 4096  # shorter reads from each column waste memory bandwidth
+_MOST_BLOCK_CELLS = 2_000_000
 _NODE_SAMPLE = 256
 _SAFE_EXPONENT = 16  # spreads within 2^±16 need no rescaling, even squared at degree 20
 
@@ -84,7 +85,7 @@ class Basis:
         Every block is the same buffer, so the caller may overwrite it but not keep it.
         """
         height, count = len(self.terms) + spare, len(rows)
-        width = max(_LEAST_BLOCK_ROWS, cells // height)
+        width = max(cells // height, min(_GOOD_BLOCK_ROWS, _MOST_BLOCK_CELLS // height))
         buffer = np.empty(height * min(width, count))
         for start in range(0, count, width):
             if count > width:

@@ -7,6 +7,7 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.features.basis import BLOCK_CELLS, Basis
+from regression_studio.features.gram import REDUCING, gram_matrix
 from regression_studio.features.linalg import (
     norms,
     sensitivity,
@@ -17,7 +18,6 @@ from regression_studio.features.rows import ALL, Observations, Part
 
 # Going through XᵀX squares the sensitivity, so this much costs at most four digits.
 _GRAM_SENSITIVITY = 100.0
-_TASK = "Reducing the rows"
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,16 +119,9 @@ def _centre(matrix: Floats, intercept: bool) -> Floats:
 
 def _by_gram_matrix(basis: Basis, data: Observations, offset: float) -> Floats | None:
     """The Cholesky factor of [X y]ᵀ[X y], or None where that would cost accuracy."""
-    width = len(basis.terms)
     rough = _rough_fit(basis, data, offset)
-    gram = np.zeros((width + 1, width + 1))
-    for part, block in basis.blocks(data.rows, _TASK, spare=1):
-        np.subtract(data.y[part], offset, block[-1])
-        if rough is not None:
-            block[-1] -= rough @ block[:-1]
-        gram += block @ block.T
     try:
-        factor = np.linalg.cholesky(gram, upper=True)
+        factor = np.linalg.cholesky(gram_matrix(basis, data, offset, rough), upper=True)
     except np.linalg.LinAlgError:
         return None
     if sensitivity(norms(factor), triangular_inverse(factor)) > _GRAM_SENSITIVITY:
@@ -155,7 +148,7 @@ def _by_blocked_qr(basis: Basis, data: Observations, offset: float) -> Floats:
     size = len(basis.terms) + 1
     factor = np.zeros((size, size), order="F")
     panel = min(size, 4 if size < 100 else 32)
-    for part, block in basis.blocks(data.rows, _TASK, spare=1):
+    for part, block in basis.blocks(data.rows, REDUCING, spare=1):
         np.subtract(data.y[part], offset, block[-1])
         factor = dtpqrt(0, panel, factor, block.T, overwrite_a=True, overwrite_b=True)[0]
     return np.triu(factor)

@@ -34,3 +34,16 @@ def test_merged_reductions_stand_for_all_the_rows(rows):
     whole = np.vstack([design.basis.values(design.data.rows), design.data.y])
     factor = np.column_stack([merged.matrix, merged.target])
     assert_allclose(factor.T @ factor, whole @ whole.T, rtol=1e-9, atol=1e-6)
+
+
+@pytest.mark.parametrize("validation", [0, 0.2])
+def test_tall_tables_with_many_levels(validation):
+    table = linear_table(rows=9000, features=2)
+    random = np.random.default_rng(0)
+    site = np.where(random.random(9000) < 0.6, 30, random.integers(0, 20, 9000) * 10)
+    table = {"site": site, "day": random.choice(list("abcdefghijkl"), 9000), **table}
+    options = {"categorical": ["site"], "baselines": {"site": 50}, "validation": validation}
+    run = run_of(table, features=["x1", "site", "day", "x2"], degree=2, **options)
+    data = run.selection.training
+    x = run.problem.design.raw_basis.values(data.rows).T
+    assert_allclose(run.final.coefficients, np.linalg.lstsq(x, data.y)[0], rtol=1e-7)
