@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakSet
@@ -10,6 +11,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from regression_studio.arrays import Ints
+from regression_studio.data.options import ReadOptions
 from regression_studio.errors import InputError
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
@@ -62,6 +64,12 @@ class DocumentState:
     undo: list[Step] = field(default_factory=list)
     redo: list[Step] = field(default_factory=list)
     selection: Ints = field(default_factory=lambda: np.empty(0, np.intp))
+    source: tuple[Path, ReadOptions] | None = None
+    """The file that the table was read from, and how."""
+    given_up: Content | None = None
+    """What the user has agreed to lose."""
+    serial: int = field(default_factory=count().__next__)
+    """Tells it from every other without keeping it alive."""
 
     @property
     def name(self) -> str:
@@ -99,7 +107,8 @@ class Document(QObject):
     @property
     def unsaved(self) -> list[DocumentState]:
         """Edited work: this document, and any that was swapped out and is still held."""
-        return [state for state in (*self._set_aside, self._state) if state.edited]
+        aside = (state for state in self._set_aside if state.given_up is not state.content)
+        return [state for state in (*aside, self._state) if state.edited]
 
     @property
     def study(self) -> Study:

@@ -9,11 +9,15 @@ from typing import TYPE_CHECKING
 from regression_studio.gui.features.apply_fit import ApplyFit
 from regression_studio.gui.features.classroom import Classroom
 from regression_studio.gui.features.comparing import add_comparing
+from regression_studio.gui.features.editing import Editing
 from regression_studio.gui.features.export_menu import ExportMenu
+from regression_studio.gui.features.help_menu import HelpMenu
 from regression_studio.gui.features.layout_memory import LayoutMemory
 from regression_studio.gui.features.opening import Opening
 from regression_studio.gui.features.playback_keys import add_playback_keys
 from regression_studio.gui.features.presenting import add_presenting
+from regression_studio.gui.features.recovering import Recovering
+from regression_studio.gui.features.saving import Saving
 from regression_studio.gui.features.title import keep_title
 from regression_studio.gui.features.undoing import add_undo
 from regression_studio.gui.features.view_menu import add_view_menu
@@ -26,10 +30,14 @@ FEATURES: tuple[Callable[["MainWindow"], object], ...] = (
     Classroom,
     keep_title,
     add_undo,
+    Editing,
+    Saving,
+    Recovering,
     add_playback_keys,
     add_view_menu,
     add_presenting,
     LayoutMemory,
+    HelpMenu,
     add_comparing,
     ExportMenu,
     ApplyFit,

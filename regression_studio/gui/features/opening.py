@@ -1,15 +1,23 @@
-"""Opening a file by dialog, by dropping it on the window, or from the recent files."""
+"""A new table, and opening a file by dialog, by a drop, from the recent files or with options."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QDropEvent, QKeySequence
 from PySide6.QtWidgets import QFileDialog
 
+from regression_studio.data.edits import empty_table
+from regression_studio.data.options import GUESS, ReadOptions
+from regression_studio.errors import InputError
+from regression_studio.gui.fitter import Attempt
 from regression_studio.gui.preferences import preferences
 from regression_studio.gui.widgets.text import no_mnemonic, tooltip
+from regression_studio.study.settings import Settings
+from regression_studio.study.study import Study
 
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
@@ -19,6 +27,8 @@ FILE_FILTERS = (
     "All files (*)",
 )
 _MOST_RECENT = 10
+_NEW_ROWS = 12
+_HOW_TO_START = "Type at least two rows of numbers into the table, or paste from a spreadsheet."
 
 
 def recent_files() -> list[Path]:
@@ -38,13 +48,26 @@ class Opening(QObject):
         super().__init__(window)
         self._window = window
         menus, keys = window.menus, QKeySequence.StandardKey
+        menus.add(
+            "File", "open", "&New empty table", self._new, name="newAction", shortcut=keys.New
+        )
         menus.add("File", "open", "&Open…", self._ask, name="openAction", shortcut=keys.Open)
         self._recent = menus.add_submenu("File", "open", "Open &recent")
         self._recent.setObjectName("recentMenu")
         self._recent.aboutToShow.connect(self._list_recent)
+        menus.add(
+            "File",
+            "open",
+            "&Import options…",
+            self._import,
+            name="importAction",
+            tip="Choose the sheet, separator, decimal mark and more, with a preview.",
+        )
         menus.add("File", "quit", "&Quit", window.close, name="quitAction", shortcut="Ctrl+Q")
         window.data_pane.open_requested.connect(self._ask)
         window.opener.opened.connect(remember_file)
+        window.opener.options_wanted.connect(self._ask_options)
+        window.session.fitter.failed.connect(self._offer_help)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
@@ -58,13 +81,60 @@ class Opening(QObject):
                 self._window.open_path(files[0])
         return bool(files)
 
+    def _new(self) -> None:
+        session = self._window.session
+        if session.may_discard(self._new):
+            table = empty_table(rows=_NEW_ROWS)
+            session.document.open(Study(table))
+            self._window.data_dock.show()
+            session.cell_requested.emit(0, table.names[0])
+
+    def _import(self) -> None:
+        """For the table that is open or, if it came from no file, for one to be picked."""
+        if source := self._window.session.document.state.source:
+            self._ask_options(*source)
+        else:
+            self._pick(lambda name: self._ask_options(Path(name), GUESS))
+
+    def _ask_options(self, path: Path, options: ReadOptions) -> None:
+        from regression_studio.gui.editing.import_form import ImportForm
+
+        window = self._window
+        ImportForm(window, window.session, window.opener, path, options).open()
+
+    def _offer_help(self, attempt: Attempt) -> None:
+        """Add to the refusal just shown, where the way a file was read may be to blame."""
+        session, opener, error = self._window.session, self._window.opener, attempt.error
+        table, source = attempt.study.table, session.document.state.source
+        message = session.messages.current
+        if not isinstance(error, InputError) or message is None or error.row is not None:
+            return
+        if source is None:
+            if sum(table.row_count - column.gap_count > 1 for column in table.columns) < 2:
+                session.messages.show(_HOW_TO_START)
+            return
+        column = table.by_name.get(error.column or "")
+        if column and column.ambiguity:
+            path, options = source
+            orders = (("Day first", "dmy"), ("Month first", "mdy")) if column.kind == "date" else ()
+            offers = [
+                (text, partial(opener.open, path, replace(options, dates=order)))
+                for text, order in orders
+            ]
+            session.messages.show(message.text, [*offers, opener.options_offer(*source)])
+        elif attempt.study.settings == Settings():
+            session.messages.show(message.text, [opener.options_offer(*source)])
+
     def _ask(self) -> None:
+        self._pick(self._window.open_path)
+
+    def _pick(self, picked: Callable[[str], None]) -> None:
         folder = next((path.parent for path in recent_files()), Path.cwd())
         dialog = QFileDialog(self._window, "Open a table or a study", str(folder))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.setNameFilters(FILE_FILTERS)
-        dialog.fileSelected.connect(self._window.open_path)
+        dialog.fileSelected.connect(picked)
         dialog.open()
 
     def _list_recent(self) -> None:

@@ -1,14 +1,18 @@
 """The data dock: the choice of columns, the table, and what was left out or assumed."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
+from regression_studio.data.wording import counted
 from regression_studio.explain.notes import left_out_sentence
 from regression_studio.gui.panes.column_chooser import ColumnChooser
+from regression_studio.gui.panes.exclusions import Exclusions
 from regression_studio.gui.panes.table_view import DataTable
 from regression_studio.gui.session import Session
 from regression_studio.gui.widgets.layout import column, row, scrolling
 from regression_studio.gui.widgets.text import button, describe, label
+
+_SOLVER_X_TIP = "Show X as the solver sees it: with x₀ = 1, with the powers, and scaled."
 
 
 class DataPane(QFrame):
@@ -27,7 +31,14 @@ class DataPane(QFrame):
         self._notes = label(role="small", wrap=True)
         self._notes.setObjectName("dataNotesLabel")
         self._notes_area = scrolling(column(self._notes, None))
-        self.body = column(self.tools, self.chooser, self.table, self._size, self._notes_area)
+        self.edit_menu = QMenu(self)
+        """Filled by the editing feature."""
+        footer = row(self._size, self._solver_x_button(), self._edit_button(), spacing=0)
+        footer.setStretch(0, 1)
+        exclusions = Exclusions(session.document)
+        self.body = column(
+            self.tools, self.chooser, self.table, footer, exclusions, self._notes_area
+        )
         self.body.setContentsMargins(10, 6, 10, 8)
         self.body.setStretchFactor(self.table, 1)
         self.setLayout(self.body)
@@ -36,13 +47,31 @@ class DataPane(QFrame):
         session.theme.changed.connect(self._describe)
         self._describe()
 
+    def _solver_x_button(self) -> QToolButton:
+        shown = self._session.shared.solver_x
+        switch = describe(QToolButton(), "solverXButton", "Show the solver's X", _SOLVER_X_TIP)
+        switch.setText("Show X")
+        switch.setCheckable(True)
+        switch.toggled.connect(shown.set)
+        shown.changed.connect(lambda: switch.setChecked(shown.value))
+        return switch
+
+    def _edit_button(self) -> QToolButton:
+        tip = "Change the rows and columns. To edit a cell, double-click it."
+        opener = describe(QToolButton(), "editTableButton", "Edit the table", tip)
+        opener.setText("Edit ▾")
+        opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        opener.setMenu(self.edit_menu)
+        return opener
+
     def _describe(self) -> None:
         study, outcome = self._session.study, self._session.outcome
         table = study.table
-        size = f"{table.row_count:,} rows × {len(table.columns):,} columns"
+        size = counted(table.row_count, "row")
         if outcome.run is not None and outcome.run.problem.row_count < table.row_count:
             size += f"; {outcome.run.problem.row_count:,} fitted"
         self._size.setText(size)
+        self._size.setToolTip(f"{size}; {counted(len(table.columns), 'column')}")
         left_out = outcome.left_out if study.settings.features is None else {}
         text = "\n".join(filter(None, [left_out_sentence(left_out), *table.notes]))
         self._notes.setText(text)

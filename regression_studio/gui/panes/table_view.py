@@ -1,126 +1,217 @@
-"""The table of data, quick at any size, with its selection shared with the plots."""
+"""The document's table: editable, sortable, and with its selection shared with the plots."""
+
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
+from PySide6.QtWidgets import QAbstractItemDelegate, QWidget
 
-from regression_studio.arrays import Ints
+from regression_studio.arrays import Bools, Ints
+from regression_studio.data.edits import sort_order
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
-from regression_studio.gui.panes.table_model import TableModel, shown_text
+from regression_studio.gui.editor import is_small_table
+from regression_studio.gui.panes.table_grid import TableGrid
 from regression_studio.gui.session import Session
-from regression_studio.gui.theme import Theme
+from regression_studio.gui.views.view import is_small
 from regression_studio.gui.widgets.text import describe
+from regression_studio.study import editing
+from regression_studio.study.solver_matrix import SolverMatrix
 
-_MEASURED_COLUMNS = 60
-_MOST_MARKED_RUNS = 500
-
-
-class Header(QHeaderView):
-    """Qt's own header asks about the selection as it paints: 16 s for ten million rows."""
-
-    def __init__(self, orientation: Qt.Orientation, theme: Theme) -> None:
-        super().__init__(orientation)
-        self._theme = theme
-        self._across = orientation == Qt.Orientation.Horizontal
-        self.setSectionsClickable(True)
-
-    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
-        theme, inside = self._theme, rect.adjusted(4, 0, -4, 0)
-        text = self.model().headerData(section, self.orientation())
-        painter.fillRect(rect, theme.colour("card"))
-        if self._across:
-            painter.setPen(theme.colour("border"))
-            painter.drawLine(rect.bottomLeft(), rect.bottomRight())
-        painter.setFont(theme.font(0.9, bold=self._across))
-        painter.setPen(theme.colour("muted" if self._across else "faint"))
-        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, inside.width())
-        painter.drawText(inside, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text)
-
-    def sizeHint(self) -> QSize:
-        digits = QFontMetrics(self._theme.font(0.9)).horizontalAdvance("0" * len(str(self.count())))
-        return QSize(digits + 12, self._theme.pixels(1.9))
+_MOST_MARKED_RUNS = 200
+_Hint = QAbstractItemDelegate.EndEditHint
+_Flag = QItemSelectionModel.SelectionFlag
 
 
-class DataTable(QTableView):
+class DataTable(TableGrid):
+    ran_off_end = Signal()
+    """Tab was pressed while typing in the last cell."""
+
     def __init__(self, session: Session) -> None:
-        super().__init__()
+        super().__init__(session.theme, editable=True)
         self._session = session
         self._syncing = False
-        self.cells = TableModel(session.theme, self)
+        self._matrix: SolverMatrix | None = None
+        self._sorted_by: tuple[str, bool] | None = None
         describe(self, "dataTable", "Data").setToolTip("")
-        self.setHorizontalHeader(Header(Qt.Orientation.Horizontal, session.theme))
-        self.setVerticalHeader(Header(Qt.Orientation.Vertical, session.theme))
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.setModel(self.cells)
-        self.cells.modelReset.connect(self._size_cells)
+        self.heading.setSortIndicatorClearable(True)
+        self.setSortingEnabled(True)
+        self.heading.setSortIndicatorShown(False)
+        self.heading.sortIndicatorChanged.connect(self._sort_as_indicated)
+        self.cells.typed.connect(self._type)
         self.selectionModel().selectionChanged.connect(self._share_selection)
-        session.document.study_changed.connect(self._show_table)
-        session.document.selection_changed.connect(self._show_selection)
-        session.outcome_changed.connect(self._grey_rows)
+        document = session.document
+        document.replaced.connect(self._start_afresh)
+        document.study_changed.connect(self._show_table)
+        document.selection_changed.connect(self._show_selection)
+        session.outcome_changed.connect(self._show_outcome)
+        session.shared.solver_x.changed.connect(self._show_outcome)
         session.cell_requested.connect(self.go_to)
-        session.theme.changed.connect(self._size_cells)
         self._show_table()
 
+    @property
+    def current_name(self) -> str | None:
+        """The name of the table's column that has the cursor."""
+        position = self.currentIndex().column()
+        return self.cells.names[position] if position >= 0 and not self.cells.matrix else None
+
     def go_to(self, row: int, column: str) -> None:
-        if column in (names := self.cells.table.names):
-            index = self.cells.index(row, names.index(column))
-            self.setCurrentIndex(index)
+        self._session.shared.solver_x.set(False)
+        if column in (names := self.cells.names):
+            index = self.cells.index(self.cells.line_of(row), names.index(column))
+            self.selectionModel().setCurrentIndex(index, _Flag.ClearAndSelect)
             self.scrollTo(index, self.ScrollHint.PositionAtCenter)
             self.setFocus()
 
-    def _show_table(self) -> None:
-        table = shown_table(self._session)
-        if table is not self.cells.table:
-            self.cells.set_table(table)
-            self.viewport().update()
+    def selected_blocks(self) -> list[tuple[Ints, range]]:
+        """The rows, in the order shown, and the column positions of each selected rectangle."""
+        order, blocks = self.cells.order, []
+        for block in self.selectionModel().selection().toList():
+            lines = np.arange(block.top(), block.bottom() + 1)
+            positions = range(block.left(), block.right() + 1)
+            blocks.append((lines if order is None else order[lines], positions))
+        if not blocks and (selected := self.cells.selected) is not None:
+            rows = np.flatnonzero(selected) if order is None else order[selected[order]]
+            blocks.append((rows, range(self.cells.columnCount())))
+        return blocks
 
-    def _grey_rows(self) -> None:
-        run = self._session.outcome.run
-        roles = run.selection.roles if run else None
-        if roles is not None and len(roles) != self.cells.table.row_count:
-            roles = None
+    def sort_by(self, name: str | None, descending: bool = False) -> None:
+        """Sort the view, not the data. None brings back the table's own order."""
+        self._sorted_by = None if name is None else (name, descending)
+        self._sort()
+
+    def finish_typing(self) -> None:
+        if editor := self.indexWidget(self.currentIndex()):
+            self.commitData(editor)
+            self.closeEditor(editor, _Hint.NoHint)
+
+    def closeEditor(self, editor: QWidget, hint: _Hint) -> None:
+        """Enter moves down and Tab moves on, as in a spreadsheet."""
+        index, cells = self.currentIndex(), self.cells
+        at_end = index.row() == cells.rowCount() - 1 and not cells.is_editable(index.column() + 1)
+        if hint == _Hint.EditNextItem and at_end:
+            super().closeEditor(editor, _Hint.NoHint)
+            self.ran_off_end.emit()
+            return
+        super().closeEditor(editor, hint)
+        below = index.siblingAtRow(index.row() + 1)
+        if hint == _Hint.SubmitModelCache and below.isValid():
+            self.setCurrentIndex(below)
+
+    def _type(self, row: int, name: str, text: str) -> None:
+        work = partial(editing.set_cell, name=name, row=row, text=text)
+        self._session.editor.apply("Edit a cell", work)
+
+    def _start_afresh(self) -> None:
+        self._matrix = self._sorted_by = None
+        self.cells.set_table(Table(()))
+        self._session.shared.solver_x.set(False)
+
+    def _show_table(self) -> None:
+        cells, table = self.cells, shown_table(self._session)
+        if self._matrix and self._matrix.run.study.table.row_count != table.row_count:
+            self._matrix = None
+        names, count, current = cells.names, cells.rowCount(), self.currentIndex()
+        line, position = min(current.row(), table.row_count - 1), current.column()
+        scrolled = self.horizontalScrollBar().value(), self.verticalScrollBar().value()
+        cells.settings = self._session.study.settings
+        cells.set_table(table, self._matrix)
+        if cells.names != names:
+            self.size_cells()
+        if (cells.names, cells.rowCount()) != (names, count):
+            index = cells.index(line, min(position, cells.columnCount() - 1))
+            self.selectionModel().setCurrentIndex(index, _Flag.NoUpdate)
+            self.updateGeometries()
+            self.horizontalScrollBar().setValue(scrolled[0] if names else 0)
+            self.verticalScrollBar().setValue(scrolled[1] if names else 0)
+            self._sort()
+        self.repaint_all()
+
+    def _show_outcome(self) -> None:
+        session, run = self._session, self._session.outcome.run
+        fits = run is not None and len(run.selection.roles) == self.cells.rowCount()
+        roles = run.selection.roles if run and fits else None
         if roles is not self.cells.roles:
             self.cells.roles = roles
             self.viewport().update()
+        if run is None or not session.shared.solver_x.value:
+            session.jobs.cancel((self, "matrix"))
+            self._show_matrix(None)
+        elif is_small(run):
+            self._show_matrix(SolverMatrix(run))
+        else:
+            session.jobs.request((self, "matrix"), partial(SolverMatrix, run), self._show_matrix)
 
-    def _size_cells(self) -> None:
-        theme, table = self._session.theme, self.cells.table
-        self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(theme.pixels(1.7))
-        self.horizontalHeader().setDefaultSectionSize(theme.pixels(7))
-        metrics = QFontMetrics(theme.font())
-        for position, column in enumerate(table.columns[:_MEASURED_COLUMNS]):
-            texts = [shown_text(column, row) for row in range(min(table.row_count, 12))]
-            widest = max(map(metrics.horizontalAdvance, [f"{column.name} ", *texts])) + 14
-            self.setColumnWidth(position, min(max(widest, theme.pixels(5)), theme.pixels(10)))
+    def _show_matrix(self, matrix: SolverMatrix | None) -> None:
+        if matrix is not self._matrix:
+            self._matrix = matrix
+            self._show_table()
+            self.size_cells()
+
+    def _sort_as_indicated(self, position: int, order: Qt.SortOrder) -> None:
+        if self._syncing:
+            return
+        name = self.cells.names[position] if position >= 0 and not self.cells.matrix else None
+        self.sort_by(name, order == Qt.SortOrder.DescendingOrder)
+
+    def _sort(self) -> None:
+        """Editing a cell does not sort again, or its row would jump from under the cursor."""
+        table, jobs = self.cells.table, self._session.jobs
+        name, descending = self._sorted_by or ("", False)
+        column = table.by_name.get(name)
+        position = table.names.index(name) if column and not self.cells.matrix else -1
+        self._syncing = True
+        self.heading.setSortIndicator(position, Qt.SortOrder(descending))
+        self._syncing = False
+        jobs.cancel((self, "sort"))
+        if column is None:
+            self._sorted_by = None
+            self._show_order(None)
+        elif is_small_table(table):
+            self._show_order(sort_order(column, descending))
+        else:
+            jobs.request((self, "sort"), partial(sort_order, column, descending), self._show_order)
+
+    def _show_order(self, order: Ints | None) -> None:
+        if order is not self.cells.order:
+            self.finish_typing()  # before another row takes its line
+        self.cells.order = order
+        self._show_selection(scroll=False)
+        self.repaint_all()
 
     def _share_selection(self) -> None:
         if self._syncing:
             return
-        selected = np.zeros(self.cells.table.row_count, bool)
-        for block in self.selectionModel().selection().toList():
-            selected[block.top() : block.bottom() + 1] = True
+        selected = np.zeros(self.cells.rowCount(), bool)
+        self.cells.selected = None
+        for rows, _ in self.selected_blocks():
+            selected[rows] = True
+        self.cells.selected = selected
         self._syncing = True
         self._session.document.select(np.flatnonzero(selected))
         self._syncing = False
+        self.viewport().update()
 
-    def _show_selection(self) -> None:
+    def _show_selection(self, *, scroll: bool = True) -> None:
+        cells, rows = self.cells, self._session.document.selection
         if self._syncing:
             return
-        rows, index = self._session.document.selection, self.cells.index
-        selection, last_column = QItemSelection(), self.cells.columnCount() - 1
-        for first, last in _runs(rows):
-            selection.select(index(first, 0), index(last, last_column))
+        selected = np.zeros(cells.rowCount(), bool)
+        selected[rows[rows < len(selected)]] = True
+        cells.selected = selected if selected.any() else None
+        runs = _runs(selected if cells.order is None else selected[cells.order])
+        selection, last_column = QItemSelection(), cells.columnCount() - 1
+        # Qt is slow with many separate runs, so those are only tinted.
+        for first, last in runs.tolist() if len(runs) <= _MOST_MARKED_RUNS else ():
+            selection.select(cells.index(first, 0), cells.index(last, last_column))
         self._syncing = True
-        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self.selectionModel().select(selection, _Flag.ClearAndSelect)
         self._syncing = False
-        if len(rows):
-            self.scrollTo(index(int(rows[0]), max(self.columnAt(0), 0)))
+        if scroll and len(runs):
+            index = cells.index(int(runs[0, 0]), max(self.columnAt(0), 0))
+            self.selectionModel().setCurrentIndex(index, _Flag.NoUpdate)
+            self.scrollTo(index)
+        self.viewport().update()
 
 
 def shown_table(session: Session) -> Table:
@@ -131,10 +222,8 @@ def shown_table(session: Session) -> Table:
         return session.study.table
 
 
-def _runs(rows: Ints) -> list[tuple[int, int]]:
-    """The first and last of each stretch of consecutive rows."""
-    if not len(rows):
-        return []
-    breaks = np.flatnonzero(np.diff(rows) > 1)[:_MOST_MARKED_RUNS]
-    firsts, lasts = rows[np.r_[0, breaks + 1]].tolist(), rows[np.r_[breaks, -1]].tolist()
-    return list(zip(firsts, lasts, strict=True))[:_MOST_MARKED_RUNS]
+def _runs(marked: Bools) -> Ints:
+    """The first and last position of each stretch that is marked, a pair to a line."""
+    edges = np.flatnonzero(np.diff(marked, prepend=False, append=False))
+    edges[1::2] -= 1
+    return edges.reshape(-1, 2)

@@ -9,9 +9,12 @@ from regression_studio.gui.views.layers.bands import ConfidenceBand, PredictionB
 from regression_studio.gui.views.layers.data_points import DataPoints
 from regression_studio.gui.views.layers.fitted_curve import FittedCurve
 from regression_studio.gui.views.layers.ghost import GhostFit
+from regression_studio.gui.views.layers.hand_fit import HandFit
 from regression_studio.gui.views.layers.pinned_runs import PinnedFits
+from regression_studio.gui.views.layers.point_editing import PointEditing
 from regression_studio.gui.views.layers.previewed_fit import PreviewedFit
 from regression_studio.gui.views.layers.residual_lines import ResidualLines
+from regression_studio.gui.views.layers.selected_rows import SelectedRows
 from regression_studio.gui.views.layers.typed_example import TypedExample
 from regression_studio.gui.views.plot_view import LayeredView
 from regression_studio.gui.views.view import is_small
@@ -21,6 +24,8 @@ from regression_studio.study.run import Run
 
 LAYERS = (
     DataPoints,
+    SelectedRows,
+    PointEditing,
     FittedCurve,
     ResidualLines,
     ConfidenceBand,
@@ -29,6 +34,7 @@ LAYERS = (
     GhostFit,
     PreviewedFit,
     PinnedFits,
+    HandFit,
 )
 
 _ACROSS_TIP = "The feature along the bottom. Features that are not shown are held at their means."

@@ -52,7 +52,8 @@ class LayeredView(PlotView, Generic[Scene]):
         self._spans = self.plot.x_span, self.plot.y_span
 
     def add_layers(self, kinds: Sequence[Callable[["LayeredView[Scene]"], Layer[Scene]]]) -> None:
-        self.layers += [kind(self) for kind in kinds]
+        for kind in kinds:  # one at a time, so that a layer can find those before it
+            self.layers.append(kind(self))
 
     def layer(self, kind: type[L]) -> L:
         return next(layer for layer in self.layers if isinstance(layer, kind))

@@ -1,0 +1,1 @@
+"""The commands and dialogs that open, change and save the data."""

@@ -1,0 +1,47 @@
+"""Finds the table's rows among drawn points, and points among the rows. Nothing here uses Qt."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from regression_studio.arrays import Floats, Ints
+from regression_studio.gui.plotting.geometry import Cloud, Span
+
+Place = tuple[float, float]
+
+
+def rows_within(clouds: Sequence[Cloud], x: Span, y: Span) -> Ints:
+    """In order."""
+    found = [c.rows[_within(c, x, y)] for c in clouds if c.rows is not None]
+    return np.sort(np.concatenate([np.empty(0, np.intp), *found]))
+
+
+def nearest_row(clouds: Sequence[Cloud], place: Place, reach: Place) -> int | None:
+    """`reach` is how far away a point may be, across and up."""
+    (x, y), (across, up) = place, reach
+    best: tuple[float, int | None] = (1.0, None)
+    for cloud in clouds:
+        near = _within(cloud, (x - across, x + across), (y - up, y + up))
+        if len(near) and cloud.rows is not None:
+            distances = np.hypot((cloud.x[near] - x) / across, (cloud.y[near] - y) / up)
+            if (least := float(distances.min())) <= best[0]:
+                best = least, int(cloud.rows[near[distances.argmin()]])
+    return best[1]
+
+
+def places_of(clouds: Sequence[Cloud], rows: Ints) -> tuple[Floats, Floats]:
+    """Where those of the rows that are drawn stand."""
+    xs: list[Floats] = [np.empty(0)]
+    ys: list[Floats] = [np.empty(0)]
+    for cloud in clouds:
+        if cloud.rows is not None and len(cloud.rows) and len(rows):
+            found = cloud.rows == rows[0] if len(rows) == 1 else np.isin(cloud.rows, rows)
+            xs.append(cloud.x[found])
+            ys.append(cloud.y[found])
+    return np.concatenate(xs), np.concatenate(ys)
+
+
+def _within(cloud: Cloud, x: Span, y: Span) -> Ints:
+    return np.flatnonzero(
+        (cloud.x >= x[0]) & (cloud.x <= x[1]) & (cloud.y >= y[0]) & (cloud.y <= y[1])
+    )

@@ -1,0 +1,154 @@
+"""What the window's editing commands do to a study. Rows are those of the table, from 0."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Literal
+
+import numpy as np
+
+from regression_studio.arrays import Ints
+from regression_studio.data import edits
+from regression_studio.data.derived import Derived
+from regression_studio.data.table import Column
+from regression_studio.errors import InputError
+from regression_studio.limits import MAX_LEVELS
+from regression_studio.progress import checkpoint
+from regression_studio.study import renaming
+from regression_studio.study.levels import distinct_values, label_of
+from regression_studio.study.roles import rows_matching
+from regression_studio.study.study import Study
+
+Use = Literal["feature", "instead", "unused"]
+"""What a new derived column is for: "instead" takes the part of its first source."""
+
+_BLOCK_ROWS = 20_000
+
+
+def set_cell(study: Study, name: str, row: int, text: str) -> Study:
+    return Study(edits.set_cell(study.table, name, row, text), study.settings)
+
+
+def set_values(study: Study, row: int, values: Mapping[str, float]) -> Study:
+    """The row after the last is a new one."""
+    table = study.table
+    table = edits.insert_rows(table, row) if row == table.row_count else table
+    return Study(edits.set_values(table, row, values), study.settings)
+
+
+def clear_cells(study: Study, cells: Mapping[str, Ints]) -> Study:
+    table = study.table
+    for name, rows in cells.items():
+        table = edits.set_cells(table, name, dict.fromkeys(_each(rows), ""))
+    return Study(table, study.settings)
+
+
+def insert_row(study: Study, at: int) -> Study:
+    return Study(*renaming.insert_rows(study.table, study.settings, at))
+
+
+def delete_rows(study: Study, rows: Ints) -> Study:
+    return Study(*renaming.delete_rows(study.table, study.settings, _each(rows)))
+
+
+def set_excluded(study: Study, rows: Ints, excluded: bool) -> Study:
+    marked = np.zeros(study.table.row_count, bool)
+    before = np.fromiter(iter(study.settings.excluded), np.intp)
+    marked[before[(before >= 0) & (before < len(marked))]] = True
+    if (marked[rows] == excluded).all():
+        return study
+    marked[rows] = excluded
+    return study.with_settings(excluded=tuple(_each(np.flatnonzero(marked))))
+
+
+def count_under_conditions(study: Study, rows: Ints) -> int:
+    """How many of these rows a condition excludes."""
+    met = [rows_matching(study.full_table, each)[rows] for each in study.settings.excluded_where]
+    return int(np.logical_or.reduce(met).sum())
+
+
+def add_column(study: Study) -> Study:
+    """What is fitted stays as it is, though the last column is the target by default."""
+    table = edits.add_column(study.full_table)
+    table = replace(table, columns=(*study.table.columns, table.columns[-1]))
+    return Study(table, _with_choices_fixed(study).settings)
+
+
+def rename_column(study: Study, name: str, new_name: str) -> Study:
+    study = _with_choices_fixed(study)  # a name such as "id" would drop out of the defaults
+    return Study(*renaming.rename_column(study.table, study.settings, name, new_name))
+
+
+def delete_column(study: Study, name: str) -> Study:
+    return Study(*renaming.delete_column(study.table, study.settings, name))
+
+
+def add_derived(study: Study, recipe: Derived, use: Use) -> Study:
+    recipe = Derived(
+        edits.free_name(recipe.name, study.full_table.names),
+        recipe.operation,
+        recipe.sources,
+        recipe.number,
+    )
+    if use != "unused":
+        study = _with_choices_fixed(study)
+    settings, source = study.settings, recipe.sources[0]
+    features = settings.features or ()
+    if use == "instead" and source == settings.target:
+        settings = settings.replace(target=recipe.name)
+    elif use == "instead" and source in features:
+        settings = settings.replace(
+            features=tuple(recipe.name if f == source else f for f in features)
+        )
+    elif use != "unused":
+        settings = settings.replace(features=(*features, recipe.name), start=None)
+    study = Study(study.table, settings.replace(derived=(*settings.derived, recipe)))
+    _ = study.full_table  # refuses a recipe that cannot be computed
+    return study
+
+
+def set_categorical(study: Study, name: str, categorical: bool) -> Study:
+    settings = study.settings
+    names = tuple(each for each in settings.categorical if each != name)
+    baselines = tuple(pair for pair in settings.baselines if pair[0] != name)
+    if categorical:
+        column = study.full_table.column(name)
+        if (count := len(_distinct(column))) > MAX_LEVELS:
+            raise InputError(
+                f"“{name}” has {count:,} different values, and at most {MAX_LEVELS} can be "
+                "categories."
+            )
+    settings = settings.replace(
+        categorical=(*names, name) if categorical else names, baselines=baselines, start=None
+    )
+    if name == _with_choices_fixed(study).settings.target:
+        method = None if settings.method == "normal" else settings.method
+        settings = settings.replace(model=None, method=method, positive_class=None)
+    return Study(study.table, settings)
+
+
+def labels_of(column: Column) -> Sequence[str]:
+    """The column's values as categories."""
+    return column.levels or [label_of(column, value) for value in _distinct(column)]
+
+
+def _distinct(column: Column) -> list[float]:
+    values = column.values[~np.isnan(column.values)] if column.gap_count else column.values
+    return distinct_values(column, values) if len(values) else []
+
+
+def _with_choices_fixed(study: Study) -> Study:
+    try:
+        return study.with_settings(target=study.chosen.target, features=study.chosen.features)
+    except InputError:
+        return study
+
+
+def _each(rows: Ints) -> Iterator[int]:
+    """One by one, since a single call over a million rows would hold up the window."""
+
+    def block(start: int) -> Sequence[int]:
+        checkpoint("Editing", start / len(rows))
+        return rows[start : start + _BLOCK_ROWS].tolist()
+
+    return chain.from_iterable(map(block, range(0, len(rows), _BLOCK_ROWS)))

@@ -1,0 +1,61 @@
+"""The cells that a place on the fit plot stands for, where each axis is a column as it stands."""
+
+import math
+from dataclasses import dataclass
+
+from regression_studio.errors import InputError
+from regression_studio.study.run import Run
+
+
+@dataclass(frozen=True)
+class Placing:
+    across: str
+    up: str | None
+    """None where the height only chooses the class."""
+    target: str
+    classes: tuple[float, ...]
+    """The target's value for the negative and for the positive class, if it is a class."""
+    shared: dict[str, float]
+    """What else a new row needs to be fitted: constant features, and the mark for training."""
+
+    def moved(self, place: tuple[float, float], pixel: tuple[float, float]) -> dict[str, float]:
+        """Without the digits that a pixel cannot tell."""
+        x, y = (
+            round(v, -math.floor(math.log10(p))) + 0.0 for v, p in zip(place, pixel, strict=True)
+        )
+        if self.up is None:
+            return {self.across: x, self.target: self.classes[y > 0.5]}
+        return {self.across: x, self.up: y}
+
+    def added(
+        self, place: tuple[float, float], pixel: tuple[float, float], positive: bool
+    ) -> dict[str, float]:
+        label = {self.target: self.classes[positive]} if self.classes else {}
+        return self.shared | label | self.moved(place, pixel)
+
+
+def placing(run: Run, shown: tuple[int, ...]) -> Placing:
+    """For a plot of the variables at these positions. An InputError says why there is none."""
+    selection, table = run.selection, run.study.table
+    if not shown or len(shown) != len(selection.variables):
+        raise InputError("Points can be edited with one feature, or with two and a class target.")
+    variables, target = [selection.variables[j] for j in shown], selection.target.name
+    if any(variable.level is not None for variable in variables):
+        raise InputError("Points can be edited only where the features are numbers.")
+    names = [variable.column for variable in variables]
+    others = [*selection.constants, *filter(None, [run.settings.split])]
+    if computed := [name for name in (*names, target, *others) if name not in table.by_name]:
+        raise InputError(f"“{computed[0]}” is computed, so edit its source in the table.")
+    index = selection.rows.index
+    row = 0 if index is None else index[0]
+    shared = {name: float(table.by_name[name].values[row]) for name in others}
+    up = names[1] if len(names) == 2 else None if selection.classes else target
+    return Placing(names[0], up, target, _class_values(run), shared)
+
+
+def _class_values(run: Run) -> tuple[float, ...]:
+    target, labels = run.selection.target, run.selection.classes or ()
+    try:
+        return tuple(float(target.levels.index(c) if target.levels else c) for c in labels)
+    except ValueError:
+        raise InputError("Points can be edited only where the target has two classes.") from None
