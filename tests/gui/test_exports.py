@@ -71,6 +71,7 @@ def test_a_plot_as_png_svg_and_on_the_clipboard(studio):
     with Image.open(export(studio, "saveFitPlotAction", "fit.png")) as image:
         assert curve_pixels(image).sum() > 1000
         size = image.size
+    assert size[0] > 2.5 * studio["fitPlot"].width() and studio.window.stage.enlarged is None
     drawing = ElementTree.parse(export(studio, "saveCostPlotAction", "cost.svg")).getroot()
     assert "Iteration" in "".join(drawing.itertext())
     studio.view("fit").actions()[0].trigger()  # from the context menu
@@ -114,7 +115,7 @@ def test_an_interrupted_animation_leaves_no_file(studio, interruption):
         studio.change(degree=2)
         assert "animation was not made" in studio.message
     studio.wait_for(lambda: not list(studio.folder.glob("*run.gif*")))
-    assert studio.session.playback.at_end
+    assert studio.session.playback.at_end and studio["bottomTabs"].isVisible()
 
 
 def test_the_source_and_an_unknown_format_are_refused(studio):

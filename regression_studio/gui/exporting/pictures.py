@@ -7,19 +7,33 @@ from PySide6.QtCore import QBuffer, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from regression_studio.explain.equation import caveat
+from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.views import rendering
 from regression_studio.gui.views.view import View
 
 _SCALE = 2.0
+_THICKER = 1.7  # pens keep their width in pixels, however large the picture
 _CAPTION_LINES = 2.0
 _SVG_SIZE = re.compile(r'<svg [^>]*?viewBox="0 0 (\d+) (\d+)"')
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 def view_image(view: View) -> QImage:
-    image, warning = rendering.to_image(view, _SCALE), _caveat(view)
+    usual = view.theme.line_scale
+    _set_line_scale(view, usual * _THICKER)
+    try:
+        image, warning = rendering.to_image(view, _SCALE), _caveat(view)
+    finally:
+        _set_line_scale(view, usual)
     return captioned(image, warning, view.theme, _SCALE) if warning else image
+
+
+def _set_line_scale(view: View, scale: float) -> None:
+    """Without the theme's signal, which would restyle the whole window."""
+    view.theme.line_scale = scale
+    for plot in view.findChildren(Plot):
+        plot.restyle()
 
 
 def png_bytes(image: QImage) -> bytes:

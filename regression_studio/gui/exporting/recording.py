@@ -19,6 +19,7 @@ from regression_studio.gui.views.view import View
 from regression_studio.study.run import Frame
 
 _WIDTH = 1280  # a slide's
+_MARGIN = 12
 
 
 def record(session: Session, stage: Stage, steps: Sequence[int]) -> Drawing[Picture]:
@@ -28,6 +29,9 @@ def record(session: Session, stage: Stage, steps: Sequence[int]) -> Drawing[Pict
         stage.enlarge(None)
     names = [name for name in stage.visible_names() if view_entry(name).place != BOTTOM]
     size: QSize | None = None
+    needs_room = stage.enlarged is None and stage.bottom_tabs.isVisibleTo(stage)
+    if needs_room:
+        stage.set_bottom_visible(False)
     try:
         for step in steps:
             playback.seek(step)
@@ -41,6 +45,8 @@ def record(session: Session, stage: Stage, steps: Sequence[int]) -> Drawing[Pict
             image = image.convertToFormat(QImage.Format.Format_RGBX8888)
             yield Picture((size.width(), size.height()), bytes(image.constBits()))
     finally:
+        if needs_room:
+            stage.set_bottom_visible(True)
         if session.run is run:
             playback.seek(before)
 
@@ -51,6 +57,7 @@ def _as_laid_out(stage: Stage, views: Sequence[View]) -> QImage:
     area = QRect()
     for place in places:
         area |= place
+    area.adjust(-_MARGIN, -_MARGIN, _MARGIN, 0)
     scale = min(_WIDTH / area.width(), 2.0)
     image = QImage(area.size() * scale, QImage.Format.Format_RGB32)
     image.fill(shown[0].theme.colour("card"))

@@ -41,7 +41,7 @@ class PlotExports(QObject):
         save_menu = export_menu.addMenu("&Plot as PNG or SVG")
         copy_menu = window.menus.add_submenu("File", "export", "Copy a &plot")
         for menu, verb, act in ((save_menu, "save", self._ask), (copy_menu, "copy", self._copy)):
-            exporter.offer(menu.menuAction(), "At the size that it has on screen.", needs_fit)
+            exporter.offer(menu.menuAction(), "As it looks when it is enlarged.", needs_fit)
             for entry in VIEWS:
                 if entry.place != BOTTOM:
                     action = menu.addAction(entry.label, partial(act, entry.name))
@@ -63,16 +63,20 @@ class PlotExports(QObject):
             view.addAction(action)
 
     def _drawn(self, name: str, draw: Callable[[View], T]) -> Relay[T]:
-        """The view is brought forward if it is hidden, and pictured once it is complete."""
+        """The view is enlarged for a moment, since in its usual place it may be tiny or hidden."""
 
         def drawing() -> Drawing[T]:
-            if name not in self._stage.visible_names():
-                self._stage.show_view(name)
-            yield from views_settled(self._session)
-            view = self._stage.view(name)
-            if view.message:
-                raise InputError(f"There is no plot to export. {view.message}")
-            yield draw(view)
+            before = self._stage.enlarged
+            self._stage.enlarge(name)
+            try:
+                yield from views_settled(self._session)
+                view = self._stage.view(name)
+                if view.message:
+                    raise InputError(f"There is no plot to export. {view.message}")
+                picture = draw(view)
+            finally:
+                self._stage.enlarge(before)
+            yield picture
 
         return Relay(self._exporter, drawing(), "Drawing the plot")
 
