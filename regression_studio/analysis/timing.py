@@ -33,7 +33,9 @@ TOLERANCE = 1e-6
 TIMED_METHODS = (GRADIENT_DESCENT, NORMAL_EQUATION, NEWTON)
 
 _MOST_STEPS = 10_000
+_REPEATS = 3
 _REPEAT_SECONDS = 0.02
+_LONG_SECONDS = 0.4  # past this, fewer repeats will do
 _SAMPLE_CELLS = 250_000
 _PACE_STEPS = 4
 
@@ -105,7 +107,7 @@ def _reach(
 def _fastest(work: Callable[[], T], report: Callable[[], None]) -> tuple[float, T]:
     """Quick work is repeated and its least time taken, since interruptions only ever add time."""
     times: list[float] = []
-    while sum(times) < _REPEAT_SECONDS:
+    while sum(times) < (_REPEAT_SECONDS if len(times) >= _REPEATS else _LONG_SECONDS):
         report()
         began = time.perf_counter()
         result = work()

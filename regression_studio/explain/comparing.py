@@ -7,7 +7,7 @@ from regression_studio.data.wording import counted
 from regression_studio.explain.numbers import number
 from regression_studio.explain.verdict import distance_from_minimum
 from regression_studio.study.comparison import PLOTS, why_not_on
-from regression_studio.study.run import Run
+from regression_studio.study.run import Frame, Run
 
 _UNITS = ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"))
 _CLEAR_LEAD = 1.15
@@ -28,12 +28,22 @@ def standing(run: Run) -> str:
     if run.optimal_cost is None:
         return "no minimum"
     if run.at_optimum:
-        return "at it"
+        return "reached"
     if run.status == "diverged":
         return "diverged"
     distance = distance_from_minimum(run, run.final.cost).removesuffix(" the minimum")
-    distance = distance.removeprefix("at ")
+    distance = distance.removeprefix("at ").replace(" times", " × least J")
     return f"{distance}, oscillating" if run.status == "oscillating" else distance
+
+
+def closeness(frame: Frame) -> str:
+    """How near a θ comes to the best fit."""
+    run = frame.run
+    if run.optimal_cost is None:
+        return "The classes are separated, so J has no minimum."
+    if frame.is_answer or frame.cost <= run.optimal_cost:
+        return "This is the least possible cost."
+    return f"That is {distance_from_minimum(run, frame.cost)}, {number(run.optimal_cost, 5)}."
 
 
 def absence(pinned: Run, current: Run) -> str:

@@ -10,6 +10,7 @@ from regression_studio.explain.verdict import Fix
 from regression_studio.gui.document import Document, differ
 from regression_studio.gui.editor import Editor
 from regression_studio.gui.fitter import Attempt, Fitter
+from regression_studio.gui.hand import Hand
 from regression_studio.gui.interpreter import prepare_for_threads
 from regression_studio.gui.jobs import Jobs
 from regression_studio.gui.messages import Messages, Offer
@@ -48,6 +49,7 @@ class Session(QObject):
         self.outcome = Attempt(study)
         """The last fit heard of. While a newer one is under way, its study is not the latest."""
         self.pins = Pins(self)
+        self.hand = Hand(self)
         self.guards: list[Callable[[], bool]] = []
         """Asked before the document is replaced or the window closed; False keeps it."""
         self.retry: Callable[[], object] | None = None
@@ -111,13 +113,14 @@ class Session(QObject):
 
     def offers(self, fixes: Sequence[Fix]) -> list[Offer]:
         """Buttons for the fixes of a verdict or a note."""
-        change = self.document.change
-        return [(fix.label, partial(change, fix.label, **fix.changes)) for fix in fixes]
+        change, amend = self.document.change, self.hand.with_own_iterations
+        return [(fix.label, partial(change, fix.label, **amend(fix.changes))) for fix in fixes]
 
     def watch_method(self, method: str) -> None:
         """Fit by this method and play the run from its start."""
         before = self.study
-        self.document.change("Change the method", method=method)
+        iterations = before.settings.iterations or self.hand.iterations  # set aside, if by hand
+        self.document.change("Change the method", method=method, iterations=iterations)
         if self.study is not before:
             self.playback.cue()
 

@@ -43,5 +43,7 @@ class Shared(QObject):
         """Logistic views show the log likelihood ℓ rising in place of J falling."""
         self.solver_x: Value[bool] = Value(self, False)
         """The table shows X as the solver sees it, in place of the data."""
+        self.hand_open: Value[bool] = Value(self, False)
+        """The controls for fitting by hand are on show, so the fit plot offers its handles."""
         self.prediction: Value[tuple[Frame, Prediction] | None] = Value(self, None)
         """The example typed under Predict, and the frame that predicted it."""

@@ -15,7 +15,7 @@ Pinned = tuple[Pin, ...]
 RACERS = ("gd", "normal", "newton")
 LADDER_STEPS = 50
 # Places in the theme's series. Those that resemble the data and the minimum come last.
-_COLOURS = (5, 2, 4, 3, 1, 6, 7, 0)
+_COLOURS = (5, 2, 4, 3, 6, 7, 1, 0)
 # Multiples of the largest stable α. A logistic cost bears far more than its safe α.
 _LINEAR_RUNGS = (0.003, 0.03, 0.3, 0.95, 1.1)
 _LOGISTIC_RUNGS = (0.003, 0.03, 0.3, 3.0, 100.0)

@@ -42,6 +42,11 @@ class Projection:
         with np.errstate(all="ignore"):
             return x, curves.adjusted_targets(frame, self.variables[0], data)
 
+    def residual_ends(self, frame: Frame, data: Observations) -> tuple[Floats, Floats, Floats]:
+        """Each row's place, and the height of the fit there. Not for a map."""
+        x, y = self.place(frame, data)
+        return x, y, x if self.kind == "actual" else curves.curve(frame, self.variables[0], x)
+
 
 @dataclass(frozen=True, eq=False)
 class Placement:
@@ -98,6 +103,11 @@ class FitScene:
             run.study.table.row_count <= _MOST_MOVING_POINTS and len(run.problem.term_names) <= 100
         )
         return few and run.status != "diverged" and self.projection.depends_on_fit(run)
+
+    def shows_residuals_of(self, frame: Frame) -> bool:
+        """Points that stay as for the best fit show the true residuals of that fit alone."""
+        true = frame.is_answer or self.points_move or not self.projection.depends_on_fit(self.run)
+        return true and self.projection.kind != "map"
 
     def grid(self, span: Span) -> Floats:
         """Values of the variable across the plot at which to work out a curve."""

@@ -16,7 +16,7 @@ from regression_studio.gui.views.pin_table import Entry
 from regression_studio.study.comparison import gaps
 from regression_studio.study.run import Run
 
-_SYMBOLS = ("o", "s", "t1", "d", "t", "star", "p", "h", "t2")
+_SYMBOLS = ("o", "s", "t1", "d", "t", "p", "h", "t2", "star")
 
 
 class RacePlot(Plot):
@@ -33,7 +33,9 @@ class RacePlot(Plot):
         heights = [run.costs for run in runs] if above is None else list(map(np.log10, above))
         size, unit = time_unit(max((entry.seconds or 0.0 for entry in entries), default=0.0))
         places = [
-            _times(run, (entry.seconds or 0.0) / size) if by_time else np.arange(len(run.costs))
+            _times(run, (entry.seconds or 0.0) / size)
+            if by_time
+            else np.arange(run.last_step + 1.0)
             for entry, run in zip(entries, runs, strict=True)
         ]
         self.x_axis.set_scale(whole=not by_time)
@@ -42,7 +44,7 @@ class RacePlot(Plot):
         self.set_titles(across, "Cost J" if above is None else "J − least J")
         # A run that diverges leaves by the top, or it would flatten all the others.
         seen = [value for line in heights for value in (line[0], line.min())]
-        room = [0.0] if above is None else [max(seen, default=0.0) + 1]
+        room = [0.0] if above is None else [min(max(line.max() for line in heights), max(seen) + 3)]
         reach = [0.0, 0.0 if by_time else 1.0]
         self.set_spans(span_of(*places, reach, pad=0.03), span_of(seen, room))
         self._draw(entries, places, heights)

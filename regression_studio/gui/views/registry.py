@@ -51,7 +51,9 @@ VIEWS = (
     ViewEntry("timing", "TimingView", "Timing", "Compare"),
     ViewEntry("equation", "EquationView", "Equation", BOTTOM),
     ViewEntry("coefficients", "CoefficientsView", "Coefficients", BOTTOM),
+    ViewEntry("maths", "MathsView", "Maths", BOTTOM),
     ViewEntry("predict", "PredictView", "Predict", BOTTOM),
+    ViewEntry("hand", "HandView", "By hand", BOTTOM),
 )
 
 

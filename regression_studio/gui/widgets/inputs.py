@@ -42,12 +42,12 @@ class Choice(QComboBox):
         """Set the pairs of label and value, keeping the current value if it is among them."""
         if list(entries) == self._entries:
             return
-        kept = self.value
+        kept, had_one = self.value, bool(self._entries)
         with QSignalBlocker(self):
             self.clear()
             self._entries = list(entries)
             self.addItems([text for text, _ in entries])
-            self.setCurrentIndex(max(self.position(kept), 0))
+            self.setCurrentIndex(max(self.position(kept), 0) if had_one else 0)
 
     def position(self, value: Any) -> int:
         return next((i for i, entry in enumerate(self._entries) if entry[1] == value), -1)

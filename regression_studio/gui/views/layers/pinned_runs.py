@@ -17,6 +17,7 @@ from regression_studio.study.comparison import frame_beside
 from regression_studio.study.run import Frame
 
 _LONGEST_NAME = 36
+_NAMED_LETTERS = 15
 
 
 class PinnedFits(Layer[FitScene]):
@@ -52,6 +53,11 @@ class PinnedCosts(Layer[CostScene]):
         self.markers = MarkPool(Points, self.plot, z=18)
         self._pins: list[tuple[PinnedRun, Floats]] = []
         self.session.pins.changed.connect(view.redraw)
+        self.plot.sigDeviceRangeChanged.connect(self._resized)
+
+    def _resized(self) -> None:
+        if self._pins:
+            self.view.redraw_frame()
 
     def extent(self, scene: CostScene) -> tuple[Sequence[float], Sequence[float]]:
         """A run that diverges leaves by the edge, or it would flatten all the others."""
@@ -66,6 +72,8 @@ class PinnedCosts(Layer[CostScene]):
         self.markers.resize([Look(pin.colour, 8, symbol="s") for pin in pins])
 
     def show_frame(self, scene: CostScene, frame: Frame) -> None:
+        # In a low plot, many names would leave no room for the curves. The fit's legend has them.
+        named = len(self._pins) <= 1 or self.plot.height() >= self.plot.theme.pixels(_NAMED_LETTERS)
         for (pin, heights), curve, marker in zip(
             self._pins, self.curves, self.markers, strict=True
         ):
@@ -74,4 +82,4 @@ class PinnedCosts(Layer[CostScene]):
             # The legend already has the current method under its own name.
             name += ", pinned" * (name == scene.run.method.label)
             curve.draw(np.arange(step + 1), heights[: step + 1])
-            marker.draw(step, heights[step], name)
+            marker.draw(step, heights[step], name * named)

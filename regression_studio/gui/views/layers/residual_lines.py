@@ -4,7 +4,6 @@ from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Curve
 from regression_studio.gui.views.fit_scene import FitScene
 from regression_studio.gui.views.plot_view import Layer, LayeredView
-from regression_studio.study import curves
 from regression_studio.study.run import Frame
 
 _ENOUGH_LINES = 250
@@ -20,15 +19,10 @@ class ResidualLines(Layer[FitScene]):
     def show_frame(self, scene: FitScene, frame: Frame) -> None:
         projection, training = scene.projection, scene.run.selection.training
         self._wanted.setEnabled(projection.kind != "map")
-        # Points that stay as for the best fit show the true residuals of that fit alone.
-        true = frame.is_answer or scene.points_move or not projection.depends_on_fit(scene.run)
-        if projection.kind == "map" or not true or not self._wanted.isChecked():
+        if not scene.shows_residuals_of(frame) or not self._wanted.isChecked():
             self.lines.clear()
             return
         data = training.subset(training.rows.evenly(_ENOUGH_LINES))
-        x, y = projection.place(frame, data)
-        fitted = (
-            x if projection.kind == "actual" else curves.curve(frame, projection.variables[0], x)
-        )
+        x, y, fitted = projection.residual_ends(frame, data)
         label = "Residuals" if len(data) == len(training) else f"Residuals of {len(data)} rows"
         self.lines.draw_segments(x, y, x, fitted, label)
