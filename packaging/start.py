@@ -120,8 +120,10 @@ def install_project(python, stamp, extra):
     say("Installing Python packages. This takes a minute or two, and only once.")
     pip = [str(python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     project = f".[{extra}]" if extra else "."
-    if not succeeds([*pip, "--constraint", str(CONSTRAINTS), "--editable", project], cwd=ROOT):
-        sys.exit("The packages could not be installed; pip says why above. Is the network up?")
+    if sys.version_info < (3, 14):  # the pinned versions may have no wheels for a later Python
+        pip += ["--constraint", str(CONSTRAINTS)]
+    if not succeeds([*pip, "--editable", project], cwd=ROOT):
+        sys.exit("The packages could not be installed; pip says why above.")
     stamp.write_text(" ".join([*(installed or [digest]), extra]))
 
 

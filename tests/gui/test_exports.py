@@ -115,7 +115,7 @@ def test_an_interrupted_animation_leaves_no_file(studio, interruption):
         studio.change(degree=2)
         assert "animation was not made" in studio.message
     studio.wait_for(lambda: not list(studio.folder.glob("*run.gif*")))
-    assert studio.session.playback.at_end and studio["bottomTabs"].isVisible()
+    assert studio.session.playback.at_end
 
 
 def test_the_source_and_an_unknown_format_are_refused(studio):

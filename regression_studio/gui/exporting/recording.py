@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from regression_studio.errors import InputError
@@ -19,7 +19,7 @@ from regression_studio.gui.views.view import View
 from regression_studio.study.run import Frame
 
 _WIDTH = 1280  # a slide's
-_MARGIN = 12
+_MARGIN = 20
 
 
 def record(session: Session, stage: Stage, steps: Sequence[int]) -> Drawing[Picture]:
@@ -29,41 +29,40 @@ def record(session: Session, stage: Stage, steps: Sequence[int]) -> Drawing[Pict
         stage.enlarge(None)
     names = [name for name in stage.visible_names() if view_entry(name).place != BOTTOM]
     size: QSize | None = None
-    needs_room = stage.enlarged is None and stage.bottom_tabs.isVisibleTo(stage)
-    if needs_room:
-        stage.set_bottom_visible(False)
     try:
         for step in steps:
             playback.seek(step)
             yield from views_settled(session)
             if session.run is not run or playback.step != step or session.frame is None:
                 raise InputError("The fit or its step was changed, so the animation was not made.")
-            image = _as_laid_out(stage, [stage.view(name) for name in names])
+            image = _side_by_side([stage.view(name) for name in names])
             image = captioned(image, _caption(session.frame), session.theme, 1.4)
             size = size or image.size()
             image = image.scaled(size, mode=Qt.TransformationMode.SmoothTransformation)
             image = image.convertToFormat(QImage.Format.Format_RGBX8888)
             yield Picture((size.width(), size.height()), bytes(image.constBits()))
     finally:
-        if needs_room:
-            stage.set_bottom_visible(True)
         if session.run is run:
             playback.seek(before)
 
 
-def _as_laid_out(stage: Stage, views: Sequence[View]) -> QImage:
-    shown = [view for view in views if not view.message] or views
-    places = [QRect(v.content.mapTo(stage, QPoint()), v.content.size()) for v in shown]
-    area = QRect()
-    for place in places:
-        area |= place
-    area.adjust(-_MARGIN, -_MARGIN, _MARGIN, 0)
-    scale = min(_WIDTH / area.width(), 2.0)
-    image = QImage(area.size() * scale, QImage.Format.Format_RGB32)
-    image.fill(shown[0].theme.colour("card"))
+def _side_by_side(views: Sequence[View]) -> QImage:
+    """The first on the left, and the others one above another on the right."""
+    first, *others = [view for view in views if not view.message] or views
+    columns = [[first], others] if others else [[first]]
+    across = sum(max(view.content.width() for view in column) for column in columns)
+    scale = min((_WIDTH - _MARGIN * (len(columns) + 1)) / across, 2.0)
+    stacks = [[to_image(view, scale) for view in column] for column in columns]
+    widths = [max(part.width() for part in stack) + _MARGIN for stack in stacks]
+    heights = [sum(part.height() + _MARGIN for part in stack) for stack in stacks]
+    image = QImage(sum(widths) + _MARGIN, max(heights), QImage.Format.Format_RGB32)
+    image.fill(first.theme.colour("card"))
     with QPainter(image) as painter:
-        for view, place in zip(shown, places, strict=True):
-            painter.drawImage((place.topLeft() - area.topLeft()) * scale, to_image(view, scale))
+        for place, stack in enumerate(stacks):
+            top = _MARGIN + (max(heights) - heights[place]) // 2
+            for part in stack:
+                painter.drawImage(_MARGIN + sum(widths[:place]), top, part)
+                top += part.height() + _MARGIN
     return image
 
 
