@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSize, Qt, Signal
-from PySide6.QtWidgets import QDockWidget, QWidget
+from PySide6.QtCore import QByteArray, QMargins, QObject, QSize, Qt, Signal
+from PySide6.QtWidgets import QDockWidget
 
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 # A slide is as large on the wall whatever its pixels, so the type grows with the screen.
 _SCREEN_AT_USUAL_TYPE = QSize(1000, 560)
 _LEAST_SCALE = 1.15
+_TOP_MARGIN = QMargins(0, 8, 0, 0)
 
 
 class Projector(QObject):
@@ -20,7 +21,7 @@ class Projector(QObject):
         super().__init__(window)
         self.active = False
         self._window = window
-        self._hidden: list[QWidget] = []
+        self._docks = QByteArray()
         self._state = Qt.WindowState.WindowNoState
 
     def set_active(self, active: bool) -> None:
@@ -40,12 +41,11 @@ class Projector(QObject):
 
     def _enter(self) -> None:
         window = self._window
-        self._state = window.windowState()
-        parts = [window.menuBar(), *window.findChildren(QDockWidget)]
-        self._hidden = [part for part in parts if part.isVisibleTo(window)]
-        for part in self._hidden:
+        self._state, self._docks = window.windowState(), window.saveState()
+        for part in (window.menuBar(), *window.findChildren(QDockWidget)):
             part.hide()
         window.stage.set_one_row(True)
+        window.setContentsMargins(window.contentsMargins() + _TOP_MARGIN)
         window.projector_bar.set_active(True)
         window.setWindowState(self._state | Qt.WindowState.WindowFullScreen)
         self.fit_type_to(window.screen().size())
@@ -55,6 +55,7 @@ class Projector(QObject):
         window.projector_bar.set_active(False)
         window.session.theme.set_scale(1.0, 1.0)
         window.stage.set_one_row(False)
-        for part in self._hidden:
-            part.show()
+        window.setContentsMargins(window.contentsMargins() - _TOP_MARGIN)
+        window.menuBar().show()
         window.setWindowState(self._state)
+        window.restoreState(self._docks)

@@ -46,7 +46,8 @@ QToolButton::menu-indicator { image: none; }
 QToolButton[role="fold"], QToolButton[role="fold"]:checked { background: transparent;
     color: $accent; padding: 2px 0; }
 
-QCheckBox::indicator:unchecked, QListView::indicator:unchecked { width: 12px; height: 12px;
+QCheckBox::indicator:checked { width: ${ticked}px; height: ${ticked}px; }
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked { width: ${box}px; height: ${box}px;
     background: $field; border: 1px solid $faint; border-radius: 2px; }
 QCheckBox::indicator:unchecked:disabled { border-color: $border; }
 QCheckBox::indicator:unchecked:focus { border-color: $accent; }
@@ -70,6 +71,9 @@ QProgressBar::chunk { background: $accent; border-radius: 3px; }
 
 QTableView, QListView[role="list"] { background: $card; border: none; gridline-color: $grid;
     selection-background-color: $tint; selection-color: $text; }
+QListView[role="contents"] { background: transparent; border: none; outline: none; }
+QListView[role="contents"]::item { padding: 5px 6px; border-radius: 6px; }
+QListView[role="contents"]::item:selected { background: $tint; color: $accent; }
 QHeaderView, QTableCornerButton::section { background: $card; border: none; }
 QHeaderView::section { background: $card; color: $muted; border: none; padding: 2px 6px;
     border-bottom: 1px solid $border; }
@@ -108,6 +112,7 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
     QApplication.setPalette(palette)
     sizes = {"body": 1.0, "small": 0.9, "title": 1.08, "large": 1.35}
     pixels = {name: theme.pixels(size) for name, size in sizes.items()}
+    pixels |= {"ticked": pixels["title"], "box": pixels["title"] - 2}
     window.setStyleSheet(_SHEET.substitute(theme.names(), **pixels))
 
 

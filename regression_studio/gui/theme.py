@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPen
 
-# Each role's colour in the light and in the dark. The data colours follow Okabe and Ito's
-# palette, which stays distinct under the common kinds of colour blindness.
+# Each role's colour in the light and in the dark. The data colours start from Okabe and Ito's
+# palette, and are adjusted to stay distinct under simulations of three kinds of colour blindness.
 _ROLES = {
     "window": ("#f1f3f7", "#15181e"),
     "card": ("#ffffff", "#1f232b"),
@@ -20,17 +20,17 @@ _ROLES = {
     "warning": ("#9a6200", "#f0b43c"),
     "error": ("#c2410c", "#ff8f5a"),
     "notice": ("#fdf3de", "#3a3020"),
-    "points": ("#0072b2", "#56b4e9"),
-    "fit": ("#d55e00", "#ff9147"),
-    "optimum": ("#009e73", "#3ccba0"),
-    "validation": ("#b8579a", "#e39bc6"),
-    "test": ("#5c6779", "#c3cad6"),
-    "negative": ("#0072b2", "#56b4e9"),
-    "positive": ("#dd9200", "#f0b43c"),
+    "points": ("#0273b4", "#54b2e7"),
+    "fit": ("#cf5a00", "#fa8e46"),
+    "optimum": ("#059c6e", "#4edfb1"),
+    "validation": ("#bd5c97", "#d48ab2"),
+    "test": ("#535d6b", "#cad3e0"),
+    "negative": ("#0273b4", "#54b2e7"),
+    "positive": ("#e19000", "#febf3d"),
 }
 _SERIES = (
-    ("#0072b2", "#009e73", "#b8579a", "#dd9200", "#3aa3dc", "#6a4fb3", "#7a5c3e", "#444b57"),
-    ("#56b4e9", "#3ccba0", "#e39bc6", "#f0b43c", "#a5dcf7", "#ab97ea", "#c9a887", "#d5dae3"),
+    ("#0273b4", "#059c6e", "#bd5c97", "#e19000", "#14abef", "#4d48b5", "#7a5c3e", "#444c58"),
+    ("#54b2e7", "#4edfb1", "#d48ab2", "#febf3d", "#a3daf5", "#898ff5", "#c2a382", "#e4e9eb"),
 )
 _BASE_PIXELS = 13
 

@@ -5,7 +5,9 @@ from regression_studio.gui.views.view import View
 
 class Blank(ViewEntry):
     def build(self, session):
-        return View(session)
+        view = View(session)
+        view.name = self.name
+        return view
 
 
 def test_views_in_tabs_are_built_when_first_shown(studio, qtbot, monkeypatch):
@@ -15,7 +17,7 @@ def test_views_in_tabs_are_built_when_first_shown(studio, qtbot, monkeypatch):
     monkeypatch.setattr(stage_module, "VIEWS", (*fixed, *tabbed))
     stage, built = stage_module.Stage(studio.session), []
     qtbot.addWidget(stage)
-    stage.view_built.connect(lambda view: built.append(view.parent().entry.name))
+    stage.view_built.connect(lambda view: built.append(view.name))
     stage.show()
     assert sorted(built) == ["equation", "first"]
     assert [stage.side_tabs.tabText(i) for i in range(3)] == ["Landscape", "Check", ""]

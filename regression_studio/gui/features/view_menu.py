@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
+from regression_studio.gui.panes.view_tabs import ViewTabs
 from regression_studio.gui.views.registry import VIEWS
 
 if TYPE_CHECKING:
@@ -34,10 +35,15 @@ def add_view_menu(window: "MainWindow") -> None:
 def _add_tab_keys(window: "MainWindow") -> None:
     """Ctrl+1 to Ctrl+9 follow the tabs. Pressed again, a key moves on to its tab's next view."""
     stage, menu = window.stage, window.menus.add_submenu("View", "views", "S&how")
+
+    def show(tabs: ViewTabs, index: int) -> None:
+        stage.show_view(tabs.next_name(index))
+        tabs.tabBar().setFocus()
+
     places = [(t, i) for t in (stage.side_tabs, stage.bottom_tabs) for i in range(t.count())]
     for number, (tabs, index) in enumerate(places, start=1):
         action = menu.addAction(tabs.tabText(index))
-        action.triggered.connect(lambda *_, t=tabs, i=index: stage.show_view(t.next_name(i)))
+        action.triggered.connect(lambda *_, tabs=tabs, index=index: show(tabs, index))
         if number <= 9:
             action.setShortcut(QKeySequence(f"Ctrl+{number}"))
         window.addAction(action)  # so that its shortcut works with the menu bar hidden

@@ -98,11 +98,11 @@ class MethodSection(Section):
         self.form.setRowVisible(self._damped, method is NEWTON)
 
     def _show_alpha(self, settings: Settings, method: Method) -> None:
-        # While the picture is held, the stable range would tell the class what is coming.
-        hinting = method.uses_alpha and not self.session.playback.held
-        run = self.session.outcome.run if hinting else None
+        run = self.session.outcome.run if method.uses_alpha else None
         automatic = run.alpha if run and run.method is method else None
         alpha = settings.alpha or automatic or self._alpha.value() or 0.1
+        if self.session.playback.held:
+            run = None  # the stable range would tell the class what is coming
         limit = run.stable_alpha if run else None
         if middle := limit or (run.alpha if run and settings.alpha is None else None):
             self._slider.set_span(middle / 5000, middle * 20)

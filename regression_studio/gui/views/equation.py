@@ -49,7 +49,7 @@ class EquationView(View):
         beside, ways = self.width() > self.theme.pixels(48), QBoxLayout.Direction
         self._both.setDirection(ways.LeftToRight if beside else ways.TopToBottom)
         needed = self._equation.heightForWidth(self.width() - 24)
-        height = min(needed, self.height() // 2)
+        height = max(min(needed, self.height() // 2), self.theme.pixels(1.7))
         self._written.setMinimumHeight(self.theme.pixels(1.7))
         self._written.setMaximumHeight(self.height() if beside else height)
         self._both.setStretch(0, 1 if beside else 100)
