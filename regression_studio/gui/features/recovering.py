@@ -22,17 +22,17 @@ class Recovering(QObject):
         self.autosave = Autosave(window.session, self)
         window.closing.connect(self.autosave.stop)
         self._action = window.menus.add(
-            "File", "open", "Reco&ver unsaved work…", self._offer, name="recoverAction"
+            "File", "open", "Reco&ver unsaved work…", self.offer, name="recoverAction"
         )
-        self._offer()
+        self.offer()
 
-    def _offer(self) -> None:
+    def offer(self) -> None:
         copies = abandoned_copies()
         self._action.setVisible(bool(copies))
         if not copies:
             return
-        when = time.strftime("%H:%M on %d %B %Y", time.localtime(copies[0].stat().st_mtime))
-        text = f"Regression Studio stopped with unsaved edits, last kept at {when}."
+        when = time.strftime("%H:%M on %Y-%m-%d", time.localtime(copies[0].stat().st_mtime))
+        text = f"The app stopped with unsaved edits, last kept at {when}."
         if len(copies) > 1:
             text += f" This is the newest of {len(copies)} such tables."
         offers = [
@@ -54,13 +54,13 @@ class Recovering(QObject):
         session.document.open(saved.study, saved.pins, edited=True)
         if copy:  # another window may have recovered it too
             self.autosave.adopt(copy, session.document.state)
-        self._offer()
+        self.offer()
 
     def _delete(self, path: Path) -> None:
         if copy := Copy.claim(path):
             copy.delete()
         self._session.messages.dismiss()
-        self._offer()
+        self.offer()
 
 
 def _load(path: Path) -> "SavedDocument":

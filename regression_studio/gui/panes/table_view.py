@@ -78,6 +78,8 @@ class DataTable(TableGrid):
     def sort_by(self, name: str | None, descending: bool = False) -> None:
         """Sort the view, not the data. None brings back the table's own order."""
         self._sorted_by = None if name is None else (name, descending)
+        if name is not None:
+            self.scrollToTop()
         self._sort()
 
     def finish_typing(self) -> None:
@@ -119,8 +121,7 @@ class DataTable(TableGrid):
         if cells.names != names:
             self.size_cells()
         if (cells.names, cells.rowCount()) != (names, count):
-            index = cells.index(line, min(position, cells.columnCount() - 1))
-            self.selectionModel().setCurrentIndex(index, _Flag.NoUpdate)
+            self._put_cursor(line, min(position, cells.columnCount() - 1))
             self.updateGeometries()
             self.horizontalScrollBar().setValue(scrolled[0] if names else 0)
             self.verticalScrollBar().setValue(scrolled[1] if names else 0)
@@ -173,11 +174,21 @@ class DataTable(TableGrid):
             jobs.request((self, "sort"), partial(sort_order, column, descending), self._show_order)
 
     def _show_order(self, order: Ints | None) -> None:
-        if order is not self.cells.order:
+        cells, index = self.cells, self.currentIndex()
+        if order is not cells.order:
             self.finish_typing()  # before another row takes its line
-        self.cells.order = order
+            row = cells.row_at(index.row()) if index.isValid() else None
+            cells.order = order
+            if row is not None:
+                self._put_cursor(cells.line_of(row), index.column())
         self._show_selection(scroll=False)
         self.repaint_all()
+
+    def _put_cursor(self, line: int, position: int) -> None:
+        """Without selecting or scrolling."""
+        self.setAutoScroll(False)
+        self.selectionModel().setCurrentIndex(self.cells.index(line, position), _Flag.NoUpdate)
+        self.setAutoScroll(True)
 
     def _share_selection(self) -> None:
         if self._syncing:
@@ -208,9 +219,8 @@ class DataTable(TableGrid):
         self.selectionModel().select(selection, _Flag.ClearAndSelect)
         self._syncing = False
         if scroll and len(runs):
-            index = cells.index(int(runs[0, 0]), max(self.columnAt(0), 0))
-            self.selectionModel().setCurrentIndex(index, _Flag.NoUpdate)
-            self.scrollTo(index)
+            self._put_cursor(int(runs[0, 0]), max(self.columnAt(0), 0))
+            self.scrollTo(self.currentIndex())
         self.viewport().update()
 
 

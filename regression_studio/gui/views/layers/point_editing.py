@@ -113,6 +113,10 @@ class PointEditing(Layer[FitScene]):
         self._picker.tool = self if on else None
         self._hint.setVisible(on)
         self._delete.setEnabled(on)
+        policy = Qt.ContextMenuPolicy
+        plot.viewport().setContextMenuPolicy(
+            policy.PreventContextMenu if on else policy.DefaultContextMenu
+        )
         plot.viewport().setCursor(Qt.CursorShape.CrossCursor if on else Qt.CursorShape.ArrowCursor)
 
     def _build(self) -> None:
