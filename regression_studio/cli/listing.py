@@ -16,6 +16,12 @@ def _views() -> Iterable[str]:
     return view_names()
 
 
+def _lessons() -> Iterable[str]:
+    from regression_studio.lessons.names import built_in
+
+    return built_in()
+
+
 def _samples() -> Iterable[str]:
     from regression_studio.study.samples import SAMPLES
 
@@ -25,6 +31,7 @@ def _samples() -> Iterable[str]:
 _LISTS: dict[str, Callable[[], Iterable[str]]] = {
     "methods": _methods,
     "views": _views,
+    "lessons": _lessons,
     "samples": _samples,
 }
 

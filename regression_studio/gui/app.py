@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from regression_studio import __version__
+from regression_studio.errors import InputError
 from regression_studio.gui.display import why_no_window
 from regression_studio.gui.views.registry import view_names
+from regression_studio.lessons.names import find_lesson
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -32,12 +34,27 @@ def _parser() -> argparse.ArgumentParser:
         prog="regression-studio", description="Open a table and watch it being fitted."
     )
     add = parser.add_argument
-    add("file", nargs="?", type=Path, metavar="FILE", help="a table or a saved study")
+    add("file", nargs="?", type=Path, metavar="FILE", help="a table, a saved study or a lesson")
+    add("--lesson", type=_lesson, metavar="NAME", help="begin a lesson, by name or number")
+    add("--step", type=_step, default=1, metavar="N", help="the lesson's step to begin at")
     add("--view", choices=view_names(), metavar="NAME", help="enlarge one view: %(choices)s")
     add("--screenshot", type=Path, metavar="OUT.png", help="save a picture of the window and quit")
     add("--size", type=_size, metavar="WxH", help="the window's size, such as 1366x768")
     add("--version", action="version", version=__version__)
     return parser
+
+
+def _lesson(name: str) -> Path:
+    try:
+        return find_lesson(name)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+
+
+def _step(text: str) -> int:
+    if re.fullmatch(r"[1-9][0-9]{0,3}", text):
+        return int(text)
+    raise argparse.ArgumentTypeError("give a step's number, counted from 1")
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -7,14 +7,16 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QBuffer, QEvent, QEventLoop, Signal, qInstallMessageHandler
+from PySide6.QtCore import QBuffer, QEvent, QEventLoop, Qt, Signal, qInstallMessageHandler
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from regression_studio.errors import InputError
 from regression_studio.files import atomic_write
+from regression_studio.gui.features.lessons import Lessons
 from regression_studio.gui.main_window import MainWindow
 from regression_studio.gui.preferences import APP_NAME
+from regression_studio.lessons.names import is_lesson_file
 from regression_studio.resources import resource_path
 
 
@@ -36,17 +38,15 @@ def launch(options: argparse.Namespace) -> int:
     app.setWindowIcon(QIcon(str(resource_path("icons", "regression-studio.png"))))
     window = MainWindow()
     report_errors_in(window)
-    app.file_opened.connect(window.open_path)
+    lessons = window.features[Lessons]
+    assert isinstance(lessons, Lessons)
+    app.file_opened.connect(lambda name: lessons.open_any(Path(name)))
     if options.size:
         window.resize(*options.size)
     elif not options.screenshot:
         window.resize(window.size().boundedTo(window.screen().availableSize()))
     window.session.playback.autoplay = options.screenshot is None
-    if options.file:
-        window.session.playback.drop_cue()
-        window.open_path(options.file)
-    if options.view:
-        window.stage.enlarge(options.view)
+    _open_what_was_asked(window, lessons, options)
     window.show()
     gc.freeze()  # collections then skip all that was built at the start, and so stall less
     signal.signal(signal.SIGINT, lambda *_: app.exit(130))
@@ -54,6 +54,26 @@ def launch(options: argparse.Namespace) -> int:
         return _screenshot(window, options.screenshot) if options.screenshot else app.exec()
     finally:
         window.session.close()
+
+
+def _open_what_was_asked(window: MainWindow, lessons: Lessons, options: argparse.Namespace) -> None:
+    file, lesson = options.file, options.lesson
+    if file and is_lesson_file(file):
+        file, lesson = None, file
+
+    def begin() -> None:
+        if lesson:
+            lessons.open(lesson, options.step - 1, options.view)
+        elif options.view:
+            window.stage.enlarge(options.view)
+
+    if file:
+        window.session.playback.drop_cue()
+        window.open_path(file)
+    if file and lesson:  # the file is the work that leaving the lesson comes back to
+        window.opener.opened.connect(begin, Qt.ConnectionType.SingleShotConnection)
+    else:
+        begin()
 
 
 def _print_qt_message(_kind: object, _context: object, message: str) -> None:

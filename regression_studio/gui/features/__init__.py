@@ -13,6 +13,7 @@ from regression_studio.gui.features.editing import Editing
 from regression_studio.gui.features.export_menu import ExportMenu
 from regression_studio.gui.features.help_menu import HelpMenu
 from regression_studio.gui.features.layout_memory import LayoutMemory
+from regression_studio.gui.features.lessons import Lessons
 from regression_studio.gui.features.opening import Opening
 from regression_studio.gui.features.playback_keys import add_playback_keys
 from regression_studio.gui.features.presenting import add_presenting
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 FEATURES: tuple[Callable[["MainWindow"], object], ...] = (
     Opening,
     Classroom,
+    Lessons,
     keep_title,
     add_undo,
     Editing,

@@ -1,0 +1,146 @@
+"""The Learn menu, and the invitation in the first window. The rest is loaded on first use."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QDropEvent
+
+from regression_studio.errors import InputError
+from regression_studio.gui.teaching.invitation import Invitation
+from regression_studio.lazy import lazy
+from regression_studio.lessons.names import built_in, is_lesson_file
+
+if TYPE_CHECKING:
+    from regression_studio.gui.main_window import MainWindow
+    from regression_studio.gui.teaching.author import Author
+    from regression_studio.gui.teaching.chooser import LessonChooser
+    from regression_studio.gui.teaching.editor import LessonEditor
+    from regression_studio.gui.teaching.player import Player
+    from regression_studio.gui.teaching.scenery import Scenery
+    from regression_studio.lessons.course import Course
+
+_CAPTURE_TIP = "Capture the data, settings, pinned runs, views and paused frame in your lesson."
+
+
+class Lessons(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self._path: Path | None = None
+        add = partial(window.menus.add, "Learn")
+        add("lessons", "&Lessons…", self.choose, name="lessonsAction", shortcut="Ctrl+L")
+        add("lessons", "&Open a lesson file…", self._ask_for_file, name="openLessonAction")
+        step = partial(add, "steps")
+        self._during_a_lesson = [
+            step("&Next step", lambda: self.player.forward(), name="nextStep", shortcut="PgDown"),
+            step("&Previous step", lambda: self.player.back(), name="backStep", shortcut="PgUp"),
+            step("Lea&ve the lesson", lambda: self.player.leave(), name="leaveLesson"),
+        ]
+        for action in self._during_a_lesson:
+            action.setEnabled(False)
+            action.setAutoRepeat(False)
+        capture = "&Add this as a lesson step"
+        step(capture, self._capture, name="addStep", shortcut="Ctrl+Shift+L", tip=_CAPTURE_TIP)
+        step("&My lesson…", lambda: self.editor.begin_writing(), name="myLessonAction")
+        window.lesson_slot.addWidget(Invitation(window.session, self._start_first, self.choose))
+        window.installEventFilter(self)
+
+    @lazy
+    def scenery(self) -> "Scenery":
+        from regression_studio.gui.teaching.scenery import Scenery
+
+        return Scenery(self._window)
+
+    @lazy
+    def player(self) -> "Player":
+        from regression_studio.gui.teaching.panel import LessonPanel
+        from regression_studio.gui.teaching.player import Player
+
+        session = self._window.session
+        player = Player(session, self.scenery)
+        self._window.lesson_slot.addWidget(LessonPanel(player, session.theme, self._finish))
+        player.changed.connect(self._enable_steps)
+        return player
+
+    @lazy
+    def chooser(self) -> "LessonChooser":
+        from regression_studio.gui.teaching.chooser import LessonChooser
+
+        return LessonChooser(self._window, self.open, self._ask_for_file)
+
+    @lazy
+    def author(self) -> "Author":
+        from regression_studio.gui.teaching.author import Author
+
+        return Author(self._window, self.scenery, partial(self._start, None))
+
+    @lazy
+    def editor(self) -> "LessonEditor":
+        from regression_studio.gui.teaching.editor import LessonEditor
+
+        return LessonEditor(self._window, self.author)
+
+    def open_any(self, path: Path) -> None:
+        """A lesson, a table or a saved study."""
+        (self.open if is_lesson_file(path) else self._window.open_path)(path)
+
+    def open(self, path: Path, position: int = 0, view: str | None = None) -> None:
+        """Read the lesson in the background and begin it. Bad input ends in the message bar."""
+        done = partial(self._start, path, position=position, view=view)
+        self._window.session.jobs.request("open lesson", partial(_read, path), done)
+
+    def choose(self) -> None:
+        self.chooser.show_fitted()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QDropEvent) and event.type() == QEvent.Type.Drop:
+            paths = [Path(url.toLocalFile()) for url in event.mimeData().urls()]
+            if paths and is_lesson_file(paths[0]):
+                event.acceptProposedAction()
+                self.open(paths[0])
+                return True
+        return False
+
+    def _start(
+        self, path: Path | None, course: "Course", position: int, view: str | None = None
+    ) -> None:
+        if position >= (count := len(course.lesson.steps)):
+            refusal = f"There is no step {position + 1}: the last step of this lesson is {count}."
+            self._window.session.messages.report(InputError(refusal))
+            return
+        self._path = path
+        self.player.start(course, position)
+        if view:
+            self.scenery.show_only([view])
+
+    def _start_first(self) -> None:
+        self.open(next(iter(built_in().values())))
+
+    def _finish(self) -> None:
+        """After one of the app's own lessons, offer the next."""
+        self.player.leave()
+        paths = list(built_in().values())
+        if self._path in paths[:-1]:
+            self.chooser.select(paths.index(self._path) + 1)
+            self.choose()
+
+    def _ask_for_file(self) -> None:
+        from regression_studio.gui.teaching.dialogs import ask_for_lesson_file
+
+        ask_for_lesson_file(self._window, self.open)
+
+    def _capture(self) -> None:
+        self.author.add()
+        self.editor.begin_writing()
+
+    def _enable_steps(self) -> None:
+        for action in self._during_a_lesson:
+            action.setEnabled(self.player.course is not None)
+
+
+def _read(path: Path) -> "Course":
+    from regression_studio.lessons.storage import open_course
+
+    return open_course(path)

@@ -1,0 +1,81 @@
+"""A lesson that a teacher is putting together. Each function returns a new one."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from regression_studio.data.samples import load_sample
+from regression_studio.data.table import Table
+from regression_studio.errors import InputError
+from regression_studio.lessons.lesson import (
+    MAX_PINS,
+    MAX_STEPS,
+    MAX_TEXT,
+    VERSION,
+    Lesson,
+    PinnedRun,
+    Step,
+    StoredTable,
+)
+from regression_studio.lessons.tables import store
+from regression_studio.study.samples import SAMPLES
+from regression_studio.study.saved import SavedDocument
+
+EMPTY = Lesson(version=VERSION, title="My lesson", steps=())
+
+
+def with_capture(lesson: Lesson, position: int, document: SavedDocument, **scene: Any) -> Lesson:
+    """Insert a step that shows this document. `scene` holds the step's other fields."""
+    if len(lesson.steps) >= MAX_STEPS:
+        raise InputError(f"A lesson can have up to {MAX_STEPS} steps.")
+    if len(document.pins) > MAX_PINS:
+        raise InputError(f"A lesson step can have up to {MAX_PINS} pinned runs.")
+    tables, study = dict(lesson.tables), document.study
+    used = dict.fromkeys([study.table, *(pin.study.table for pin in document.pins)])
+    taken = {name for step in lesson.steps for name in _data_of(step)}
+    taken |= {table.name for table in used if _is_sample(table)}
+    names = {table: _carry(table, tables, taken) for table in used}
+    pins = tuple(
+        PinnedRun(
+            name=pin.name[:MAX_TEXT],
+            data=None if pin.study.table is study.table else names[pin.study.table],
+            settings=pin.study.settings,
+        )
+        for pin in document.pins
+    )
+    step = Step(data=names[study.table], settings=study.settings, pins=pins, **scene)
+    steps = (*lesson.steps[:position], step, *lesson.steps[position:])
+    return replace(lesson, steps=steps, tables=tables)
+
+
+def with_steps(lesson: Lesson, steps: Sequence[Step]) -> Lesson:
+    """Tables that no step uses are dropped, so that removed data is not handed out."""
+    used = {name for step in steps for name in _data_of(step)}
+    tables = {name: table for name, table in lesson.tables.items() if name in used}
+    return replace(lesson, steps=tuple(steps), tables=tables)
+
+
+def _data_of(step: Step) -> list[str]:
+    return [step.data, *(pin.data for pin in step.pins if pin.data)]
+
+
+def _is_sample(table: Table) -> bool:
+    return table.name in SAMPLES and table is load_sample(table.name)
+
+
+def _carry(table: Table, tables: dict[str, StoredTable], taken: set[str]) -> str:
+    """The name by which steps find this table, which is added to `tables` if need be."""
+    if _is_sample(table) and table.name not in tables:
+        return table.name
+    stored, stem = store(table), table.name or "table"
+    packed = msgspec.msgpack.encode(stored)  # bytes compare equal where NaNs do not
+    for name, known in tables.items():
+        if msgspec.msgpack.encode(known) == packed:
+            return name
+    candidates = (stem if copy == 1 else f"{stem} {copy}" for copy in count(1))
+    name = next(name for name in candidates if name not in taken and name not in tables)
+    tables[name] = stored
+    return name

@@ -1,0 +1,132 @@
+"""What a lesson file holds. docs/lesson-format.md describes each field for teachers."""
+
+from typing import Annotated
+
+import msgspec
+
+from regression_studio.study.playground import Playground
+from regression_studio.study.settings import Settings
+
+VERSION = 1
+MAX_STEPS = 200
+MAX_PINS = 20
+MAX_TEXT = 2_000
+
+Text = Annotated[str, msgspec.Meta(max_length=MAX_TEXT)]
+Count = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class Part(
+    msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True
+):
+    pass
+
+
+class StoredColumn(Part, frozen=True, kw_only=True):
+    name: str
+    values: tuple[float, ...] = ()
+    """nan is an empty cell."""
+    labels: tuple[str, ...] = ()
+    """For a text column, in place of `values`."""
+    date: bool = False
+    faults: dict[str, str] = {}
+    """The text of unreadable cells, by row counted from 0."""
+    ambiguity: str | None = None
+    unnamed: bool = False
+
+
+class StoredTable(Part, frozen=True, kw_only=True):
+    notes: tuple[str, ...] = ()
+    columns: Annotated[tuple[StoredColumn, ...], msgspec.Meta(min_length=1)]
+
+
+class Options(Part, frozen=True, kw_only=True):
+    """How the views are set. Each default is what a view starts with."""
+
+    across: str | None = None
+    up: str | None = None
+    residuals: bool = False
+    confidence_band: bool = False
+    prediction_band: bool = False
+    log_cost: bool = False
+    likelihood: bool = False
+    threshold: Annotated[float, msgspec.Meta(gt=0, lt=1)] = 0.5
+    pair: tuple[Count, Count] | None = None
+    equal_scales: bool = False
+    slice_theta: Count = 1
+    playground: Playground = Playground()
+    race_plot: bool = False
+    race_by_time: bool = False
+    ridge_paths: bool = False
+    residual_plot: str | int | None = None
+    correlations: bool = False
+    example: tuple[str, ...] = ()
+    """Typed under Predict."""
+    solver_x: bool = False
+    more_settings: bool = False
+
+    def __post_init__(self) -> None:
+        if self.pair and self.pair[0] == self.pair[1]:
+            raise ValueError("The pair must be two different parameters")
+
+
+class PinnedRun(Part, frozen=True, kw_only=True):
+    name: Text
+    data: str | None = None
+    """None is the step's own."""
+    settings: Settings = Settings()
+
+
+class Guess(Part, frozen=True, kw_only=True):
+    """Asked before the step's text and its run are shown."""
+
+    question: Text
+    choices: Annotated[tuple[Text, ...], msgspec.Meta(min_length=2, max_length=4)]
+    answer: int
+    """Counted from 1."""
+    before: Settings
+    """What is fitted while the class thinks."""
+    views: tuple[str, ...] = ()
+    """Shown meanwhile, if the step's own would give the answer away."""
+    options: Options | None = None
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.answer <= len(self.choices):
+            raise ValueError(f"The answer must be from 1 to {len(self.choices)}")
+
+
+class Solution(Part, frozen=True, kw_only=True):
+    """One way to reach a goal. What it leaves out stays as the step has it."""
+
+    settings: Settings | None = None
+    frame: Count | None = None
+    options: Options | None = None
+
+
+class Step(Part, frozen=True, kw_only=True):
+    title: Text = ""
+    text: Text = ""
+    task: Text = msgspec.field(default="", name="try")
+    data: str
+    """The name of one of the lesson's tables, or else of a sample."""
+    views: tuple[str, ...] = ()
+    enlarge: bool = True
+    """Show only `views`; else they are brought forward among the rest."""
+    frame: Count | None = None
+    """None shows the last step, or plays from the first."""
+    play: bool = False
+    goal: tuple[str, ...] = ()
+    claims: tuple[str, ...] = ()
+    settings: Settings = Settings()
+    options: Options = Options()
+    pins: Annotated[tuple[PinnedRun, ...], msgspec.Meta(max_length=MAX_PINS)] = ()
+    guess: Guess | None = None
+    solution: Solution | None = None
+
+
+class Lesson(Part, frozen=True, kw_only=True):
+    version: int
+    title: Text
+    summary: Text = ""
+    steps: Annotated[tuple[Step, ...], msgspec.Meta(min_length=1, max_length=MAX_STEPS)]
+    tables: dict[str, StoredTable] = {}
