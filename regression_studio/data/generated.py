@@ -32,13 +32,11 @@ SHAPES = {
     "parabola": Shape("Parabola", lambda x: 2 + 0.28 * (x - 4) ** 2, 2),
     "cubic": Shape("Cubic", lambda x: 7 + 0.1 * (x - 1) * (x - 5) * (x - 9), 3),
     "wave": Shape("Wave", lambda x: 7 + 4 * np.sin(0.8 * x), 5),
-    "growth": Shape("Exponential growth", lambda x: np.exp(x / 4), 3),
-    "threshold": Shape("Two classes, one feature", lambda x: x - 5, 1, classes=True),
-    "halves": Shape(
-        "Two classes, straight boundary", lambda a, b: 0.6 * a + 0.8 * b - 7, 1, ("x1", "x2"), True
-    ),
+    "growth": Shape("Exponential", lambda x: np.exp(x / 4), 3),
+    "threshold": Shape("Classes: threshold", lambda x: x - 5, 1, classes=True),
+    "halves": Shape("Classes: halves", lambda a, b: 0.6 * a + 0.8 * b - 7, 1, ("x1", "x2"), True),
     "ring": Shape(
-        "Two classes, ring",
+        "Classes: ring",
         lambda a, b: (12 - (a - 5) ** 2 - (b - 5) ** 2) / 4,
         2,
         ("x1", "x2"),

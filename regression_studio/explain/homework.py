@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from regression_studio.data.wording import counted
 from regression_studio.explain.numbers import number, subscript
 from regression_studio.explain.verdict import Fix, Verdict
-from regression_studio.study.homework.check import Finding, Homework
+from regression_studio.study.homework.check import Homework
 from regression_studio.study.homework.matching import Answer, Match
 from regression_studio.study.homework.slips import COST_KINDS, Kind, Slip
 
@@ -46,21 +47,27 @@ _DIVISORS = ("m, as numpy does", "m − 1, as Octave and R do")
 def homework_verdict(homework: Homework) -> Verdict:
     """Its fix, if it has one, adopts the student's conventions."""
     findings = homework.findings
-    text = " ".join(_sentences(homework, finding) for finding in findings)
+    text = " ".join(_explained(each.answer, each.match) for each in findings if each.match)
     found = [finding.match for finding in findings if finding.match]
-    if len(found) < len(findings):
-        return Verdict(f"{text} {_advice(homework)}", "bad")
+    if missed := [finding.answer for finding in findings if not finding.match]:
+        return Verdict(f"{text} {_unexplained(homework, missed)}".strip(), "bad")
     if len(found) > 1:
         return Verdict(f"{text} They do not seem to come from the same run.", "warning")
     return Verdict(text, "warning" if found[0].slips else "good", _adoption(found[0]))
 
 
-def _sentences(homework: Homework, finding: Finding) -> str:
-    answer, match = finding.answer, finding.match
+def _unexplained(homework: Homework, answers: list[Answer]) -> str:
+    subjects = " or your ".join(_subject(answer)[0] for answer in answers)
+    differences = [
+        (_cost_difference if answer.theta is None else _theta_difference)(homework, answer)
+        for answer in answers
+    ]
+    opening = f"None of the usual slips gives your {subjects}."
+    return " ".join([opening, *differences, _advice(homework)])
+
+
+def _explained(answer: Answer, match: Match) -> str:
     subject, plural = _subject(answer)
-    if match is None:
-        differ = _theta_difference if answer.theta is not None else _cost_difference
-        return f"None of the usual slips gives your {subject}. {differ(homework, answer)}"
     if match.slips:
         text = f"We get your {subject} if we {_phrases(match)}."
         digits = max(each.digits for each in (answer.theta, answer.costs) if each is not None)
@@ -115,7 +122,7 @@ def _setting(slip: Slip) -> str:
         case "start", _:
             return f"start with every θ at {1 if changes['start'] else 0}"
     count = changes["iterations"]
-    return f"stop after {count:,} iteration{'s' * (count != 1)}"
+    return f"stop after {counted(count, 'iteration')}" if count else "never take a step"
 
 
 def _readings(answer: Answer, match: Match) -> list[str]:
@@ -130,7 +137,7 @@ def _readings(answer: Answer, match: Match) -> list[str]:
     steps = match.steps
     if steps is None:
         skipped = "Only the last cost was compared, since each optimiser takes its own steps."
-        return notes + [skipped] * (len(answer.costs) > 1)
+        return notes + [skipped] * match.last_cost_only
     if len(steps) > 1:
         stride = int(steps[1] - steps[0])
         every = f", one in every {stride:,}" if stride > 1 and len(steps) > 2 else ""
@@ -144,10 +151,10 @@ def _adoption(match: Match) -> tuple[Fix, ...]:
     if any(slip.kind in _MISTAKES or not slip.is_setting for slip in match.slips):
         return ()
     changes = {name: value for slip in match.slips for name, value in slip.changes.items()}
-    if not changes:
+    if not changes or changes.get("iterations") == 0:
         return ()
     if any(slip.kind in COST_KINDS for slip in match.slips):  # our J stays as it is
-        return (Fix(f"Take your steps, with α = {number(changes['alpha'])}", changes),)
+        return (Fix(f"Use α = {number(changes['alpha'])}", changes),)
     return (Fix("Do it your way", changes),)
 
 
@@ -168,8 +175,8 @@ def _cost_difference(homework: Homework, answer: Answer) -> str:
     steps = homework.history[0]
     ours = costs[np.minimum(steps, len(costs) - 1)]
     first = int(np.argmin(theirs.fits(ours)))
-    where = "They part at" if first else "At"
-    joint = ": yours is" if first else " yours is"
+    where = "The costs part at" if first else "At"
+    joint = ": yours is" if first else " your cost is"
     return (
         f"{where} iteration {steps[first]:,}{joint} {_against(theirs.values[first], ours[first])}."
     )

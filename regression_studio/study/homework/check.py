@@ -1,14 +1,15 @@
 """Searches the usual slips for the simplest that gives a student's numbers."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import copy_context
 from dataclasses import dataclass
 
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
 from regression_studio.errors import InputError
-from regression_studio.limits import MAX_ITERATIONS
-from regression_studio.progress import checkpoint
+from regression_studio.progress import checkpoint, watched_by
 from regression_studio.study.frame import Frame
 from regression_studio.study.homework.alignment import likeliest_steps
 from regression_studio.study.homework.matching import Answer, Match, matches
@@ -16,6 +17,8 @@ from regression_studio.study.homework.pasted import read_costs, read_theta
 from regression_studio.study.homework.replay import Replay
 from regression_studio.study.homework.slips import variations
 from regression_studio.study.run import Run
+
+_MOST_EXTRA_STEPS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +83,25 @@ def _horizon(run: Run, answer: Answer) -> int:
     """Enough iterations to cover ours, the student's, and a loop that runs once too often."""
     theirs = answer.costs
     pasted = 0 if theirs is None else len(theirs) if theirs.steps is None else theirs.steps.max()
-    return min(max(run.settings.iterations, int(pasted)), MAX_ITERATIONS) + 1
+    if run.method.uses_alpha and pasted > max(run.settings.iterations + 1, _MOST_EXTRA_STEPS):
+        raise InputError(
+            f"Your costs run to iteration {pasted:,}, far past our {run.settings.iterations:,}. "
+            "Set the iterations to yours, or paste only the start."
+        )
+    return max(run.settings.iterations, int(pasted)) + 1
+
+
+@contextmanager
+def _as_part(position: int, count: int) -> Iterator[None]:
+    """Report a replay's checkpoints as progress of the whole search."""
+    outside = copy_context()
+
+    def report(_task: str, share: float | None) -> None:
+        outside.run(checkpoint, "Trying the usual slips", (position + (share or 0.0)) / count)
+
+    with watched_by(report):
+        checkpoint("")
+        yield
 
 
 def _search(run: Run, ours: Replay, answer: Answer) -> tuple[Finding, ...]:
@@ -92,8 +113,8 @@ def _search(run: Run, ours: Replay, answer: Answer) -> tuple[Finding, ...]:
     for position, slips in enumerate(candidates):
         if best[0] is not None and best[0].doubt <= len(slips):
             break
-        checkpoint("Trying the usual slips", position / len(candidates))
-        with suppress(InputError):  # a slip may make a problem that cannot be fitted
+        # A slip may make a problem that cannot be fitted.
+        with _as_part(position, len(candidates)), suppress(InputError):
             replay = Replay(run, slips, _horizon(run, answer)) if slips else ours
             for i, each in enumerate(answers):
                 found = [*filter(None, best[i : i + 1]), *matches(replay, each, our_ends)]

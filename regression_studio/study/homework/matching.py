@@ -32,6 +32,7 @@ class Match:
     """The iteration of each pasted cost; None if only the last could be compared."""
     near: bool = False
     """Not digit for digit, but as close to the minimum as an optimiser stops."""
+    last_cost_only: bool = False
 
     @property
     def doubt(self) -> float:
@@ -39,7 +40,9 @@ class Match:
         kinds = {slip.kind for slip in self.slips}
         twins = sum(kind in kinds and twin in kinds for kind, twin in COST_KINDS.items())
         # Any θ low in the valley is passed at some step, so another count is weak evidence.
-        return len(kinds) - twins + 0.5 * ("iterations" in kinds) + 1.25 * self.near
+        count = len(kinds) - twins + 0.5 * ("iterations" in kinds)
+        # Most descents end at the minimum; one that also gives the costs on the way says more.
+        return count + 1.25 * (self.near + (self.last_cost_only and "exact" in kinds))
 
 
 def matches(replay: Replay, answer: Answer, our_ends: list[int]) -> Iterator[Match]:
@@ -58,7 +61,9 @@ def matches(replay: Replay, answer: Answer, our_ends: list[int]) -> Iterator[Mat
                 if -margin <= theirs - costs[last] <= margin + _NEAR * costs[last]:
                     slips = replay.slips + tuple(map(Slip, kinds))
                     short = theirs - costs[last] > margin
-                    yield Match(replay, slips, original_units, None, near or short)
+                    yield Match(
+                        replay, slips, original_units, None, near or short, len(answer.costs) > 1
+                    )
 
 
 def _theta_readings(
@@ -91,7 +96,7 @@ def _possible_ends(replay: Replay, answer: Answer, our_ends: list[int]) -> list[
         round_counts = steps[(steps <= 10) | (steps % np.where(steps <= 100, 5, 50) == 0)]
         lengths = [] if answer.costs is None else [len(answer.costs), len(answer.costs) - 1]
         others = [*lengths, our_ends[0] - 1, our_ends[0] + 1, *round_counts.tolist()]
-    ends = np.array(list(dict.fromkeys(our_ends + [end for end in others if end > 0])))
+    ends = np.array(list(dict.fromkeys(our_ends + others)))
     return list(ends[np.isin(ends, steps)].tolist())
 
 

@@ -9,10 +9,10 @@ from regression_studio.errors import InputError
 from regression_studio.progress import checkpoint
 from regression_studio.study.homework.printed import Printed
 
-MAX_CHARACTERS = 2_000_000
+MAX_CHARACTERS = 1_000_000
 _OVERFLOWING = 1e280  # as good as infinite: the solvers stop soon after
 
-_VALUE = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?|nan|inf(?:inity)?)"
+_VALUE = r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,3})?|nan|inf(?:inity)?)"
 _NUMBER = re.compile(rf"(?<![\w.^]){_VALUE}(?![\w^]|\.\d)")
 _FACTOR = re.compile(r"\b1(?:\.0*)?e([-+]\d{1,2}|[-+]0\d\d) *\*")
 _GAP = re.compile(r"\.{3,}|…")
@@ -36,7 +36,7 @@ _CLUTTER = re.compile(
             r"\bshape ?= ?\([\d, ]*\)|\b(?:length|name): \d+|\b\d+ ?[x×] ?\d+\b",
             rf"\b(?:alpha|α|lambda|λ|lr|learning rate|m) ?[=:] ?{_VALUE}",
             r"\b(?:theta|θ|w|beta) ?(?:[\[(]\d+(?:, ?\d+)?[\])]|_?\{\d+\}| \d+)(?= ?[=:])",
-            r"\bpoly\([^)\n]*\)\d+",
+            r"\bpoly\([^)\n]{0,60}\)\d+",
         )
     ),
     re.MULTILINE,

@@ -64,8 +64,10 @@ def variations(run: Run) -> list[tuple[Slip, ...]]:
     """No slip, then each that can change this run's θ, then the pairs that go together."""
     steps, order, penalty = list(_step_slips(run)), list(_order_slips(run)), list(_penalties(run))
     scalings, powers, alphas = list(_scalings(run)), list(_powers(run)), list(_alphas(run))
-    singles = [*steps, *order, *penalty, *scalings, *powers, *alphas, *_others(run)]
+    exact = list(_exact(run))
+    singles = [*exact, *steps, *order, *penalty, *scalings, *powers, *alphas, *_others(run)]
     pairs = [
+        *product(exact, scalings + penalty + powers),
         *product(steps, order + penalty),
         *product(steps + order + penalty + alphas, scalings),
         *product(order, penalty + alphas),
@@ -120,9 +122,13 @@ def _alphas(run: Run) -> Iterator[Slip]:
         yield from (Slip("alpha", {"alpha": a}) for a in _USUAL_ALPHAS if a != run.alpha)
 
 
+def _exact(run: Run) -> Iterator[Slip]:
+    if run.alpha:
+        yield Slip("exact", {"method": "newton" if run.problem.logistic else "normal"})
+
+
 def _others(run: Run) -> Iterator[Slip]:
     if run.alpha:
         ones = (1.0,) * run.problem.design.term_count
         yield Slip("start", {"start": None if run.settings.start else ones})
-        yield Slip("exact", {"method": "newton" if run.problem.logistic else "normal"})
         yield Slip("uphill")

@@ -10,6 +10,7 @@ from regression_studio.data.reading import read_file
 from regression_studio.data.samples import load_sample
 from regression_studio.errors import InputError
 from regression_studio.explain.homework import homework_verdict
+from regression_studio.progress import Cancelled, watched_by
 from regression_studio.study.homework.check import check_homework
 from regression_studio.study.homework.exercises import EXERCISES, set_up
 from regression_studio.study.run import solve
@@ -78,7 +79,7 @@ def kinds(homework):
         ("sd", {"theta0": 1}, {"penalised_intercept"}, "θ₀"),
         ("sd", {"ridge": 0}, {"no_penalty"}, "penalty"),
         ("sd", {"alpha": 0.3}, {"alpha"}, "α = 0.3"),
-        ("sd", {"count": 50}, {"iterations"}, "50 iterations"),
+        ("sd", {"count": 15}, {"iterations"}, "15 iterations"),
         ("numpy", {}, {"ddof"}, "numpy"),
         ("range", {}, {"scaling"}, "range"),
         ("min_max", {}, {"min_max"}, "0 to 1"),
@@ -88,8 +89,9 @@ def kinds(homework):
     ],
 )
 def test_each_slip_is_named(scale, slip, expected, words):
-    theta, costs = textbook(*arrays("house-features", scale), **{"ridge": 5.0} | slip)
-    run = descent(ridge=5.0)
+    short = {"ridge": 5.0, "count": 20}  # at the minimum, θ no longer shows how it got there
+    theta, costs = textbook(*arrays("house-features", scale), **short | slip)
+    run = descent(ridge=5.0, iterations=20)
     both = check_homework(run, printed(theta), printed(costs[1:]))
     assert kinds(both) == expected
     assert words in homework_verdict(both).text
@@ -193,7 +195,30 @@ def test_a_general_optimiser_that_stops_just_short(theta0, expected):
     assert kinds(homework) == expected and homework.findings[0].match.near
 
 
+def test_a_descent_that_reaches_the_minimum_is_named_by_its_costs():
+    theta, costs = textbook(*arrays("houses", "numpy"), alpha=0.5)
+    assert kinds(check_homework(descent("houses"), printed(theta))) == {"exact", "ddof"}
+    both = check_homework(descent("houses"), printed(theta), printed(costs))
+    assert kinds(both) == {"alpha", "ddof"}
+
+
+def test_a_theta_that_never_moved():
+    assert "never take a step" in homework_verdict(check_homework(descent("houses"), "0 0")).text
+
+
+def test_the_search_reports_progress_and_can_be_cancelled():
+    def watcher(task, fraction):
+        if task == "Trying the usual slips" and fraction > 0.5:
+            raise Cancelled
+
+    run = descent("houses")
+    with watched_by(watcher), pytest.raises(Cancelled):
+        check_homework(run, "1.2345 6.789")
+
+
 def test_refusals():
+    with pytest.raises(InputError, match="iteration 900,000, far past our 100"):
+        check_homework(descent("houses"), "", "Iteration 900000: 4.5")
     with pytest.raises(InputError, match=r"2 terms \(intercept, size\).*θ₀ missing"):
         check_homework(descent("houses"), "1.5")
     with pytest.raises(InputError, match="Paste"):

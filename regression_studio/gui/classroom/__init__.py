@@ -1,0 +1,1 @@
+"""The sample gallery, the data generator and the homework check."""
