@@ -5,6 +5,7 @@ break a valley narrower than its cells into false hollows, and unscaled valleys 
 """
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,10 +13,23 @@ from regression_studio.analysis.terrain import Section
 from regression_studio.arrays import Floats
 
 _INNER_RINGS, _OUTER_RINGS = 6, 8
-_RAYS = 72
-_TRIAL_DISTANCES = 14
-_REFINEMENTS = 2
 _REACH = 12.0
+_TRIALS = 14
+
+
+@dataclass(frozen=True)
+class _Search:
+    """A crossing is bracketed by trials along its ray, then halved, then interpolated."""
+
+    rays: int
+    halvings: int
+    interpolations: int
+
+
+_QUADRATIC = _Search(72, 0, 0)
+_LOGISTIC = _Search(72, 0, 2)
+# Round separated classes J is a flat wedge with sudden walls, which turn far from the low point.
+_SEPARATED = _Search(144, 9, 2)
 
 
 def ring_rises(marked: float, highest: float) -> Floats:
@@ -34,9 +48,10 @@ def trace_rings(section: Section, rises: Floats, size: Floats) -> Floats:
     `size` is the picture's half-width and half-height. A contour that never closes is cut off far
     outside the picture.
     """
-    # Round separated classes the contours turn sharply, and far from where the rays start.
-    count = _RAYS * (3 if section.terrain.bottom is None else 1)
-    rays = _rays(section.root * size, rises[_INNER_RINGS - 1], count) * size
+    terrain = section.terrain
+    search = _LOGISTIC if terrain.problem.logistic else _QUADRATIC
+    search = _SEPARATED if terrain.bottom is None else search
+    rays = _rays(section.root * size, rises[_INNER_RINGS - 1], search.rays) * size
     wanted = np.sqrt(rises)[:, None]
 
     def heights(distances: Floats) -> Floats:
@@ -44,11 +59,11 @@ def trace_rings(section: Section, rises: Floats, size: Floats) -> Floats:
         found = section.rises((distances[..., None] * rays).reshape(-1, 2))
         return np.sqrt(np.maximum(found, 0.0)).reshape(distances.shape)
 
-    steepness = np.linalg.norm(rays @ section.root.T, axis=1)
-    nearest = wanted[0] / np.maximum(steepness, 20 * wanted[0])
-    trials = np.vstack([0 * nearest, np.geomspace(nearest, _REACH, _TRIAL_DISTANCES)])
+    steepness = np.linalg.norm(rays @ section.root.T, axis=1) / math.sqrt(rises[0])
+    nearest = 1 / np.maximum(steepness, 20.0)
+    trials = np.vstack([0 * nearest, np.geomspace(nearest, _REACH, _TRIALS)])
     found = heights(trials)
-    beyond = np.minimum((found[None] < wanted[:, None]).sum(axis=1), _TRIAL_DISTANCES)
+    beyond = np.minimum((found[None] < wanted[:, None]).sum(axis=1), _TRIALS)
     near, far = (np.take_along_axis(trials, index, 0) for index in (beyond - 1, beyond))
     low, high = (np.take_along_axis(found, index, 0) for index in (beyond - 1, beyond))
 
@@ -56,8 +71,8 @@ def trace_rings(section: Section, rises: Floats, size: Floats) -> Floats:
         share = np.where(high > wanted, (wanted - low) / np.where(high > low, high - low, 1), 1)
         return near + share * (far - near)
 
-    for _ in range(_REFINEMENTS if section.terrain.problem.logistic else 0):
-        middle = crossing()
+    for turn in range(search.halvings + search.interpolations):
+        middle = (near + far) / 2 if turn < search.halvings else crossing()
         height = heights(middle)
         under = height < wanted
         near, low = np.where(under, middle, near), np.where(under, height, low)

@@ -77,7 +77,7 @@ FUNCTIONS = {
         lambda t: 1 / 4 + 4 * np.cos(2 * t),
         span=(-6.0, 6.0),
         method="newton",
-        start=2.2,
+        start=2.05,
         alpha=0.1,
     ),
     "overshoot": Function(

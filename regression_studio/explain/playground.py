@@ -11,7 +11,7 @@ CONVEX_AT_LENGTH = (
 
 _ENDINGS = {
     "minimum": "Reached the global minimum, θ = {theta}, in {steps}.",
-    "local minimum": "Stuck in a local minimum, θ = {theta}, after {steps}.",
+    "local minimum": "Stuck in a local minimum, at θ = {theta}.",
     "maximum": "Stopped on a maximum, θ = {theta}: J′ = 0 there too.",
     "cycle": "It cycles for ever, and never settles.",
     "runaway": "It overshoots, and flies off.",

@@ -116,7 +116,7 @@ def survey(run: Run, pair: Pair, square: bool = False) -> Landscape:
     with np.errstate(all="ignore"):
         origin = _low_point(run) if terrain.bottom is None else terrain.bottom
         section = terrain.section_along(origin, pair)
-        require_drawable(section.root, origin)
+        _require_drawable(section.root, origin)
         centre = origin[list(pair)]
         way, size = _frame(section, -centre)
         if run.settings.start is not None and len(run.settings.start) == len(origin):
@@ -126,12 +126,12 @@ def survey(run: Run, pair: Pair, square: bool = False) -> Landscape:
         mapped = np.full(2, size.max()) if square else size
         heights = section.rises(np.vstack([way, 1.3 * _CORNERS * mapped]))
         marked = heights[0] if heights[0] > 1e-12 * heights.max() else heights.max() / 4
-        require_drawable(size, 1 / size, heights, 1 / marked)
+        _require_drawable(size, 1 / size, heights, 1 / marked)
         rises = ring_rises(marked, heights.max())
         return Landscape(section, pair, size, rises, centre + trace_rings(section, rises, mapped))
 
 
-def require_drawable(*arrays: Floats) -> None:
+def _require_drawable(*arrays: Floats) -> None:
     if not all((abs(array) < 1e290).all() for array in arrays):
         raise InputError("These parameters are too large or too small to draw the cost over.")
 

@@ -9,6 +9,8 @@ from regression_studio.solvers.loop import Goal
 from regression_studio.study.run import Run, solve
 from regression_studio.study.settings import DEFAULT_TOLERANCE, Settings
 
+MOST_TERMS = 500
+"""Solving twice more and finding every eigenvalue grows with the cube of the terms."""
 # In multiplications, or what takes as long: about a fifth of a second for each descent.
 _WORK = 200_000_000
 _STEP_OVERHEAD = 8_000

@@ -8,9 +8,10 @@ import numpy as np
 from regression_studio.analysis.terrain import Section, Terrain
 from regression_studio.arrays import Floats
 from regression_studio.solvers.newton import newton_step
-from regression_studio.study.landscape import Route, require_drawable
+from regression_studio.study.landscape import Route
 from regression_studio.study.run import Frame, Run
 
+LARGEST_DRAWN = 1e150
 _CURVE_POINTS = 61
 _MOST_EARLIER_STEPS = 20
 _ROUNDING = 1e-14
@@ -103,7 +104,7 @@ class NewtonLine:
 
 
 def newton_line(terrain: Terrain, frame: Frame) -> NewtonLine | None:
-    """None if there is no Newton step to take, even from the start."""
+    """None if there is no Newton step that can be drawn."""
     run = frame.run
     with np.errstate(all="ignore"):
         if not frame.is_answer and (line := _newton_line(terrain, frame)):
@@ -142,7 +143,8 @@ def _newton_line(terrain: Terrain, frame: Frame) -> NewtonLine | None:
     shares = np.linspace(-0.25, 1.25, _CURVE_POINTS)
     ts = np.unique(np.r_[end * shares, min(3 * (root or end), end) * shares, 0.0, 1.0])
     found = slopes(ts)
-    require_drawable(found)
+    if not (abs(found) < LARGEST_DRAWN).all():
+        return None
     return NewtonLine(frame.step, False, slope, ts, found, root, _taken(frame, point, step))
 
 

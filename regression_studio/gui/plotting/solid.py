@@ -20,7 +20,7 @@ from regression_studio.gui.plotting.relief import (
 )
 from regression_studio.gui.widgets.text import shorten
 
-_HEIGHT = 1.0
+_HEIGHT = 1.3
 _CLEARANCE = 0.15
 """Between the floor and the lowest point, as a share of the surface's height."""
 _TILT_FROM_ABOVE = 70.0
@@ -35,7 +35,7 @@ class Camera:
     """Angles in degrees. It looks at a stage from -1 to 1 across and up, whose floor is at 0."""
 
     turn: float = 24.0
-    tilt: float = 52.0
+    tilt: float = 42.0
 
     @staticmethod
     def facing(across: float, up: float) -> "Camera":
@@ -121,7 +121,7 @@ class Solid(PaintedMark):
         seen_from_below = self.camera.view(normals)[:, 2] > 0
         lit = self.camera.view(normals) * [1, 1, -1] @ _LIGHT / np.where(areas > 0, areas, 1.0)
         levels = rings // 2 / (len(mesh) // 2)
-        depths = 0.95 - 0.6 * levels + (0.45 * (1 - abs(lit)) + 0.15 * seen_from_below)
+        depths = 1.0 - 0.8 * levels + 0.5 * (1 - abs(lit)) + 0.45 * seen_from_below
         top, deep = (np.array(depth_colour(theme, depth).getRgbF())[:3] for depth in (0.0, 1.0))
         colours = (top + depths[:, None] * (deep - top)).clip(0, 1).tolist()
         corners, line = self._pixels(faces), theme.pen("points", opacity=0.75)

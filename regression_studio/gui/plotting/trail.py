@@ -38,7 +38,7 @@ class Trail:
             pixels = np.nan_to_num(to_pixels(self.plot, points), nan=-1e6).clip(-1e6, 1e6)
         starts, ends = _distinct_segments(pixels)
         # A diverging path would rule the plot all over with steps that neither start nor end on it.
-        on_plot = ((pixels >= 0) & (pixels <= size)).all(axis=1)
+        on_plot = (pixels == pixels.clip(0, size)).sum(axis=1) == 2
         passing = ~on_plot[starts] & ~on_plot[ends]
         kept = ~passing | (passing.cumsum() <= _MOST_PASSING) | on_plot[-1:].all()
         starts, ends = starts[kept], ends[kept]

@@ -45,6 +45,7 @@ class FunctionsView(View):
         self.state = Playground()
         self.walk = walk(self.state)
         self.plot = TangentPlot(session.theme, "functionsPlot")
+        self.plot.note.set_look(Look("text", 1.05))
         self.trail = Trail(self.plot, Look("muted", 1.3), z=10.5)
         self.lowest = Points(self.plot, Look("optimum", 19, symbol="d"), z=15)
         self._remark = describe(label(role="small", wrap=True), "convexLabel", "", CONVEX_AT_LENGTH)

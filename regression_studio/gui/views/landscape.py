@@ -8,15 +8,15 @@ from PySide6.QtGui import QMouseEvent
 
 from regression_studio.arrays import Floats
 from regression_studio.explain.landscape import landscape_note, path_label
+from regression_studio.explain.numbers import number
 from regression_studio.gui.pins import PinnedRun
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Points
-from regression_studio.gui.plotting.relief import Arrow, pixel_size, to_pixels
+from regression_studio.gui.plotting.relief import Arrow, Caption, pixel_size, to_pixels
 from regression_studio.gui.plotting.trail import Trail
 from regression_studio.gui.session import Session
 from regression_studio.gui.views.landscape_plot import FAINT_PATH, PATH, LandscapePlot
 from regression_studio.gui.views.pair_view import EQUAL_TIP, PairView
-from regression_studio.gui.widgets.text import describe
 from regression_studio.study.comparison import frame_beside
 from regression_studio.study.landscape import Landscape, Pair, Route
 from regression_studio.study.run import Frame, Run
@@ -38,10 +38,11 @@ class LandscapeView(PairView):
         self.body.addWidget(self.plot, 1)
         self.arrow = Arrow(self.plot, Look("text", 1.8))
         self.pointed = Points(self.plot, Look("validation", 11, hollow=True), z=25)
+        self.reading = Caption(self.plot, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignLeft)
         self.pinned: list[tuple[PinnedRun, Route, Trail]] = []
         self._equal = self.add_option("equalAspectOption", "Equal scales", EQUAL_TIP)
         self.plot.view_box.sigResized.connect(self.rearrange)
-        describe(self.plot, "landscapePlot", self.title, _HINT)
+        self.plot.setAccessibleDescription(_HINT)
         self.plot.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self.plot.viewport().installEventFilter(self)
         self.redraw_on(session.pins.changed)
@@ -74,7 +75,8 @@ class LandscapeView(PairView):
         elif frame.run.method.iterative:
             plot.trail.draw(route.position(frame.step), path_label(frame.run, route.run))
             plot.current.draw(x, y)
-            self._draw_arrow(landscape, frame.theta)
+            # At the minimum there is no gradient left, so the one at the start is shown.
+            self._draw_arrow(landscape, (frame.run.frame(0) if frame.is_answer else frame).theta)
         else:
             plot.trail.draw(None, path_label(frame.run, route.run))
             plot.current.clear()
@@ -131,8 +133,12 @@ class LandscapeView(PairView):
         theta = self.session.shared.preview_theta.value
         if theta is None or self.landscape is None or not self.isVisible():
             self.pointed.clear()
-        else:
-            self.pointed.draw(*theta[list(self.landscape.pair)])
+            self.reading.clear()
+            return
+        point = theta[list(self.landscape.pair)]
+        self.pointed.draw(*point)
+        cost = number(float(self.landscape.costs_at(point[None])[0]))
+        self.reading.draw(f"J = {cost}. Click to start here.")
 
     def _start_from(self, theta: Floats) -> None:
         session, run = self.session, self.session.run

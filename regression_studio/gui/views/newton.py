@@ -51,7 +51,7 @@ class NewtonView(RouteView):
     def _draw(self, terrain: Terrain, run: Run, line: NewtonLine | None) -> None:
         plot = self.plot
         if line is None:
-            plot.wipe("J is flat here, so Newton's method has no step to take.")
+            plot.wipe("There is no Newton step to show: here J is flat, or too large to draw.")
             return
         ts, slope = line.ts, line.slope
         # Far from the minimum J′ can climb so high that the tangent would seem to lie on the axis.

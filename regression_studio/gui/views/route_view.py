@@ -17,7 +17,7 @@ def is_quick(run: Run) -> bool:
     """Whether J can be worked out at a few thousand points within a frame."""
     problem = run.problem
     few_rows = not problem.logistic or problem.row_count <= _MOST_LOGISTIC_ROWS
-    return few_rows and problem.design.term_count <= _MOST_TERMS
+    return few_rows and run.optimum is not None and problem.design.term_count <= _MOST_TERMS
 
 
 def _is_outgrown(route: Route) -> bool:

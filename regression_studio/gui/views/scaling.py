@@ -13,7 +13,7 @@ from regression_studio.gui.widgets.text import describe, label
 from regression_studio.study.comparison import frame_beside
 from regression_studio.study.landscape import Landscape, Pair, Route, survey
 from regression_studio.study.run import Frame, Run
-from regression_studio.study.scaling_trial import Trial, trial_inputs, try_both_scalings
+from regression_studio.study.scaling_trial import MOST_TERMS, Trial, trial_inputs, try_both_scalings
 
 _HEADINGS = ("Unscaled", "Scaled")
 _ROOMY_LETTERS = 50
@@ -47,6 +47,8 @@ class ScalingView(PairView):
     def needs(self, run: Run) -> str | None:
         if run.optimum is None:
             return "This needs a minimum, and separated classes have none. Add some ridge λ."
+        if run.problem.design.term_count > MOST_TERMS:
+            return f"This needs a model of at most {MOST_TERMS} terms."
         return super().needs(run)
 
     def show_run(self, run: Run) -> None:

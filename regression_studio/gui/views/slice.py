@@ -24,7 +24,7 @@ from regression_studio.gui.views.tangent_plot import TangentPlot
 from regression_studio.gui.widgets.text import describe
 from regression_studio.study.landscape import Route
 from regression_studio.study.run import Frame, Run
-from regression_studio.study.step_pictures import Slice, slice_at, slice_span
+from regression_studio.study.step_pictures import LARGEST_DRAWN, Slice, slice_at, slice_span
 
 _TIP = "The parameter along the bottom. The others are held as they are at the step shown."
 _MOST_TERMS_AT_ONCE = 100
@@ -84,7 +84,7 @@ class SliceView(RouteView):
         plot, frame, xs = self.plot, picture.frame, picture.xs
         run, at, cost = frame.run, picture.at, frame.cost
         plot.set_titles(theta_titles(run)[self.parameter], "Cost J")
-        if not (abs(np.r_[xs, picture.costs]) < 1e150).all():
+        if not (abs(np.r_[xs, picture.costs]) < LARGEST_DRAWN).all():
             plot.wipe("The cost here is too large to draw.")
             return
         low, high = span_of(picture.costs, pad=0)
