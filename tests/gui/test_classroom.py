@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox
 
 from regression_studio.gui.classroom.draw_layers import EarlierFits, TrueCurve
 from regression_studio.gui.classroom.homework_layers import TheirCosts, TheirFit
@@ -41,6 +42,17 @@ def test_work_that_a_guard_keeps_is_not_replaced(studio):
     studio.trigger("generateAction")
     studio.click("drawButton")
     assert studio.session.study is before
+
+
+def test_a_sample_waits_until_edited_data_is_given_up(studio):
+    studio.change(excluded=(0,))
+    studio.trigger("samplesAction")
+    studio["sampleList"].setCurrentRow(2)
+    studio.click("openSampleButton")
+    assert studio.session.study.table.name == "houses"
+    box = studio.window.findChild(QMessageBox)
+    box.button(QMessageBox.StandardButton.Discard).click()
+    studio.wait_for(lambda: studio.session.study.table.name == "taxi-fares")
 
 
 def test_the_generator_follows_its_controls_only_while_its_data_is_open(studio):

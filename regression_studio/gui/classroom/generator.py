@@ -109,9 +109,9 @@ class Generator(SideDialog):
         self.session.jobs.request(self, work, done)
 
     def _adopt(self, recipe: Recipe, again: bool, table: Table) -> None:
-        document, before = self.session.document, self._shown
-        if (before is None or document.edited) and not self.session.may_discard():
+        if not self.session.may_discard(partial(self._adopt, recipe, again, table)):
             return
+        document, before = self.session.document, self._shown
         settings = Settings(degree=SHAPES[recipe.shape].degree)
         earlier: tuple[Table, ...] = ()
         if before and before.recipe.shape == recipe.shape:

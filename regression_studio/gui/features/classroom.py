@@ -62,7 +62,7 @@ class Classroom(QObject):
 
     def _adopt(self, study: Study) -> None:
         session = self._window.session
-        if session.may_discard():
+        if session.may_discard(partial(self._adopt, study)):
             session.document.open(study)
             session.playback.cue()
 
