@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from regression_studio.errors import InputError
 from regression_studio.study.comparison import PlotName, why_not_on
@@ -13,6 +13,8 @@ from regression_studio.study.study import Study
 
 if TYPE_CHECKING:
     from regression_studio.gui.session import Session
+
+_GATHER_MILLISECONDS = 200
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Pins(QObject):
         self._session = session
         # A finished run, or why there is none, or None while it is being solved.
         self._outcomes: dict[Study, Run | str | None] = {}
+        self._soon = QTimer(self, singleShot=True, interval=_GATHER_MILLISECONDS)
+        self._soon.timeout.connect(self.changed)
         session.document.pins_changed.connect(self._update)
         session.outcome_changed.connect(self._solve_new)
 
@@ -85,8 +89,13 @@ class Pins(QObject):
         return solve(study, next(lenders, None))
 
     def _keep(self, study: Study, outcome: Run | str) -> None:
+        """Pins that are solved in a burst are drawn once, together."""
         self._outcomes[study] = outcome
-        self.changed.emit()
+        if None not in self._outcomes.values():
+            self._soon.stop()
+            self.changed.emit()
+        elif not self._soon.isActive():
+            self._soon.start()
 
     def _fail(self, study: Study, error: Exception) -> None:
         if not isinstance(error, InputError):

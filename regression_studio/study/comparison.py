@@ -29,10 +29,14 @@ def why_not_on(plot: PlotName, pinned: Run, current: Run) -> str | None:
     return reason or _other_variables(pinned, current) or _other_coordinates(pinned, current)
 
 
-def frame_beside(pinned: Run, frame: Frame) -> Frame:
+def step_beside(pinned: Run, frame: Frame) -> int:
     """The same step of `pinned`; or its last, once the run being watched has ended."""
     ended = frame.run.finished and frame.step >= frame.run.last_step
-    return pinned.final if ended else pinned.frame(frame.step)
+    return pinned.last_step if ended else min(frame.step, pinned.last_step)
+
+
+def frame_beside(pinned: Run, frame: Frame) -> Frame:
+    return pinned.frame(step_beside(pinned, frame))
 
 
 def gaps(runs: Sequence[Run]) -> list[Floats] | None:

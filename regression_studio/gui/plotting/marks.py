@@ -15,6 +15,8 @@ from regression_studio.gui.plotting.legend import Look, line_style, symbol_style
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.theme import Colour
 
+_MOST_JOINED_TURNS = 60
+
 
 class PlotMark:
     """Made once, then drawn and cleared as often as needed. A higher `z` is in front."""
@@ -68,7 +70,11 @@ class Curve(PlotMark):
 
     def draw(self, x: ArrayLike, y: ArrayLike, label: str = "") -> None:
         """Draw y as a function of x, thinned to about a thousand points with its peaks kept."""
-        self.draw_path(*thin(np.asarray(x, float), np.asarray(y, float)), label)
+        xs, ys = thin(np.asarray(x, float), np.asarray(y, float))
+        # Qt strokes a wide, jagged line ten times faster as separate segments.
+        turns = np.count_nonzero(np.diff(ys[1:] > ys[:-1]))
+        self.item.setSegmentedLineMode("on" if turns > _MOST_JOINED_TURNS else "auto")
+        self.draw_path(xs, ys, label)
 
     def draw_path(self, x: ArrayLike, y: ArrayLike, label: str = "") -> None:
         """Draw through every point."""

@@ -24,7 +24,8 @@ from regression_studio.study.comparison import why_not_on
 from regression_studio.study.pinning import RACERS
 from regression_studio.study.run import Run
 
-_ROOMY_HEIGHT = 400
+_CHART_LETTERS = 19
+_WIDE_LETTERS = 40
 _HINT = "Pin this run, and it stays on the plots while you change the settings."
 _AGAINST_TIP = "Steps differ in how long they take, so the fewest need not be the fastest."
 _HEIGHT_TIP = "J − least J is drawn on a log axis, where steady convergence is a straight line."
@@ -106,12 +107,12 @@ class CompareView(View):
 
     def _arrange(self) -> None:
         """With little room, the table and the plot take turns."""
-        roomy = self.height() >= _ROOMY_HEIGHT
+        roomy = self.height() - self.table.full_height >= self.theme.pixels(_CHART_LETTERS)
         self._flip.setVisible(not roomy)
         self._chart.setVisible(roomy or self._flip.isChecked())
         self._list.setVisible(roomy or not self._flip.isChecked())
-        self.table.show_costs(roomy)
-        self.table.setMaximumHeight(self.table.full_height if roomy else _ROOMY_HEIGHT)
+        self.table.show_costs(self.width() >= self.theme.pixels(_WIDE_LETTERS))
+        self.table.setMaximumHeight(self.table.full_height if roomy else self.height())
 
     def _fill(self, run: Run) -> None:
         entries = [Entry("Current run", "fit", run, self._seconds(run))]

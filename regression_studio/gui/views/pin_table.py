@@ -47,7 +47,10 @@ class PinTable(QTableWidget):
         self._session = session
         self.entries: Sequence[Entry] = ()
         for column, (text, tip) in enumerate(_HEADINGS.items()):
-            self.setHorizontalHeaderItem(column, _item(text, column, tip))
+            heading = _item(column)
+            heading.setText(text)
+            heading.setToolTip(tooltip(tip))
+            self.setHorizontalHeaderItem(column, heading)
         header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -75,22 +78,30 @@ class PinTable(QTableWidget):
         self.setColumnHidden(_COST_COLUMN, not shown)
 
     def fill(self, entries: Sequence[Entry]) -> None:
-        self.entries, theme = entries, self._session.theme
+        self.entries = entries
         self.ensurePolished()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
         with QSignalBlocker(self):
             self.setRowCount(len(entries))
             for line, entry in enumerate(entries):
-                for column, (text, tip) in enumerate(_cells(entry)):
-                    item = _item(text, column, f"{tip}\n{entry.remark}".strip())
-                    item.setForeground(theme.colour("faint" if entry.remark else "text"))
-                    if not column:
-                        swatch = theme.colour(entry.colour, 0.45 if entry.remark else 1.0)
-                        item.setData(Qt.ItemDataRole.DecorationRole, swatch)
-                    if line and not column:
-                        item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-                    self.setItem(line, column, item)
+                self._fill_line(line, entry)
         self._enable_actions()
+
+    def _fill_line(self, line: int, entry: Entry) -> None:
+        theme, font = self._session.theme, self.font()
+        font.setItalic(bool(entry.remark))
+        for column, (text, tip) in enumerate(_cells(entry)):
+            # Items are kept, so that a name being typed outlives a refresh.
+            if (item := self.item(line, column)) is None:
+                item = _item(column, editable=line > 0 and column == 0)
+                self.setItem(line, column, item)
+            item.setText(text)
+            item.setToolTip(tooltip(f"{tip}\n{entry.remark}".strip()))
+            item.setForeground(theme.colour("muted" if entry.remark else "text"))
+            item.setFont(font)
+            if not column:
+                swatch = theme.colour(entry.colour, 0.45 if entry.remark else 1.0)
+                item.setData(Qt.ItemDataRole.DecorationRole, swatch)
 
     def _add_actions(self) -> None:
         session = self._session
@@ -131,12 +142,12 @@ class PinTable(QTableWidget):
         pinning.rename_pin(self._session, line - 1, name)
 
 
-def _item(text: str, column: int, tip: str) -> QTableWidgetItem:
-    item = QTableWidgetItem(text)
+def _item(column: int, editable: bool = False) -> QTableWidgetItem:
+    item = QTableWidgetItem()
     side = Qt.AlignmentFlag.AlignRight if column else Qt.AlignmentFlag.AlignLeft
     item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
-    item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
-    item.setToolTip(tooltip(tip))
+    flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+    item.setFlags(flags | Qt.ItemFlag.ItemIsEditable if editable else flags)
     return item
 
 

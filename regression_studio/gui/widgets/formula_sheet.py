@@ -13,7 +13,7 @@ from regression_studio.gui.theme import Theme
 from regression_studio.gui.typesetting import INK, SIZE
 
 _ZOOMS = (2.3, 2.1, 1.9, 1.75, 1.6, 1.5, 1.4, 1.3, 1.2)
-_WIDE_LETTERS = 44
+_WIDE_LETTERS = 40
 _STALE_OPACITY = 0.18
 _WRAPPED = int(Qt.TextFlag.TextWordWrap)
 

@@ -13,7 +13,7 @@ from regression_studio.gui.views.cost_scene import CostScene
 from regression_studio.gui.views.fit_scene import FitScene
 from regression_studio.gui.views.plot_view import Layer, LayeredView
 from regression_studio.gui.widgets.text import shorten
-from regression_studio.study.comparison import frame_beside
+from regression_studio.study.comparison import frame_beside, step_beside
 from regression_studio.study.run import Frame
 
 _LONGEST_NAME = 36
@@ -25,7 +25,7 @@ class PinnedFits(Layer[FitScene]):
         super().__init__(view)
         self.curves = MarkPool(Curve, self.plot, z=11)
         self._pins: list[PinnedRun] = []
-        self._drawn: dict[int, tuple[int, float]] = {}
+        self._drawn: dict[int, tuple[object, ...]] = {}
         self.session.pins.changed.connect(view.redraw)
 
     def show_scene(self, scene: FitScene) -> None:
@@ -33,16 +33,16 @@ class PinnedFits(Layer[FitScene]):
         distinct = scene.projection.kind != "actual"
         self._pins = self.session.pins.on("fit", scene.run) if distinct else []
         self.curves.resize([Look(pin.colour, 2.0, dashed=True) for pin in self._pins])
-        self._drawn = {}
+        self._drawn = {j: drawn for j, drawn in self._drawn.items() if j < len(self._pins)}
 
     def show_frame(self, scene: FitScene, frame: Frame) -> None:
         spans, threshold = (self.plot.x_span, self.plot.y_span), self.session.shared.threshold.value
         for position, (pin, curve) in enumerate(zip(self._pins, self.curves, strict=True)):
-            beside = frame_beside(pin.run, frame)
-            if self._drawn.get(position) != (beside.step, threshold):
-                self._drawn[position] = beside.step, threshold
+            wanted = pin, step_beside(pin.run, frame), scene.projection, spans, threshold
+            if self._drawn.get(position) != wanted:
+                self._drawn[position] = wanted
                 with np.errstate(all="ignore"):
-                    line = scene.trace(beside, *spans, threshold)
+                    line = scene.trace(frame_beside(pin.run, frame), *spans, threshold)
                 curve.draw_path(*line, shorten(pin.name, _LONGEST_NAME))
 
 
@@ -77,7 +77,7 @@ class PinnedCosts(Layer[CostScene]):
         for (pin, heights), curve, marker in zip(
             self._pins, self.curves, self.markers, strict=True
         ):
-            step = frame_beside(pin.run, frame).step
+            step = step_beside(pin.run, frame)
             name = shorten(pin.name, _LONGEST_NAME)
             # The legend already has the current method under its own name.
             name += ", pinned" * (name == scene.run.method.label)
