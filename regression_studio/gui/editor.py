@@ -58,19 +58,19 @@ class Editor(QObject):
         Work that may be long even on a small table is `big`. Bad input goes to the message bar.
         """
         study = self._document.study
-        self._queue.append(edit := _Edit(label, work, then, _shape(study.table)))
-        if len(self._queue) > 1:
-            return
-        if big or not is_small_table(study.table):
+        edit = _Edit(label, work, then, _shape(study.table))
+        if big or self._queue or not is_small_table(study.table):
+            self._queue.append(edit)
             self._start()
             return
-        self._queue.clear()
         try:
             self._commit(edit, work(study))
         except InputError as error:
             self._messages.report(error)
 
     def _start(self) -> None:
+        if self.worker.tasks:
+            return
         study = self._document.study
         while self._queue and self._queue[0].shape != _shape(study.table):
             label = self._queue.popleft().label
@@ -88,8 +88,7 @@ class Editor(QObject):
     def _finish(self, before: Study, after: Study) -> None:
         # If the document moved on meanwhile, the edit stays first in line and is made afresh.
         if before is self._document.study:
-            self._commit(self._queue[0], after)
-            self._queue.popleft()
+            self._commit(self._queue.popleft(), after)
         self._start()
 
     def _fail(self, error: Exception) -> None:

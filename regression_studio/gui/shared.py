@@ -41,6 +41,8 @@ class Shared(QObject):
         """The picture that was held for a guess, while its answer is on show."""
         self.likelihood: Value[bool] = Value(self, False)
         """Logistic views show the log likelihood ℓ rising in place of J falling."""
+        self.dragged_view: Value[QObject | None] = Value(self, None)
+        """While something is dragged in this view, the others redraw less often."""
         self.solver_x: Value[bool] = Value(self, False)
         """The table shows X as the solver sees it, in place of the data."""
         self.hand_open: Value[bool] = Value(self, False)

@@ -10,6 +10,7 @@ import numpy as np
 from regression_studio.arrays import Ints
 from regression_studio.data import edits
 from regression_studio.data.derived import Derived
+from regression_studio.data.labels import without_unused_levels
 from regression_studio.data.table import Column
 from regression_studio.errors import InputError
 from regression_studio.limits import MAX_LEVELS
@@ -38,9 +39,16 @@ def set_values(study: Study, row: int, values: Mapping[str, float]) -> Study:
 
 def clear_cells(study: Study, cells: Mapping[str, Ints]) -> Study:
     table = study.table
-    for name, rows in cells.items():
-        table = edits.set_cells(table, name, dict.fromkeys(_each(rows), ""))
-    return Study(table, study.settings)
+    columns = (_cleared(c, cells[c.name]) if c.name in cells else c for c in table.columns)
+    return Study(replace(table, columns=tuple(columns)), study.settings)
+
+
+def _cleared(column: Column, rows: Ints) -> Column:
+    gone = np.zeros(len(column.values), bool)
+    gone[rows] = True
+    faults = {row: text for row, text in column.faults.items() if not gone[row]}
+    values = np.where(gone, np.nan, column.values)
+    return without_unused_levels(replace(column, values=values, faults=faults))
 
 
 def insert_row(study: Study, at: int) -> Study:

@@ -1,5 +1,4 @@
 import pytest
-from PySide6.QtWidgets import QPushButton
 
 from tests.support.editing import dialog, name_file, shown, values
 
@@ -42,7 +41,6 @@ def test_an_ambiguous_date_is_settled_from_the_message_and_keeps_the_settings(st
     studio.change(features=("day",))
     labels = [text for text, _ in studio.session.messages.current.offers]
     assert labels == ["Day first", "Month first", "Import options…"]
-    studio.wait_for(lambda: studio["messageBar"].findChild(QPushButton).isVisible())
     studio.press("Month first")
     assert shown(studio["dataTable"])[1][0] == "2021-03-07"
     assert studio.run.settings.features == ("day",)

@@ -74,7 +74,7 @@ def test_points_are_added_dragged_in_one_step_and_removed(studio, layer):
     assert (x[6], y[6]) == (pytest.approx(9, abs=0.1), pytest.approx(10, abs=1))
     np.testing.assert_allclose(studio.session.frame.coefficients, np.polyfit(x, y, 1)[::-1])
     QTest.mouseRelease(studio["fitPlot"].viewport(), LEFT, pos=spot(studio, 9, 10))
-    assert not layer.view.axes_held
+    assert not layer.view.axes_held and studio.view("cost").scene.run is studio.run
     studio.trigger("undoAction")
     assert studio.session.study is added
     click(studio, 4, 35, RIGHT)

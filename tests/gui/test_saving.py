@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from regression_studio.gui import MainWindow
@@ -145,3 +146,9 @@ def test_a_window_left_at_the_question_lets_the_program_end():
     script = EDITING_WINDOW + "assert not window.close()\nwindow.deleteLater()\napp.processEvents()"
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
     assert ended.returncode == 0, ended.stderr
+
+
+def test_a_caller_that_waits_gets_the_answer(studio, source):
+    for button in (Button.Cancel, Button.Discard):
+        QTimer.singleShot(0, lambda b=button: dialog(studio, QMessageBox).button(b).click())
+        assert studio.session.may_discard() == (button == Button.Discard)

@@ -49,10 +49,12 @@ def recovery_folder() -> Path:
 def abandoned_copies() -> list[Path]:
     """The newest first."""
     found = []
-    for path in recovery_folder().glob("*.regstudio"):
+    for path in {file.with_suffix(".regstudio") for file in recovery_folder().glob("[!.]*")}:
         if copy := Copy.claim(path):
-            with suppress(OSError):
+            try:
                 found.append((path.stat().st_mtime, path))
+            except FileNotFoundError:  # the crash came before the first copy was complete
+                copy.delete()
             copy.lock.unlock()
     return [path for _, path in sorted(found, reverse=True)]
 

@@ -38,7 +38,7 @@ class Saving(QObject):
         self._worker = Worker(self)
         self._session.enlist(self._worker)
         self._asking = self._agreed = False
-        self._when_idle: Callable[[], object] | None = None
+        self._when_idle: list[Callable[[], object]] = []
         self._session.activity_changed.connect(self._check_idle)
         add, keys = partial(window.menus.add, "File", "save"), QKeySequence.StandardKey
         add("&Save", self.save, name="saveAction", shortcut=keys.Save)
@@ -50,7 +50,7 @@ class Saving(QObject):
         self._window.data_pane.table.finish_typing()
         state = state or self._document.state
         if self._session.editor.worker.tasks:
-            self._when_idle = partial(self.save, state, reply)
+            self._when_idle.append(partial(self.save, state, reply))
         elif state.path is not None and state.path.suffix.lower() == _SUFFIX:
             self._write(state, state.path, reply)
         else:
@@ -127,7 +127,7 @@ class Saving(QObject):
     def _settle(self, given_up: list[DocumentState], reply: Reply) -> None:
         """Wait for edits and saves under way, then ask about each piece of unsaved work."""
         if self._is_busy():
-            self._when_idle = partial(self._settle, given_up, reply)
+            self._when_idle.append(partial(self._settle, given_up, reply))
             return
         state = next((each for each in self._document.unsaved if each not in given_up), None)
         if state is None:
@@ -151,9 +151,8 @@ class Saving(QObject):
         return bool(self._worker.tasks or self._session.editor.worker.tasks)
 
     def _check_idle(self) -> None:
-        if self._when_idle and not self._is_busy():
-            carry_on, self._when_idle = self._when_idle, None
-            carry_on()
+        while self._when_idle and not self._is_busy():
+            self._when_idle.pop(0)()
 
     def _ask(self, question: str, buttons: _Button, answered: Callable[[_Button], object]) -> None:
         box = QMessageBox(QMessageBox.Icon.Question, APP_NAME, question, buttons, self._window)

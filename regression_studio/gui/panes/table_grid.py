@@ -1,9 +1,15 @@
 """A grid over a TableModel, quick at any size, whose headers say what each column holds."""
 
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from regression_studio.arrays import Bools, Floats, Ints
+from regression_studio.data.table import Table
 from regression_studio.gui.panes.table_model import TableModel
 from regression_studio.gui.theme import Theme
 
@@ -85,15 +91,36 @@ class TableGrid(QTableView):
         self.setModel(self.cells)
         theme.changed.connect(self.size_cells)
 
+    def repaint_lines(self, differs: Callable[[Ints], Bools]) -> None:
+        """Those on screen whose rows differ. Painting them all would slow a dragged point."""
+        first, last = self.rowAt(0), self.rowAt(self.viewport().height())
+        end = last + 1 if last >= 0 else self.cells.rowCount()
+        lines, order = np.arange(max(first, 0), end), self.cells.order
+        for line in lines[differs(lines if order is None else order[lines])].tolist():
+            top, viewport = self.rowViewportPosition(line), self.viewport()
+            viewport.update(0, top, viewport.width(), self.rowHeight(line))
+
+    def repaint_changes(self, before: Table) -> None:
+        """`before` has the same shape as the table now shown."""
+        for old, new in zip(before.columns, self.cells.table.columns, strict=True):
+            if (old.kind, old.levels, old.faults) != (new.kind, new.levels, new.faults):
+                self.viewport().update()
+            elif old is not new:
+                self.repaint_lines(partial(_differs, old.values, new.values))
+        self._repaint_heading()
+
     def repaint_all(self) -> None:
-        """After a change that keeps the table's shape."""
+        self._repaint_heading()
+        for part in (self, self.verticalHeader()):
+            part.viewport().update()
+
+    def _repaint_heading(self) -> None:
         measured = self.cells.table.columns[:_MEASURED_COLUMNS]
         gaps = self.cells.matrix is None and any(column.gap_count for column in measured)
         if gaps != self.heading.shows_gaps:
             self.heading.shows_gaps = gaps
             self.updateGeometries()
-        for part in (self, self.heading, self.verticalHeader()):
-            part.viewport().update()
+        self.heading.viewport().update()
 
     def size_cells(self) -> None:
         theme, cells = self._theme, self.cells
@@ -108,3 +135,7 @@ class TableGrid(QTableView):
             width = min(max(max(widths) + 10, theme.pixels(5)), theme.pixels(10))
             self.setColumnWidth(position, width)
         self.updateGeometries()
+
+
+def _differs(a: Floats, b: Floats, rows: Ints) -> Bools:
+    return a[rows] != b[rows]

@@ -117,6 +117,7 @@ class DataTable(TableGrid):
         line, position = min(current.row(), table.row_count - 1), current.column()
         scrolled = self.horizontalScrollBar().value(), self.verticalScrollBar().value()
         cells.settings = self._session.study.settings
+        before, matrix = cells.table, cells.matrix
         cells.set_table(table, self._matrix)
         if cells.names != names:
             self.size_cells()
@@ -126,14 +127,19 @@ class DataTable(TableGrid):
             self.horizontalScrollBar().setValue(scrolled[0] if names else 0)
             self.verticalScrollBar().setValue(scrolled[1] if names else 0)
             self._sort()
+        elif matrix is cells.matrix is None:
+            self.repaint_changes(before)
+            return
         self.repaint_all()
 
     def _show_outcome(self) -> None:
         session, run = self._session, self._session.outcome.run
         fits = run is not None and len(run.selection.roles) == self.cells.rowCount()
         roles = run.selection.roles if run and fits else None
-        if roles is not self.cells.roles:
-            self.cells.roles = roles
+        before, self.cells.roles = self.cells.roles, roles
+        if before is not None and roles is not None:
+            self.repaint_lines(lambda rows: before[rows] != roles[rows])
+        elif before is not roles:
             self.viewport().update()
         if run is None or not session.shared.solver_x.value:
             session.jobs.cancel((self, "matrix"))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal, SignalInstance
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QStackedLayout, QToolButton, QWidget
 
@@ -17,6 +17,7 @@ from regression_studio.study.run import Frame, Run
 
 T = TypeVar("T")
 _SMALL_PROBLEM_CELLS = 100_000
+_BYSTANDER_MILLISECONDS = 150
 
 
 def is_small(run: Run) -> bool:
@@ -42,6 +43,9 @@ class View(QFrame):
         self._jobs = ViewJobs(session.jobs, self._job_failed, self._job_cancelled)
         self._run_stale = self._frame_stale = True
         self._drawing = False
+        self._later = QTimer(self, singleShot=True, interval=_BYSTANDER_MILLISECONDS)
+        self._later.timeout.connect(self._draw_if_visible)
+        session.shared.dragged_view.changed.connect(self._draw_if_visible)
         self._build()
         self.redraw_on(session.playback.run_changed)
         self.redraw_on(session.theme.changed)
@@ -67,6 +71,13 @@ class View(QFrame):
 
     def redraw_frame(self) -> None:
         self._frame_stale = True
+        if self.session.shared.dragged_view.value in (None, self):
+            self._draw_if_visible()
+        elif not self._later.isActive():
+            self._later.start()
+
+    def _draw_if_visible(self) -> None:
+        self._later.stop()
         if self.isWindow() or self.isVisibleTo(self.window()):
             self.draw_if_stale()
 
@@ -168,7 +179,7 @@ class View(QFrame):
     def _build(self) -> None:
         self.setProperty("role", "card")
         self._title = describe(label(role="title"), "viewTitle", "", "Double-click to enlarge.")
-        self._title.setMinimumWidth(1)
+        self._title.setMinimumWidth(self.theme.pixels(2.4))
         self._title.installEventFilter(self)
         self.set_title(self.title)
         self._options_button = self._make_options_button()

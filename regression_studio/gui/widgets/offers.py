@@ -1,20 +1,46 @@
 """A line of one-click fixes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QStyle, QStyleOptionButton, QStylePainter, QWidget
 
 from regression_studio.gui.messages import Offer
 from regression_studio.gui.widgets.layout import clear, column, row
-from regression_studio.gui.widgets.text import button, shorten, tooltip
+from regression_studio.gui.widgets.text import no_mnemonic, shorten, tooltip
+
+
+class _OfferButton(QPushButton):
+    """Short of room, its words end in an ellipsis."""
+
+    def __init__(self, text: str, action: Callable[[], object]) -> None:
+        super().__init__(no_mnemonic(shorten(text)))
+        self.setProperty("role", "fix")
+        self.setAccessibleName(text)
+        self.setToolTip(tooltip(text))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(lambda: action())
+
+    def minimumSizeHint(self) -> QSize:
+        hint = self.sizeHint()
+        return hint.boundedTo(QSize(4 * hint.height(), hint.height()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option, painter = QStyleOptionButton(), QStylePainter(self)
+        self.initStyleOption(option)
+        if self.width() < self.sizeHint().width():
+            elide = Qt.TextElideMode.ElideRight
+            option.text = self.fontMetrics().elidedText(self.text(), elide, self.width() - 26)
+        painter.drawControl(QStyle.ControlElement.CE_PushButton, option)
+        painter.end()
 
 
 class OfferButtons(QWidget):
     def __init__(self, *, stacked: bool = False) -> None:
         super().__init__()
         self._offers: Sequence[Offer] = ()
-        self._stacked = stacked
         self._layout = column(spacing=4) if stacked else row()
         self.setLayout(self._layout)
 
@@ -25,11 +51,9 @@ class OfferButtons(QWidget):
             return
         clear(self._layout)
         for position, (text, _) in enumerate(offers):
-            widget = button(shorten(text), partial(self._accept, position), "fix")
-            widget.setToolTip(tooltip(text))
-            if self._stacked:
-                widget.setMinimumWidth(1)
+            widget = _OfferButton(text, partial(self._accept, position))
             self._layout.addWidget(widget)
+            widget.show()
 
     def _accept(self, position: int) -> None:
         self._offers[position][1]()

@@ -33,6 +33,7 @@ class PointEditing(Layer[FitScene]):
         self._room: tuple[Span, Span] | None = None
         """The axes keep to this while points are edited, so as not to shift under the pointer."""
         self._row: int | None = None
+        self._pointer: Place | None = None
         self._waiting: Place | None = None
         self._build()
         self.session.document.replaced.connect(self._switch_off)
@@ -54,6 +55,8 @@ class PointEditing(Layer[FitScene]):
         labels = scene.run.selection.classes if scene.projection.kind == "map" else None
         self._class.offer([(f"Add: {shorten(c, 14)}", bool(i)) for i, c in enumerate(labels or ())])
         self._class.setVisible(bool(labels))
+        if self._pointer:
+            self._picker.rings.draw(*self._pointer)
 
     def click(self, place: Place, row: int | None, button: Qt.MouseButton) -> bool:
         apply, study = self.session.editor.apply, self.session.study
@@ -71,13 +74,15 @@ class PointEditing(Layer[FitScene]):
     def grab(self, row: int) -> None:
         self.session.document.select(np.array([row]))
         self._row, self.view.axes_held = row, True
+        self.session.shared.dragged_view.set(self.view)
 
     def move(self, place: Place, last: bool) -> None:
-        """The ring follows the pointer at once, and the data as fast as it can be fitted."""
-        self._waiting = place
-        self._picker.rings.draw(*place)
+        """The data follows as fast as it can be fitted. If that lags, the ring runs ahead."""
+        self._pointer = self._waiting = place
         if last or self.session.outcome.study is self.session.study:
             self._catch_up()
+        else:
+            self._picker.rings.draw(*place)
         if last:
             self._let_go()
 
@@ -96,7 +101,9 @@ class PointEditing(Layer[FitScene]):
             self._let_go()
 
     def _let_go(self) -> None:
-        self._row, self._waiting, self.view.axes_held = None, None, False
+        self._row = self._pointer = self._waiting = None
+        self.view.axes_held = False
+        self.session.shared.dragged_view.set(None)
         self.session.document.end_merge()
         self._picker.let_go()
         self.view.reset_scene()
