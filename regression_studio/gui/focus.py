@@ -2,32 +2,49 @@
 
 from collections.abc import Iterator
 from functools import cmp_to_key
-from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QAbstractSpinBox, QApplication, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
+    QWidget,
+)
 
 from regression_studio.gui.theme import Theme
 
 
-def tab_stops(widget: QWidget) -> Iterator[QWidget]:
-    """The controls on show, pane by pane, and within each from left to right and downwards."""
+def move_focus(window: QWidget, forward: bool) -> None:
+    """Qt's own order is that of construction, but views are built late and controls move."""
+    current = window.focusWidget()
+    stops = [each for each in _in_reading_order(window) if each is current or _is_stop(each)]
+    here = stops.index(current) if current in stops else -1 if forward else 0
+    reasons = Qt.FocusReason
+    window.setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+    following = stops[(here + (1 if forward else -1)) % len(stops)]
+    following.setFocus(reasons.TabFocusReason if forward else reasons.BacktabFocusReason)
+
+
+def _in_reading_order(widget: QWidget) -> Iterator[QWidget]:
+    """What is on show, pane by pane, and within each from left to right and downwards."""
     children = [
         child
         for child in widget.children()
         if isinstance(child, QWidget) and child.isVisible() and not child.isWindow()
     ]
     for child in sorted(children, key=cmp_to_key(_reading_order)):
-        if child.focusPolicy() & Qt.FocusPolicy.TabFocus and child.focusProxy() is None:
-            yield child
-        yield from tab_stops(child)
+        yield child
+        yield from _in_reading_order(child)
 
 
-def order_tab_stops(window: QWidget) -> None:
-    """Views are built late and controls come and go, so the order is set afresh for each Tab."""
-    for first, second in pairwise(tab_stops(window)):
-        QWidget.setTabOrder(first, second)
+def _is_stop(widget: QWidget) -> bool:
+    group = widget.group() if isinstance(widget, QAbstractButton) else None
+    if group and group.checkedButton() not in (widget, None):
+        return False  # the arrow keys move within a group
+    takes_tab = bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus)
+    return takes_tab and widget.isEnabled() and widget.focusProxy() is None
 
 
 def _reading_order(a: QWidget, b: QWidget) -> int:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolBar, QWidget
 
 from regression_studio.gui.features import install_features
-from regression_studio.gui.focus import FocusWatcher, order_tab_stops
+from regression_studio.gui.focus import FocusWatcher, move_focus
 from regression_studio.gui.guess import Guess
 from regression_studio.gui.menus import Menus
 from regression_studio.gui.opener import Opener
@@ -80,8 +80,8 @@ class MainWindow(QMainWindow):
         self.stage.set_shares({})
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        order_tab_stops(self)
-        return super().focusNextPrevChild(forward)
+        move_focus(self, forward)
+        return True
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.session.may_discard(self.close):

@@ -21,7 +21,7 @@ class Projector(QObject):
         super().__init__(window)
         self.active = False
         self._window = window
-        self._docks = QByteArray()
+        self._docks, self._size = QByteArray(), window.size()
         self._state = Qt.WindowState.WindowNoState
 
     def set_active(self, active: bool) -> None:
@@ -42,6 +42,7 @@ class Projector(QObject):
     def _enter(self) -> None:
         window = self._window
         self._state, self._docks = window.windowState(), window.saveState()
+        self._size = window.size()
         for part in (window.menuBar(), *window.findChildren(QDockWidget)):
             part.hide()
         window.stage.set_one_row(True)
@@ -58,4 +59,6 @@ class Projector(QObject):
         window.setContentsMargins(window.contentsMargins() - _TOP_MARGIN)
         window.menuBar().show()
         window.setWindowState(self._state)
+        if self._state == Qt.WindowState.WindowNoState:
+            window.resize(self._size)  # at once, or the panes would be fitted to the wrong size
         window.restoreState(self._docks)

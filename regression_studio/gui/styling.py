@@ -6,6 +6,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from regression_studio.gui.theme import Theme
+from regression_studio.resources import resource_path
 
 _SHEET = Template("""
 QWidget { font-size: ${body}px; }
@@ -46,11 +47,12 @@ QToolButton::menu-indicator { image: none; }
 QToolButton[role="fold"], QToolButton[role="fold"]:checked { background: transparent;
     color: $accent; padding: 2px 0; }
 
-QCheckBox::indicator:checked { width: ${ticked}px; height: ${ticked}px; }
-QCheckBox::indicator:unchecked, QListView::indicator:unchecked { width: ${box}px; height: ${box}px;
-    background: $field; border: 1px solid $faint; border-radius: 2px; }
-QCheckBox::indicator:unchecked:disabled { border-color: $border; }
-QCheckBox::indicator:unchecked:focus { border-color: $accent; }
+QCheckBox::indicator, QListView::indicator { width: ${body}px; height: ${body}px;
+    background: $field; border: 1px solid $faint; border-radius: 3px; }
+QCheckBox::indicator:checked, QListView::indicator:checked { background: $accent;
+    border-color: $accent; image: url("$tick"); }
+QCheckBox::indicator:disabled { border-color: $border; }
+QCheckBox::indicator:checked:disabled { background: $faint; }
 
 QTabWidget::pane { border: none; }
 QTabBar::tab { background: transparent; color: $muted; padding: 4px 7px; margin-bottom: 4px;
@@ -77,6 +79,7 @@ QListView[role="contents"]::item:selected { background: $tint; color: $accent; }
 QHeaderView, QTableCornerButton::section { background: $card; border: none; }
 QHeaderView::section { background: $card; color: $muted; border: none; padding: 2px 6px;
     border-bottom: 1px solid $border; }
+QAbstractScrollArea::corner { background: transparent; border: none; }
 QScrollBar { background: transparent; }
 QScrollBar:vertical { width: 10px; }
 QScrollBar:horizontal { height: 10px; }
@@ -112,8 +115,8 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
     QApplication.setPalette(palette)
     sizes = {"body": 1.0, "small": 0.9, "title": 1.08, "large": 1.35}
     pixels = {name: theme.pixels(size) for name, size in sizes.items()}
-    pixels |= {"ticked": pixels["title"], "box": pixels["title"] - 2}
-    window.setStyleSheet(_SHEET.substitute(theme.names(), **pixels))
+    tick = resource_path("icons", "tick-dark.png" if theme.dark else "tick-light.png").as_posix()
+    window.setStyleSheet(_SHEET.substitute(theme.names(), tick=tick, **pixels))
 
 
 def set_role(widget: QWidget, role: str) -> None:

@@ -43,7 +43,9 @@ class Section(QWidget):
             self.refresh()
 
     def add_row(self, text: str, field: QWidget | QLayout) -> None:
-        self.form.addRow(label(text), field)
+        caption = label(text)
+        caption.setMinimumWidth(self.session.theme.pixels(5.1))  # so that the sections line up
+        self.form.addRow(caption, field)
 
     def bind(
         self, field: str, what: str, control: Choice | WholeBox | NumberBox | QCheckBox

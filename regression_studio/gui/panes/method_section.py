@@ -48,6 +48,7 @@ class MethodSection(Section):
 
     def _add_alpha(self) -> None:
         self._alpha = describe(NumberBox(), "alphaBox", "Learning rate α", _ALPHA_TIP)
+        self._alpha.setMinimumWidth(self.session.theme.pixels(6))
         self._auto = tick("Auto", "autoAlphaToggle", _AUTO_TIP)
         self._slider = describe(LogSlider(1e-4, 10), "alphaSlider", "Learning rate α", _SLIDER_TIP)
         self._safe = label(role="small")

@@ -28,3 +28,4 @@ class SettingsPane(QWidget):
         layout = column(boxed(column(scrolling(sections)), "card"), NotesPane(session), spacing=8)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        self.setMinimumWidth(session.theme.pixels(19.4))  # or it would scroll sideways

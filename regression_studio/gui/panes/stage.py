@@ -19,7 +19,6 @@ Shares = dict[str, int]
 """By a splitter's name, the percentage that its first part takes."""
 
 _SHARES: Shares = {"rows": 66, "upper": 51, "lower": 51, "lowerWide": 70}
-_NARROW_VIEWS = ("equation", "predict")
 
 
 class Stage(QSplitter):
@@ -47,6 +46,7 @@ class Stage(QSplitter):
         self._fill(self, "rows", self._upper, self._lower)
         for tabs in (self.side_tabs, self.bottom_tabs):
             tabs.tabBarDoubleClicked.connect(partial(self._enlarge_tab, tabs))
+            tabs.tabBarClicked.connect(self._forget_asked)
             tabs.view_changed.connect(partial(self._follow_tabs, tabs))
         self._arrange()
         for name in ("fit", "cost"):
@@ -124,6 +124,10 @@ class Stage(QSplitter):
         if index >= 0:
             self.toggle_enlarged(tabs.current_name())
 
+    def _forget_asked(self) -> None:
+        if not self._one_row:
+            self._asked = ()
+
     def _follow_tabs(self, tabs: ViewTabs) -> None:
         if self.enlarged and tabs.holds(self.enlarged):
             self.enlarged = tabs.current_name()
@@ -141,7 +145,7 @@ class Stage(QSplitter):
         )
         if not self._one_row:
             widths = (1, 1, 1, 1)
-        elif not bottom:
+        elif not bottom or (side and "cost" in self._asked):
             widths = (36, 36, 0, 28)
         elif side:
             widths = (26 * ("fit" in self._asked), 36, 48, 0)
@@ -163,8 +167,8 @@ class Stage(QSplitter):
             splitter.setSizes([100 * size for size in sizes])
 
     def _share_name(self, splitter: QSplitter) -> str:
-        """Tables and formulas borrow width from the cost plot beside them."""
-        wide = splitter is self._lower and self.bottom_tabs.current_name() not in _NARROW_VIEWS
+        """All but the equation borrow width from the cost plot beside them."""
+        wide = splitter is self._lower and self.bottom_tabs.currentIndex() > 0
         return "lowerWide" if wide else splitter.objectName()
 
     def _keep_share(self, splitter: QSplitter) -> None:

@@ -25,11 +25,13 @@ class TermsSection(Section):
         self._scaling = tick("Scale features", "scalingToggle", _SCALING_TIP)
         kinds = Choice([("Standard", "standard"), ("Range", "range")])
         self._kind = describe(kinds, "scalingKindBox", "Kind of scaling", _KIND_TIP)
+        self._kind.setMinimumWidth(session.theme.pixels(6))
         self.bind("degree", "the degree", degree)
         self.bind("interactions", "the interactions", self._interactions)
         self._scaling.toggled.connect(self._choose_scaling)
         self._kind.chosen.connect(self._choose_scaling)
-        self.add_row("Degree", row(degree, self._interactions))
+        self.add_row("Degree", degree)
+        self.form.addRow(self._interactions)
         self.form.addRow(row(self._scaling, self._kind))
         self.refresh()
 
@@ -39,7 +41,7 @@ class TermsSection(Section):
         if scaled:
             self._kind.show_value(settings.scaling)
         set_applicable(self._kind, None if scaled else "Tick “Scale features” first.")
-        self._interactions.setVisible(len(settings.features or ()) > 1)
+        self.form.setRowVisible(self._interactions, len(settings.features or ()) > 1)
         needs_degree = "A product of two features has degree 2. Raise the degree to use them."
         set_applicable(self._interactions, None if settings.degree > 1 else needs_degree)
 

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetricsF
 
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.widgets.text import shorten
@@ -29,7 +31,21 @@ class Axis(pg.AxisItem):
     def set_title(self, title: str) -> None:
         if title != self.title:
             self.title = title
-            self.setLabel(html.escape(shorten(title, 56)))
+            self.resizeEvent()
+
+    def resizeEvent(self, ev: Any = None) -> None:
+        if hasattr(self, "title"):  # pyqtgraph calls this while it is being constructed
+            self._fit_title()
+        super().resizeEvent(ev)
+
+    def _fit_title(self) -> None:
+        """Shorten a title that would run off the plot. It may overhang the axis a little."""
+        metrics, size = QFontMetricsF(self.label.font()), self.size()
+        across = self.orientation == "bottom"
+        room = (size.width() if across else size.height()) + 12
+        text = metrics.elidedText(shorten(self.title, 80), Qt.TextElideMode.ElideRight, room)
+        if html.escape(text) != self.labelText:
+            self.setLabel(html.escape(text))
 
     def set_scale(
         self, *, log: bool = False, whole: bool = False, names: dict[float, str] | None = None
@@ -45,6 +61,7 @@ class Axis(pg.AxisItem):
         self.setTickFont(theme.font(0.85))
         self.label.setFont(theme.font(0.95))
         self._updateLabel()
+        self.resizeEvent()
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QToolButton
 
 from regression_studio.analysis.summary import Statistic, summarise
@@ -35,6 +36,7 @@ class CoefficientsView(View):
         self.statistics = describe(TextTable(), "statisticsTable", "Statistics of the fit")
         self._footnote = label(role="small", wrap=True)
         self._footnote.setObjectName("coefficientsFootnote")
+        self._in_a_line = label(wrap=True)
         self._rare = describe(QToolButton(), "moreStatisticsButton", "Show the rarer statistics")
         self._rare.setText("More statistics")
         self._rare.setCheckable(True)
@@ -45,7 +47,18 @@ class CoefficientsView(View):
         tables.setStretch(0, 1)
         foot.setStretch(0, 1)
         self.body.addLayout(tables, 1)
+        self.body.addWidget(self._in_a_line)
         self.body.addLayout(foot)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_statistics()
+
+    def _place_statistics(self) -> None:
+        """Where the two tables do not fit side by side, the few usual statistics go in a line."""
+        needed = self.table.horizontalHeader().length() + self.statistics.width() + 36
+        beside = self._rare.isChecked() or self.width() >= needed
+        self.statistics.setVisible(beside)
+        self._in_a_line.setVisible(not beside)
 
     def needs(self, run: Run) -> str | None:
         return None if run.finished else "The statistics need a finished run."
@@ -58,6 +71,9 @@ class CoefficientsView(View):
         self.statistics.fill([Cell("Whole fit"), Cell("Value")], tables.statistics)
         self.statistics.setFixedWidth(self.statistics.horizontalHeader().length() + 12)
         self._footnote.setText(tables.footnote)
+        pairs = (f"{name.shown}: {value.shown}" for name, value in tables.statistics)
+        self._in_a_line.setText("   ·   ".join(pairs))
+        self._place_statistics()
 
 
 def _tabulate(run: Run, rare: bool) -> _Tables:

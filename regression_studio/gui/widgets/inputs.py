@@ -8,7 +8,16 @@ from typing import Any
 
 from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QStandardItemModel, QValidator
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QListView, QSlider, QSpinBox
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDoubleSpinBox,
+    QListView,
+    QSlider,
+    QSpinBox,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+)
 
 from regression_studio.gui.widgets.text import tooltip
 
@@ -63,6 +72,22 @@ class Choice(QComboBox):
         entry = model.item(self.position(value))
         entry.setEnabled(why_not is None)
         entry.setToolTip(tooltip(why_not or ""))
+
+    def minimumSizeHint(self) -> QSize:
+        least = super().minimumSizeHint()
+        return least.boundedTo(QSize(4 * self.fontMetrics().height() + 8, least.height()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """As Qt paints it, but a long entry ends in an ellipsis and is not cut off."""
+        option, painter = QStyleOptionComboBox(), QStylePainter(self)
+        self.initStyleOption(option)
+        whole, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(whole, option, field, self).width() - 2
+        elide = Qt.TextElideMode.ElideRight
+        option.currentText = self.fontMetrics().elidedText(option.currentText, elide, room)
+        painter.drawComplexControl(whole, option)
+        painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+        painter.end()
 
     def _announce(self) -> None:
         self.chosen.emit(self.value)

@@ -1,0 +1,71 @@
+"""Nothing is clipped or overlaps, on small and large screens and for a projector."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QLayout, QScrollArea
+
+from regression_studio.gui.panes.view_tabs import ViewHost
+from regression_studio.gui.views.registry import view_names
+
+LONG = "measured at the surveyor's office in the surrounding census district"
+
+
+def faults(window):
+    found = [
+        f"{host.entry.name} does not fit"
+        for host in window.findChildren(ViewHost)
+        if host.isVisible() and host.widget().size() != host.size()
+    ]
+    for area in window.settings_pane.findChildren(QScrollArea):
+        if area.isVisible() and area.horizontalScrollBar().maximum():
+            found.append("the settings scroll sideways")
+    for layout in window.findChildren(QLayout):
+        widgets = [layout.itemAt(i).widget() for i in range(layout.count())]
+        shown = [w for w in widgets if w is not None and w.isVisible() and not w.size().isEmpty()]
+        found += [
+            f"{a} overlaps {b}"
+            for a, b in combinations(shown, 2)
+            if a.geometry().intersects(b.geometry())
+        ]
+        found += [f"{w} is cut off" for w in shown if not w.parent().rect().contains(w.geometry())]
+    return found
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "projector"),
+    [(1280, 680, False), (1920, 1080, False), (1366, 768, True), (1920, 1080, True)],
+)
+def test_every_view_fits_with_long_names_and_more_open(studio, width, height, projector):
+    window, size = studio.window, QSize(width, height)
+    columns = np.random.default_rng(0).uniform(10, 50, (4, 30))
+    studio.open_columns(**{f"{c} {LONG}": x for c, x in zip("abcy", columns, strict=True)})
+    studio.change(method="gd", scaling="none", alpha=1e-9)  # a verdict with four fixes
+    studio.click("moreButton")
+    if projector:
+        window.projector.set_active(True)
+        window.showNormal()
+        window.projector.fit_type_to(size)
+        studio.settle()
+    window.resize(size)
+    for name in view_names():
+        studio.view(name)
+        studio.settle()
+        assert window.size() == size and not faults(window), name
+
+
+def test_a_long_verdict_gets_the_lines_it_needs(studio):
+    verdict = studio["verdictLabel"]
+    verdict.setText("Stopped a long way above the minimum. " * 11)
+    studio.window.resize(1000, 680)
+    studio.wait_for(lambda: verdict.height() > 40, seconds=3)
+    assert verdict.height() >= verdict.heightForWidth(verdict.width())
+
+
+def test_a_long_axis_title_is_shortened_to_its_axis(studio):
+    studio.open_columns(**{f"x {LONG} {LONG}": range(9), "y": np.arange(9) ** 2.0})
+    axis = studio["fitPlot"].x_axis
+    assert axis.labelText.endswith("…")
+    assert studio["fitPlot"].sceneRect().contains(axis.label.sceneBoundingRect().topRight())

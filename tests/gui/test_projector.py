@@ -1,0 +1,43 @@
+from PySide6.QtCore import Qt
+
+MAIN_CONTROLS = ("methodBox", "alphaBox", "iterationsBox", "degreeBox", "scalingToggle")
+
+
+def places(studio):
+    widgets = [studio[name] for name in (*MAIN_CONTROLS, "fitPlot", "costPlot", "dataTable")]
+    return [(w.mapTo(studio.window, w.rect().topLeft()), w.size(), w.isVisible()) for w in widgets]
+
+
+def test_f5_shows_only_the_main_parts_and_escape_puts_all_back(studio):
+    window, theme = studio.window, studio.session.theme
+    window.activateWindow()
+    studio.wait_for(window.isActiveWindow)
+    before = places(studio)
+    studio.qtbot.keyClick(window, Qt.Key.Key_F5)
+    studio.settle()
+    assert window.isFullScreen() and theme.font_scale > 1 and theme.line_scale > 1
+    assert window.stage.visible_names() == ["fit", "cost", "landscape"]
+    assert all(studio[name].isVisible() for name in (*MAIN_CONTROLS, "playButton"))
+    assert not any(studio[name].isVisible() for name in ("dataTable", "modelBox", "moreButton"))
+    studio.set("degreeBox", 2)
+    assert studio.run.settings.degree == 2
+    studio.set("degreeBox", 1)
+    studio.qtbot.keyClick(window, Qt.Key.Key_Escape)
+    assert not window.isFullScreen() and not studio["projectorAction"].isChecked()
+    studio.wait_for(lambda: places(studio) == before, seconds=3)
+
+
+def test_a_result_that_is_asked_for_gets_room(studio):
+    stage = studio.window.stage
+    studio.trigger("projectorAction")
+    stage.show_view("coefficients")
+    assert stage.visible_names() == ["fit", "coefficients"]
+    stage.show_view("residuals")
+    assert stage.visible_names() == ["fit", "cost", "residuals"]
+
+
+def test_a_pane_that_was_closed_stays_closed(studio):
+    studio.window.data_dock.hide()
+    studio.trigger("projectorAction")
+    studio.click("wayBackButton")
+    assert studio.window.settings_dock.isVisible() and not studio.window.data_dock.isVisible()
