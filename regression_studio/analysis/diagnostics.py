@@ -6,6 +6,7 @@ import numpy as np
 
 from regression_studio.arrays import EPSILON, Floats, Ints
 from regression_studio.costs.logistic import log_losses, sigmoid
+from regression_studio.features.design import Design
 from regression_studio.features.rows import Observations
 from regression_studio.solvers.problem import Problem
 
@@ -92,10 +93,7 @@ def influence(problem: Problem, found: Residuals) -> Influence | None:
     root = _inverse_hessian_root(problem)
     if root is None:
         return None
-    leverage = np.empty(count)
-    for part, block in design.basis.blocks(design.data.rows, "Measuring leverage"):
-        whitened = root.T @ block
-        leverage[part] = np.einsum("ij,ij->j", whitened, whitened)
+    leverage = whitened_squares(design, root)
     with np.errstate(all="ignore"):
         if problem.logistic:
             leverage *= sigmoid(found.scores) * sigmoid(-found.scores)
@@ -109,6 +107,15 @@ def influence(problem: Problem, found: Residuals) -> Influence | None:
         np.minimum(leverage, 1.0, out=leverage)
         standardised = np.where(leverage < _FULL_LEVERAGE, scaled / np.sqrt(1 - leverage), np.nan)
     return Influence(leverage, standardised, float(leverage.sum()))
+
+
+def whitened_squares(design: Design, root: Floats) -> Floats:
+    """|rootᵀx|² for each row: its leverage, if `root` makes the terms orthonormal."""
+    squares = np.empty(len(design.data))
+    for part, block in design.basis.blocks(design.data.rows, "Measuring leverage"):
+        whitened = root.T @ block
+        squares[part] = np.einsum("ij,ij->j", whitened, whitened)
+    return squares
 
 
 def _inverse_hessian_root(problem: Problem) -> Floats | None:

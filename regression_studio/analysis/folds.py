@@ -32,6 +32,10 @@ class Folds:
         ends = np.cumsum(np.bincount(self.labels, minlength=self.count))
         return np.split(np.argsort(self.labels, kind="stable"), ends[:-1])
 
+    @property
+    def leave_one_out(self) -> bool:
+        return self.count == len(self.labels)
+
     def others(self, fold: int) -> Ints:
         return np.flatnonzero(self.labels != fold)
 
@@ -74,8 +78,11 @@ def gathered(data: Observations) -> Observations:
     rows = data.rows
     if rows.index is None:
         return data
-    distinct = {id(source): source for source in rows.sources}  # indicators share their column
-    copies = {key: source[rows.index] for key, source in distinct.items()}
+    copies: dict[int, Floats] = {}
+    for source in rows.sources:
+        if id(source) not in copies:  # indicators share their column
+            checkpoint(_TASK)
+            copies[id(source)] = source[rows.index]
     sources = tuple(copies[id(source)] for source in rows.sources)
     return Observations(Rows(sources, rows.codes, len(rows)), data.y)
 
@@ -108,10 +115,9 @@ class Splits:
     @lazy
     def whole(self) -> Design:
         """Of all the training rows."""
-        parts = self.scored_reductions if isinstance(self.against, Folds) else None
-        return self._design(
-            self.data, merge(parts) if parts and self._can_merge(self.data) else None
-        )
+        in_folds = isinstance(self.against, Folds) and not self.against.leave_one_out
+        can_merge = in_folds and self._can_merge(self.data)
+        return self._design(self.data, merge(self.scored_reductions) if can_merge else None)
 
     def designs(self, among: Ints | None = None) -> Iterator[Design]:
         """What each split fits: all its training rows, or those `among` these sorted positions."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regression_studio.analysis.diagnostics import residuals, whitened_squares
 from regression_studio.arrays import Floats
 from regression_studio.errors import InputError
 from regression_studio.features.reduction import Reduction
@@ -15,11 +16,14 @@ SEPARATED = "the classes are separated"
 TOO_FLAT = "the minimum is too flat to find"
 TOO_LARGE = "the numbers are too large to represent"
 
+_LEAST_SLACK = 1e-6  # dividing by less than this would cost more than six digits
 _MOST_WARM_STEPS = 10
 # A step that gains this little leaves an error of about the same size in θ.
 _LAST_GAIN = 1e-9
 # Near a minimum each gain is about the last one squared. On separated classes it is a third of it.
 _QUADRATIC = 1e-2
+# No row's θᵀx moves further than a whitened step is long. On separated classes one moves by 1.
+_SHORT_STEP = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +54,21 @@ def least_squares_cost(reduction: Reduction, beta: Floats) -> float:
     return float(errors @ errors) / (2 * reduction.row_count)
 
 
+def left_out_costs(problem: Problem, beta: Floats) -> Floats | None:
+    """Each row's cost under a fit to all the others, where its leverage gives that exactly.
+
+    It does not under ridge, whose scaling is learnt anew, nor for a row that the others cannot
+    predict.
+    """
+    design = problem.design
+    if problem.logistic or problem.ridge or design.reduction.is_wide:
+        return None
+    slack = 1 - whitened_squares(design, problem.workspace.to_beta)
+    if not slack.min() > _LEAST_SLACK * problem.workspace.triangle.sensitivity:
+        return None
+    return (residuals(problem, beta, design.data).values / slack) ** 2 / 2
+
+
 def _linear(problem: Problem) -> Floats | None:
     if problem.design.reduction.is_wide:
         return _exact(problem)
@@ -78,7 +97,11 @@ def _full_newton_steps(problem: Problem, point: Floats) -> Floats | None:
             return None
         step = newton_step(cost.hessian(point), gradient)
         gain, point = abs(float(gradient @ step)), point - step
-        if gain <= min(_LAST_GAIN * value, _QUADRATIC * last_gain):
+        if problem.workspace.whitened:
+            settled = bool(step @ step <= _SHORT_STEP**2)
+        else:
+            settled = gain <= _QUADRATIC * last_gain
+        if settled and gain <= _LAST_GAIN * value:
             return point
         last_value, last_gain = value, gain
     return None

@@ -14,6 +14,7 @@ from regression_studio.analysis.trial_fits import (
     TOO_LARGE,
     Trial,
     least_squares_cost,
+    left_out_costs,
     try_fit,
 )
 from regression_studio.arrays import Floats, Ints
@@ -54,30 +55,52 @@ class Score:
 def compare(splits: Splits, series: Series, count: int, task: str, thetas: bool) -> list[Score]:
     """Score `count` problems. Training costs are those of the fit to all the training rows."""
     scores = [Score() for _ in range(count)]
-    crossed = isinstance(splits.against, Folds)
-    with _progress(task, count * (1 + crossed * splits.count)) as advance:
-        overall: list[Trial] = []
+    folds = splits.against if isinstance(splits.against, Folds) else None
+    with _progress(task, count * (1 + (folds.count if folds else 0))) as advance:
+        starts: list[Floats | None] = []
+        trial = Trial(None)
         for score, problem in zip(scores, series(splits.whole), strict=True):
-            overall.append(trial := _next_trial(problem, overall[-1] if overall else None))
-            score.reason, score.singular = trial.reason, trial.singular
-            if trial.beta is not None:
-                score.training = _finite(_training_cost(problem, trial.beta))
-                score.theta = problem.scaling.theta(trial.beta) if thetas else None
-            if not crossed:
-                _add_split(score, trial, problem, splits, 0, splits.scored_rows(0))
+            trial = _next_trial(problem, trial, trial.beta)
+            _add_overall(score, trial, problem, splits)
+            if thetas and trial.beta is not None:
+                score.theta = problem.scaling.theta(trial.beta)
+            starts.append(None if score.fold_costs else trial.beta)
             advance()
-        logistic = problem.logistic
-        for split, design in enumerate(splits.designs() if crossed else ()):
+        unscored = any(start is not None for start in starts)
+        for split, design in enumerate(splits.designs() if unscored else ()):
             scored = splits.scored_rows(split)
-            if logistic:
+            if problem.logistic:
                 design, scored = replace(design, data=gathered(design.data)), gathered(scored)
-            last = None
-            for score, near, problem in zip(scores, overall, series(design), strict=True):
-                if score.reason is None:
-                    last = _next_trial(problem, last, near)
-                    _add_split(score, last, problem, splits, split, scored)
+            for position, posed, trial in _fold_trials(series(design), starts):
+                _add_split(scores[position], trial, posed, splits, split, scored)
                 advance()
     return [_pooled(score, splits) for score in scores]
+
+
+def _add_overall(score: Score, trial: Trial, problem: Problem, splits: Splits) -> None:
+    """Record all that the fit to every training row can tell."""
+    score.reason, score.singular = trial.reason, trial.singular
+    if trial.beta is None:
+        return
+    score.training = _finite(_training_cost(problem, trial.beta))
+    if not isinstance(splits.against, Folds):
+        _add_split(score, trial, problem, splits, 0, splits.against)
+    elif splits.against.leave_one_out:
+        costs = left_out_costs(problem, trial.beta)
+        if costs is not None:
+            score.fold_costs = costs[np.argsort(splits.against.labels)].tolist()
+
+
+def _fold_trials(
+    problems: Iterator[Problem], starts: Sequence[Floats | None]
+) -> Iterator[tuple[int, Problem, Trial]]:
+    """Fit those that have a start, which is moved as far as this fold moved the last one."""
+    trial, shift = Trial(None), np.zeros(0)
+    for position, (problem, start) in enumerate(zip(problems, starts, strict=True)):
+        if start is not None:
+            trial = _next_trial(problem, trial, start + (shift if len(shift) == len(start) else 0))
+            shift = np.zeros(0) if trial.beta is None else trial.beta - start
+            yield position, problem, trial
 
 
 def learn(splits: Splits, pose: Pose, samples: Sequence[Ints], task: str) -> list[Score]:
@@ -104,11 +127,9 @@ def learn(splits: Splits, pose: Pose, samples: Sequence[Ints], task: str) -> lis
     return scores
 
 
-def _next_trial(problem: Problem, last: Trial | None, near: Trial | None = None) -> Trial:
-    if last is not None and last.reason == SEPARATED:
-        return last  # a more flexible model can draw the same boundary
-    start = near or last
-    return try_fit(problem, start.beta if start else None)
+def _next_trial(problem: Problem, last: Trial, start: Floats | None) -> Trial:
+    # A more flexible model can draw the boundary that separated the classes too.
+    return last if last.reason == SEPARATED else try_fit(problem, start)
 
 
 def _training_cost(problem: Problem, beta: Floats) -> float:
@@ -134,7 +155,7 @@ def _add_split(
 def _pooled(score: Score, splits: Splits) -> Score:
     if score.reason is None:
         folds = splits.against
-        sizes = list(map(len, folds.members)) if isinstance(folds, Folds) else None
+        sizes = np.bincount(folds.labels) if isinstance(folds, Folds) else None
         with np.errstate(all="ignore"):
             score.validation = _finite(float(np.average(score.fold_costs, weights=sizes)))
     if score.validation is None:

@@ -18,7 +18,7 @@ def scored_on(curves: Curves) -> str:
     folds = curves.folds
     if folds is None:
         return counted(len(curves.splits.scored_rows(0)), "validation row")
-    return "leave-one-out" if folds.count == len(folds.labels) else f"{folds.count:,} folds"
+    return "leave-one-out" if folds.leave_one_out else f"{folds.count:,} folds"
 
 
 def value_text(curves: Curves, value: float) -> str:
@@ -84,7 +84,7 @@ def gaps(curves: Curves) -> list[str]:
 
 
 def singularities(curves: Curves) -> list[str]:
-    remark = "XᵀX is singular for some rows, so θ is the one of least norm"
+    remark = "a singular XᵀX was met, and the θ of least norm was taken"
     remarks = [remark if score.singular else None for score in curves.scores]
     return [f"At {where}, {text}." for where, text in _stretches(curves, remarks)]
 

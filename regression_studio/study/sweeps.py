@@ -58,13 +58,12 @@ class Curves:
 
     @lazy
     def best(self) -> int | None:
-        """The position of the least validation cost. Of equals, the simplest model is best."""
+        """The position of the least validation cost. Of equals, the lowest degree or λ wins."""
         costs = {i: s.validation for i, s in enumerate(self.scores) if s.validation is not None}
         if not costs:
             return None
         bar = min(costs.values()) * (1 + _SAME_COST) + self.negligible
-        equals = [i for i, cost in costs.items() if cost <= bar]
-        return equals[0] if self.varied == "degree" or 0 in equals else equals[-1]
+        return next(i for i, cost in costs.items() if cost <= bar)
 
 
 @dataclass(frozen=True)
@@ -189,15 +188,19 @@ class Sweeper:
 
 
 def _ridge_grid(problem: Problem) -> list[float]:
-    """0, then 1, 3, 10, 30… over the sizes at which λ rivals a term's sum of squares."""
-    first = int(problem.design.intercept)
+    """0, then 1, 3, 10, 30… over the sizes at which λ rivals the eigenvalues of XᵀX."""
+    first, many = int(problem.design.intercept), problem.design.term_count > _MANY_TERMS
     with np.errstate(all="ignore"):
-        sizes = 2 * np.log10(norms(problem.scaling.factor[first:, first:]))
-    sizes = (
-        np.clip(sizes[np.isfinite(sizes)], -250, 250) if np.isfinite(sizes).any() else np.zeros(1)
-    )
-    low, high = min(math.floor(min(sizes)) - 4, -2), math.ceil(max(sizes) + 1.2)
-    if high - low > _MOST_DECADES or problem.design.term_count > _MANY_TERMS:
+        terms = problem.scaling.factor[first:, first:]
+        lengths = norms(terms)
+        usable = (lengths > 1e-120) & (lengths < 1e120)
+    if not usable.any():
+        raise InputError("Unscaled, these terms are too large or small for ridge. Turn scaling on.")
+    shortest, longest = lengths[usable].min(), lengths[usable].max()
+    weakest = shortest / 10 if many else np.linalg.svdvals(terms[:, usable]).min()
+    high = math.ceil(2 * math.log10(longest) + 1.2)
+    low = min(math.floor(2 * math.log10(max(weakest, shortest / 1000))) - 1, high - 5)
+    if many or high - low > _MOST_DECADES:
         stride = math.ceil((high - low) / (2 * _MOST_DECADES))
         return [0.0, *(float(f"1e{power}") for power in range(low, high + stride, stride))]
     halves = range(2 * low, 2 * high + 1)

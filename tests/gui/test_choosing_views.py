@@ -162,7 +162,7 @@ def test_columns_shows_correlations_and_a_click_uses_a_column(studio):
     order = np.argsort(-abs(r[3, :3]))
     assert list(view.plots.plots) == view.matrix.names == [f"x{j + 1}" for j in order]
     small = view.plots.plots["x1"]
-    assert small.remark == f"r = {r[3, 0]:.2f}"
+    assert small.remarks[0] == f"r = {r[3, 0]:.2f}"
     assert np.corrcoef(small.x, small.y)[0, 1] == pytest.approx(r[3, 0])
     assert view.matrix.cells[0, 1].text == f"{r[order[0], order[1]]:.2f}".replace("-", "−")
 

@@ -126,6 +126,15 @@ def test_the_learning_curve_agrees_with_scikit_learn(is_logistic):
         assert score.training == pytest.approx(np.mean([c for c, _ in costs]), rel=1e-7)
 
 
+@pytest.mark.parametrize("ridge", [0, 1])
+def test_leave_one_out_agrees_with_scikit_learn_row_by_row(ridge):
+    x, y = curved(25)
+    found = rs.sweep(columns(x, y), max_degree=2, interactions=True, folds=25, ridge=ridge, ddof=0)
+    held = cross_val_predict(pipeline(2, Ridge(ridge)), x, y, cv=25)
+    rows = [scored[0] for _, scored in found.splits]
+    np.testing.assert_allclose(found.fold_costs[1], (held - y)[rows] ** 2 / 2, rtol=1e-8)
+
+
 def test_leave_one_out_matches_the_hat_matrix_formula():
     x, y = curved(40, 1)
     found = rs.sweep(columns(x + 1000, y + 1e6), max_degree=5, folds=40)

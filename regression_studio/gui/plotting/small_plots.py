@@ -25,7 +25,8 @@ class SmallPlot:
     y: Floats
     ends: tuple[str, str]
     """The least and greatest x."""
-    remark: str
+    remarks: tuple[str, ...]
+    """The first that fits is shown."""
     tip: str
 
 
@@ -90,9 +91,10 @@ class SmallPlots(Canvas):
         name, roomy = "✓ " * chosen + plot.name, box.height() > 6 * line
         top = QRectF(box.left(), box.top(), box.width(), line)
         bottom = top.translated(0, box.height() - line)
-        if box.width() > self.text_width(name[:14] + plot.remark) + 16:
-            self.write(painter, top, plot.remark, side=right)
-            top.setRight(top.right() - self.text_width(plot.remark) - 6)
+        room = box.width() - self.text_width(name[:14]) - 6
+        remark = next((each for each in plot.remarks if self.text_width(each) < room), "")
+        self.write(painter, top, remark, side=right)
+        top.setRight(top.right() - self.text_width(remark) - 4)
         self.write(painter, top, name, "accent" if chosen else "text", side=left)
         if roomy:
             half = box.width() / 2 + 2

@@ -102,13 +102,13 @@ def _small_plot(column: Column, values: Floats, r: float, y: Floats) -> SmallPlo
     known = ~np.isnan(values)
     ends = (values[known].min(), values[known].max()) if known.any() else column.extent
     low, high = (
-        column.levels[int(end)] if column.levels else number(end, grouped=column.kind != "date")
+        column.levels[int(end)] if column.levels else number(end, 3, column.kind != "date")
         for end in ends
     )
-    remark = "" if math.isnan(r) else f"r = {_two_places(r)}"
-    tip = "\n".join(filter(None, [f"{column.name}, from {low} to {high}", remark, _INVITATION]))
+    remarks = () if math.isnan(r) else (f"r = {_two_places(r)}", _two_places(r))
+    tip = "\n".join([f"{column.name}, from {low} to {high}", *remarks[:1], _INVITATION])
     x = _spread(values[known], jitter=bool(column.levels), seed=1)
-    return SmallPlot(column.name, x, y[known], (low, high), remark, tip)
+    return SmallPlot(column.name, x, y[known], (low, high), remarks, tip)
 
 
 def _spread(values: Floats, jitter: bool, seed: int = 0) -> Floats:

@@ -109,7 +109,7 @@ def _against_remark(run: Run) -> str:
         return "Each class makes its own band; a point far from 0 was a surprise to the model."
     if run.at_optimum and run.inference.is_perfect:
         return "The fit is exact: these residuals are only rounding."
-    return "A bend suggests a missing term; a fan, uneven noise."
+    return "Look for a bend (a missing term) or a fan (uneven noise)."
 
 
 def _about_zero(values: Floats) -> Span:
