@@ -31,7 +31,8 @@ def record(session: Session, stage: Stage, steps: Sequence[int]) -> Drawing[Pict
     size: QSize | None = None
     try:
         for step in steps:
-            playback.seek(step)
+            if session.run is run:  # a newer run must be left at its own step
+                playback.seek(step)
             yield from views_settled(session)
             if session.run is not run or playback.step != step or session.frame is None:
                 raise InputError("The fit or its step was changed, so the animation was not made.")
@@ -52,7 +53,7 @@ def _side_by_side(views: Sequence[View]) -> QImage:
     columns = [[first], others] if others else [[first]]
     across = sum(max(view.content.width() for view in column) for column in columns)
     scale = min((_WIDTH - _MARGIN * (len(columns) + 1)) / across, 2.0)
-    stacks = [[to_image(view, scale) for view in column] for column in columns]
+    stacks = [[_picture(view, scale) for view in column] for column in columns]
     widths = [max(part.width() for part in stack) + _MARGIN for stack in stacks]
     heights = [sum(part.height() + _MARGIN for part in stack) for stack in stacks]
     image = QImage(sum(widths) + _MARGIN, max(heights), QImage.Format.Format_RGB32)
@@ -64,6 +65,12 @@ def _side_by_side(views: Sequence[View]) -> QImage:
                 painter.drawImage(_MARGIN + sum(widths[:place]), top, part)
                 top += part.height() + _MARGIN
     return image
+
+
+def _picture(view: View, scale: float) -> QImage:
+    image = to_image(view, scale)
+    # At a fractional scale the last row and column of pixels are only partly painted.
+    return image.copy(image.rect().adjusted(0, 0, -1, -1))
 
 
 def _caption(frame: Frame) -> str:
