@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QApplication, QToolTip
 from sklearn import metrics
 
 import regression_studio as rs
@@ -171,6 +173,20 @@ def test_columns_shows_correlations_and_a_click_uses_a_column(studio):
     assert studio.settings.features == ("x3",) and len(view.plots.plots) == 3
     click(studio, view.plots, boxes["x1"].center().toPoint(), Qt.KeyboardModifier.ControlModifier)
     assert studio.settings.features == ("x1", "x3") and view.plots.chosen == {"x1", "x3"}
+
+
+def test_tooltips_give_the_figures_and_keep_names_as_text(studio, cubic):
+    def tip(plot, position):
+        QApplication.sendEvent(plot.viewport(), QHelpEvent(QEvent.Type.ToolTip, position, position))
+        return QToolTip.text()
+
+    studio.open_columns(**{"<b>x</b>": cubic["x"], "y": cubic["y"]})
+    plot = studio.view("degrees").plot
+    cost = rs.sweep(cubic).validation_cost[3]
+    assert f"validation cost {cost:.4g}" in tip(plot, at(plot, 4, np.mean(plot.y_span)))
+    plots = studio.view("columns").plots
+    assert "&lt;b&gt;x" in tip(plots, plots.parts()["<b>x</b>"].center().toPoint())
+    QToolTip.hideText()
 
 
 def awkward_tables():
