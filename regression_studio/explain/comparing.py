@@ -1,6 +1,7 @@
 """Words for comparing runs and methods."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from regression_studio.analysis.timing import TIMED_METHODS, Timing
 from regression_studio.data.wording import counted
@@ -11,6 +12,7 @@ from regression_studio.study.run import Frame, Run
 
 _UNITS = ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"))
 _CLEAR_LEAD = 1.15
+_DISTURBED = 1.5
 
 
 def time_unit(seconds: float) -> tuple[float, str]:
@@ -61,7 +63,17 @@ def timing_finding(timings: Sequence[Timing]) -> str:
     for timing in timings:
         by_count.setdefault(timing.features, []).append(timing)
     races = [race for race in by_count.values() if len(race) == len(TIMED_METHODS)]
+    if _was_disturbed(timings):
+        return "Other programs were busy, and disturbed these times. Measure again."
     return " ".join(map(_winner, races[:1] + races[1:][-1:]))
+
+
+def _was_disturbed(timings: Sequence[Timing]) -> bool:
+    """A smaller problem took clearly longer than a larger one."""
+    return any(
+        a.method is b.method and a.features < b.features and a.seconds > _DISTURBED * b.seconds
+        for a, b in product(timings, timings)
+    )
 
 
 def _winner(race: Sequence[Timing]) -> str:

@@ -39,17 +39,17 @@ def frame_beside(pinned: Run, frame: Frame) -> Frame:
     return pinned.frame(step_beside(pinned, frame))
 
 
-def gaps(runs: Sequence[Run]) -> list[Floats] | None:
+def gaps(runs: Sequence[Run]) -> tuple[list[Floats], float] | None:
     """J at each step, less the least J that any of the runs could reach; None if there is none.
 
-    Gaps too small to tell from rounding are raised to that size, so all are positive.
+    Gaps too small to tell from rounding are raised to that size, which is returned too.
     """
     optima = [run.optimal_cost for run in runs if run.optimal_cost is not None]
     if not runs or len(optima) < len(runs):
         return None
     least = min(optima)
     floor = _ROUNDING * max(least, DEFAULT_TOLERANCE * runs[0].problem.cost_at_zero) or _ROUNDING
-    return [np.maximum(run.costs - least, floor) for run in runs]
+    return [np.maximum(run.costs - least, floor) for run in runs], floor
 
 
 def _other_data(a: Run, b: Run) -> str | None:

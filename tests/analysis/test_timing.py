@@ -45,7 +45,7 @@ def test_a_step_of_every_method_can_be_timed(name):
 
 
 def test_the_finding_is_what_was_measured():
-    times = {1: (3, 1, 2), 50: (1, 1.05, 2), 900: (1,)}
+    times = {1: (3, 1, 2), 50: (10, 10.5, 20), 900: (30,)}
     timings = [
         Timing(count, method, seconds, 1, 0.0)
         for count, race in times.items()
@@ -55,6 +55,7 @@ def test_the_finding_is_what_was_measured():
         "With 1 feature, the normal equation was fastest. "
         "With 50 features, gradient descent and the normal equation were about level."
     )
+    assert "disturbed" in timing_finding([*timings, Timing(9, TIMED_METHODS[0], 99, 1, 0.0)])
 
 
 def test_durations_have_two_digits_and_a_unit():

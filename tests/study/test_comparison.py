@@ -64,7 +64,7 @@ def test_a_pin_keeps_step_and_ends_when_the_run_does():
 def test_gaps_are_above_the_least_cost_and_positive():
     exact = run_of(linear_table())
     descent = solve(exact.study.with_settings(method="gd", iterations=3))
-    at_once, by_steps = gaps([exact, descent])
-    assert 0 < at_once[0] < 1e-12
+    (at_once, by_steps), floor = gaps([exact, descent])
+    assert 0 < at_once[0] == floor < 1e-12
     assert by_steps == pytest.approx(descent.costs - exact.optimal_cost)
     assert gaps([run_of({"x": [1, 2, 3, 4], "y": [0, 0, 1, 1]})]) is None

@@ -66,9 +66,8 @@ class HandView(View):
             f"{symbol}  {term_text(design, term) or 'intercept'}"
             for symbol, term in zip(symbols[:_MOST_SLIDERS], design.basis.terms, strict=False)
         ]
-        more = len(symbols) - _MOST_SLIDERS
         self._sliders.set_headings(
-            f"{more:,} more below" if more > 0 else "",
+            f"{_MOST_SLIDERS} of {len(symbols):,}" if len(symbols) > _MOST_SLIDERS else "",
             "θ" if run.settings.scaling == "none" else "θ (scaled)",
         )
         set_applicable(self._leave, None if self._hand.active else "Move a θ to start.")

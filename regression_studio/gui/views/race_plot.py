@@ -6,7 +6,7 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.explain.comparing import time_unit
-from regression_studio.gui.plotting.geometry import span_of
+from regression_studio.gui.plotting.geometry import Span, span_of
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Curve, Points
 from regression_studio.gui.plotting.plot import Plot
@@ -16,6 +16,7 @@ from regression_studio.gui.views.pin_table import Entry
 from regression_studio.study.comparison import gaps
 from regression_studio.study.run import Run
 
+_LEAST_DECADES, _HEADROOM = 12, 3
 _SYMBOLS = ("o", "s", "t1", "d", "t", "p", "h", "t2", "star")
 
 
@@ -24,13 +25,14 @@ class RacePlot(Plot):
         super().__init__(theme, "racePlot")
         self.curves = MarkPool(Curve, self, z=10)
         self.ends = MarkPool(Points, self, z=20)
+        self._floor = Curve(self, Look("optimum", 1.5, dashed=True), z=5)
 
     def show_entries(self, entries: Sequence[Entry], by_time: bool, as_gaps: bool) -> None:
         """Every entry has a finished run, and all share one cost."""
         entries = [entry for entry in entries if entry.seconds is not None or not by_time]
         runs = [entry.run for entry in entries if entry.run is not None]
         above = gaps(runs) if as_gaps else None
-        heights = [run.costs for run in runs] if above is None else list(map(np.log10, above))
+        heights = [run.costs for run in runs] if above is None else list(map(np.log10, above[0]))
         size, unit = time_unit(max((entry.seconds or 0.0 for entry in entries), default=0.0))
         places = [
             _times(run, (entry.seconds or 0.0) / size)
@@ -42,11 +44,13 @@ class RacePlot(Plot):
         self.y_axis.set_scale(log=above is not None)
         across = f"Time ({unit})" if by_time else "Iteration"
         self.set_titles(across, "Cost J" if above is None else "J − least J")
-        # A run that diverges leaves by the top, or it would flatten all the others.
-        seen = [value for line in heights for value in (line[0], line.min())]
-        room = [0.0] if above is None else [min(max(line.max() for line in heights), max(seen) + 3)]
-        reach = [0.0, 0.0 if by_time else 1.0]
-        self.set_spans(span_of(*places, reach, pad=0.03), span_of(seen, room))
+        reach = span_of(*places, [0.0, 0.0 if by_time else 1.0], pad=0.03)
+        floor = 0.0 if above is None else float(np.log10(above[1]))
+        self.set_spans(reach, _height_span(heights, floor, log=above is not None))
+        if above is None:
+            self._floor.clear()
+        else:
+            self._floor.draw(reach, [floor, floor], "The minimum, to rounding")
         self._draw(entries, places, heights)
 
     def _draw(self, entries: Sequence[Entry], places: list[Floats], heights: list[Floats]) -> None:
@@ -68,3 +72,11 @@ class RacePlot(Plot):
 
 def _times(run: Run, total: float) -> Floats:
     return np.linspace(0, total, len(run.costs)) if run.last_step else np.array([total])
+
+
+def _height_span(heights: list[Floats], floor: float, log: bool) -> Span:
+    """A run that diverges leaves by the top, or it would flatten all the others."""
+    top = max((line[0] for line in heights), default=floor)
+    if log:
+        top = max(floor + _LEAST_DECADES, *(min(line.max(), top + _HEADROOM) for line in heights))
+    return span_of([floor, top])

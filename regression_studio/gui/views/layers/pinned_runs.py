@@ -23,7 +23,7 @@ _NAMED_LETTERS = 15
 class PinnedFits(Layer[FitScene]):
     def __init__(self, view: LayeredView[FitScene]) -> None:
         super().__init__(view)
-        self.curves = MarkPool(Curve, self.plot, z=11)
+        self.curves = MarkPool(Curve, self.plot, z=9)
         self._pins: list[PinnedRun] = []
         self._drawn: dict[int, tuple[object, ...]] = {}
         self.session.pins.changed.connect(view.redraw)
@@ -49,7 +49,7 @@ class PinnedFits(Layer[FitScene]):
 class PinnedCosts(Layer[CostScene]):
     def __init__(self, view: LayeredView[CostScene]) -> None:
         super().__init__(view)
-        self.curves = MarkPool(Curve, self.plot, z=11)
+        self.curves = MarkPool(Curve, self.plot, z=9.5)
         self.markers = MarkPool(Points, self.plot, z=18)
         self._pins: list[tuple[PinnedRun, Floats]] = []
         self.session.pins.changed.connect(view.redraw)
