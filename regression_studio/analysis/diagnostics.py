@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regression_studio.analysis.inference import Inference
 from regression_studio.arrays import EPSILON, Floats, Ints
 from regression_studio.costs.logistic import log_losses, sigmoid
 from regression_studio.features.design import Design
@@ -86,13 +85,14 @@ class Influence:
         return np.sqrt(distance * self.parameters * (1 - leverage) / leverage)
 
 
-def influence(inference: Inference, found: Residuals) -> Influence | None:
+def influence(problem: Problem, found: Residuals) -> Influence | None:
     """From the residuals of the best fit. None if they are no more than rounding."""
-    problem = inference.problem
     design, count = problem.design, problem.row_count
     if not problem.ridge and problem.rank == count:
         return None
-    root = inference.covariance_root if problem.logistic else problem.workspace.to_beta
+    root = _inverse_hessian_root(problem)
+    if root is None:
+        return None
     leverage = whitened_squares(design, root)
     with np.errstate(all="ignore"):
         if problem.logistic:
@@ -116,3 +116,15 @@ def whitened_squares(design: Design, root: Floats) -> Floats:
         whitened = root.T @ block
         squares[part] = np.einsum("ij,ij->j", whitened, whitened)
     return squares
+
+
+def _inverse_hessian_root(problem: Problem) -> Floats | None:
+    """C, for which CCᵀ = (XᵀWX + penalty)⁻¹ on the design's basis."""
+    to_beta = problem.workspace.to_beta
+    if not problem.logistic:
+        return to_beta
+    hessian = problem.workspace_cost.hessian(problem.newton_search.steps[-1][0])
+    try:
+        return np.linalg.solve(np.linalg.cholesky(hessian * problem.row_count), to_beta.T).T
+    except np.linalg.LinAlgError:
+        return None

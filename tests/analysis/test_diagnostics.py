@@ -9,7 +9,7 @@ from regression_studio.analysis.diagnostics import influence, normal_quantiles, 
 def diagnose(table, **options):
     run = rs.fit(table, **options).run
     found = residuals(run.problem, run.final.beta, run.selection.training)
-    return found, influence(run.inference, found)
+    return found, influence(run.problem, found)
 
 
 @pytest.mark.parametrize("rows", [50, 60_000])

@@ -69,7 +69,7 @@ def _quantiles(run: Run, residuals: diagnostics.Residuals) -> Panel:
 def _leverage(run: Run, residuals: diagnostics.Residuals) -> Panel | str:
     if not run.at_optimum:
         return "Leverage and Cook's distance belong to the best fit, which this run did not reach."
-    found = diagnostics.influence(run.inference, residuals)
+    found = diagnostics.influence(run.problem, residuals)
     if found is None or np.isnan(found.standardised).all():
         return "The fit is as good as exact, so no row has a Cook's distance."
     x, y, rows = found.leverage, found.standardised, run.selection.rows.table_rows
