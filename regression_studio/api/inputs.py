@@ -94,8 +94,19 @@ def _plain(options: Mapping[str, Any]) -> dict[str, Any]:
             value = tuple((str(column), str(level)) for column, level in value.items())
         elif name == "start" and isinstance(value, list | tuple):
             value = np.ravel(value).tolist()
-        plain[name] = None if name == "alpha" and value == "auto" else value
+        elif name == "alpha" and isinstance(value, str):
+            value = _alpha(value)
+        plain[name] = value
     return plain
+
+
+def _alpha(text: str) -> float | None:
+    try:
+        return None if text.lower() == "auto" else float(text)
+    except ValueError:
+        raise InputError(
+            f"The learning rate α (alpha) is a number or auto, not “{text}”."
+        ) from None
 
 
 def _updated(base: Struct, changes: dict[str, Any]) -> Struct:

@@ -18,9 +18,11 @@ def path(tmp_path):
 
 
 def test_json_is_the_apis_result(path, capsys):
-    options = "--method gd --start -1e-3 2 --features 2 --predict -4.5 --json"
+    options = "--method gd --alpha .01 --start -1e-3 2 --features 2 --predict -4.5 --json"
     assert main(["fit", path, *options.split()]) == 0
-    expected = rs.fit(path, method="gd", start=[-1e-3, 2], features=["x2"], predict=[-4.5])
+    expected = rs.fit(
+        path, method="gd", alpha=0.01, start=[-1e-3, 2], features=["x2"], predict=[-4.5]
+    )
     assert json.loads(capsys.readouterr().out) == expected.to_dict()
 
 

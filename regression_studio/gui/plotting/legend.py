@@ -50,6 +50,8 @@ class Legend(pg.GraphicsWidget):
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         theme = self._theme
+        # An SVG keeps the last clip until another is set, which would hide the legend.
+        painter.setClipRect(self.rect().adjusted(-2, 0, 10, 0))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(theme.font(0.88))
         for box, text, look in self._places():

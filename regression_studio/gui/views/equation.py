@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QBoxLayout
 
 from regression_studio.explain.equation import caveat, equation_text
 from regression_studio.explain.working import stored_scaling
+from regression_studio.export.equations import as_text
 from regression_studio.gui.session import Session
 from regression_studio.gui.styling import set_role
 from regression_studio.gui.views.view import View
@@ -69,8 +70,7 @@ class EquationView(View):
 
     def _copy(self) -> None:
         if frame := self.session.frame:
-            lines = equation_text(frame, digits=None), caveat(frame)
-            QGuiApplication.clipboard().setText("\n".join(filter(None, lines)))
+            QGuiApplication.clipboard().setText(as_text(frame))
 
 
 def _write(frame: Frame) -> tuple[str, list[list[Cell]]]:

@@ -20,7 +20,8 @@ def to_image(view: View, scale: float = 2.0) -> QImage:
 
 def to_svg(view: View) -> str:
     _, area = _parts(view)
-    buffer, generator = QBuffer(), QSvgGenerator()
+    buffer = QBuffer()
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default cannot clip
     generator.setOutputDevice(buffer)
     generator.setResolution(96)
     generator.setSize(area.size())
