@@ -90,7 +90,7 @@ def influence(problem: Problem, found: Residuals) -> Influence | None:
     design, count = problem.design, problem.row_count
     if not problem.ridge and problem.rank == count:
         return None
-    root = _inverse_hessian_root(problem)
+    root = problem.inverse_hessian_root
     if root is None:
         return None
     leverage = whitened_squares(design, root)
@@ -116,15 +116,3 @@ def whitened_squares(design: Design, root: Floats) -> Floats:
         whitened = root.T @ block
         squares[part] = np.einsum("ij,ij->j", whitened, whitened)
     return squares
-
-
-def _inverse_hessian_root(problem: Problem) -> Floats | None:
-    """C, for which CCᵀ = (XᵀWX + penalty)⁻¹ on the design's basis."""
-    to_beta = problem.workspace.to_beta
-    if not problem.logistic:
-        return to_beta
-    hessian = problem.workspace_cost.hessian(problem.newton_search.steps[-1][0])
-    try:
-        return np.linalg.solve(np.linalg.cholesky(hessian * problem.row_count), to_beta.T).T
-    except np.linalg.LinAlgError:
-        return None

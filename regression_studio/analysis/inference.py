@@ -111,15 +111,10 @@ class Inference:
     @lazy
     def covariance_root(self) -> Floats:
         """C, for which CCᵀ is the covariance of β. It exists if there is no `obstacle`."""
-        problem = self.problem
-        if not problem.logistic:
-            return problem.workspace.to_beta * (self.residual_sd or 0.0)
-        hessian = problem.workspace_cost.hessian(problem.newton_search.steps[-1][0])
-        try:
-            lower = np.linalg.cholesky(hessian * problem.row_count)
-        except np.linalg.LinAlgError:  # flat to rounding along some direction
-            return np.full_like(problem.workspace.to_beta, np.nan)
-        return np.linalg.solve(lower, problem.workspace.to_beta.T).T
+        root = self.problem.inverse_hessian_root
+        if root is None:
+            return np.full_like(self.problem.workspace.to_beta, np.nan)
+        return root if self.problem.logistic else root * (self.residual_sd or 0.0)
 
     @lazy
     def identified(self) -> Bools:

@@ -48,8 +48,12 @@ def run(options: dict[str, Any]) -> int:
 
 
 def _check_outputs(outputs: dict[str, str], source: str) -> None:
-    for path in outputs.values():
-        check_destination(path, source)
+    from regression_studio.study.saved import is_saved
+
+    for name, path in outputs.items():
+        updates_study = name == "save" and is_same_file(path, source) and is_saved(source)
+        if not updates_study:
+            check_destination(path, source)
     for first, second in combinations(outputs, 2):
         if is_same_file(outputs[first], outputs[second]):
             raise InputError(f"--{first} and --{second} name the same file, “{outputs[first]}”.")

@@ -64,11 +64,20 @@ class Scaling:
             spreads = _ranges(self.powers, design.data.rows)
         else:
             spreads = self._centred_lengths() / np.sqrt(len(design.data) - self._ddof)
+        if any(len(term) > 1 for term in design.basis.terms):
+            spreads = np.where(spreads > self._rounding(), spreads, 0.0)
         if design.intercept:
             means[0], spreads[0] = 0.0, 1.0
         if self.scales_columns_first:
             means[design.linear_terms], spreads[design.linear_terms] = 0.0, 1.0
         return means, nonzero(spreads)
+
+    def _rounding(self) -> Floats:
+        """The spread that rounding alone gives a product whose factors cancel to a constant."""
+        sizes = abs(self.powers.values(self.design.data.rows, slice(1))[:, 0])
+        if self.scales_columns_first and self.is_centred:
+            return 1e-9 * np.maximum(sizes, 1.0)  # centring magnifies the columns' own rounding
+        return 1e-14 * sizes * [len(term) > 1 for term in self.design.basis.terms]
 
     def _centred_lengths(self) -> Floats:
         if self.design.intercept:

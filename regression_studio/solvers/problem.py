@@ -168,6 +168,18 @@ class Problem:
         return LeastSquares(np.eye(len(target)), target, count, 2 * count * self.optimum.cost)
 
     @lazy
+    def inverse_hessian_root(self) -> Floats | None:
+        """C, for which CCᵀ = (XᵀWX + penalty)⁻¹ for β at the optimum; None if that is too flat."""
+        to_beta = self.workspace.to_beta
+        if not self.logistic:
+            return to_beta
+        hessian = self.workspace_cost.hessian(self.newton_search.steps[-1][0])
+        try:
+            return np.linalg.solve(np.linalg.cholesky(hessian * self.row_count), to_beta.T).T
+        except np.linalg.LinAlgError:
+            return None
+
+    @lazy
     def _least_norm(self) -> LeastNorm | None:
         singular = len(self.workspace.triangle.kept) < self.design.term_count
         return LeastNorm(self.design, self.scaling) if singular else None

@@ -50,8 +50,9 @@ def test_bad_input_exits_with_2_and_one_line(path, capsys, options):
 def test_options_override_a_saved_study(path, tmp_path, capsys):
     saved = str(tmp_path / "fit.regstudio")
     main(["fit", path, "--degree", "2", "--features", "x1", "x2", "--ridge", "3", "--save", saved])
+    assert main(["fit", saved, "--ridge", "1", "--save", saved]) == 0
     capsys.readouterr()
-    main(["fit", saved, "--ridge", "1", "--json"])
+    main(["fit", saved, "--json"])
     expected = rs.fit(TABLE, degree=2, features=["x1", "x2"], ridge=1).theta
     assert json.loads(capsys.readouterr().out)["theta"] == pytest.approx(expected)
 

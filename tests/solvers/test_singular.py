@@ -126,3 +126,13 @@ def test_constant_columns():
     for method in ("normal", "newton", "gd"):
         alone = rs.fit(table, features=["one"], degree=2, ridge=1, method=method).to_dict()
         assert_allclose(alone["coefficients"], [table["y"].mean()])
+
+
+@pytest.mark.parametrize("ridge", [0, 1])
+@pytest.mark.parametrize("scaling", ["standard", "range"])
+def test_a_product_that_is_constant_is_not_scaled_up(scaling, ridge):
+    a = np.resize([-1.3, 2.7], 30)
+    table = {"a": a, "b": 0.7 * a + 1, "y": linear_table(rows=30)["y"]}
+    plain = rs.fit(table, scaling=scaling, ridge=ridge)
+    fit = rs.fit(table, scaling=scaling, ridge=ridge, degree=2, interactions=True)
+    assert_allclose(fit.theta, [*plain.theta, 0], atol=1e-12)
