@@ -60,7 +60,7 @@ def _momentum(frame: Frame, likelihood: bool) -> list[Line]:
 
 
 def _adam(frame: Frame, likelihood: bool) -> list[Line]:
-    alpha, memory = frame.run.alpha or 0.0, step_numbers.Memory(frame)
+    alpha, memory = frame.run.alpha or 0.0, step_numbers.Memory(frame).moments
     direction = memory.mean / (np.sqrt(memory.square) + adam.GUARD)
 
     def average(heading: str, name: str, decay: float, of: str, value: Floats, remark: str) -> Line:

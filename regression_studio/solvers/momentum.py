@@ -15,8 +15,12 @@ def momentum(cost: Cost, theta: Floats, options: StepOptions) -> Steps:
     while True:
         value, gradient = cost.evaluate(theta)
         yield theta, value
-        velocity = CARRIED * velocity + gradient
+        velocity = next_velocity(velocity, gradient)
         theta = theta - options.alpha * velocity
+
+
+def next_velocity(velocity: Floats, gradient: Floats) -> Floats:
+    return CARRIED * velocity + gradient
 
 
 def _auto_alpha(curvature: Curvature, options: StepOptions) -> float:

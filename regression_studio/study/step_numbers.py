@@ -84,26 +84,15 @@ class Memory:
     def __init__(self, frame: Frame) -> None:
         run = frame.run
         self._cost: Cost = run.problem.cost
-        self._count = 0
-        self.velocity = self._mean = self._square = np.zeros(len(frame.theta))
+        self.velocity: Floats = np.zeros(len(frame.theta))
+        self.moments = adam.Moments(len(frame.theta))
         assert run.method.steps is not None and run.alpha is not None
         steps = run.method.steps(self, run.frame(0).theta, StepOptions(run.alpha))
         for step, _ in enumerate(islice(steps, frame.step + 1)):
             checkpoint(_TASK, step / (frame.step + 1))
 
-    @property
-    def mean(self) -> Floats:
-        """Adam's mean gradient, corrected for having started at 0."""
-        return self._mean / (1 - adam.MEAN_DECAY**self._count)
-
-    @property
-    def square(self) -> Floats:
-        return self._square / (1 - adam.SQUARE_DECAY**self._count)
-
     def evaluate(self, theta: Floats) -> tuple[float, Floats]:
         value, gradient = self._cost.evaluate(theta)
-        self._count += 1
-        self.velocity = momentum.CARRIED * self.velocity + gradient
-        self._mean = gradient + adam.MEAN_DECAY * (self._mean - gradient)
-        self._square = gradient**2 + adam.SQUARE_DECAY * (self._square - gradient**2)
+        self.velocity = momentum.next_velocity(self.velocity, gradient)
+        self.moments.add(gradient)
         return value, gradient
