@@ -54,9 +54,10 @@ def _best_degree(frame: Frame) -> float | None:
     return None if curves.best is None else curves.values[curves.best]
 
 
-def _influence(frame: Frame) -> Influence | None:
+def _greatest(frame: Frame, measure: Callable[[Influence], Floats]) -> float | None:
     problem, best = frame.run.problem, frame.run.best
-    return best and influence(problem, residuals(problem, best.beta, problem.design.data))
+    found = influence(problem, residuals(problem, best.beta, problem.design.data)) if best else None
+    return float(np.fmax.reduce(measure(found))) if found else None
 
 
 def _accuracy(frame: Frame) -> float | None:
@@ -96,10 +97,8 @@ FIGURES: dict[str, Callable[[Frame], Value]] = {
     "condition": _condition,
     "elongation": lambda frame: (ratio := _condition(frame)) and math.sqrt(ratio),
     "best_degree": _best_degree,
-    "most_leverage": lambda frame: (found := _influence(frame)) and found.leverage.max(),
-    "most_cook": lambda frame: (
-        (found := _influence(frame)) and np.fmax.reduce(found.cooks_distance)
-    ),
+    "most_leverage": lambda frame: _greatest(frame, lambda rows: rows.leverage),
+    "most_cook": lambda frame: _greatest(frame, lambda rows: rows.cooks_distance),
 }
 PER_TERM: dict[str, Callable[[Frame], Floats]] = {
     "theta": lambda frame: frame.theta,
@@ -152,7 +151,7 @@ class Facts:
         parts = _NAME.fullmatch(name)
         assert parts is not None
         run = self.others.get(parts["run"]) if parts["run"] else self.run
-        frame = run and self._frame(run, parts["frame"])
+        frame = self._frame(run, parts["frame"]) if run else None
         if frame is None:
             return None
         try:

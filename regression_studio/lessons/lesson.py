@@ -63,6 +63,7 @@ class Options(Part, frozen=True, kw_only=True):
     example: tuple[str, ...] = ()
     """Typed under Predict."""
     solver_x: bool = False
+    wide_table: bool = False
     more_settings: bool = False
 
     def __post_init__(self) -> None:
@@ -86,6 +87,7 @@ class Guess(Part, frozen=True, kw_only=True):
     """Counted from 1."""
     before: Settings
     """What is fitted while the class thinks."""
+    frame: Count | None = None
     views: tuple[str, ...] = ()
     """Shown meanwhile, if the step's own would give the answer away."""
     options: Options | None = None
@@ -125,7 +127,7 @@ class Step(Part, frozen=True, kw_only=True):
 
 
 class Lesson(Part, frozen=True, kw_only=True):
-    version: int
+    version: Annotated[int, msgspec.Meta(ge=1)]
     title: Text
     summary: Text = ""
     steps: Annotated[tuple[Step, ...], msgspec.Meta(min_length=1, max_length=MAX_STEPS)]

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from regression_studio.errors import InputError
 from regression_studio.files import atomic_write, opened
@@ -47,7 +48,12 @@ def open_course(path: Path) -> Course:
 def write_lesson(path: Path, lesson: Lesson) -> None:
     import tomli_w
 
-    raw = tomli_w.dumps(_without_nulls(msgspec.to_builtins(lesson))).encode()
+    fields = _without_nulls(msgspec.to_builtins(lesson, enc_hook=np.generic.item))
+    try:  # A file that could not be opened again must not replace one that can.
+        msgspec.convert(fields, Lesson)
+    except msgspec.ValidationError as error:
+        raise InputError(f"The lesson cannot be saved: {error}.") from error
+    raw = tomli_w.dumps(fields).encode(errors="replace")
     if len(raw) > MAX_BYTES:
         raise InputError(f"The lesson’s tables make it larger than a lesson may be: {_limit()}.")
     with atomic_write(path) as file:

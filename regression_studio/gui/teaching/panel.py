@@ -16,6 +16,7 @@ from regression_studio.gui.widgets.text import button, describe, label, shorten,
 _TEXT_SIZE = 1.08
 _MOST_OF_THE_WINDOW = 0.34
 _MARGIN = 12
+_UNBROKEN_EQUALS = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
 
 
 class LessonPanel(QFrame):
@@ -52,7 +53,7 @@ class LessonPanel(QFrame):
         self._next = button("Next ›", self._advance, "fix")
         describe(self._back, "lessonBack", "Previous step", "The previous step (Page Up).")
         describe(self._next, "lessonNext", "Next step", "The next step (Page Down).")
-        reset = _tool("Reset", player.set_up, "lessonReset", "Put this step back as it began.")
+        reset = _tool("Reset", player.reset, "lessonReset", "Put this step back as it began.")
         leave = _tool("Leave", player.leave, "lessonLeave", "Go back to your own work.")
         self._title.setMinimumWidth(1)
         self._place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -116,7 +117,9 @@ class LessonPanel(QFrame):
         if guess and not player.asking:
             made, answer = player.guesses[player.position], choices[guess.answer - 1]
             right = made == guess.answer
-            opening = "✓ Yes:" if right else "Answer:" if made is None else "Not quite. The answer:"
+            opening = (
+                "✓ Right:" if right else "Answer:" if made is None else "Not quite. The answer:"
+            )
             outcome, choices = f"{opening} {answer}", []
             set_role(self._outcome, "good" if right or made is None else "warning")
         _say(self._outcome, outcome)
@@ -149,10 +152,14 @@ class LessonPanel(QFrame):
         wanted = self._words.totalHeightForWidth(self.width() - 2 * _MARGIN - 2)
         most = round(_MOST_OF_THE_WINDOW * self.window().height())
         self._area.setFixedHeight(min(max(wanted, 0), most))
+        # A bar that came and went by itself would narrow the text, and so keep itself needed.
+        bars = Qt.ScrollBarPolicy
+        policy = bars.ScrollBarAlwaysOn if wanted > most else bars.ScrollBarAlwaysOff
+        self._area.setVerticalScrollBarPolicy(policy)
 
 
 def _say(widget: QLabel, text: str) -> None:
-    widget.setText(text)
+    widget.setText(text.replace(" = ", _UNBROKEN_EQUALS))
     widget.setVisible(bool(text))
 
 

@@ -9,9 +9,9 @@ from regression_studio.gui.document import DocumentState
 from regression_studio.gui.session import Session
 from regression_studio.gui.teaching.scenery import Scene, Scenery
 from regression_studio.lessons.conditions import all_hold
-from regression_studio.lessons.course import Course, Worked
+from regression_studio.lessons.course import Course, Worked, quoted_figures
 from regression_studio.lessons.figures import Facts, fill
-from regression_studio.lessons.lesson import Step
+from regression_studio.lessons.lesson import Options, Step
 from regression_studio.study.saved import Pin
 
 _JOB = "lesson step"
@@ -70,9 +70,13 @@ class Player(QObject):
     def go(self, position: int) -> None:
         assert self.course is not None
         self.position, self.worked = position, None
-        work = partial(self.course.work, self.step)
-        self._session.jobs.request(_JOB, work, self._take)
-        self.set_up()
+        self._session.jobs.cancel(_JOB)
+        if self.step.goal or quoted_figures(self.step):
+            self._session.jobs.request(_JOB, partial(self.course.work, self.step), self._take)
+        self._set_up()
+
+    def reset(self) -> None:
+        self.go(self.position)
 
     def forward(self) -> None:
         """A clicker has no other key, so this also reveals an answer. It never leaves."""
@@ -87,9 +91,9 @@ class Player(QObject):
 
     def guess(self, choice: int | None) -> None:
         self.guesses[self.position] = choice
-        self.set_up()
+        self._set_up()
 
-    def set_up(self) -> None:
+    def _set_up(self) -> None:
         """Put everything as the step has it."""
         assert self.course is not None
         session, step = self._session, self.step
@@ -97,13 +101,15 @@ class Player(QObject):
         scene, frame = self._scenery.capture(), self._scenery.paused_frame()
         pinned = [] if guess else self.course.pinned(step)
         pins = tuple(Pin(name, study, colour) for colour, (name, study) in enumerate(pinned))
-        old = session.document.open(self.course.study(step, guess and guess.before), pins)
+        old = session.document.open(self.course.study(step, guess.before if guess else None), pins)
         self._own = self._own or _OwnWork(old, scene, frame)
-        if not guess and (step.play or step.frame is not None):
-            session.playback.cue(step.frame or 0, play=step.play)
+        first, play = (guess.frame, False) if guess else (step.frame, step.play)
+        if play or first is not None:
+            session.playback.cue(first or 0, play=play)
         views = guess.views if guess and guess.views else step.views
         options = guess.options if guess and guess.options else step.options
         self._scenery.arrange(Scene(views, step.enlarge, options))
+        self._scenery.table.make_room(options)
         self.changed.emit()
 
     def show_solution(self) -> None:
@@ -129,6 +135,7 @@ class Player(QObject):
         if own.frame is not None:
             session.playback.cue(own.frame, play=False)
         self._scenery.arrange(own.scene)
+        self._scenery.table.make_room(Options())
         self.changed.emit()
 
     def _step_aside(self) -> bool:

@@ -6,12 +6,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from regression_studio.gui.teaching.table_room import TableRoom
 from regression_studio.gui.teaching.view_options import read_options, write_options
 from regression_studio.gui.views.registry import view_names
 from regression_studio.lessons.lesson import Options
 
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
+
+# The percentage of the height that the upper views take.
+_BESIDE_THE_COST, _BESIDE_THE_TABS = 56, 62
 
 
 class Scene(NamedTuple):
@@ -26,6 +30,7 @@ class Scenery(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window, self._session, self._stage = window, window.session, window.stage
+        self.table = TableRoom(window)
         self._due: Options | None = None
         self._sharing: list[QWidget] = []
         self._session.outcome_changed.connect(self._set_due_options)
@@ -80,7 +85,8 @@ class Scenery(QObject):
                 parts = map(splitter.widget, range(splitter.count()))
                 splitter.setSizes([5000 * self._sharing.count(part) for part in parts if part])
         elif self._sharing:
-            self._stage.setSizes([5600, 4400])
+            first = _BESIDE_THE_COST if self._stage.bottom_tabs.isHidden() else _BESIDE_THE_TABS
+            self._stage.setSizes([100 * first, 100 * (100 - first)])
 
     def _set_due_options(self) -> None:
         """Lists of columns and the fields of an example exist only once the run is drawn."""

@@ -1,0 +1,50 @@
+"""Shows or widens the data pane for a step that talks about the table, and puts it back."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
+
+from regression_studio.lessons.lesson import Options
+
+if TYPE_CHECKING:
+    from regression_studio.gui.main_window import MainWindow
+
+_WIDE_LETTERS = 31
+_MOST_OF_THE_WINDOW = 0.33
+
+
+class TableRoom(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._dock = window, window.data_dock
+        self._options = Options()
+        self._was_hidden = False
+        self._own_width: int | None = None
+        window.projector.changed.connect(self._follow_projector)
+
+    def make_room(self, options: Options) -> None:
+        self._options, window = options, self._window
+        wanted = options.solver_x or options.wide_table
+        if options.wide_table and self._own_width is None:
+            self._own_width = self._dock.width()
+        if wanted and self._dock.isHidden():
+            self._was_hidden = True
+            self._dock.show()
+        if options.wide_table:
+            most = round(_MOST_OF_THE_WINDOW * window.width())
+            self._resize(min(window.session.theme.pixels(_WIDE_LETTERS), most))
+        elif self._own_width is not None and not self._dock.isHidden():
+            self._resize(self._own_width)
+            if not window.projector.active:
+                self._own_width = None
+        if self._was_hidden and not wanted:
+            self._was_hidden = False
+            self._dock.hide()
+
+    def _resize(self, width: int) -> None:
+        self._window.resizeDocks([self._dock], [width], Qt.Orientation.Horizontal)
+
+    def _follow_projector(self) -> None:
+        """It has just hidden the pane, or brought it back, on its own account."""
+        self._was_hidden = False
+        self.make_room(self._options)

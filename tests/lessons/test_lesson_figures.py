@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+
+from regression_studio.data.samples import load_sample
+from regression_studio.lessons.conditions import parse
+from regression_studio.lessons.figures import FIGURES, Facts, fill
+from regression_studio.lessons.lesson import Options
+from regression_studio.study.run import solve
+from regression_studio.study.settings import Settings
+from regression_studio.study.study import Study
+
+
+def run_of(sample, **settings):
+    return solve(Study(load_sample(sample), Settings(**settings)))
+
+
+def design_of(sample):
+    x, y = (column.values for column in load_sample(sample).columns)
+    return sm.add_constant(x), y
+
+
+@pytest.fixture(scope="module")
+def facts():
+    descent = run_of("six-houses", method="gd", alpha=0.1, scaling="none")
+    return Facts(descent, {"pin1": run_of("six-houses")}, 1, Options(example=("10",)))
+
+
+def test_figures_agree_with_working_by_hand(facts):
+    expected = {
+        "step0.cost": 242 / 12,
+        "step0.gradient1": -101 / 6,
+        "shown.theta0": 0.6,
+        "shown.steps": 1,
+        "best.cost": 1 / 3,
+        "pin1.coefficient1": 2,
+        "pin1.mean1": 2.5,
+        "pin1.prediction": 21,
+        "step0.excess": 100 * (242 / 4 - 1),
+        "elongation": np.linalg.cond(design_of("six-houses")[0]),
+    }
+    assert {name: facts.value(name) for name in expected} == pytest.approx(expected)
+
+
+def test_figures_agree_with_statsmodels():
+    x, y = design_of("outliers")
+    pull, linear = sm.OLS(y, x).fit().get_influence(), Facts(run_of("outliers"))
+    assert linear.value("most_cook") == pytest.approx(pull.cooks_distance[0].max())
+    assert linear.value("most_leverage") == pytest.approx(pull.hat_matrix_diag.max())
+    x, y = design_of("pass-or-fail")
+    fit, logistic = sm.Logit(y, x).fit(disp=False), Facts(run_of("pass-or-fail"))
+    assert logistic.value("log_likelihood") == pytest.approx(fit.llf)
+    assert logistic.value("boundary") == pytest.approx(-fit.params[0] / fit.params[1])
+    assert logistic.value("accuracy") == pytest.approx(100 * np.mean((fit.predict() > 0.5) == y))
+
+
+@pytest.mark.parametrize(
+    ("sample", "settings"),
+    [("separated", {}), ("four-houses", {}), ("houses", {"method": "gd", "alpha": 1e9})],
+)
+def test_no_figure_of_an_awkward_run_fails_or_is_nan(sample, settings):
+    facts = Facts(run_of(sample, **settings))
+    for name in (*FIGURES, "prediction", "theta99", "best.cost", "pin3.cost"):
+        value = facts.value(name)
+        assert value is None or isinstance(value, str) or np.isfinite(value)
+
+
+def test_only_listed_figures_are_filled_in(facts):
+    own = "{x} {0} {} {cost.__class__} {cost!r} {cost:>9} {run.study} { <b>"
+    assert fill(own + " {best.cost} {status} {accuracy}", facts.value) == (
+        own + " 0.3333 converged —"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        ("status = converged", True),
+        ("status != converged", False),
+        ("cost = pin1.cost", True),
+        ("cost != pin1.cost", False),
+        ("theta1>=1.9", True),
+        ("theta1 <= -2e0", False),
+        ("theta1 = 2 * best.theta0", True),
+        ("theta1 > 3 * best.theta0", False),
+        ("accuracy < 101", False),
+        ("ending = local_minimum", True),
+    ],
+)
+def test_conditions(facts, text, holds):
+    assert parse(text).holds(facts) is holds
