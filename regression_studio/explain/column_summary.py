@@ -51,4 +51,4 @@ def _short(value: float) -> str:
     for size, suffix in ((1e6, "M"), (1e3, "k")):
         if max(size, 1e4) <= abs(value) < 1e3 * size:
             return number(value / size, 3) + suffix
-    return number(value, 3, grouped=False)
+    return number(value, 2 if abs(value) < 10 else 3, grouped=False)

@@ -107,6 +107,7 @@ class Worker(QObject):
         self._closed = False
         self._thread = _Thread()
         self._thread.task_ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self.destroyed.connect(self._thread.stop)  # a window can be deleted without closing
 
     @property
     def tasks(self) -> list[Task]:

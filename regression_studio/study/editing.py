@@ -11,7 +11,7 @@ from regression_studio.arrays import Ints
 from regression_studio.data import edits
 from regression_studio.data.derived import Derived
 from regression_studio.data.labels import without_unused_levels
-from regression_studio.data.table import Column
+from regression_studio.data.table import Column, Table
 from regression_studio.errors import InputError
 from regression_studio.limits import MAX_LEVELS
 from regression_studio.progress import checkpoint
@@ -35,6 +35,17 @@ def set_values(study: Study, row: int, values: Mapping[str, float]) -> Study:
     table = study.table
     table = edits.insert_rows(table, row) if row == table.row_count else table
     return Study(edits.set_values(table, row, values), study.settings)
+
+
+def first_free_row(table: Table) -> int:
+    """The first of the empty rows at the end, or else the one after the last."""
+    if not all(column.gap_count for column in table.columns):
+        return table.row_count
+    used = np.zeros(table.row_count, bool)
+    for column in table.columns:
+        used |= ~np.isnan(column.values)
+        used[list(column.faults)] = True
+    return int(np.flatnonzero(used).max(initial=-1)) + 1
 
 
 def clear_cells(study: Study, cells: Mapping[str, Ints]) -> Study:

@@ -81,6 +81,14 @@ def test_points_are_added_dragged_in_one_step_and_removed(studio, layer):
     assert values(studio, "y")[:5] == [0, 30, 70, 75, 100]
 
 
+def test_a_new_point_takes_the_first_empty_row_at_the_end(studio, layer):
+    for _ in range(2):
+        studio.trigger("addRowAction")
+    studio.click("editPointsButton")
+    click(studio, 2, 90)
+    assert np.isnan(values(studio, "y")[5:]).tolist() == [False, False, True]
+
+
 def test_an_undo_in_the_middle_of_a_drag_ends_it(studio, layer):
     studio.click("editPointsButton")
     click(studio, 2, 90)
@@ -116,3 +124,5 @@ def test_the_switch_is_off_for_other_data_and_says_when_it_does_not_apply(studio
     assert switch.isEnabled() and not switch.isChecked()
     studio.open_line(features=2)
     assert not switch.isEnabled() and "one feature" in switch.toolTip()
+    studio.trigger("newAction")
+    assert not switch.isEnabled() and "fitted" in switch.toolTip()

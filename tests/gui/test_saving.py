@@ -2,10 +2,10 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
 
-from regression_studio.gui import MainWindow
+from regression_studio.gui import MainWindow, worker
 from regression_studio.gui.editing.recovery import abandoned_copies, recovery_folder
 from regression_studio.gui.features.recovering import Recovering
 from regression_studio.gui.welcome import welcome_study
@@ -115,6 +115,18 @@ def test_work_that_is_set_aside_stays_protected_and_autosaved(studio, source):
     studio.wait_for(lambda: not copies())
 
 
+def test_the_remains_of_a_first_copy_that_was_cut_short_are_cleared():
+    recovery_folder().mkdir(parents=True)
+    (recovery_folder() / ".ab.regstudio.12.tmp").write_text("half")
+    lock = (
+        "from PySide6.QtCore import QLockFile; import os, sys; (l := QLockFile(sys.argv[1])).lock()"
+    )
+    subprocess.run(
+        [sys.executable, "-c", lock + "; os._exit(0)", recovery_folder() / "ab.lock"], check=True
+    )
+    assert not abandoned_copies() and not list(recovery_folder().iterdir())
+
+
 def test_a_recovery_folder_that_cannot_be_written_is_reported(studio, app_folder):
     app_folder.mkdir(exist_ok=True)
     (app_folder / "recovery").write_text("in the way")
@@ -140,6 +152,16 @@ def test_edits_come_back_after_a_kill_but_not_from_a_running_copy(studio, qtbot)
     studio.window.close()
     answer(studio, Button.Discard)
     assert not list(recovery_folder().iterdir())
+
+
+def test_a_window_deleted_at_the_question_joins_its_threads(qtbot):
+    window = MainWindow()
+    model = window.data_pane.table.model()
+    model.setData(model.index(0, 1), "7")
+    assert not window.close() and worker._threads
+    window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not worker._threads
 
 
 def test_a_window_left_at_the_question_lets_the_program_end():

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLayout, QWidget
 
 from regression_studio.errors import InputError
@@ -29,6 +30,8 @@ class Form(QDialog):
         self._problem.setObjectName("problemLabel")
         self._problem.hide()
         buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
+        for button in buttons.buttons():
+            button.setIcon(QIcon())
         self.ok = buttons.button(_Button.Ok)
         self.ok.setText(verb)
         self.ok.setProperty("role", "fix")

@@ -69,7 +69,7 @@ class DataPane(QFrame):
         table = study.table
         size = counted(table.row_count, "row")
         if outcome.run is not None and outcome.run.problem.row_count < table.row_count:
-            size += f"; {outcome.run.problem.row_count:,} fitted"
+            size = f"{outcome.run.problem.row_count:,}/{table.row_count:,} fitted"
         self._size.setText(size)
         self._size.setToolTip(f"{size}; {counted(len(table.columns), 'column')}")
         left_out = outcome.left_out if study.settings.features is None else {}

@@ -116,7 +116,7 @@ class TableGrid(QTableView):
 
     def _repaint_heading(self) -> None:
         measured = self.cells.table.columns[:_MEASURED_COLUMNS]
-        gaps = self.cells.matrix is None and any(column.gap_count for column in measured)
+        gaps = self.cells.matrix is None and any(c.gap_count or c.ambiguity for c in measured)
         if gaps != self.heading.shows_gaps:
             self.heading.shows_gaps = gaps
             self.updateGeometries()

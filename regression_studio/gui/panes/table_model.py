@@ -93,7 +93,8 @@ class TableModel(QAbstractTableModel):
             return _term_caption(self.matrix, position), ""
         column = self.table.columns[position]
         categorical = column.name in self.settings.categorical
-        return column_summary.brief(column, categorical), column_summary.gaps(column)
+        lacks = "ambiguous" if column.ambiguity else column_summary.gaps(column)
+        return column_summary.brief(column, categorical), lacks
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self.table.row_count
@@ -162,6 +163,8 @@ class TableModel(QAbstractTableModel):
         column = self.table.columns[position]
         categorical = column.name in self.settings.categorical
         lines = [column.name, column_summary.in_full(column, categorical)]
+        if column.ambiguity:
+            lines.append(column.ambiguity)
         if formula := self._recipes().get(column.name):
             lines.append(f"Computed as {formula}.")
         return [*lines, "Click to sort; right-click for more."] if self._editable else lines

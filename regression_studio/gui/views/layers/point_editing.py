@@ -39,6 +39,7 @@ class PointEditing(Layer[FitScene]):
         self.session.document.replaced.connect(self._switch_off)
         self.session.document.selection_changed.connect(self._check_grip)
         self.session.outcome_changed.connect(self._catch_up)
+        self.session.playback.run_changed.connect(self._check_run)
 
     def extent(self, scene: FitScene) -> tuple[Sequence[float], Sequence[float]]:
         try:
@@ -64,7 +65,7 @@ class PointEditing(Layer[FitScene]):
             apply("Remove a point", partial(editing.delete_rows, rows=np.array([row])))
         elif button == Qt.MouseButton.LeftButton and row is None and self._placing:
             values = self._placing.added(place, self._picker.pixel(), bool(self._class.value))
-            end = study.table.row_count
+            end = editing.first_free_row(study.table)
             select = partial(self.session.document.select, np.array([end]))
             apply("Add a point", partial(editing.set_values, row=end, values=values), select)
         else:
@@ -95,6 +96,11 @@ class PointEditing(Layer[FitScene]):
             study = editing.set_values(self.session.study, self._row, values)
             self.session.document.edit("Move a point", study, merge=self)
 
+    def _check_run(self) -> None:
+        if self.session.run is None:
+            self._switch_off()
+            set_applicable(self._switch, "Points can be edited once something is fitted.")
+
     def _check_grip(self) -> None:
         """The selection is emptied when rows come or go, as by an undo in the middle of a drag."""
         if self._row is not None and not len(self.session.document.selection):
@@ -121,9 +127,7 @@ class PointEditing(Layer[FitScene]):
         self._hint.setVisible(on)
         self._delete.setEnabled(on)
         policy = Qt.ContextMenuPolicy
-        plot.viewport().setContextMenuPolicy(
-            policy.PreventContextMenu if on else policy.DefaultContextMenu
-        )
+        plot.setContextMenuPolicy(policy.PreventContextMenu if on else policy.DefaultContextMenu)
         plot.viewport().setCursor(Qt.CursorShape.CrossCursor if on else Qt.CursorShape.ArrowCursor)
 
     def _build(self) -> None:
