@@ -19,10 +19,12 @@ from regression_studio.gui.theme import Theme
 def move_focus(window: QWidget, forward: bool) -> None:
     """Qt's own order is that of construction, but views are built late and controls move."""
     current = window.focusWidget()
+    if current is not None and not current.isVisible():
+        current.clearFocus()  # Qt asks when a control is hidden; Space must not press a stranger
+        return
     stops = [each for each in _in_reading_order(window) if each is current or _is_stop(each)]
     here = stops.index(current) if current in stops else -1 if forward else 0
     reasons = Qt.FocusReason
-    window.setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
     following = stops[(here + (1 if forward else -1)) % len(stops)]
     following.setFocus(reasons.TabFocusReason if forward else reasons.BacktabFocusReason)
 
@@ -35,8 +37,10 @@ def _in_reading_order(widget: QWidget) -> Iterator[QWidget]:
         if isinstance(child, QWidget) and child.isVisible() and not child.isWindow()
     ]
     for child in sorted(children, key=cmp_to_key(_reading_order)):
-        yield child
-        yield from _in_reading_order(child)
+        parked = widget.isWindow() and not widget.rect().intersects(child.geometry())
+        if not parked:  # as a pane behind another's tab is
+            yield child
+            yield from _in_reading_order(child)
 
 
 def _is_stop(widget: QWidget) -> bool:
@@ -58,11 +62,17 @@ class FocusWatcher(QObject):
     def __init__(self, window: QWidget, theme: Theme) -> None:
         super().__init__(window)
         self._window, self._theme = window, theme
+        self._tabbing = False
+        window.installEventFilter(self)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._follow)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent):
+            return False
+        if event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+            self._tabbing = True
         if event.type() != QEvent.Type.ShortcutOverride or not _is_letter(event):
             return False
         if isinstance(watched, QAbstractSpinBox):
@@ -78,13 +88,13 @@ class FocusWatcher(QObject):
         if new is None or new.window() is not self._window:
             return
         new.installEventFilter(self)
-        tabbed = self._window.testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
-        if tabbed and QApplication.mouseButtons() == Qt.MouseButton.NoButton:
+        if QApplication.mouseButtons() != Qt.MouseButton.NoButton:
+            self._tabbing = False
+        if self._tabbing:
             FocusRing(new, self._theme).show()
 
 
-def _is_letter(event: QEvent) -> bool:
-    assert isinstance(event, QKeyEvent)
+def _is_letter(event: QKeyEvent) -> bool:
     return event.text().isalpha() and not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
 
 
@@ -112,5 +122,5 @@ class FocusRing(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(self._theme.pen("accent", 2 * self.devicePixelRatio()))
+            painter.setPen(self._theme.pen("accent", 2 * self._theme.pixel_ratio))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 4, 4)

@@ -3,7 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolBar, QWidget
 
@@ -34,6 +34,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         session = self.session = Session(welcome_study(), self)
         session.playback.cue()
+        session.theme.set_pixel_ratio(self.devicePixelRatio())
         self._restyle()
         session.theme.changed.connect(self._restyle)
         self.opener = Opener(session)
@@ -72,12 +73,20 @@ class MainWindow(QMainWindow):
 
     def reset_layout(self) -> None:
         self.projector.set_active(False)
-        docks = [self.data_dock, self.settings_dock]
-        for dock in docks:
-            dock.show()
-        self.resizeDocks(docks, [232, 252], Qt.Orientation.Horizontal)
+        self.data_dock.show()
+        self.settings_dock.show()
+        self.reset_pane_widths()
         self.stage.enlarge(None)
         self.stage.set_shares({})
+
+    def reset_pane_widths(self) -> None:
+        docks = [self.data_dock, self.settings_dock]
+        self.resizeDocks(docks, [232, 252], Qt.Orientation.Horizontal)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self.session.theme.set_pixel_ratio(self.devicePixelRatio())
+        return super().event(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         move_focus(self, forward)

@@ -3,14 +3,14 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QMargins, QObject, QSize, Qt, Signal
-from PySide6.QtWidgets import QDockWidget
+from PySide6.QtWidgets import QDockWidget, QWidget
 
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
 
 # A slide is as large on the wall whatever its pixels, so the type grows with the screen.
 _SCREEN_AT_USUAL_TYPE = QSize(1000, 560)
-_LEAST_SCALE = 1.15
+_LEAST_SCALE = 1.1
 _TOP_MARGIN = QMargins(0, 8, 0, 0)
 
 
@@ -21,7 +21,7 @@ class Projector(QObject):
         super().__init__(window)
         self.active = False
         self._window = window
-        self._docks, self._size = QByteArray(), window.size()
+        self._docks, self._place = QByteArray(), window.geometry()
         self._state = Qt.WindowState.WindowNoState
 
     def set_active(self, active: bool) -> None:
@@ -42,9 +42,11 @@ class Projector(QObject):
     def _enter(self) -> None:
         window = self._window
         self._state, self._docks = window.windowState(), window.saveState()
-        self._size = window.size()
+        self._place = window.geometry()
         for part in (window.menuBar(), *window.findChildren(QDockWidget)):
             part.hide()
+        for invitation in window.findChildren(QWidget, "lessonInvitation"):
+            invitation.hide()  # for good: it is meant for a newcomer, not a lecturer
         window.stage.set_one_row(True)
         window.setContentsMargins(window.contentsMargins() + _TOP_MARGIN)
         window.projector_bar.set_active(True)
@@ -60,5 +62,5 @@ class Projector(QObject):
         window.menuBar().show()
         window.setWindowState(self._state)
         if self._state == Qt.WindowState.WindowNoState:
-            window.resize(self._size)  # at once, or the panes would be fitted to the wrong size
+            window.setGeometry(self._place)  # at once, so that the panes are fitted to it
         window.restoreState(self._docks)

@@ -57,6 +57,7 @@ QCheckBox::indicator:checked:disabled { background: $faint; }
 QTabWidget::pane { border: none; }
 QTabBar::tab { background: transparent; color: $muted; padding: 4px 7px; margin-bottom: 4px;
     border-bottom: 2px solid transparent; }
+QTabBar QToolButton { background: $window; padding: 0; border-radius: 0; }
 QTabBar::tab:hover { color: $text; }
 QTabBar::tab:selected { color: $accent; border-bottom-color: $accent; }
 

@@ -45,6 +45,8 @@ class Theme(QObject):
         super().__init__(parent)
         self.font_scale = 1.0
         self.line_scale = 1.0
+        self.pixel_ratio = 1.0
+        """The screen's pixels to one of the layout's. Plots' pens are measured in the former."""
         self.forced_dark: bool | None = None
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.changed)
 
@@ -62,6 +64,11 @@ class Theme(QObject):
     def set_scale(self, font: float, line: float) -> None:
         self.font_scale, self.line_scale = font, line
         self.changed.emit()
+
+    def set_pixel_ratio(self, ratio: float) -> None:
+        if ratio != self.pixel_ratio:
+            self.pixel_ratio = ratio
+            self.changed.emit()
 
     def colour(self, colour: Colour, opacity: float = 1.0) -> QColor:
         if isinstance(colour, int):

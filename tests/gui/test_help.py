@@ -60,6 +60,12 @@ def test_a_link_leads_to_its_heading_and_back(manual):
     assert manual.contents.currentRow() == 0 and not page.can_go_back
 
 
+def test_a_table_after_code_starts_with_its_heading(manual):
+    manual.page.show_markdown("```\nx\n```\n\n| A | B |\n|---|---|\n| 1 | 2 |", manual.page.path)
+    (table,) = manual.page.document().rootFrame().childFrames()
+    assert table.cellAt(0, 0).firstCursorPosition().block().text() == "A"
+
+
 def test_links_that_leave_the_manual_say_so(manual):
     manual.page.follow(QUrl("missing.md"))
     assert "not a page" in manual.remark.text()

@@ -25,6 +25,8 @@ def faults(window):
     for layout in window.findChildren(QLayout):
         widgets = [layout.itemAt(i).widget() for i in range(layout.count())]
         shown = [w for w in widgets if w is not None and w.isVisible() and not w.size().isEmpty()]
+        # A pane behind another's tab is parked outside the window.
+        shown = [w for w in shown if not (w is window.data_dock and w.x() < -w.width())]
         found += [
             f"{a} overlaps {b}"
             for a, b in combinations(shown, 2)
@@ -56,10 +58,21 @@ def test_every_view_fits_with_long_names_and_more_open(studio, width, height, pr
         assert window.size() == size and not faults(window), name
 
 
+def test_a_full_hd_screen_at_double_scale_puts_the_panes_in_tabs(studio):
+    window = studio.window
+    window.resize(960, 520)
+    studio.wait_for(lambda: window.stage.width() > 650 and window.data_dock.x() != 8, seconds=3)
+    assert window.tabifiedDockWidgets(window.settings_dock) == [window.data_dock]
+    assert not faults(window) and studio["paneTabs"].isVisible()
+    window.resize(1366, 768)
+    studio.wait_for(lambda: 0 < window.data_dock.x() < window.stage.width(), seconds=3)
+    assert studio["dataTable"].isVisible() and not faults(window)
+
+
 def test_a_long_verdict_gets_the_lines_it_needs(studio):
     verdict = studio["verdictLabel"]
-    verdict.setText("Stopped a long way above the minimum. " * 11)
-    studio.window.resize(1000, 680)
+    verdict.setText("Stopped a long way above the minimum. " * 14)
+    studio.window.resize(1200, 680)
     studio.wait_for(lambda: verdict.height() > 40, seconds=3)
     assert verdict.height() >= verdict.heightForWidth(verdict.width())
 

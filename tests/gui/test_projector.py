@@ -12,6 +12,7 @@ def test_f5_shows_only_the_main_parts_and_escape_puts_all_back(studio):
     window, theme = studio.window, studio.session.theme
     window.activateWindow()
     studio.wait_for(window.isActiveWindow)
+    studio.click("declineLessons")
     before = places(studio)
     studio.qtbot.keyClick(window, Qt.Key.Key_F5)
     studio.settle()
@@ -30,6 +31,7 @@ def test_f5_shows_only_the_main_parts_and_escape_puts_all_back(studio):
 def test_a_result_that_is_asked_for_gets_room(studio):
     stage = studio.window.stage
     studio.trigger("projectorAction")
+    assert not studio["lessonInvitation"].isVisible()
     stage.show_view("coefficients")
     assert stage.visible_names() == ["fit", "coefficients"]
     stage.show_view("residuals")

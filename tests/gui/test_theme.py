@@ -1,5 +1,7 @@
 """The palette, as seen with each kind of colour blindness, and the choice of light or dark."""
 
+import re
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -8,6 +10,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
 from regression_studio.gui.theme import Theme
+from regression_studio.gui.views.layers.fitted_curve import FittedCurve
+from regression_studio.gui.views.rendering import to_svg
 
 # Machado, Oliveira and Fernandes (2009), at full severity, acting on linear RGB.
 VISION = {
@@ -68,6 +72,17 @@ def test_text_has_the_contrast_that_wcag_asks_for(theme):
 def test_plotted_colours_stand_out_from_the_card(theme):
     colours = {colour for group in SEEN_TOGETHER for colour in group}
     assert not [c for c in colours if contrast(theme.colour(c), theme.colour("card")) < 2.5]
+
+
+def test_lines_keep_their_width_on_a_dense_screen_and_in_its_exports(studio):
+    view = studio.view("fit")
+    curve, exported = view.layer(FittedCurve).curve.item, to_svg(view)
+    usual = curve.opts["pen"].widthF()
+    studio.session.theme.set_pixel_ratio(2.0)
+    studio.settle()
+    widths = partial(re.findall, r'stroke-width="[\d.]+"')
+    assert set(widths(to_svg(view))) == set(widths(exported))
+    assert curve.opts["pen"].widthF() == 2 * usual
 
 
 class System(QObject):

@@ -14,6 +14,7 @@ from regression_studio.gui.features.export_menu import ExportMenu
 from regression_studio.gui.features.help_menu import HelpMenu
 from regression_studio.gui.features.layout_memory import LayoutMemory
 from regression_studio.gui.features.lessons import Lessons
+from regression_studio.gui.features.narrow_window import NarrowWindow
 from regression_studio.gui.features.opening import Opening
 from regression_studio.gui.features.playback_keys import add_playback_keys
 from regression_studio.gui.features.presenting import add_presenting
@@ -39,6 +40,7 @@ FEATURES: tuple[Callable[["MainWindow"], object], ...] = (
     add_view_menu,
     add_presenting,
     LayoutMemory,
+    NarrowWindow,
     HelpMenu,
     add_comparing,
     ExportMenu,

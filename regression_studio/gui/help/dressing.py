@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from PySide6.QtGui import (
+    QFont,
     QFontDatabase,
     QTextBlock,
     QTextBlockFormat,
@@ -104,8 +105,15 @@ def _rule(table: QTextTable, theme: Theme) -> None:
     look.setBottomMargin(theme.pixels(0.5))
     look.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
     table.setFormat(look)
+    first, last = table.cellAt(0, 0).firstCursorPosition(), table.cellAt(0, 0).lastCursorPosition()
+    if first.blockNumber() < last.blockNumber():
+        first.deleteChar()  # the empty line that Qt's reader puts in a table that follows code
     for column in range(table.columns()):
         cell = table.cellAt(0, column)
         heading = cell.format()
         heading.setBackground(theme.colour("tint"))
         cell.setFormat(heading)
+        words, bold = cell.firstCursorPosition(), QTextCharFormat()
+        words.setPosition(cell.lastCursorPosition().position(), QTextCursor.MoveMode.KeepAnchor)
+        bold.setFontWeight(QFont.Weight.Bold)
+        words.mergeCharFormat(bold)

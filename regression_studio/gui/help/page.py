@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QGuiApplication, QImage, QResizeEvent, QTextDocument
+from PySide6.QtGui import QGuiApplication, QImage, QResizeEvent, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QTextBrowser
 
 from regression_studio.gui.help.dressing import dress
@@ -103,6 +103,7 @@ class Page(QTextBrowser):
         document.setMarkdown(markdown, _DIALECT)
         document.setDocumentMargin(_MARGIN)
         dress(document, self._theme)
+        self.moveCursor(QTextCursor.MoveOperation.Start)  # or the view would follow it to the end
         document.documentLayout().blockBoundingRect(document.lastBlock())  # lays all of it out
         self.verticalScrollBar().setValue(scroll)
         self.turned.emit()

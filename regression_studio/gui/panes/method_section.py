@@ -100,7 +100,7 @@ class MethodSection(Section):
 
     def _show_alpha(self, settings: Settings, method: Method) -> None:
         run = self.session.outcome.run if method.uses_alpha else None
-        automatic = run.alpha if run and run.method is method else None
+        automatic = _rounded(run.alpha) if run and run.alpha and run.method is method else None
         alpha = settings.alpha or automatic or self._alpha.value() or 0.1
         if self.session.playback.held:
             run = None  # the stable range would tell the class what is coming
@@ -122,4 +122,8 @@ class MethodSection(Section):
         self.change("the model", model=model, method=None if method == "normal" else method)
 
     def _choose_auto(self, auto: bool) -> None:
-        self.change("α", alpha=None if auto else float(f"{self._alpha.value():.3g}"))
+        self.change("α", alpha=None if auto else _rounded(self._alpha.value()))
+
+
+def _rounded(alpha: float) -> float:
+    return float(f"{alpha:.3g}")

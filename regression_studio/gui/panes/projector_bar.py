@@ -7,8 +7,8 @@ from regression_studio.gui.widgets.text import label
 
 # Each control's caption and object name, and its share of the spare width.
 _CONTROLS = (
-    ("", "methodBox", 3),
-    ("α", "alphaBox", 1),
+    ("", "methodBox", 5),
+    ("α", "alphaBox", 0),
     ("", "alphaSlider", 3),
     ("", "autoAlphaToggle", 0),
     ("Iterations", "iterationsBox", 0),

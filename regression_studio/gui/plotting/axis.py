@@ -60,6 +60,7 @@ class Axis(pg.AxisItem):
         self.setTextPen(theme.pen("muted"))
         self.setTickFont(theme.font(0.85))
         self.label.setFont(theme.font(0.95))
+        self.label.document().setDocumentMargin(theme.pixels(0.3))
         self._updateLabel()
         self.resizeEvent()
 

@@ -84,12 +84,14 @@ class Legend(pg.GraphicsWidget):
 
 
 def line_style(theme: Theme, look: Look) -> Any:
-    return theme.pen(look.colour, look.size, dashed=look.dashed, opacity=look.opacity)
+    hairline = round(look.size * theme.line_scale, 2) <= 1  # which Qt draws far faster
+    width = look.size if hairline else look.size * theme.pixel_ratio
+    return theme.pen(look.colour, width, dashed=look.dashed, opacity=look.opacity)
 
 
 def symbol_style(theme: Theme, look: Look) -> tuple[Any, Any]:
     """A pen and a brush."""
     if look.hollow:
-        return theme.pen(look.colour, 1.5, opacity=look.opacity), pg.mkBrush(None)
+        return line_style(theme, Look(look.colour, 1.5, look.opacity)), pg.mkBrush(None)
     edge = theme.pen("card", 0.7, opacity=look.opacity)
     return edge, pg.mkBrush(theme.colour(look.colour, look.opacity))

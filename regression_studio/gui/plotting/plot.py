@@ -86,6 +86,7 @@ class Plot(pg.PlotWidget):
         """Draw with caches off, so that a vector format gets shapes and not pixels."""
         items = [(item, item.cacheMode()) for item in self.scene().items()]
         exporting = [item for item, _ in items if hasattr(item, "setExportMode")]
+        screen_ratio = self._restyle_for(1.0)
         for item, _ in items:
             item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         for item in exporting:
@@ -98,6 +99,14 @@ class Plot(pg.PlotWidget):
                 item.setExportMode(False)
             for item, mode in items:
                 item.setCacheMode(mode)
+            self._restyle_for(screen_ratio)
+
+    def _restyle_for(self, pixel_ratio: float) -> float:
+        """So that an export is the same from any screen. Returns the ratio before."""
+        before, self.theme.pixel_ratio = self.theme.pixel_ratio, pixel_ratio
+        if before != pixel_ratio:
+            self.restyle()
+        return before
 
 
 class _Grid(pg.GraphicsObject):

@@ -46,8 +46,8 @@ class EquationView(View):
         self._arrange()
 
     def _arrange(self) -> None:
-        """The table stands beside the equation where there is room, and else under it."""
-        beside, ways = self.width() > self.theme.pixels(48), QBoxLayout.Direction
+        """The table stands beside the equation in a long, low view, and else under it."""
+        beside, ways = self.width() > 3.2 * self.height(), QBoxLayout.Direction
         self._both.setDirection(ways.LeftToRight if beside else ways.TopToBottom)
         needed = self._equation.heightForWidth(self.width() - 24)
         height = max(min(needed, self.height() // 2), self.theme.pixels(1.7))
