@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from PySide6.QtWidgets import QLabel, QScrollArea
+from PySide6.QtWidgets import QLabel, QPushButton, QScrollArea
 
 from regression_studio.gui.features.lessons import Lessons
 from regression_studio.lessons.conditions import parse
@@ -40,7 +40,8 @@ def check_window(studio, views):
     assert window.size().toTuple() == (1366, 768) and not studio.message
     assert sorted(window.stage.visible_names()) == sorted(views)
     assert not any(window.stage.view(view).message for view in views)
-    words = " ".join(label.text() for label in panel.findChildren(QLabel) if label.isVisible())
+    parts = [*panel.findChildren(QLabel), *panel.findChildren(QPushButton)]
+    words = " ".join(p.text() for p in parts if p.isVisible() and p is not studio["lessonPlace"])
     assert not re.search("[{}…—]", words), words
     assert panel.findChild(QScrollArea).verticalScrollBar().maximum() == 0
 

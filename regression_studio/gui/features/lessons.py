@@ -44,7 +44,9 @@ class Lessons(QObject):
         capture = "&Add this as a lesson step"
         step(capture, self._capture, name="addStep", shortcut="Ctrl+Shift+L", tip=_CAPTURE_TIP)
         step("&My lesson…", lambda: self.editor.begin_writing(), name="myLessonAction")
-        window.lesson_slot.addWidget(Invitation(window.session, self._start_first, self.choose))
+        invitation = Invitation(window.session, self._start_first, self.choose)
+        window.lesson_slot.addWidget(invitation)
+        window.projector.changed.connect(invitation.hide)
         window.installEventFilter(self)
 
     @lazy

@@ -19,13 +19,33 @@ _MARGIN = 12
 _UNBROKEN_EQUALS = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
 
 
+class _Place(QLabel):
+    """It takes the width that is left over, and cuts its words to that."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._words = ""
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", "muted")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def say(self, words: str) -> None:
+        self._words = " ".join(words.split())
+        self.setToolTip(tooltip(words))
+        cut = self.fontMetrics().elidedText(self._words, Qt.TextElideMode.ElideRight, self.width())
+        self.setText(cut)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.say(self._words)
+
+
 class LessonPanel(QFrame):
     def __init__(self, player: Player, theme: Theme, finish: Callable[[], None]) -> None:
         super().__init__()
         self._player, self._theme, self._finish = player, theme, finish
         self.setObjectName("lessonPanel")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self._title, self._place = label(role="title"), label(role="muted")
+        self._title, self._place = label(role="title"), _Place()
         self._outcome, self._text, self._task = (label(wrap=True) for _ in range(3))
         self._tick = label()
         self._name_labels()
@@ -54,9 +74,8 @@ class LessonPanel(QFrame):
         describe(self._back, "lessonBack", "Previous step", "The previous step (Page Up).")
         describe(self._next, "lessonNext", "Next step", "The next step (Page Down).")
         reset = _tool("Reset", player.reset, "lessonReset", "Put this step back as it began.")
-        leave = _tool("Leave", player.leave, "lessonLeave", "Go back to your own work.")
+        leave = _tool("Leave lesson", player.leave, "lessonLeave", "Go back to your own work.")
         self._title.setMinimumWidth(1)
-        self._place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         header = row(self._title, self._place, reset, leave, self._back, self._next)
         header.insertSpacing(1, 6)
         header.setStretchFactor(self._place, 1)
@@ -100,9 +119,7 @@ class LessonPanel(QFrame):
         lesson, step, asking = player.course.lesson, player.step, player.asking
         title = "Guess first" if asking else player.worded(step.title) or lesson.title
         self._title.setText(shorten(title, 70))
-        place = f"{player.position + 1} of {len(lesson.steps)} · {shorten(lesson.title, 70)}"
-        self._place.setText(place)
-        self._place.setToolTip(tooltip(place))
+        self._place.say(f"{player.position + 1} of {len(lesson.steps)} · {lesson.title}")
         self._back.setEnabled(player.position > 0)
         self._next.setText("Reveal ›" if asking else "Finish" if player.at_last_step else "Next ›")
         _say(self._text, player.worded(step.guess.question if step.guess and asking else step.text))
@@ -149,6 +166,7 @@ class LessonPanel(QFrame):
         """As tall as the words need; only very long ones scroll."""
         self._area.ensurePolished()
         self._words.invalidate()
+        self._words.activate()
         wanted = self._words.totalHeightForWidth(self.width() - 2 * _MARGIN - 2)
         most = round(_MOST_OF_THE_WINDOW * self.window().height())
         self._area.setFixedHeight(min(max(wanted, 0), most))
