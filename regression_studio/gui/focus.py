@@ -45,8 +45,8 @@ def _in_reading_order(widget: QWidget) -> Iterator[QWidget]:
 
 def _is_stop(widget: QWidget) -> bool:
     group = widget.group() if isinstance(widget, QAbstractButton) else None
-    if group and group.checkedButton() not in (widget, None):
-        return False  # the arrow keys move within a group
+    if group and group.checkedButton() is not None:
+        return group.checkedButton() is widget  # the arrow keys move within a group
     takes_tab = bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus)
     return takes_tab and widget.isEnabled() and widget.focusProxy() is None
 

@@ -60,7 +60,7 @@ class Editing(QObject):
 
     def _add_rows(self) -> None:
         session, add = self._session, partial(self._add, "Data", "rows")
-        add("&Add a row", self._cells.append_row, "addRow", "Ctrl+Insert")
+        add("&Add a row", self._cells.append_row, "addRow", "Ctrl+R")
         self._on_selection += [
             add("&Insert a row above", self._cells.insert_row, "insertRow"),
             add("&Delete the selected rows", partial(rows.delete_selected, session), "deleteRows"),

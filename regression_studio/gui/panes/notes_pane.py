@@ -59,3 +59,4 @@ class NotesPane(QFrame):
         if self._notes and (parent := self.parentWidget()):
             wanted = self._list.totalHeightForWidth(parent.width()) + 2
             self.setFixedHeight(min(wanted, round(_MOST_HEIGHT * parent.height())))
+            self._area.resize(self.size())  # the layout misses a change made during a resize

@@ -83,7 +83,8 @@ class FunctionsView(View):
         self._function = describe(Choice(functions, 9), "functionBox", "Function")
         self._method = describe(Choice(methods, 11), "functionMethodBox", "Method")
         self._start = describe(_StartBox(), "functionStartBox", "Start", _START_TIP)
-        self._alpha = describe(NumberBox(), "functionAlphaBox", "Learning rate α")
+        tip = "Each step moves θ by α times the slope."
+        self._alpha = describe(NumberBox(), "functionAlphaBox", "Learning rate α", tip)
         self._step = QSlider(Qt.Orientation.Horizontal)
         describe(self._step, "functionStepSlider", "Step", _STEP_TIP)
         self._function.chosen.connect(lambda name: self.set_state(Playground(function=name)))
