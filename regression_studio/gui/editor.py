@@ -51,15 +51,20 @@ class Editor(QObject):
         document.replaced.connect(self._forget)
 
     def apply(
-        self, label: str, work: Work, then: Callable[[], object] | None = None, *, big: bool = False
+        self,
+        label: str,
+        work: Work,
+        then: Callable[[], object] | None = None,
+        *,
+        slow: bool | None = None,
     ) -> None:
         """Make `work`, which must not touch Qt, one undoable step, and `then` follow it.
 
-        Work that may be long even on a small table is `big`. Bad input goes to the message bar.
+        Unless told, work is `slow` on a large table. Bad input goes to the message bar.
         """
         study = self._document.study
         edit = _Edit(label, work, then, _shape(study.table))
-        if big or self._queue or not is_small_table(study.table):
+        if self._queue or (not is_small_table(study.table) if slow is None else slow):
             self._queue.append(edit)
             self._start()
             return

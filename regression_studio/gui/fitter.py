@@ -1,6 +1,7 @@
 """Keeps a Run in step with the document's Study, in a worker thread."""
 
 import time
+import weakref
 from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -60,13 +61,15 @@ class Fitter(QObject):
         attempt = self.latest = Attempt(study)
         task: Task = Task(
             "fit",
-            work=lambda: self._solve(attempt, task),
+            work=lambda: self._solve(attempt, itself),
             done=lambda _: self._show(attempt),
             failed=lambda error: self._fail(attempt, error),
             abandoned=lambda: self._abandon(attempt),
             grace=_SETUP_GRACE_SECONDS,
             doing="Fitting",
         )
+        # A cycle would keep this study's columns in memory until a full collection.
+        itself: Task = weakref.proxy(task)
         self._attempts = {known: self._attempts[known] for known in self.worker.tasks}
         self._attempts[task] = attempt
         self.worker.submit(task)

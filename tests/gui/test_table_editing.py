@@ -240,11 +240,14 @@ def large_study(rows=30_000):
 def test_background_edits_keep_their_order_and_never_hit_moved_rows(studio):
     document, model = studio.session.document, studio["dataTable"].model()
     document.open(large_study())
+    select(studio, 9)
+    studio["excludeRowsAction"].trigger()
     for line in range(3):
         model.setData(model.index(line, 1), str(line + 5))
     document.change("Degree", degree=2)
     studio.settle()
     assert values(studio, "y")[:3] == [5, 6, 7] and studio.settings.degree == 2
+    assert studio.settings.excluded == (9,)
     select(studio, 0)
     studio["deleteRowsAction"].trigger()
     type_into(studio, 1, 1, "99")

@@ -97,7 +97,7 @@ class CellCommands:
             )
         else:
             work = partial(pasted, row=table.cells.row_at(line), position=position, text=text)
-            self._session.editor.apply("Paste", work, table.size_cells, big=True)
+            self._session.editor.apply("Paste", work, table.size_cells, slow=True)
 
     def _unsort(self) -> None:
         self._table.sort_by(None)

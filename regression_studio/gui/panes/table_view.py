@@ -19,6 +19,7 @@ from regression_studio.study import editing
 from regression_studio.study.solver_matrix import SolverMatrix
 
 _MOST_MARKED_RUNS = 200
+_QUICKLY_COPIED_ROWS = 2_000_000
 _Hint = QAbstractItemDelegate.EndEditHint
 _Flag = QItemSelectionModel.SelectionFlag
 
@@ -33,7 +34,7 @@ class DataTable(TableGrid):
         self._syncing = False
         self._matrix: SolverMatrix | None = None
         self._sorted_by: tuple[str, bool] | None = None
-        describe(self, "dataTable", "Data").setToolTip("")
+        describe(self, "dataTable", "Data", "Double-click a cell to edit it, and the fit follows.")
         self.heading.setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
         self.heading.setSortIndicatorShown(False)
@@ -102,7 +103,11 @@ class DataTable(TableGrid):
 
     def _type(self, row: int, name: str, text: str) -> None:
         work = partial(editing.set_cell, name=name, row=row, text=text)
-        self._session.editor.apply("Edit a cell", work)
+        study = self._session.study
+        # Only one column is copied, unless there are labels to sort or columns to compute.
+        plain = study.table.column(name).kind != "text" and not study.settings.derived
+        quick = plain and study.table.row_count <= _QUICKLY_COPIED_ROWS
+        self._session.editor.apply("Edit a cell", work, slow=False if quick else None)
 
     def _start_afresh(self) -> None:
         self._matrix = self._sorted_by = None
