@@ -5,6 +5,7 @@ import os
 import pytest
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests run side by side
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -1,6 +1,7 @@
 """The `regression-studio` command."""
 
 import argparse
+import gc
 import os
 import re
 import sys
@@ -16,6 +17,8 @@ from regression_studio.lessons.names import find_lesson
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    spare_a_core()
+    gc.disable()  # starting makes no garbage worth the search; later the window's timer collects
     try:
         if reason := why_no_window():
             if options.screenshot is None:
@@ -27,6 +30,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"Qt cannot be loaded ({error}); `regression-studio-cli` works.", file=sys.stderr)
         return 1
     return launch(options)
+
+
+def spare_a_core() -> None:
+    """Call before numpy loads. On every core, BLAS would starve painting and be starved by it."""
+    if "OMP_NUM_THREADS" not in os.environ:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", str(max((os.cpu_count() or 1) - 1, 1)))
 
 
 def _parser() -> argparse.ArgumentParser:

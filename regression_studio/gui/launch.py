@@ -47,13 +47,17 @@ def launch(options: argparse.Namespace) -> int:
         window.resize(window.size().boundedTo(window.screen().availableSize()))
     window.session.playback.autoplay = options.screenshot is None
     _open_what_was_asked(window, lessons, options)
-    window.show()
-    gc.freeze()  # collections then skip all that was built at the start, and so stall less
+    show(window)
     signal.signal(signal.SIGINT, lambda *_: app.exit(130))
     try:
         return _screenshot(window, options.screenshot) if options.screenshot else app.exec()
     finally:
         window.session.close()
+
+
+def show(window: MainWindow) -> None:
+    window.show()
+    gc.freeze()  # collections then skip all that was built at the start, and so stall less
 
 
 def _open_what_was_asked(window: MainWindow, lessons: Lessons, options: argparse.Namespace) -> None:
