@@ -11,6 +11,8 @@ def prepare_linux() -> None:
     if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
         os.environ["LD_LIBRARY_PATH"] = original
     os.environ.pop("QT_PLUGIN_PATH", None)
+    if not (os.environ.get("LANG") or os.environ.get("LC_ALL")):  # as Python does when not frozen
+        os.environ.setdefault("LC_CTYPE", "C.UTF-8")
     if not Path("/etc/fonts/fonts.conf").exists():  # a server, where a report still needs a font
         os.environ.setdefault("FONTCONFIG_FILE", str(Path(__file__).with_name("fonts.conf")))
 
