@@ -108,3 +108,12 @@ def test_extrapolation_is_named():
     assert rs.fit(table, predict=inside).extrapolated is False
     fit = rs.fit(table, predict=[inside[0], inside[1] + 1, inside[2]])
     assert fit.extrapolated and "“x2” is outside" in " ".join(fit.notes)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_logistic_standard_errors_of_a_tall_table(seed):
+    table = logistic_table(seed, rows=150_000, features=3)
+    reference = sm.Logit(table["y"], matrix_of(table)).fit(disp=False, tol=1e-12)
+    fit = rs.fit(table)
+    assert_allclose(fit.coefficients, reference.params, rtol=1e-11)
+    assert_allclose(fit.standard_errors, reference.bse, rtol=1e-9)
