@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
-from regression_studio.features.basis import BLOCK_CELLS
+from regression_studio.features.basis import block_rows
 from regression_studio.progress import checkpoint
 
 _TASK = "Correlating the columns"
@@ -17,7 +17,7 @@ def correlations(columns: Sequence[Floats], rows: Ints | None = None) -> Floats:
     size, count = len(columns), len(columns[0] if rows is None else rows)
     centres, units = np.array([_frame(c if rows is None else c[rows]) for c in columns]).T
     pairs, sums, squares, products = np.zeros((4, size, size))
-    width = max(1024, BLOCK_CELLS // size)
+    width = block_rows(size)
     for start in range(0, count, width):
         checkpoint(_TASK, start / count)
         part = slice(start, start + width) if rows is None else rows[start : start + width]

@@ -11,7 +11,6 @@ from regression_studio.progress import checkpoint
 
 _TASK = "Passing over the rows"
 _SCORES_AT_ONCE = 100_000
-_NO_MOVE = 1e-19  # the Hessian then holds to about nine digits
 
 
 def sigmoid(scores: Floats) -> Floats:
@@ -72,14 +71,9 @@ class Logistic:
         return self._with_hessian(theta)[2]
 
     def _with_hessian(self, theta: Floats) -> tuple[float, Floats, Floats]:
-        if self._last is not None:
-            known, (value, gradient, hessian) = self._last
-            move = theta - known
-            bend = hessian @ move
-            # Newton's last step changes nothing that is worth a pass over a tall table.
-            if not move.any() or (self._terms.whole is None and 0 < move @ bend < _NO_MOVE * value):
-                return value + float(gradient @ move), gradient + bend, hessian
-        last = self._last = theta.copy(), self._over_rows(theta, with_hessian=True)
+        last = self._last
+        if last is None or not np.array_equal(last[0], theta):
+            last = self._last = theta.copy(), self._over_rows(theta, with_hessian=True)
         return last[1]
 
     def batch_gradient(self, theta: Floats, positions: Ints) -> Floats:

@@ -11,11 +11,14 @@ from regression_studio.features.terms import Term, degree_of, parent_of
 from regression_studio.lazy import lazy
 from regression_studio.progress import checkpoint
 
-BLOCK_CELLS = 100_000  # fits a processor's second-level cache
-_GOOD_BLOCK_ROWS = 4096  # shorter reads from each column waste memory bandwidth
-_MOST_BLOCK_CELLS = 2_000_000
+# A block stays in the processor's cache, yet reads a long stretch of each column.
+_BLOCK_ROWS, _BLOCK_CELLS = 16_384, 1_000_000
 _NODE_SAMPLE = 256
 _SAFE_EXPONENT = 16  # spreads within 2^±16 need no rescaling, even squared at degree 20
+
+
+def block_rows(columns: int) -> int:
+    return min(_BLOCK_ROWS, _BLOCK_CELLS // columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,15 +80,13 @@ class Basis:
         count = len(range(len(rows))[part] if isinstance(part, slice) else part)
         return self.fill(rows, part, np.empty((len(self.terms), count)))
 
-    def blocks(
-        self, rows: Rows, task: str, spare: int = 0, cells: int = BLOCK_CELLS
-    ) -> Iterator[tuple[slice, Floats]]:
+    def blocks(self, rows: Rows, task: str, spare: int = 0) -> Iterator[tuple[slice, Floats]]:
         """The terms' values a block of rows at a time, with `spare` more lines to write in.
 
         Every block is the same buffer, so the caller may overwrite it but not keep it.
         """
         height, count = len(self.terms) + spare, len(rows)
-        width = max(cells // height, min(_GOOD_BLOCK_ROWS, _MOST_BLOCK_CELLS // height))
+        width = block_rows(height)
         buffer = np.empty(height * min(width, count))
         for start in range(0, count, width):
             if count > width:

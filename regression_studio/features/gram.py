@@ -10,7 +10,6 @@ from regression_studio.features.rows import Observations, Rows
 
 REDUCING = "Reducing the rows"
 _LEVELS_WORTH_TALLYING = 8
-_TALLIED_CELLS = 400_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +64,7 @@ def _with_tallies(
     plain = np.setdiff1d(np.arange(size), tallied)
     others = Basis(tuple(basis.terms[j] for j in plain[:-1]), basis.nodes, basis.scales)
     gram = np.zeros((size, size))
-    for part, block in others.blocks(data.rows, REDUCING, spare=1, cells=_TALLIED_CELLS):
+    for part, block in others.blocks(data.rows, REDUCING, spare=1):
         np.subtract(data.y[part], offset, block[-1])
         gram[np.ix_(plain, plain)] += block @ block.T
         levels = [category.levels(data.rows, part) for category in categories]

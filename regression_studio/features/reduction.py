@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_studio.arrays import Floats
-from regression_studio.features.basis import BLOCK_CELLS, Basis
+from regression_studio.features.basis import Basis
 from regression_studio.features.gram import REDUCING, gram_matrix
 from regression_studio.features.linalg import (
     norms,
@@ -18,6 +18,7 @@ from regression_studio.features.rows import ALL, Observations, Part
 
 # Going through XᵀX squares the sensitivity, so this much costs at most four digits.
 _GRAM_SENSITIVITY = 100.0
+_DIRECT_CELLS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +93,7 @@ def reduce_rows(basis: Basis, data: Observations) -> Reduction:
         offset = float(sample[len(sample) // 2])
     if width > count:
         factor = _centre(_with_target(basis, data, offset, ALL), basis.intercept)
-    elif count * width <= BLOCK_CELLS // 2 or count < 2 * width:
+    elif count * width <= _DIRECT_CELLS or count < 2 * width:
         factor = triangular_factor(_with_target(basis, data, offset, ALL))
     else:
         quick = _by_gram_matrix(basis, data, offset)
