@@ -72,6 +72,9 @@ def left_out_costs(problem: Problem, beta: Floats) -> Floats | None:
 def _linear(problem: Problem) -> Floats | None:
     if problem.design.reduction.is_wide:
         return _exact(problem)
+    singular = problem.rank < problem.design.term_count
+    if problem.scaling_kind == "none" and problem.design.degree > 1 and (problem.ridge or singular):
+        return _exact(problem)  # the size of θ on raw powers needs more than floats
     triangle = problem.workspace.triangle
     if len(triangle.kept) == triangle.term_count:
         return triangle.solve()

@@ -34,7 +34,10 @@ def needs_refinement(design: Design, beta: Floats, squares: float) -> bool:
     errors = rounding * triangle.sensitivity**0.5 * norms(to_original @ triangle.whitening, axis=1)
     errors += EPSILON * (abs(to_original) @ abs(beta))
     coefficients_hold = (errors <= allowed * abs(to_original @ beta))[triangle.kept].all()
-    return not (coefficients_hold and rounding <= allowed * squares**0.5)
+    # A residual is also blurred by the terms that cancel in it.
+    parts = (triangle.lengths * beta[triangle.kept])[design.intercept :]
+    blur = max(rounding, EPSILON * float(np.linalg.norm(parts)))
+    return not (coefficients_hold and blur <= allowed * squares**0.5)
 
 
 def refine(
