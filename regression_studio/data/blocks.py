@@ -27,12 +27,14 @@ class BlockParser:
         shared = shared_decimal(surveys)
         usual = "," if self._separator == ";" else "."
         self.decimal = body.context.options.decimal or shared or usual
-        self._markers = {
-            position: {"", *body.context.options.missing}
+        self._plain = {
+            position
             for position, survey in enumerate(surveys)
             if self.decimal != self._separator and self._is_plain(survey, shared)
         }
-        self.largest = _BLOCK_BYTES if len(self._markers) == len(surveys) else _TEXT_BLOCK_BYTES
+        self._all_plain = len(self._plain) == len(surveys)
+        self._markers = {"", *body.context.options.missing}
+        self.largest = _BLOCK_BYTES if self._all_plain else _TEXT_BLOCK_BYTES
 
     def _is_plain(self, survey: Survey, shared: str | None) -> bool:
         plain = re.compile(rf"[-+]?[09]*[{self.decimal}]?[09]*(?:[eE][-+]?[09]+)?")
@@ -45,10 +47,10 @@ class BlockParser:
 
     def learn_markers(self) -> None:
         """Let pandas know the spellings of "no value" that the latest rows had."""
-        for position, markers in self._markers.items():
+        for position in self._plain:
             cells = self._body.parts[position][-1]
             if isinstance(cells, Cells):
-                markers.update(filter(is_missing, cells.shapes))
+                self._markers.update(filter(is_missing, cells.shapes))
 
     def was_right(self, raw: RawColumn) -> bool:
         """Whether the whole column agrees with how its blocks were parsed."""
@@ -76,6 +78,8 @@ class BlockParser:
         import pandas as pd
 
         width = self._body.layout.width
+        types = {i: np.float64 if i in self._plain else object for i in range(width)}
+        markers = dict.fromkeys(self._plain, self._markers)
         try:
             frame = pd.read_csv(
                 io.BytesIO(block),
@@ -84,8 +88,9 @@ class BlockParser:
                 engine="c",
                 decimal=self.decimal,
                 skipinitialspace=True,
-                dtype={i: np.float64 if i in self._markers else object for i in range(width)},
-                na_values=self._markers,
+                # Given a type for each column, pandas makes a Series of each.
+                dtype=np.float64 if self._all_plain else types,
+                na_values=self._markers if self._all_plain else markers,
                 keep_default_na=False,
                 low_memory=False,
             )
@@ -93,16 +98,14 @@ class BlockParser:
             return None
         if frame.shape[1] != width:
             return None
-        parts: list[Part] = []
-        for position, series in frame.items():
-            values = series.to_numpy()
-            if position not in self._markers:
-                parts.append(self._body.cells(values.tolist()))
-            elif np.isinf(values).any():
-                return None
-            else:
-                parts.append(values)
-        return parts
+        plain = sorted(self._plain)
+        numbers = (frame if self._all_plain else frame[plain]).to_numpy(np.float64).T
+        if np.isinf(numbers).any():
+            return None
+        parsed = dict(zip(plain, numbers, strict=True))
+        return [
+            parsed[i] if i in parsed else self._body.cells(frame[i].tolist()) for i in range(width)
+        ]
 
     def _rows_are_whole(self, block: bytes, parts: list[Part]) -> bool:
         """pandas pads a short row without a word, and takes an empty one for a row."""

@@ -3,6 +3,7 @@
 import math
 import re
 
+from regression_studio.data.cells import is_missing
 from regression_studio.data.headings import is_prose
 from regression_studio.data.layout import Layout
 from regression_studio.data.numbers import number_form
@@ -56,13 +57,35 @@ def _is_footer(rows: list[Row], index: int, layout: Layout) -> bool | None:
     if TOTAL.fullmatch(label) or (_NOTE.match(label) and (misplaced or apart or ":" in label)):
         return True
     if _STATISTIC.fullmatch(label):
-        if misplaced or apart or any(_adds_up(rows, index, layout, n) for n in (1, index)):
-            return True
-        return None
+        divisors = () if label.lower() in ("min", "max") else (1, index)  # People's names too.
+        adds_up = any(_adds_up(rows, index, layout, divisor) for divisor in divisors)
+        return misplaced or apart or adds_up or None
+    if not (misplaced or apart) and _is_like_other_labels(rows, index, position):
+        return False if valued else None
+    words = sum(kinds[i] == "text" for i in layout.value_columns if i < len(kinds))
+    if misplaced and words > 1 and 2 * kinds.count("text") >= len(kinds):
+        return len(row.cells) != layout.width or apart or None  # A sentence, split at its blanks.
+    return _is_remark(row, layout, misplaced=misplaced, apart=apart, valued=valued)
+
+
+def _is_like_other_labels(rows: list[Row], index: int, position: int) -> bool:
+    """A long name, such as a country's, is no remark if it has company or says what it lacks."""
+    row = rows[index]
+    if any(map(is_missing, row.filled)):
+        return True
+    above = rows[: max(1, index - 3)]  # The nearest rows may be remarks themselves.
+    longest = max(len("".join(other.cells[position : position + 1])) for other in above)
+    return len(row.cells) > 1 and len(row.cells[position]) <= 1.5 * longest
+
+
+def _is_remark(
+    row: Row, layout: Layout, *, misplaced: bool, apart: bool, valued: bool
+) -> bool | None:
+    label = row.filled[0]
     narrow = len(row.cells) < layout.width
     wordy = is_prose(row) or (misplaced and label[0].isalpha() and " " in label)
     if valued:
-        return is_prose(row) and (misplaced or narrow) and not is_value(kinds[position])
+        return is_prose(row) and (misplaced or narrow)
     if not layout.value_columns or layout.width == 1:
         return apart and (narrow or wordy)
     if len(row.filled) > 1 and not narrow and not is_prose(row):

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from regression_studio.data.numbers import number_form
 from regression_studio.data.rows import Row
 
 _UNIT = re.compile(
@@ -27,14 +28,39 @@ def is_year(cell: str) -> bool:
     return _YEAR.fullmatch(cell.strip()) is not None
 
 
+def numbers_belong(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether these values are like the cells under them, unlike the doses in "time,10,20,50"."""
+    if len(cells) > 2 and _count_from(1, cells):
+        return False
+    return not numbers_are_headings(cells, below) and all(map(_belongs, cells, below))
+
+
+def _count_from(start: int, cells: list[str]) -> bool:
+    return cells == [str(start + position) for position in range(len(cells))]
+
+
+def _belongs(cell: str, column: list[str]) -> bool:
+    own, *others = (
+        form.value(text, form.decimals[0]) if (form := number_form(text)) else None
+        for text in map(str.strip, [cell, *column])
+    )
+    numbers = [number for number in others if number is not None]
+    if own is None or not numbers:
+        return own is None
+    least, greatest = min(numbers), max(numbers)
+    return 2 * least - greatest <= own <= 2 * greatest - least
+
+
 def numbers_are_headings(cells: list[str], below: list[list[str]]) -> bool:
     """Whether numbers above these columns are years or positions, and so not data."""
     if not cells or not any(below) or not all(cell.isascii() and cell.isdigit() for cell in cells):
         return False
-    if cells == [str(position) for position in range(len(cells))]:
+    fractional = all(not cell.isdigit() for column in below for cell in column)
+    if _count_from(0, cells):
         # pandas heads unnamed columns 0, 1, 2.
-        fractional = all(not cell.isdigit() for column in below for cell in column)
         return len(cells) > 3 or (len(cells) > 1 and fractional)
+    if _count_from(1, cells):
+        return len(cells) > 2 and fractional
     if not all(map(is_year, cells)):
         return False
     steps = {int(later) - int(earlier) for earlier, later in pairwise(cells)}

@@ -1,22 +1,21 @@
 """Finding where the table starts, and its header, from the first rows of a file or sheet."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 
 from regression_studio.data.cells import is_missing
-from regression_studio.data.headings import is_prose, is_units, is_year, numbers_are_headings
+from regression_studio.data.first_rows import FirstRows
+from regression_studio.data.headings import is_prose, is_units, is_year
 from regression_studio.data.names import check_width, tidy_name
 from regression_studio.data.options import ReadOptions
 from regression_studio.data.rows import Row, is_value, kinds_of
-from regression_studio.data.table import Kind
 from regression_studio.data.wording import Notes, counted, quoted
 from regression_studio.errors import InputError
-from regression_studio.progress import checkpoint
 
 _SAMPLE_ROWS = 150
 _SAMPLE_CELLS = 20_000
-_RULE = re.compile(r"[-=+_:| ]*(?:---|===|___)[-=+_:| ]*")
+_RULE = re.compile(r"---|===|___")
+_LEAD_IN = re.compile(r"%+|//|\w+:")
 
 
 @dataclass(frozen=True)
@@ -39,74 +38,13 @@ def is_comment(row: Row) -> bool:
 
 
 def is_rule(row: Row) -> bool:
-    return all(_RULE.fullmatch(cell) for cell in row.filled)
+    text = " ".join(row.cells)
+    return not text.strip("-=+_:| ") and _RULE.search(text) is not None
 
 
-class _Sample:
-    """The first rows, with what each cell looks like and what each column mostly holds."""
-
-    def __init__(self, rows: list[Row], missing: tuple[str, ...]) -> None:
-        self.rows = rows
-        self.kinds: list[list[Kind | None]] = []
-        for row in rows:
-            checkpoint("Reading")
-            self.kinds.append(kinds_of(["" if c.strip() in missing else c for c in row.cells]))
-        valued = [i for i, kinds in enumerate(self.kinds) if any(map(is_value, kinds))]
-        body = valued if 4 * len(valued) >= len(rows) else list(range(len(rows)))
-        self.width = _commonest([len(rows[i].cells) for i in body])
-        self.extent = _commonest([rows[i].extent for i in body])
-        self.columns: dict[int, Kind] = {}
-        for position in range(self.width):
-            kinds = Counter(k for i in body for k in self.kinds[i][position : position + 1] if k)
-            if kinds and max(kinds["number"], kinds["date"]) >= kinds["text"]:
-                self.columns[position] = "date" if kinds["date"] > kinds["number"] else "number"
-
-    def split(self, index: int) -> tuple[list[int], list[str]]:
-        """In the value columns: the positions of a row's values, and its other, wordy, cells."""
-        values, words = [], []
-        for position, kind in enumerate(self.kinds[index]):
-            if kind and position in self.columns:
-                if kind == self.columns[position]:
-                    values.append(position)
-                else:
-                    words.append(self.rows[index].cells[position].strip())
-        return values, words
-
-    def is_full(self, index: int) -> bool:
-        """Whether a row has enough in it to be a header rather than a title."""
-        row = self.rows[index]
-        filled = len(row.filled)
-        unnamed_index = filled == 1 and row.extent == self.extent == 2
-        usual = max(len(each.filled) for each in self.rows[-3:])
-        return unnamed_index or (2 * filled >= usual and filled >= min(2, usual))
-
-    def is_data(self, index: int) -> bool:
-        values, words = self.split(index)
-        return bool(values) and len(values) >= len(words)
-
-    def is_header(self, index: int) -> bool:
-        """Whether a row could be nothing but names."""
-        values, words = self.split(index)
-        cells = self.rows[index].cells
-        if words:
-            return all(is_year(cells[i]) for i in values) and any(map(_is_name, words))
-        below = [
-            [cell for row in self.rows[index + 1 :] for cell in row.cells[i : i + 1] if cell]
-            for i in values
-        ]
-        return numbers_are_headings([cells[i].strip() for i in values], below)
-
-
-def _commonest(counts: list[int]) -> int:
-    return max(Counter(counts).items(), key=lambda item: item[::-1])[0]
-
-
-def _is_name(word: str) -> bool:
-    """Unlike a mistyped number."""
-    return not re.fullmatch(r"[-+$]?[\d.,]+\S?[\d.,]*|[-+]?inf", word, re.IGNORECASE)
-
-
-def find_layout(head: list[Row], options: ReadOptions, notes: Notes) -> Layout:
+def find_layout(
+    head: list[Row], options: ReadOptions, notes: Notes, *, aligned: bool = False
+) -> Layout:
     """`head` is the first rows, less any that `options` skips."""
     filled = [row for row in head if row.filled and not is_rule(row)]
     if not filled:
@@ -114,13 +52,13 @@ def find_layout(head: list[Row], options: ReadOptions, notes: Notes) -> Layout:
     rows = _without_comments(filled)
     check_width(max(row.extent for row in rows))
     most = max(8, min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(rows[-1].cells)))
-    sample = _Sample(rows[:most], options.missing)
+    sample = FirstRows(rows[:most], options.missing, aligned=aligned)
     if options.skip_rows is not None:
         first, header = 0, _header_at_top(sample, options)
         first += header is not None
     else:
         first, header = _find_start(sample, options)
-    header_row = None if header is None else rows[header]
+    header_row = None if header is None else _without_lead_in(rows[header], sample)
     if header is not None and first < len(rows) and _has_units(sample, first):
         notes.add(f"Line {rows[first].line} was skipped as units: {quoted(rows[first].text)}.")
         first += 1
@@ -155,7 +93,7 @@ def _without_comments(rows: list[Row]) -> list[Row]:
     return plain
 
 
-def _header_at_top(sample: _Sample, options: ReadOptions) -> int | None:
+def _header_at_top(sample: FirstRows, options: ReadOptions) -> int | None:
     if options.header is not None:
         return 0 if options.header else None
     if not sample.columns:
@@ -165,11 +103,10 @@ def _header_at_top(sample: _Sample, options: ReadOptions) -> int | None:
             for i, cell in enumerate(cells)
         ]
         return None if all(repeats) else 0
-    named = any(map(_is_name, sample.split(0)[1]))
-    return 0 if named or sample.is_header(0) else None
+    return 0 if sample.has_names(0) or sample.is_header(0) else None
 
 
-def _find_start(sample: _Sample, options: ReadOptions) -> tuple[int, int | None]:
+def _find_start(sample: FirstRows, options: ReadOptions) -> tuple[int, int | None]:
     """The index of the first row of data, and that of the header if there is one."""
     count = len(sample.rows)
     full = [i for i in range(count) if sample.is_full(i)] or [0]
@@ -179,13 +116,14 @@ def _find_start(sample: _Sample, options: ReadOptions) -> tuple[int, int | None]
         return (top + 1, top) if headed else (top, None)
     run = _first_run(sample, full)
     headers = [i for i in full if i < run and sample.is_header(i)]
+    if sample.aligned:
+        headers = _aligned_headers(sample, headers)
     header = _choose_header(sample, headers) if headers else None
     if header is None:
         # Without a header, anything that holds a value is data, however incomplete.
         while run and _is_sparse_data(sample, run - 1):
             run -= 1
-        named = any(map(_is_name, sample.split(run)[1]))
-        if named or options.header:
+        if sample.has_names(run) or options.header:
             header = run
         elif run and _is_lone_heading(sample, run - 1):
             header = run - 1
@@ -194,11 +132,15 @@ def _find_start(sample: _Sample, options: ReadOptions) -> tuple[int, int | None]
     return (run, None) if header is None else (header + 1, header)
 
 
-def _first_run(sample: _Sample, full: list[int]) -> int:
+def _first_run(sample: FirstRows, full: list[int]) -> int:
     """The first row of data. One above the header, as in "Year,2020", is part of the title."""
     data = [i for i in full if sample.is_data(i)]
     if data and sample.is_header(data[0]):
         data.pop(0)
+    if sample.aligned:  # "30 Observations", far above the rows, is part of the title.
+        clean = next((i for i in data if not sample.split(i)[1]), 0)
+        last_sentence = max(filter(sample.is_sentence, range(clean)), default=-1)
+        data = [i for i in data if i > last_sentence]
     for index in data[:10]:
         names = [i for i in full if index < i <= index + 10 and sample.is_header(i)]
         overruled = any(
@@ -213,7 +155,7 @@ def _first_run(sample: _Sample, full: list[int]) -> int:
     return data[0] if data else len(sample.rows) - 1
 
 
-def _is_key_and_value(sample: _Sample, index: int, header: int) -> bool:
+def _is_key_and_value(sample: FirstRows, index: int, header: int) -> bool:
     """Whether a row with a value, above a row of names, is part of the title."""
     row = sample.rows[index]
     if next(filter(None, sample.kinds[index]), None) != "text":
@@ -225,7 +167,27 @@ def _is_key_and_value(sample: _Sample, index: int, header: int) -> bool:
     return True
 
 
-def _choose_header(sample: _Sample, candidates: list[int]) -> int:
+def _aligned_headers(sample: FirstRows, candidates: list[int]) -> list[int]:
+    """Sentences split into names too, so only the last lines count, and only if they fit."""
+    last = [
+        i for i in candidates[-2:] if sample.rows[i].line >= sample.rows[candidates[-1]].line - 1
+    ]
+    sizes = {i: _without_lead_in(sample.rows[i], sample).extent for i in last}
+    if last and sizes[last[-1]] > sample.width:
+        return []
+    return [i for i in last if sizes[i] == sample.width] or [
+        i for i in last if sizes[i] < sample.width
+    ]
+
+
+def _without_lead_in(header: Row, sample: FirstRows) -> Row:
+    """ "Data:  y  x" and "% y x" name two columns."""
+    if header.extent == sample.width + 1 and _LEAD_IN.fullmatch(header.cells[0]):
+        return Row(header.line, header.cells[1:])
+    return header
+
+
+def _choose_header(sample: FirstRows, candidates: list[int]) -> int:
     """Of several rows of names, the header is the fullest; units and data come below it."""
     best = candidates[0]
     for index in candidates[1:]:
@@ -235,6 +197,8 @@ def _choose_header(sample: _Sample, candidates: list[int]) -> int:
             continue
         if adjacent and above.extent >= row.extent and is_units(row):
             continue
+        if adjacent and len(set(row.filled)) < len(set(above.filled)) and not is_prose(above):
+            continue  # As in "Bob,absent,absent".
         # One word among values, as in "Bob,absent", is a row of data.
         words = len(sample.split(index)[1])
         if len(row.filled) > len(above.filled) or not adjacent or is_prose(above) or words != 1:
@@ -242,29 +206,31 @@ def _choose_header(sample: _Sample, candidates: list[int]) -> int:
     return best
 
 
-def _is_sparse_data(sample: _Sample, index: int) -> bool:
+def _is_sparse_data(sample: FirstRows, index: int) -> bool:
     row = sample.rows[index]
     values, words = sample.split(index)
-    if len(row.cells) < sample.width or any(map(_is_name, words)):
+    if len(row.cells) < sample.width or sample.is_sentence(index) or sample.has_names(index):
         return False
     adjacent = sample.rows[index + 1].line == row.line + 1
     return bool(values or words) or len(row.filled) > 1 or (adjacent and is_missing(row.filled[0]))
 
 
-def _is_lone_heading(sample: _Sample, index: int) -> bool:
+def _is_lone_heading(sample: FirstRows, index: int) -> bool:
     """R writes a single column under one name, beside row names in quotes."""
     row = sample.rows[index]
-    return sample.extent == 2 and len(row.cells) == 1 and " " not in row.cells[0].strip()
+    return sample.extent == 2 and sample.kinds[index] == ["text"] and " " not in row.filled[0]
 
 
-def _has_units(sample: _Sample, index: int) -> bool:
+def _has_units(sample: FirstRows, index: int) -> bool:
     if index >= len(sample.rows) - 1:
         return False
     values, words = sample.split(index)
+    if len(words) == 1:  # "Bob,C" is a row of data.
+        return not values and all(is_units(Row(0, [cell])) for cell in sample.rows[index].filled)
     return not values and is_units(Row(0, words))
 
 
-def _commented_header(rows: list[Row], first_line: int, sample: _Sample) -> Row | None:
+def _commented_header(rows: list[Row], first_line: int, sample: FirstRows) -> Row | None:
     """The comment just above the data names the columns, if it has a word for each."""
     above = [row for row in rows if row.line < first_line]
     if not above or not is_comment(above[-1]):
@@ -279,7 +245,7 @@ def _commented_header(rows: list[Row], first_line: int, sample: _Sample) -> Row 
 
 
 def _layout(
-    first_line: int, header: Row | None, sample: _Sample, above: list[Row], notes: Notes
+    first_line: int, header: Row | None, sample: FirstRows, above: list[Row], notes: Notes
 ) -> Layout:
     values = list(sample.columns)
     if header is None:
@@ -292,6 +258,8 @@ def _layout(
             "quotes; if that line is a title, skip it (--skip-rows)."
         )
     headings = [tidy_name(cell) for cell in header.cells[: header.extent]]
+    if all(re.fullmatch("'.*'|", heading) for heading in headings):
+        headings = [heading[1:-1] for heading in headings]
     if any(map(is_value, kinds_of(headings))):
         notes.add(f"Line {header.line} was taken as the header, though it has numbers in it.")
     one_short = len(headings) == sample.extent - 1 and bool(headings[0])

@@ -1,5 +1,6 @@
 """Opening a table from a file or from pasted text."""
 
+import logging
 import os
 import re
 from dataclasses import replace
@@ -14,7 +15,10 @@ from regression_studio.files import AnyPath, opened
 from regression_studio.limits import MAX_FILE_BYTES
 
 _PREVIEW_BYTES = 4_000_000
-_CONTROLS = bytes([*range(1, 9), *range(14, 26)])
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
+
+# It warns of empty and binary files, which get a message of our own.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def read_file(path: AnyPath, options: ReadOptions = GUESS) -> Table:
@@ -38,7 +42,7 @@ def preview_file(path: AnyPath, options: ReadOptions = GUESS, rows: int = 50) ->
 def read_text(text: str, options: ReadOptions = GUESS) -> Table:
     """The table in text that was pasted."""
     options.check()
-    return _read_utf8(text.encode(errors="replace"), "The text", options, None)
+    return _read_text(text.lstrip("\ufeff"), "The text", options, None)
 
 
 def sheet_names(path: AnyPath) -> tuple[str, ...]:
@@ -54,8 +58,9 @@ def _read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
         return replace(read_workbook(data, options, most_rows), name=path.stem)
     if options.sheet is not None:
         raise InputError(f"“{path.name}” is not a workbook, so it has no sheet “{options.sheet}”.")
-    data = _as_utf8(data)
-    return replace(_read_utf8(data, f"The file “{path.name}”", options, most_rows), name=path.stem)
+    text = _decoded(data)
+    del data  # It may be as large as the table.
+    return replace(_read_text(text, f"The file “{path.name}”", options, most_rows), name=path.stem)
 
 
 def _contents(path: Path, text_bytes: int | None) -> bytes:
@@ -77,28 +82,24 @@ def _contents(path: Path, text_bytes: int | None) -> bytes:
         return data[: end + data.startswith(b"\xff\xfe")]
 
 
-def _as_utf8(data: bytes) -> bytes:
-    if data.isascii():
-        return data
+def _decoded(data: bytes) -> str:
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
-    return (text or "").encode(errors="replace")
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
-def _read_utf8(data: bytes, subject: str, options: ReadOptions, most_rows: int | None) -> Table:
-    # Some programs begin with a byte-order mark, and old ones end with Ctrl-Z.
-    data = data.removeprefix(b"\xef\xbb\xbf").removesuffix(b"\x1a")
-    if not data or data.isspace():
+def _read_text(text: str, subject: str, options: ReadOptions, most_rows: int | None) -> Table:
+    text = text.removesuffix("\x1a")  # Old programs end a file with Ctrl-Z.
+    if not text or text.isspace():
         raise InputError(f"{subject} is empty.")
-    start = data[:4096]
-    if b"\0" in data or len(start.translate(None, _CONTROLS)) < 0.98 * len(start):
+    start = text[:4096]
+    if "\0" in text or len(_CONTROL.findall(start)) > 0.02 * len(start):
         raise InputError(
             f"{subject} is not a table: it holds binary data, or text in an unknown encoding. "
             "Save it as CSV (UTF-8), xlsx, xls or ods."
         )
-    if start.lstrip().lower().startswith((b"<!doctype", b"<html", b"<?xml", b"%pdf", b"{\\rtf")):
+    if start.lstrip().lower().startswith(("<!doctype", "<html", "<?xml", "%pdf", "{\\rtf")):
         raise InputError(f"{subject} is a web page or document, not a table. Save it as CSV.")
-    if re.match(rb'\s*(?:\[\s*)?\{\s*"', start):
+    if re.match(r'\s*(?:\[\s*)?\{\s*"', start):
         raise InputError(f"{subject} is JSON, not a table. Save it as CSV.")
-    return read_delimited(data, options, most_rows)
+    return read_delimited(text, options, most_rows)

@@ -71,7 +71,8 @@ def split_rows(text: str, separator: str, first_line: int = 1) -> Iterator[Row]:
         yield from _delimited(lines, separator, first_line)
         return
     for number, line in enumerate(lines, first_line):
-        found = _ALIGNED_CELL[separator].findall(line.rstrip("\n"))
+        # A mark at the very end, as after a row of a matrix, separates nothing.
+        found = _ALIGNED_CELL[separator].findall(line.rstrip("\n,;"))
         yield Row(number, [bare or quoted.replace('""', '"') for quoted, bare in found])
 
 

@@ -1,145 +1,93 @@
-"""Choosing the separator, by what each candidate would make of the first lines."""
+"""Choosing the separator: clevercsv picks the mark, unless the table plainly has none."""
 
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from regression_studio.data.options import BLANKS
-from regression_studio.data.rows import GAPS, ONE_COLUMN, is_aligned, is_value, kinds_of, split_rows
+from regression_studio.data.rows import GAPS, ONE_COLUMN, is_value, kinds_of, split_rows
 from regression_studio.errors import InputError
 
 _MARKS = "\t;|,"
-_SAMPLE_LINES = 80
+_SAMPLE_LINES = 120
 _SAMPLE_CHARACTERS = 20_000
-_QUOTED = re.compile(r'"[^"]*"')
-_STRAY_MARK = re.compile(r"[;|]|(?<!\d),|,(?!\d)")
+_SNIFFED_LINES = 20
+_QUOTED = re.compile(r'(?<![^\s,;|])"[^"]*(?:""[^"]*)*"(?![^\s,;|])')
+_REMARK = re.compile(r"[A-Za-z ]{2,20}: ")
+_LONE_NAME = re.compile(r"[^ ,]+(?: [^ ,]+)?")
 _RUN_TOGETHER = re.compile(r"[-+]?[\d.]+ +[-+]?[\d.]+(?: +\S+)*")
 
 
-@dataclass(frozen=True)
-class _Trial:
-    separator: str
-    support: int
-    """Lines that hold a number or date, and have the commonest number of fields."""
-    split_alike: int
-    """Lines of any content that have the commonest number of fields."""
+class _Fit(NamedTuple):
+    rows: int
+    """Lines of the commonest width that hold values, and no cell like "18.0  8  307.0"."""
     headed: bool
-    """A line of words has that many fields too."""
-    clarity: float
-    """The share of all digits that end up in numbers and dates."""
-    run_together: bool
-    """Cells like "18.0  8  307.0" are common."""
 
 
 def find_separator(head: str) -> str:
+    """clevercsv knows neither columns aligned with blanks nor a lone column of 1,5 and 2,25."""
     lines = _sample(head)
-    trials = [_try(mark, lines) for mark in _MARKS if any(mark in line for line in lines)]
-    delimited = _best(trials, lines)
-    best = delimited
-    if not delimited or not delimited.headed or delimited.separator == "\t":
-        plain = [line for line in lines if not _STRAY_MARK.search(_QUOTED.sub("", line))]
-        has_gaps = any("  " in line or "\t" in line for line in plain)
-        aligned = max(
-            (_try(blanks, plain) for blanks in ([BLANKS, GAPS] if has_gaps else [BLANKS])),
-            key=lambda t: (not t.run_together, t.support + t.headed, t.split_alike),
-        )
-        if _aligned_is_better(aligned, delimited, lines):
-            best = aligned
-    return best.separator if best and not _is_one_column(lines, best) else ONE_COLUMN
+    mark = _sniffed(lines)
+    fits = {each: _fit(each, lines) for each in (mark, BLANKS, GAPS, ONE_COLUMN) if each}
+    best = max(fits, key=lambda separator: sum(fits[separator]))
+    if not fits[best].rows:
+        is_regular = len({len(line.split()) for line in lines}) == 1 < len(lines)
+        return mark or (BLANKS if is_regular else ONE_COLUMN)
+    # A header vouches for its mark, though not for a tab, since runs of tabs also align columns.
+    if mark and mark != "\t" and fits[mark].headed and 2 * fits[mark].rows >= fits[best].rows:
+        return mark
+    return best
 
 
 def _sample(head: str) -> list[str]:
+    """The first rows, each on one line, without comments or remarks such as "Source: a survey"."""
+    head = _QUOTED.sub(lambda cell: " ".join(cell[0].split()), head)
     lines = [line for line in re.split("[\r\n]+", head) if line.strip()]
     lines = [line for line in lines if not re.match(r"#(?:\s|#|$)", line)] or lines
+    plain = [line for line in lines if not _REMARK.match(line)]
+    lines = plain if 3 * len(plain) > len(lines) else lines
     size = 0
     for count, line in enumerate(lines[:_SAMPLE_LINES], 1):
         size += len(line)
-        if size > _SAMPLE_CHARACTERS and count >= 8:
+        if size > _SAMPLE_CHARACTERS and count >= 4:
             return lines[:count]
     return lines[:_SAMPLE_LINES]
 
 
-def _try(separator: str, lines: list[str]) -> _Trial:
-    rows = []
-    with suppress(InputError):  # Quotes may only make sense with another separator.
-        for row in split_rows("\n".join(lines), separator):
-            rows.append(row.cells)
-    rows = [cells for cells in rows if len(cells) > 1]
-    values = [
-        [cell for cell, kind in zip(cells, kinds_of(cells), strict=True) if is_value(kind)]
-        for cells in rows
-    ]
-    widths = Counter(len(cells) for cells, found in zip(rows, values, strict=True) if found)
-    width, support = max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
-    alike = Counter(map(len, rows))
-    digits = _digit_count("".join(lines)) or 1
-    return _Trial(
-        separator,
-        support,
-        split_alike=max(alike.values(), default=0),
-        headed=any(
-            len(cells) == width and not found and all(cells[1:2])
-            for cells, found in zip(rows, values, strict=True)
-        ),
-        clarity=round(_digit_count("".join(map("".join, values))) / digits, 1),
-        run_together=2 * sum(map(_has_run_together, rows)) > len(rows),
-    )
-
-
-def _digit_count(text: str) -> int:
-    return sum(map(text.count, "0123456789"))
-
-
-def _has_run_together(cells: list[str]) -> bool:
-    suspects = [cell for cell in cells if _RUN_TOGETHER.fullmatch(cell.strip())]
-    return "text" in kinds_of(suspects)
-
-
-def _best(trials: list[_Trial], lines: list[str]) -> _Trial | None:
-    most = max((trial.split_alike for trial in trials), default=0)
-    trials = [trial for trial in trials if trial.split_alike and 2 * trial.split_alike >= most]
-    if not trials:
+def _sniffed(lines: list[str]) -> str | None:
+    """The mark that clevercsv finds in the table's own lines: not in titles or footers."""
+    alike: dict[str, list[str]] = {}
+    for line in lines:
+        line = _QUOTED.sub("text", line)
+        if marks := "".join(mark for mark in _MARKS if mark in line):
+            alike.setdefault(marks, []).append(line)
+    if not alike:
         return None
+    import clevercsv
 
-    def merit(trial: _Trial) -> tuple[bool, float, int, int]:
-        return trial.headed, trial.clarity, trial.support, trial.split_alike
-
-    top = max(map(merit, trials))
-    tied = {trial.separator: trial for trial in trials if merit(trial) == top}
-    if len(tied) > 1:
-        import clevercsv
-
-        dialect = clevercsv.Sniffer().sniff("\n".join(lines)[:2000], delimiters=list(tied))
-        if dialect and dialect.delimiter in tied:
-            return tied[dialect.delimiter]
-    return next(iter(tied.values()))
+    marks = max(reversed(alike), key=lambda marks: sum(map(_weight, alike[marks])))
+    count = min(_SNIFFED_LINES, 1 + _SAMPLE_CHARACTERS // max(map(len, alike[marks])))
+    table = "\n".join(line[:_SAMPLE_CHARACTERS] for line in alike[marks][-count:])
+    dialect = clevercsv.Sniffer().sniff(table, delimiters=list(marks))
+    return (dialect and dialect.delimiter) or marks[0]
 
 
-def _aligned_is_better(aligned: _Trial, delimited: _Trial | None, lines: list[str]) -> bool:
-    if not aligned.support:
-        return not delimited and aligned.split_alike == len(lines) > 1
-    if not delimited or aligned.support > 2 * delimited.split_alike:
-        return True
-    if delimited.separator == "\t" and aligned.split_alike > delimited.split_alike:
-        return any("\t\t" in line for line in lines)  # Columns lined up with runs of tabs.
-    if delimited.headed or 2 * aligned.support < delimited.support:
-        return False
-    return delimited.run_together or (aligned.headed and delimited.separator == ",")
+def _weight(line: str) -> int:
+    return 5 if re.search(r"\d", line) else 1
 
 
-def _is_one_column(lines: list[str], best: _Trial) -> bool:
-    """Under a single heading, 1,5 is one number; and a comma in a title separates nothing."""
-    kinds = kinds_of([line.strip().strip('"') for line in lines])
-    whole = [row for row, kind in enumerate(kinds) if is_value(kind)]
-    if not whole or len(whole) < best.support or best.separator not in (",", BLANKS, GAPS):
-        return False
-    if best.headed and best.support and not is_aligned(best.separator):
-        return False
-    if not best.support or 2 * best.support < len(whole):
-        return True
-    if not whole[0] or "\t" in "".join(lines):
-        return False
-    above = lines[whole[0] - 1].strip()
-    is_title = above.count(" ") > 1 and best.support == len(whole)
-    return best.separator not in above and not is_title
+def _fit(separator: str, lines: list[str]) -> _Fit:
+    widths, headings = Counter[int](), set[int]()
+    with suppress(InputError):  # Quotes may only make sense with another separator.
+        for _, cells in split_rows("\n".join(lines), separator):
+            if not cells or (len(cells) == 1) != (separator == ONE_COLUMN):
+                continue
+            if "text" in kinds_of([c for c in cells if _RUN_TOGETHER.fullmatch(c.strip())]):
+                continue
+            if any(map(is_value, kinds_of(cells))):
+                widths[len(cells)] += 1
+            elif all(cells[1:2]) and (len(cells) > 1 or _LONE_NAME.fullmatch(cells[0].strip())):
+                headings.add(len(cells))
+    width, rows = max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
+    return _Fit(rows, width in headings)

@@ -106,8 +106,8 @@ def test_large_files_read_like_small_ones(monkeypatch, odd):
     lines = [f"{v!r},{'ab'[v > 0]},{i}" for i, v in enumerate(np.sin(range(3000)).tolist())]
     text = "\n".join(["x,k,y", *lines[:1500], odd, *lines[1500:], "Source: me"])
     expected = read_text(text)
-    monkeypatch.setattr(delimited, "_PANDAS_BYTES", 0)
-    monkeypatch.setattr(delimited, "_PIECE_BYTES", 2000)
+    monkeypatch.setattr(delimited, "_PANDAS_SIZE", 0)
+    monkeypatch.setattr(delimited, "_PIECE_SIZE", 2000)
     table = read_text(text)
     assert (shown(table), table.notes) == (shown(expected), expected.notes)
 
