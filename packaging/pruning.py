@@ -22,5 +22,5 @@ def strip_python(app: Path) -> None:
 
     PyInstaller's own option would strip everything, which corrupts the wheels' libraries.
     """
-    files = [*app.rglob("libpython3*"), *app.rglob("lib-dynload/*.so")]
+    files = [*app.rglob("libpython3*.so*"), *app.rglob("lib-dynload/*.so")]
     subprocess.run(["strip", "--strip-debug", *files], check=True)
