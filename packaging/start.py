@@ -78,6 +78,15 @@ def missing_for_qt():
     return packages
 
 
+def missing_for_bundle():
+    """PyInstaller needs objdump, and the shared library that Debian's own Python comes without."""
+    packages = [] if shutil.which("objdump") else ["binutils"]
+    library = f"libpython3.{sys.version_info.minor}"
+    if sys.base_prefix == "/usr" and not can_load(f"{library}.so.1.0"):
+        packages.append(library)
+    return packages
+
+
 def install_system_packages(packages):
     sudo = [] if os.geteuid() == 0 else ["sudo"]
     say(f"Installing missing system packages with {' '.join([*sudo, 'apt-get'])}:")
@@ -89,10 +98,12 @@ def install_system_packages(packages):
         say("  apt-get install " + " ".join(packages))
 
 
-def prepare_system(needs_venv, needs_qt):
+def prepare_system(needs_venv, needs_qt, bundles):
     if not (Path("/etc/debian_version").exists() and shutil.which("apt-get")):
         return
     packages = missing_for_qt() if needs_qt else []
+    if bundles:
+        packages += missing_for_bundle()
     if needs_venv and not importlib.util.find_spec("ensurepip"):
         packages.append(f"python3.{sys.version_info.minor}-venv")
     if packages:
@@ -144,7 +155,7 @@ def main(arguments):
 
     needs_venv = not (python.exists() and shutil.which("pip", path=str(scripts)))
     draws = name != "cli" or any(word.startswith(("--report", "views")) for word in arguments)
-    prepare_system(needs_venv, needs_qt=draws and name != "lint")
+    prepare_system(needs_venv, needs_qt=draws and name != "lint", bundles=name == "bundle")
     if needs_venv:
         create_environment(folder)
     install_project(python, folder / "installed.txt", name if is_tool else "")
