@@ -40,7 +40,7 @@ def launch(options: argparse.Namespace) -> int:
     report_errors_in(window)
     lessons = window.features[Lessons]
     assert isinstance(lessons, Lessons)
-    app.file_opened.connect(lambda name: lessons.open_any(Path(name)))
+    app.file_opened.connect(window.open_path)
     if options.size:
         window.resize(*options.size)
     elif not options.screenshot:

@@ -14,6 +14,7 @@ from regression_studio.gui.editor import warmed
 from regression_studio.gui.messages import Offer
 from regression_studio.gui.session import Session
 from regression_studio.gui.worker import Task, Worker
+from regression_studio.lessons.names import is_lesson_file
 from regression_studio.study.run import Run
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
@@ -34,6 +35,7 @@ class Opener(QObject):
     opened = Signal(Path)
     failed = Signal(Path)
     options_wanted = Signal(Path, ReadOptions)
+    lesson_wanted = Signal(Path)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -43,6 +45,9 @@ class Opener(QObject):
 
     def open(self, path: Path, options: ReadOptions = GUESS) -> None:
         """The table that is open, read again with other options, keeps its settings if it can."""
+        if is_lesson_file(path):
+            self.lesson_wanted.emit(path)
+            return
         source = self._session.document.state.source
         again = source is not None and source[0] == path and source[1] != options
         work = partial(_load, path, options, self._session.study if again else None)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QScrollArea
 
 from regression_studio.gui.features.lessons import Lessons
+from regression_studio.gui.features.opening import recent_files
 from regression_studio.gui.teaching.author import Author
 from regression_studio.lessons.names import built_in
 from regression_studio.lessons.storage import read_lesson
@@ -211,3 +212,13 @@ def test_a_lesson_from_the_command_line(tmp_path):
     assert result.returncode == 2 and "no step 2" in result.stderr
     result = start("--lesson", "cooking")
     assert result.returncode == 2 and "Choose from: cost" in result.stderr
+
+
+def test_the_open_dialog_takes_a_lesson_and_remembers_it(studio, lessons):
+    studio.trigger("openAction")
+    dialog = studio.window.findChild(QFileDialog)
+    assert "*.reglesson" in dialog.selectedNameFilter()
+    dialog.findChild(QLineEdit).setText(str(VERSION_1))
+    dialog.accept()
+    studio.settle()
+    assert lessons.player.course and not studio.message and recent_files() == [VERSION_1]

@@ -1,3 +1,5 @@
+from PySide6.QtCore import QPoint, Qt
+
 from regression_studio.gui.panes import stage as stage_module
 from regression_studio.gui.views.registry import ALWAYS, BOTTOM, VIEWS, ViewEntry
 from regression_studio.gui.views.view import View
@@ -27,3 +29,13 @@ def test_views_in_tabs_are_built_when_first_shown(studio, qtbot, monkeypatch):
     assert stage.visible_names() == ["third"]
     stage.enlarge(None)
     assert stage.visible_names() == ["fit", "cost", "equation", "third"]
+
+
+def test_two_plots_shown_alone_stand_side_by_side_until_all_come_back(studio):
+    stage, before = studio.window.stage, studio.window.stage.visible_names()
+    stage.show_only(["fit", "cost"])
+    studio.settle()
+    fit, cost = (studio[name].mapToGlobal(QPoint()) for name in ("fitPlot", "costPlot"))
+    assert stage.visible_names() == ["fit", "cost"] and fit.x() < cost.x() and fit.y() == cost.y()
+    studio.trigger("allViews")
+    assert stage.visible_names() == before and stage.orientation() == Qt.Orientation.Vertical

@@ -66,7 +66,7 @@ class PlotExports(QObject):
         """The view is enlarged for a moment, since in its usual place it may be tiny or hidden."""
 
         def drawing() -> Drawing[T]:
-            before = self._stage.enlarged
+            before = self._stage.enlarged, self._stage.beside
             self._stage.enlarge(name)
             try:
                 yield from views_settled(self._session)
@@ -75,7 +75,7 @@ class PlotExports(QObject):
                     raise InputError(f"There is no plot to export. {view.message}")
                 picture = draw(view)
             finally:
-                self._stage.enlarge(before)
+                self._stage.enlarge(*before)
             yield picture
 
         return Relay(self._exporter, drawing(), "Drawing the plot")

@@ -4,13 +4,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import QObject
 
 from regression_studio.errors import InputError
+from regression_studio.gui.features.opening import remember_file
 from regression_studio.gui.teaching.invitation import Invitation
 from regression_studio.lazy import lazy
-from regression_studio.lessons.names import built_in, is_lesson_file
+from regression_studio.lessons.names import built_in
 
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
@@ -31,7 +31,6 @@ class Lessons(QObject):
         self._path: Path | None = None
         add = partial(window.menus.add, "Learn")
         add("lessons", "&Lessons…", self.choose, name="lessonsAction", shortcut="Ctrl+L")
-        add("lessons", "&Open a lesson file…", self._ask_for_file, name="openLessonAction")
         step = partial(add, "steps")
         self._during_a_lesson = [
             step("&Next step", lambda: self.player.forward(), name="nextStep", shortcut="PgDown"),
@@ -47,7 +46,7 @@ class Lessons(QObject):
         invitation = Invitation(window.session, self._start_first, self.choose)
         window.lesson_slot.addWidget(invitation)
         window.projector.changed.connect(invitation.hide)
-        window.installEventFilter(self)
+        window.opener.lesson_wanted.connect(self.open)
 
     @lazy
     def scenery(self) -> "Scenery":
@@ -84,10 +83,6 @@ class Lessons(QObject):
 
         return LessonEditor(self._window, self.author)
 
-    def open_any(self, path: Path) -> None:
-        """A lesson, a table or a saved study."""
-        (self.open if is_lesson_file(path) else self._window.open_path)(path)
-
     def open(self, path: Path, position: int = 0, view: str | None = None) -> None:
         """Read the lesson in the background and begin it. Bad input ends in the message bar."""
         done = partial(self._start, path, position=position, view=view)
@@ -95,15 +90,6 @@ class Lessons(QObject):
 
     def choose(self) -> None:
         self.chooser.show_fitted()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QDropEvent) and event.type() == QEvent.Type.Drop:
-            paths = [Path(url.toLocalFile()) for url in event.mimeData().urls()]
-            if paths and is_lesson_file(paths[0]):
-                event.acceptProposedAction()
-                self.open(paths[0])
-                return True
-        return False
 
     def _start(
         self, path: Path | None, course: "Course", position: int, view: str | None = None
@@ -113,9 +99,11 @@ class Lessons(QObject):
             self._window.session.messages.report(InputError(refusal))
             return
         self._path = path
+        if path and path not in built_in().values():
+            remember_file(path)
         self.player.start(course, position)
         if view:
-            self.scenery.show_only([view])
+            self._window.stage.show_only([view])
 
     def _start_first(self) -> None:
         self.open(next(iter(built_in().values())))
@@ -131,7 +119,7 @@ class Lessons(QObject):
     def _ask_for_file(self) -> None:
         from regression_studio.gui.teaching.dialogs import ask_for_lesson_file
 
-        ask_for_lesson_file(self._window, self.open)
+        ask_for_lesson_file(self._window, self._window.open_path)
 
     def _capture(self) -> None:
         self.author.add()

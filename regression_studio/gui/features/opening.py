@@ -1,6 +1,6 @@
 """A new table, and opening a file by dialog, by a drop, from the recent files or with options."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,16 +16,16 @@ from regression_studio.errors import InputError
 from regression_studio.gui.fitter import Attempt
 from regression_studio.gui.preferences import preferences
 from regression_studio.gui.widgets.text import no_mnemonic, tooltip
+from regression_studio.lessons.names import SUFFIX
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
 
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
 
-FILE_FILTERS = (
-    "Tables and studies (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *.regstudio)",
-    "All files (*)",
-)
+_TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *.regstudio"
+FILE_FILTERS = (f"Tables and studies ({_TABLES})", "All files (*)")
+_WITH_LESSONS = (f"Tables, studies and lessons ({_TABLES} *{SUFFIX})", *FILE_FILTERS[1:])
 _MOST_RECENT = 10
 _NEW_ROWS = 12
 _HOW_TO_START = "Type at least two rows of numbers into the table, or paste from a spreadsheet."
@@ -94,7 +94,7 @@ class Opening(QObject):
         if source := self._window.session.document.state.source:
             self._ask_options(*source)
         else:
-            self._pick(lambda name: self._ask_options(Path(name), GUESS))
+            self._pick(lambda name: self._ask_options(Path(name), GUESS), FILE_FILTERS)
 
     def _ask_options(self, path: Path, options: ReadOptions) -> None:
         from regression_studio.gui.editing.import_form import ImportForm
@@ -126,14 +126,14 @@ class Opening(QObject):
             session.messages.show(message.text, [opener.options_offer(*source)])
 
     def _ask(self) -> None:
-        self._pick(self._window.open_path)
+        self._pick(self._window.open_path, _WITH_LESSONS)
 
-    def _pick(self, picked: Callable[[str], None]) -> None:
+    def _pick(self, picked: Callable[[str], None], filters: Sequence[str]) -> None:
         folder = next((path.parent for path in recent_files()), Path.cwd())
-        dialog = QFileDialog(self._window, "Open a table or a study", str(folder))
+        dialog = QFileDialog(self._window, "Open a file", str(folder))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilters(FILE_FILTERS)
+        dialog.setNameFilters(filters)
         dialog.fileSelected.connect(picked)
         dialog.open()
 

@@ -18,7 +18,7 @@ from regression_studio.gui.views.view import View
 Shares = dict[str, int]
 """By a splitter's name, the percentage that its first part takes."""
 
-_SHARES: Shares = {"rows": 66, "upper": 51, "lower": 51, "lowerWide": 70}
+_SHARES: Shares = {"rows": 66, "upper": 51, "lower": 51, "lowerWide": 70, "rowsChosen": 62}
 
 
 class Stage(QSplitter):
@@ -32,6 +32,8 @@ class Stage(QSplitter):
         self.shares = dict(_SHARES)
         self._one_row = False
         self._asked: Sequence[str] = ()
+        self.beside: Sequence[str] = ()
+        """The views that share the stage with the enlarged one."""
         self._hosts = {entry.name: ViewHost(entry, session) for entry in VIEWS}
         for host in self._hosts.values():
             host.enlarge_requested.connect(self.toggle_enlarged)
@@ -81,10 +83,15 @@ class Stage(QSplitter):
         for name in names:
             self._bring_forward(name)
 
-    def enlarge(self, name: str | None) -> None:
-        """Give the whole stage to one view; None gives it back."""
-        if name != self.enlarged:
-            self.enlarged = name
+    def show_only(self, names: Sequence[str]) -> None:
+        """Enlarge several views together."""
+        self.show_views(names)
+        self.enlarge(names[0], beside=names[1:])
+
+    def enlarge(self, name: str | None, beside: Sequence[str] = ()) -> None:
+        """Give the whole stage to one view, and any `beside` it; None gives it back."""
+        if (name, beside) != (self.enlarged, self.beside):
+            self.enlarged, self.beside = name, beside
             if name is not None:
                 self._bring_forward(name)
             self._arrange()
@@ -95,7 +102,6 @@ class Stage(QSplitter):
 
     def set_one_row(self, one_row: bool) -> None:
         self._one_row = one_row
-        self.setOrientation(Qt.Orientation.Horizontal if one_row else Qt.Orientation.Vertical)
         self._arrange()
 
     def set_shares(self, shares: Shares) -> None:
@@ -139,7 +145,8 @@ class Stage(QSplitter):
         fit, cost = self._hosts["fit"], self._hosts["cost"]
         parts: tuple[QWidget, ...] = (fit, self.side_tabs, self.bottom_tabs, cost)
         if self.enlarged is not None:
-            return {part: int(part.isAncestorOf(self._hosts[self.enlarged])) for part in parts}
+            hosts = [self._hosts[name] for name in (self.enlarged, *self.beside)]
+            return {part: 50 * any(map(part.isAncestorOf, hosts)) for part in parts}
         side, bottom = (
             any(map(tabs.holds, self._asked)) for tabs in (self.side_tabs, self.bottom_tabs)
         )
@@ -155,13 +162,17 @@ class Stage(QSplitter):
 
     def _arrange(self) -> None:
         widths = self._widths()
+        # Two plots alone are better side by side than as two low strips.
+        two_plots = not widths[self.bottom_tabs] and sum(map(bool, widths.values())) == 2
+        in_a_row = self._one_row or two_plots
+        self.setOrientation(Qt.Orientation.Horizontal if in_a_row else Qt.Orientation.Vertical)
         for splitter in (self._upper, self._lower, self):
             parts = [part for part in map(splitter.widget, range(2)) if part is not None]
             sizes = [widths[part] for part in parts]
             widths[splitter] = sum(sizes)
             for part in parts:
                 part.setVisible(widths[part] > 0)
-            if not self._one_row:
+            if not in_a_row:
                 share = self.shares[self._share_name(splitter)]
                 sizes = [share, 100 - share]
             splitter.setSizes([100 * size for size in sizes])
@@ -169,9 +180,11 @@ class Stage(QSplitter):
     def _share_name(self, splitter: QSplitter) -> str:
         """All but the equation borrow width from the cost plot beside them."""
         wide = splitter is self._lower and self.bottom_tabs.currentIndex() > 0
+        if splitter is self and self.enlarged:
+            return "rowsChosen"
         return "lowerWide" if wide else splitter.objectName()
 
     def _keep_share(self, splitter: QSplitter) -> None:
-        if not self._one_row:
+        if self.orientation() == Qt.Orientation.Vertical:
             first, second = splitter.sizes()
             self.shares[self._share_name(splitter)] = round(100 * first / (first + second))

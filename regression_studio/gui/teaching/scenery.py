@@ -1,10 +1,8 @@
 """Reads and sets what a lesson step shows besides its study: the views and their options."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QSplitter, QWidget
 
 from regression_studio.gui.teaching.table_room import TableRoom
 from regression_studio.gui.teaching.view_options import read_options, write_options
@@ -13,9 +11,6 @@ from regression_studio.lessons.lesson import Options
 
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
-
-# The percentage of the height that the upper views take.
-_BESIDE_THE_COST, _BESIDE_THE_TABS = 56, 62
 
 
 class Scene(NamedTuple):
@@ -32,11 +27,7 @@ class Scenery(QObject):
         self._window, self._session, self._stage = window, window.session, window.stage
         self.table = TableRoom(window)
         self._due: Options | None = None
-        self._sharing: list[QWidget] = []
         self._session.outcome_changed.connect(self._set_due_options)
-        self._stage.enlarged_changed.connect(self._sharing.clear)
-        self._stage.bottom_tabs.view_changed.connect(self._share_the_stage)
-        window.projector.changed.connect(self._share_the_stage)
 
     def capture(self) -> Scene:
         stage = self._stage
@@ -57,36 +48,12 @@ class Scenery(QObject):
         self.set_options(scene.options)
         self._due = scene.options
         if scene.enlarge and names:
-            self.show_only(names)
+            self._stage.show_only(names)
         else:
             self._stage.show_views(names)
 
     def set_options(self, options: Options) -> None:
         write_options(self._window, options)
-
-    def show_only(self, names: Sequence[str]) -> None:
-        """As enlarging does for one view, so that Esc brings the others back."""
-        stage = self._stage
-        stage.show_views(names)
-        stage.enlarge(names[0])
-        for name in names if len(names) > 1 else ():
-            part: QWidget = stage.view(name)
-            while part is not stage and (holder := part.parentWidget()):
-                if isinstance(holder, QSplitter):
-                    self._sharing.append(part)
-                part = holder
-        self._share_the_stage()
-
-    def _share_the_stage(self) -> None:
-        for part in self._sharing:
-            part.show()
-        if self._sharing and self._window.projector.active:
-            for splitter in (self._stage, *self._stage.findChildren(QSplitter)):
-                parts = map(splitter.widget, range(splitter.count()))
-                splitter.setSizes([5000 * self._sharing.count(part) for part in parts if part])
-        elif self._sharing:
-            first = _BESIDE_THE_COST if self._stage.bottom_tabs.isHidden() else _BESIDE_THE_TABS
-            self._stage.setSizes([100 * first, 100 * (100 - first)])
 
     def _set_due_options(self) -> None:
         """Lists of columns and the fields of an example exist only once the run is drawn."""
