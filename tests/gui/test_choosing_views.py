@@ -114,7 +114,7 @@ def test_residuals_agree_with_statsmodels_and_a_click_finds_the_row(studio):
     plot, row = view.plots["quantiles"].plot, fit.resid.argmax() + 2
     click(studio, plot, at(plot, normal.x[-1], normal.y[-1]))
     assert {index.row() for index in studio["dataTable"].selectedIndexes()} == {row}
-    assert view.plots["residuals"].rings.cloud.y == pytest.approx([fit.resid.max()])
+    assert view.plots["residuals"].picker.rings.cloud.y == pytest.approx([fit.resid.max()])
     studio.choose("residualsBox", 1)
     np.testing.assert_allclose(view.plots["residuals"].points.cloud.x, x[2:, 1])
 

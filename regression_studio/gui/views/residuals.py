@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
@@ -16,13 +15,13 @@ from regression_studio.gui.plotting.tags import Tags
 from regression_studio.gui.session import Session
 from regression_studio.gui.views.captioned_view import CaptionedView, needs_a_fit
 from regression_studio.gui.views.residual_scene import KINDS, Panel, panels
+from regression_studio.gui.views.row_picker import RowPicker
 from regression_studio.gui.views.view import is_small
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import column
 from regression_studio.gui.widgets.text import describe, label
 from regression_studio.study.run import Run
 
-_MOST_RINGED = 500
 _CHOICE_TIP = "What to plot the training rows' residuals against."
 _OTHERS = [("Normal Q-Q", "quantiles"), ("Leverage", "leverage")]
 
@@ -32,20 +31,17 @@ class RowsPlot(QStackedWidget):
 
     def __init__(self, session: Session, name: str) -> None:
         super().__init__()
-        self._document = session.document
         self.panel: Panel | None = None
         self.plot = Plot(session.theme, name)
         self.points = Points(self.plot, Look("points", 8, 0.8))
         self.guide = Curve(self.plot, Look("fit", 1.5, dashed=True), z=8)
         self.tags = Tags(self.plot, Look("text"))
-        self.rings = Points(self.plot, Look("fit", 15, hollow=True), z=20)
+        self.picker = RowPicker(self.plot, session)
         self.why_not = label(role="muted", wrap=True)
         self.why_not.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.addWidget(self.plot)
         self.addWidget(self.why_not)
         self._pointer = Pointer(self.plot, self._tip)
-        self._pointer.pressed.connect(self._select)
-        session.document.selection_changed.connect(self._ring)
 
     def draw(self, panel: Panel | str, roomy: bool) -> None:
         self.setCurrentIndex(isinstance(panel, str))
@@ -59,32 +55,16 @@ class RowsPlot(QStackedWidget):
         self.points.draw_cloud(panel.cloud)
         self.guide.draw_path(*panel.guide, panel.guide_label)
         self.tags.draw(panel.tags if roomy else panel.tags[:1])
-        self._ring()
-
-    def _under(self, x: float, y: float) -> tuple[int, float, float] | None:
-        cloud = self.points.cloud
-        if cloud is None or cloud.rows is None:
-            return None
-        at = self._pointer.nearest(cloud.x, cloud.y, x, y)
-        return None if at is None else (int(cloud.rows[at]), cloud.x[at], cloud.y[at])
-
-    def _select(self, x: float, y: float) -> None:
-        found = self._under(x, y)
-        self._document.select(np.array(found[:1] if found else [], np.intp))
+        self.picker.show_selection()
 
     def _tip(self, x: float, y: float) -> str:
-        if self.panel is None or not (found := self._under(x, y)):
+        cloud = self.points.cloud
+        if self.panel is None or cloud is None or cloud.rows is None:
             return ""
-        values = map("{}: {}".format, self.panel.titles, map(number, found[1:]))
-        return "\n".join([f"Row {found[0] + 1:,}. Click to find it in the table.", *values])
-
-    def _ring(self) -> None:
-        cloud, selected = self.points.cloud, self._document.selection
-        if cloud is None or cloud.rows is None or not 0 < len(selected) <= _MOST_RINGED:
-            self.rings.clear()
-            return
-        at = np.flatnonzero(np.isin(cloud.rows, selected))
-        self.rings.draw(cloud.x[at], cloud.y[at], rows=cloud.rows[at])
+        if (at := self._pointer.nearest(cloud.x, cloud.y, x, y)) is None:
+            return ""
+        values = map("{}: {}".format, self.panel.titles, map(number, (cloud.x[at], cloud.y[at])))
+        return "\n".join([f"Row {cloud.rows[at] + 1:,}. Click to find it in the table.", *values])
 
 
 class ResidualsView(CaptionedView):
@@ -122,4 +102,6 @@ class ResidualsView(CaptionedView):
             if kind in found:
                 plot.draw(found[kind], self.roomy)
         remarks = [panel.remark for panel in found.values() if isinstance(panel, Panel)]
-        self.caption([caveat(run.final), *remarks], ["Click a point to find its row."])
+        self.caption(
+            [caveat(run.final), *remarks], ["Click a point, or drag a box, to select rows."]
+        )

@@ -109,6 +109,7 @@ class HandFit(Layer[FitScene]):
         near = abs(ys - bottom) < 10 * (top - bottom)
         self._grabbed = scene, frame, xs, np.where(near, ys, self.handles.ys)
         self.view.axes_held = True
+        self.session.shared.dragged_view.set(self.view)
 
     def _move(self, handle: int, y: float) -> None:
         assert self._grabbed is not None
@@ -120,4 +121,5 @@ class HandFit(Layer[FitScene]):
     def _release(self) -> None:
         self._grabbed, self.view.axes_held = None, False
         self.session.document.end_merge()
+        self.session.shared.dragged_view.set(None)
         self.view.reset_scene()
