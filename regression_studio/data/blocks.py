@@ -1,7 +1,11 @@
 """Parsing regular stretches of a large text file with pandas."""
 
 import io
+import os
 import re
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +16,9 @@ from regression_studio.data.decimals import likely_decimal, proven_decimal, shar
 from regression_studio.data.options import BLANKS
 from regression_studio.data.raw import Cells, Part, RawColumn, Survey
 
-_BLOCK_BYTES = 4_000_000
+_THREADS = min(4, os.cpu_count() or 1)
+_SLICE_BYTES = 4_000_000
+"""pandas parses numbers without the interpreter's lock, so each thread takes a slice."""
 _TEXT_BLOCK_BYTES = 1_000_000
 """Making strings holds the interpreter's lock, so blocks with text in them are smaller."""
 
@@ -34,7 +40,7 @@ class BlockParser:
         }
         self._all_plain = len(self._plain) == len(surveys)
         self._markers = {"", *body.context.options.missing}
-        self.largest = _BLOCK_BYTES if self._all_plain else _TEXT_BLOCK_BYTES
+        self.largest = _THREADS * _SLICE_BYTES if self._all_plain else _TEXT_BLOCK_BYTES
 
     def _is_plain(self, survey: Survey, shared: str | None) -> bool:
         plain = re.compile(rf"[-+]?[09]*[{self.decimal}]?[09]*(?:[eE][-+]?[09]+)?")
@@ -75,19 +81,40 @@ class BlockParser:
         return lines
 
     def _parse(self, block: bytes) -> list[Part] | None:
+        width, plain = self._body.layout.width, sorted(self._plain)
+        if self._all_plain:
+            with ThreadPoolExecutor(_THREADS) as pool:
+                frames = list(pool.map(self._frame, _slices(block)))
+        else:
+            frames = [self._frame(block)]
+        if any(frame is None or frame.shape[1] != width for frame in frames):
+            return None
+        numbers = np.hstack(
+            [(each if self._all_plain else each[plain]).to_numpy(np.float64).T for each in frames]
+        )
+        if np.isinf(numbers).any():
+            return None
+        parsed = dict(zip(plain, numbers, strict=True))
+        return [
+            parsed[i] if i in parsed else self._body.cells(frames[0][i].tolist())
+            for i in range(width)
+        ]
+
+    def _frame(self, block: bytes) -> Any:
+        """A DataFrame, or None if pandas refuses the block."""
         import pandas as pd
 
         width = self._body.layout.width
         types = {i: np.float64 if i in self._plain else object for i in range(width)}
         markers = dict.fromkeys(self._plain, self._markers)
         try:
-            frame = pd.read_csv(
+            return pd.read_csv(
                 io.BytesIO(block),
                 sep=r"\s+" if self._separator == BLANKS else self._separator,
                 header=None,
                 engine="c",
                 decimal=self.decimal,
-                skipinitialspace=True,
+                skipinitialspace=b" " in block,  # It costs a fifth of the time.
                 # Given a type for each column, pandas makes a Series of each.
                 dtype=np.float64 if self._all_plain else types,
                 na_values=self._markers if self._all_plain else markers,
@@ -96,16 +123,6 @@ class BlockParser:
             )
         except (ValueError, OverflowError):
             return None
-        if frame.shape[1] != width:
-            return None
-        plain = sorted(self._plain)
-        numbers = (frame if self._all_plain else frame[plain]).to_numpy(np.float64).T
-        if np.isinf(numbers).any():
-            return None
-        parsed = dict(zip(plain, numbers, strict=True))
-        return [
-            parsed[i] if i in parsed else self._body.cells(frame[i].tolist()) for i in range(width)
-        ]
 
     def _rows_are_whole(self, block: bytes, parts: list[Part]) -> bool:
         """pandas pads a short row without a word, and takes an empty one for a row."""
@@ -119,6 +136,15 @@ class BlockParser:
             if isinstance(part, Cells) and b'"' in block
         )
         return _count(block, self._separator) - inside == (len(parts) - 1) * len(parts[0])
+
+
+def _slices(block: bytes) -> Iterator[bytes]:
+    """Whole lines."""
+    start = 0
+    while start < len(block):
+        end = block.find(b"\n", start + _SLICE_BYTES) + 1 or len(block)
+        yield block[start:end]
+        start = end
 
 
 def _count(block: bytes, character: str) -> int:

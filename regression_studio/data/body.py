@@ -72,7 +72,7 @@ class Body:
         if first.startswith("#") and is_comment(row) and not self._is_label(row):
             self._skipped[_COMMENT].append(row)
             return False
-        return not (first[-1:] in "-=_+:" and is_rule(row))
+        return not (first[-1:] in "-=_+:`" and is_rule(row))
 
     def _is_label(self, row: Row) -> bool:
         """Whether a row that starts with # is data, as "#12,3.5" is under a column of labels."""

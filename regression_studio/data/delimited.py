@@ -103,7 +103,7 @@ class _Reader:
             checkpoint(READING, position / len(text))
             if use_blocks and self._parser and position < tail:
                 end = _piece_end(text, position, min(size, tail - position))
-                if lines := self._parser.add(text[position:end].encode(errors="replace")):
+                if lines := self._parser.add(text[position:end].encode()):
                     position, line = end, line + lines
                     size = min(2 * size, max(self._parser.largest, self._piece_size))
                     continue

@@ -14,7 +14,7 @@ from regression_studio.errors import InputError
 
 _SAMPLE_ROWS = 150
 _SAMPLE_CELLS = 20_000
-_RULE = re.compile(r"---|===|___")
+_RULE = re.compile(r"---|===|___|```")
 _LEAD_IN = re.compile(r"%+|//|\w+:")
 
 
@@ -39,7 +39,7 @@ def is_comment(row: Row) -> bool:
 
 def is_rule(row: Row) -> bool:
     text = " ".join(row.cells)
-    return not text.strip("-=+_:| ") and _RULE.search(text) is not None
+    return not text.strip("-=+_:|` ") and _RULE.search(text) is not None
 
 
 def find_layout(
@@ -240,8 +240,10 @@ def _commented_header(rows: list[Row], first_line: int, sample: FirstRows) -> Ro
         first = cells[0].strip().lstrip("#").strip()
         cells = [first, *cells[1:]] if first else cells[1:]
     header = Row(line, cells)
+    if header.extent != sample.extent:
+        return None
     is_words = not all(map(is_value, kinds_of(cells[1:] or cells))) or is_year(cells[-1])
-    return header if cells and header.extent == sample.extent and is_words else None
+    return header if is_words else None
 
 
 def _layout(

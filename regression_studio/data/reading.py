@@ -42,7 +42,7 @@ def preview_file(path: AnyPath, options: ReadOptions = GUESS, rows: int = 50) ->
 def read_text(text: str, options: ReadOptions = GUESS) -> Table:
     """The table in text that was pasted."""
     options.check()
-    return _read_text(text.lstrip("\ufeff"), "The text", options, None)
+    return _read_text(_decoded(text.encode(errors="replace")), "The text", options, None)
 
 
 def sheet_names(path: AnyPath) -> tuple[str, ...]:

@@ -254,6 +254,7 @@ SHAPES = {
     ),
     "matlab": Shape("% size price\n", "   {7}e+00   {7}e+00", "size|price", "nn"),
     "matrix": Shape("", "{1} {2} {1};", 3, "nnn"),
+    "fenced": Shape("```csv\nk,x\n", "{a/b},{1}", "k|x", "tn", "```\n"),
     "numpy": Shape("# x,y\n", "{9}e+00,{9}e+00", "x|y", "nn"),
     "sizes above the data": Shape("30,2,setosa,virginica\n", "{1},{1},{0/1}", 3, "nnn"),
     "count above the data": Shape("30\n", "{1} {1} {0/1}", 3, "nnn"),

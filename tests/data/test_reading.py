@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from regression_studio.data import delimited
+from regression_studio.data import blocks, delimited
 from regression_studio.data.cells import cell_text
 from regression_studio.data.options import ReadOptions
 from regression_studio.data.reading import preview_file, read_file, read_text, sheet_names
@@ -108,6 +108,18 @@ def test_large_files_read_like_small_ones(monkeypatch, odd):
     expected = read_text(text)
     monkeypatch.setattr(delimited, "_PANDAS_SIZE", 0)
     monkeypatch.setattr(delimited, "_PIECE_SIZE", 2000)
+    table = read_text(text)
+    assert (shown(table), table.notes) == (shown(expected), expected.notes)
+
+
+@pytest.mark.parametrize("odd", ["", "1.2o,3", "4", ",", "x,y", "NA, 2", "1,inf", '"1\n",2'])
+def test_numbers_parsed_in_slices_keep_their_order(monkeypatch, odd):
+    lines = [f"{v!r},{i}" for i, v in enumerate(np.sin(range(3000)).tolist())]
+    text = "\n".join(["x,y", *lines[:1500], odd, *lines[1500:]])
+    expected = read_text(text)
+    monkeypatch.setattr(delimited, "_PANDAS_SIZE", 0)
+    monkeypatch.setattr(delimited, "_PIECE_SIZE", 2000)
+    monkeypatch.setattr(blocks, "_SLICE_BYTES", 1500)
     table = read_text(text)
     assert (shown(table), table.notes) == (shown(expected), expected.notes)
 

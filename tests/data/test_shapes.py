@@ -87,6 +87,10 @@ def test_a_first_row_with_a_split_label_is_refused(text, line):
         read_text(text)
 
 
+def test_an_empty_comment_is_no_header():
+    assert read_text("#\n1 2\n3 4\n").names == ("column 1", "column 2")
+
+
 def test_a_count_above_the_rows_is_no_heading():
     assert read_text("5\n" + NUMBERS).names == ("column 1", "column 2")
 
