@@ -21,7 +21,7 @@ from regression_studio.study.run import Run
 _HALF_PAGE, _WHOLE_PAGE = (460, 380), (900, 460)
 
 
-class _Still(Session):
+class Still(Session):
     """A session that shows one finished run."""
 
     def __init__(self, run: Run) -> None:
@@ -36,7 +36,7 @@ class _Still(Session):
 
 def report_figures(run: Run, originals: Mapping[str, View]) -> Drawing[Figure]:
     """A view among the `originals` lends its choices, such as the feature along the bottom."""
-    session = _Still(run)
+    session = Still(run)
     check = "classes" if run.problem.logistic else "residuals"
     wanted = ["cost"] if run.status == "diverged" else ["fit", "cost", check]
     page = QWidget()
