@@ -6,7 +6,7 @@ from regression_studio.arrays import Floats
 from regression_studio.explain.numbers import latex_number
 
 DIGITS = 5
-_MOST_WHOLE = 5
+_MOST_WHOLE = 6
 _LEADING = 3
 
 

@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
             "Settings", self.settings_pane, Qt.DockWidgetArea.RightDockWidgetArea
         )
         self.transport = Transport(session, self.guess)
-        self.projector_bar = ProjectorBar(self.settings_pane)
+        self.projector_bar = ProjectorBar(self.settings_pane, self.data_dock.toggleViewAction())
         self._add_bottom_bar()
         self.setContentsMargins(8, 0, 8, 4)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)

@@ -1,6 +1,7 @@
 """A lesson that a teacher is putting together. Each function returns a new one."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -15,6 +16,7 @@ from regression_studio.lessons.lesson import (
     MAX_STEPS,
     MAX_TEXT,
     VERSION,
+    Guess,
     Lesson,
     PinnedRun,
     Step,
@@ -25,6 +27,13 @@ from regression_studio.study.samples import SAMPLES
 from regression_studio.study.saved import SavedDocument
 
 EMPTY = Lesson(version=VERSION, title="My lesson", steps=())
+GOALS = {
+    "No goal": (),
+    "The run converges": ("status = converged",),
+    "The run diverges": ("status = diverged",),
+    "J is within 1% of its minimum": ("excess < 1",),
+    "J is within 10% of its minimum": ("excess < 10",),
+}
 
 
 def with_capture(lesson: Lesson, position: int, document: SavedDocument, **scene: Any) -> Lesson:
@@ -56,6 +65,23 @@ def with_steps(lesson: Lesson, steps: Sequence[Step]) -> Lesson:
     used = {name for step in steps for name in _data_of(step)}
     tables = {name: table for name, table in lesson.tables.items() if name in used}
     return replace(lesson, steps=tuple(steps), tables=tables)
+
+
+def blank_guess(lesson: Lesson, position: int) -> Guess:
+    """The class thinks over the step before or, if that has other data, over a fit not begun."""
+    step, last = lesson.steps[position], lesson.steps[max(position - 1, 0)]
+    blank = partial(Guess, question="", choices=("", ""), answer=1)
+    if position and last.data == step.data:
+        return blank(before=last.settings, frame=last.frame, views=last.views, options=last.options)
+    return blank(before=step.settings.replace(method="gd", iterations=0), views=("fit",))
+
+
+def unfinished(lesson: Lesson) -> str:
+    """What must be filled in before the lesson is taken; empty if nothing."""
+    for place, step in enumerate(lesson.steps, 1):
+        if step.guess and not all(map(str.strip, (step.guess.question, *step.guess.choices))):
+            return f"The guess in step {place} lacks its question or one of its answers."
+    return ""
 
 
 def _data_of(step: Step) -> list[str]:

@@ -10,6 +10,7 @@ from regression_studio.study.settings import Settings
 VERSION = 1
 MAX_STEPS = 200
 MAX_PINS = 20
+MAX_CHOICES = 4
 MAX_TEXT = 2_000
 
 Text = Annotated[str, msgspec.Meta(max_length=MAX_TEXT)]
@@ -63,6 +64,7 @@ class Options(Part, frozen=True, kw_only=True):
     example: tuple[str, ...] = ()
     """Typed under Predict."""
     solver_x: bool = False
+    data_pane: bool = False
     wide_table: bool = False
     more_settings: bool = False
 
@@ -82,7 +84,7 @@ class Guess(Part, frozen=True, kw_only=True):
     """Asked before the step's text and its run are shown."""
 
     question: Text
-    choices: Annotated[tuple[Text, ...], msgspec.Meta(min_length=2, max_length=4)]
+    choices: Annotated[tuple[Text, ...], msgspec.Meta(min_length=2, max_length=MAX_CHOICES)]
     answer: int
     """Counted from 1."""
     before: Settings

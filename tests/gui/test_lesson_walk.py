@@ -52,7 +52,7 @@ def check_step(studio, lessons, step):
     assert studio.settings == step.settings and len(session.document.pins) == len(step.pins)
     assert session.playback.step == (studio.run.last_step if step.frame is None else step.frame)
     shown = lessons.scenery.options()
-    for option in set(shown.__struct_fields__) - {"wide_table"}:
+    for option in set(shown.__struct_fields__) - {"wide_table", "data_pane"}:
         assert getattr(shown, option) == getattr(step.options, option), option
     on_screen = Facts(studio.run, worked.facts.others, session.playback.step, shown)
     for claim in step.claims:

@@ -186,6 +186,32 @@ def test_a_teacher_makes_a_lesson_and_a_student_takes_it(studio, lessons, qtbot)
     assert studio["lessonPanel"].findChild(QScrollArea).height() < 0.35 * 768
 
 
+def test_a_teacher_adds_a_guess_and_a_goal(studio, lessons, qtbot):
+    studio.open_line()
+    for alpha in (0.5, 3.0):
+        studio.change(method="gd", alpha=alpha)
+        studio.trigger("addStep")
+    qtbot.keyClicks(studio["draftStepTask"], "Tame it.")
+    studio.choose("draftGoal", ("status = converged",))
+    studio["draftAsks"].click()
+    qtbot.keyClicks(studio["draftQuestion"], "And at {alpha}?")
+    qtbot.keyClicks(studio["draftChoice1"], "Faster")
+    studio["draftRight2"].click()
+    studio.click("draftPreview")
+    assert "step 2 lacks" in studio["draftStatus"].text() and lessons.player.course is None
+    qtbot.keyClicks(studio["draftChoice2"], "Diverges")
+    lessons.author.save(studio.folder / "mine.reglesson")
+    studio.settle()
+
+    lessons.open(studio.folder / "mine.reglesson", 1)
+    studio.settle()
+    assert studio["lessonText"].text() == "And at 3?" and studio.settings.alpha == 0.5
+    studio.click("lessonChoice2")
+    assert studio["lessonOutcome"].text() == "✓ Right: Diverges" and studio.settings.alpha == 3
+    studio.change(alpha=1.0)
+    studio.wait_for(lambda: studio["lessonTick"].text() == "✓ Done:", seconds=5)
+
+
 def test_an_unsaved_lesson_outlasts_the_app_and_is_not_replaced_unasked(studio, lessons):
     studio.trigger("addStep")
     studio["draftStepText"].setPlainText("Kept")

@@ -19,13 +19,23 @@ def test_f5_shows_only_the_main_parts_and_escape_puts_all_back(studio):
     assert window.isFullScreen() and theme.font_scale > 1 and theme.line_scale > 1
     assert window.stage.visible_names() == ["fit", "cost", "landscape"]
     assert all(studio[name].isVisible() for name in (*MAIN_CONTROLS, "playButton"))
-    assert not any(studio[name].isVisible() for name in ("dataTable", "modelBox", "moreButton"))
+    assert not any(studio[name].isVisible() for name in ("dataTable", "modelBox", "ridgeBox"))
     studio.set("degreeBox", 2)
     assert studio.run.settings.degree == 2
     studio.set("degreeBox", 1)
     studio.qtbot.keyClick(window, Qt.Key.Key_Escape)
     assert not window.isFullScreen() and not studio["projectorAction"].isChecked()
     studio.wait_for(lambda: places(studio) == before, seconds=3)
+
+
+def test_more_unfolds_the_model_ridge_and_the_way_to_the_data(studio):
+    studio.trigger("projectorAction")
+    studio.click("moreButton")
+    assert all(studio[name].isVisible() for name in ("modelBox", "ridgeBox", "ridgeSlider"))
+    studio.click("projectorDataButton")
+    assert studio["featureList"].isVisible()
+    studio.trigger("projectorAction")
+    assert studio.window.settings_pane.isAncestorOf(studio["ridgeBox"])
 
 
 def test_a_result_that_is_asked_for_gets_room(studio):

@@ -1,12 +1,15 @@
-"""The main controls in one row, for projector mode."""
+"""The main controls in one row, for projector mode, and under More a second row."""
 
-from PySide6.QtWidgets import QFrame, QLayout, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QToolButton, QWidget
 
-from regression_studio.gui.widgets.layout import row
-from regression_studio.gui.widgets.text import label
+from regression_studio.gui.panes.settings_pane import SettingsPane
+from regression_studio.gui.widgets.layout import boxed, column, row
+from regression_studio.gui.widgets.text import describe, label
 
 # Each control's caption and object name, and its share of the spare width.
-_CONTROLS = (
+_Controls = tuple[tuple[str, str, int], ...]
+_MAIN: _Controls = (
     ("", "methodBox", 5),
     ("α", "alphaBox", 0),
     ("", "alphaSlider", 3),
@@ -14,29 +17,42 @@ _CONTROLS = (
     ("Iterations", "iterationsBox", 0),
     ("Degree", "degreeBox", 0),
     ("", "scalingToggle", 0),
+    ("", "moreButton", 0),
 )
+_MORE: _Controls = (("Model", "modelBox", 1), ("Ridge λ", "ridgeBox", 1), ("", "ridgeSlider", 4))
+_DATA_TIP = "Show the table, and the choice of target and features."
 
 
 class ProjectorBar(QFrame):
     """It borrows the settings pane's own controls, so that the two can never disagree."""
 
-    def __init__(self, settings_pane: QWidget) -> None:
+    def __init__(self, settings_pane: SettingsPane, show_data: QAction) -> None:
         super().__init__()
         self.setObjectName("projectorBar")
         self.setProperty("role", "card")
         self._pairs: list[tuple[QWidget, QWidget]] = []
-        layout = row(spacing=8)
+        main, more = (self._row(settings_pane, controls) for controls in (_MAIN, _MORE))
+        data = QToolButton()
+        data.setDefaultAction(show_data)
+        more.addWidget(describe(data, "projectorDataButton", "Show the data", _DATA_TIP))
+        layout = column(main, unfolded := boxed(more), spacing=4)
         layout.setContentsMargins(10, 4, 10, 4)
         self.setLayout(layout)
-        for caption, name, stretch in _CONTROLS:
+        unfolded.hide()
+        settings_pane.fold.button.toggled.connect(unfolded.setVisible)
+        self.hide()
+
+    def _row(self, settings_pane: QWidget, controls: _Controls) -> QBoxLayout:
+        layout = row(spacing=8)
+        for caption, name, stretch in controls:
             control, stand_in = settings_pane.findChild(QWidget, name), QWidget()
             assert control is not None
             if caption:
-                layout.addSpacing(8)
+                layout.addSpacing(8 * bool(layout.count()))
                 layout.addWidget(label(caption))
             layout.addWidget(stand_in, stretch)
             self._pairs.append((control, stand_in))
-        self.hide()
+        return layout
 
     def set_active(self, active: bool) -> None:
         for control, stand_in in self._pairs:

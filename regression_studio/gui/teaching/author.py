@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -80,10 +80,13 @@ class Author(QObject):
     def retitle(self, title: str) -> None:
         self._change(replace(self.lesson, title=title), self.position)
 
-    def reword(self, **texts: str) -> None:
+    def revise(self, **fields: Any) -> None:
         steps = list(self.lesson.steps)
-        steps[self.position] = replace(steps[self.position], **texts)
+        steps[self.position] = replace(steps[self.position], **fields)
         self._reorder(steps, self.position)
+
+    def ask_first(self, on: bool) -> None:
+        self.revise(guess=draft.blank_guess(self.lesson, self.position) if on else None)
 
     def move(self, by: int) -> None:
         steps, to = list(self.lesson.steps), self.position + by
@@ -97,8 +100,9 @@ class Author(QObject):
         self._reorder(steps, min(self.position, len(steps) - 1))
 
     def preview(self) -> None:
-        work, position = partial(Course, self.lesson), self.position
-        self._request("preview", work, lambda course: self._teach(course, position))
+        if self._is_complete():
+            work, position = partial(Course, self.lesson), self.position
+            self._request("preview", work, lambda course: self._teach(course, position))
 
     def start_anew(self) -> None:
         self._replace(draft.EMPTY)
@@ -110,17 +114,23 @@ class Author(QObject):
         self._request("edit", lambda: open_course(path).lesson, self._replace)
 
     def ask_to_save(self) -> None:
-        ask_for_lesson_file(self._window, self.save, save_as=self.lesson.title)
+        if self._is_complete():
+            ask_for_lesson_file(self._window, self.save, save_as=self.lesson.title)
 
     def save(self, path: Path) -> None:
         lesson = self.lesson
 
         def saved(_: None) -> None:
             self._change(self.lesson, self.position, unsaved=self.lesson is not lesson)
-            self.status = f"Saved as “{path.name}”. Students open it by dropping it on the window."
+            self.status = f"Saved as “{path.name}”. Students open it like any other file."
             self.changed.emit()
 
         self._request("save", partial(write_lesson, path, lesson), saved)
+
+    def _is_complete(self) -> bool:
+        self.status = draft.unfinished(self.lesson)
+        self.changed.emit()
+        return not self.status
 
     def _replace(self, lesson: Lesson) -> None:
         adopt = partial(self._change, lesson, 0 if lesson.steps else -1, unsaved=False)

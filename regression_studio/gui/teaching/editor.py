@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import (
+    QCheckBox,
     QDialog,
     QFormLayout,
     QLayout,
@@ -16,12 +17,17 @@ from PySide6.QtWidgets import (
 )
 
 from regression_studio.gui.teaching.author import Author
+from regression_studio.gui.teaching.guess_form import GuessForm
+from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import boxed, column, row
 from regression_studio.gui.widgets.text import button, describe, label, shorten
+from regression_studio.lessons.draft import GOALS
 from regression_studio.lessons.lesson import MAX_TEXT
 
 _HINT = "Set the main window up as the class should see it, then add it as a step."
 _TEXT_TIP = "Two or three sentences. {cost}, {steps}, {alpha} or {theta1} quotes the step's run."
+_GOAL_TIP = "What there is to try is ticked once the learner’s run does this."
+_GUESS_TIP = "Ask a question before the step’s text and its run are shown."
 
 
 class LessonEditor(QDialog):
@@ -41,7 +47,7 @@ class LessonEditor(QDialog):
         middle.setStretch(1, 1)
         top = row(label("Lesson title"), self._lesson_title)
         self.setLayout(column(top, middle, self._status, self._files(), spacing=8, margin=12))
-        self.resize(680, 380)
+        self.resize(QSize(46, 29) * parent.fontMetrics().height())
         author.changed.connect(self._refresh)
         self._refresh()
 
@@ -64,23 +70,31 @@ class LessonEditor(QDialog):
         return column(self._list, order, add)
 
     def _wording(self) -> QWidget:
-        reword = self._author.reword
-        self._title = _line("draftStepTitle", "The step’s title", lambda text: reword(title=text))
-        self._task = _line("draftStepTask", "Something to try", lambda text: reword(task=text))
+        revise = self._author.revise
+        self._title = _line("draftStepTitle", "The step’s title", lambda text: revise(title=text))
+        self._task = _line("draftStepTask", "Something to try", lambda text: revise(task=text))
         self._text = describe(QPlainTextEdit(), "draftStepText", "The step’s text", _TEXT_TIP)
         self._text.setPlaceholderText(_TEXT_TIP)
         self._text.setTabChangesFocus(True)
         self._text.textChanged.connect(self._take_text)
+        self._goal = describe(Choice(), "draftGoal", "The step’s goal", _GOAL_TIP)
+        self._goal.chosen.connect(lambda goal: revise(goal=goal, solution=None))
+        self._asks = describe(QCheckBox("Ask for a guess first"), "draftAsks", "Guess", _GUESS_TIP)
+        self._asks.clicked.connect(self._author.ask_first)
+        self._guess = GuessForm(self._author)
         form = QFormLayout()
         form.setContentsMargins(0, 0, 0, 0)
         form.addRow("Step title", self._title)
         form.addRow("Text", self._text)
         form.addRow("To try", self._task)
+        form.addRow("Goal", self._goal)
+        form.addRow("", self._asks)
+        form.addRow("", self._guess)
         self._needing_a_step.append(box := boxed(form))
         return box
 
     def _take_text(self) -> None:
-        self._author.reword(text=self._text.toPlainText()[:MAX_TEXT])
+        self._author.revise(text=self._text.toPlainText()[:MAX_TEXT])
         if self._author.step and len(self._author.step.text) == MAX_TEXT:
             self._status.setText(f"A step’s text can have up to {MAX_TEXT:,} characters.")
 
@@ -117,9 +131,18 @@ class LessonEditor(QDialog):
         if self._text.toPlainText() != (text := step.text if step else ""):
             with QSignalBlocker(self._text):
                 self._text.setPlainText(text)
+        self._show_goal(step.goal if step else ())
+        self._asks.setChecked(bool(step and step.guess))
+        self._guess.show_guess(step.guess if step else None)
         for widget in self._needing_a_step:
             widget.setEnabled(step is not None)
         self._status.setText(author.status or _HINT)
+
+    def _show_goal(self, goal: tuple[str, ...]) -> None:
+        """One that was written into the file is kept among the usual ones."""
+        own = [] if goal in GOALS.values() else [(", ".join(goal), goal)]
+        self._goal.offer([*GOALS.items(), *own])
+        self._goal.show_value(goal)
 
 
 def _line(name: str, spoken: str, edited: Callable[[str], None]) -> QLineEdit:

@@ -11,7 +11,7 @@ from regression_studio.gui.teaching.scenery import Scene, Scenery
 from regression_studio.lessons.conditions import all_hold
 from regression_studio.lessons.course import Course, Worked, quoted_figures
 from regression_studio.lessons.figures import Facts, fill
-from regression_studio.lessons.lesson import Options, Step
+from regression_studio.lessons.lesson import Step
 from regression_studio.study.saved import Pin
 
 _JOB = "lesson step"
@@ -109,7 +109,6 @@ class Player(QObject):
         views = guess.views if guess and guess.views else step.views
         options = guess.options if guess and guess.options else step.options
         self._scenery.arrange(Scene(views, step.enlarge, options))
-        self._scenery.table.make_room(options)
         self.changed.emit()
 
     def show_solution(self) -> None:
@@ -135,7 +134,6 @@ class Player(QObject):
         if own.frame is not None:
             session.playback.cue(own.frame, play=False)
         self._scenery.arrange(own.scene)
-        self._scenery.table.make_room(Options())
         self.changed.emit()
 
     def _step_aside(self) -> bool:

@@ -25,7 +25,7 @@ class Scenery(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window, self._session, self._stage = window, window.session, window.stage
-        self.table = TableRoom(window)
+        self._table = TableRoom(window)
         self._due: Options | None = None
         self._session.outcome_changed.connect(self._set_due_options)
 
@@ -46,6 +46,7 @@ class Scenery(QObject):
         for name in names:
             self._stage.view(name)
         self.set_options(scene.options)
+        self._table.make_room(scene.options)
         self._due = scene.options
         if scene.enlarge and names:
             self._stage.show_only(names)
@@ -60,3 +61,4 @@ class Scenery(QObject):
         if self._due and self._session.outcome.study is self._session.study:
             options, self._due = self._due, None
             self.set_options(options)
+            self._table.make_room(options)

@@ -9,8 +9,8 @@ from regression_studio.lessons.lesson import Options
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
 
-_WIDE_LETTERS = 31
-_MOST_OF_THE_WINDOW = 0.33
+_MARGIN_LETTERS = 2.8
+_MOST_OF_THE_WINDOW = 0.42
 
 
 class TableRoom(QObject):
@@ -24,15 +24,14 @@ class TableRoom(QObject):
 
     def make_room(self, options: Options) -> None:
         self._options, window = options, self._window
-        wanted = options.solver_x or options.wide_table
+        wanted = options.data_pane or options.solver_x or options.wide_table
         if options.wide_table and self._own_width is None:
             self._own_width = self._dock.width()
         if wanted and self._dock.isHidden():
             self._was_hidden = True
             self._dock.show()
         if options.wide_table:
-            most = round(_MOST_OF_THE_WINDOW * window.width())
-            self._resize(min(window.session.theme.pixels(_WIDE_LETTERS), most))
+            self._widen()
         elif self._own_width is not None and not self._dock.isHidden():
             self._resize(self._own_width)
             if not window.projector.active:
@@ -40,6 +39,13 @@ class TableRoom(QObject):
         if self._was_hidden and not wanted:
             self._was_hidden = False
             self._dock.hide()
+
+    def _widen(self) -> None:
+        """To the table's columns, which under Show X are known only once the run is."""
+        window, table = self._window, self._window.data_pane.table
+        wanted = table.horizontalHeader().length() + table.verticalHeader().sizeHint().width()
+        wanted += window.session.theme.pixels(_MARGIN_LETTERS)
+        self._resize(min(wanted, round(_MOST_OF_THE_WINDOW * window.width())))
 
     def _resize(self, width: int) -> None:
         self._window.resizeDocks([self._dock], [width], Qt.Orientation.Horizontal)
