@@ -48,13 +48,12 @@ class Theme(QObject):
         self.pixel_ratio = 1.0
         """The screen's pixels to one of the layout's. Plots' pens are measured in the former."""
         self.forced_dark: bool | None = None
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self.changed)
+        self._follow_system()
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
     @property
     def dark(self) -> bool:
-        if self.forced_dark is not None:
-            return self.forced_dark
-        return QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        return self._system_dark if self.forced_dark is None else self.forced_dark
 
     def set_dark(self, dark: bool | None) -> None:
         """None follows the system."""
@@ -69,6 +68,10 @@ class Theme(QObject):
         if ratio != self.pixel_ratio:
             self.pixel_ratio = ratio
             self.changed.emit()
+
+    def _follow_system(self) -> None:
+        self._system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.changed.emit()
 
     def colour(self, colour: Colour, opacity: float = 1.0) -> QColor:
         if isinstance(colour, int):

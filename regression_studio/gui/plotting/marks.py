@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsPolygonItem
 
 from regression_studio.arrays import Floats, Ints
 from regression_studio.gui.plotting.geometry import Cloud, Span, clip, thin
+from regression_studio.gui.plotting.items import Line, Symbols
 from regression_studio.gui.plotting.legend import Look, line_style, symbol_style
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.theme import Colour
@@ -65,7 +66,7 @@ class Curve(PlotMark):
     """A line. NaN makes a gap."""
 
     def __init__(self, plot: Plot, look: Look, z: float = 10) -> None:
-        self.item = pg.PlotCurveItem(antialias=True, connect="finite")
+        self.item = Line(antialias=True, connect="finite")
         super().__init__(plot, look, z, self.item)
 
     def draw(self, x: ArrayLike, y: ArrayLike, label: str = "") -> None:
@@ -99,7 +100,7 @@ class Points(PlotMark):
     """Symbols, or a density image where there are too many to tell apart."""
 
     def __init__(self, plot: Plot, look: Look, z: float = 5) -> None:
-        self.item = pg.ScatterPlotItem(antialias=True)
+        self.item = Symbols()
         self.image = pg.ImageItem(axisOrder="row-major")
         self.cloud: Cloud | None = None
         super().__init__(plot, replace(look, symbol=look.symbol or "o"), z, self.item, self.image)
@@ -130,7 +131,8 @@ class Points(PlotMark):
         crowded = len(cloud.x) > 500
         pen, brush = symbol_style(theme, replace(look, opacity=0.5) if crowded else look)
         size = look.size * theme.line_scale**0.6 * (0.6 if crowded else 1.0)
-        self.item.setData(cloud.x, cloud.y, pen=pen, brush=brush, size=size, symbol=look.symbol)
+        self.item.set_style((look.symbol or "o", size, pen, brush))
+        self.item.set_places(cloud.x, cloud.y)
         modes = QGraphicsItem.CacheMode
         self.item.setCacheMode(modes.DeviceCoordinateCache if crowded else modes.NoCache)
 

@@ -62,6 +62,7 @@ class Plot(pg.PlotWidget):
         if (x, y) != (self.x_span, self.y_span):
             self.x_span, self.y_span = x, y
             self.view_box.setRange(xRange=x, yRange=y, padding=0)
+            self.view_box.prepareForPaint()  # left to the next paint, it would cause another
 
     def data_position(self, scene_position: QPointF) -> tuple[float, float] | None:
         """Where a mouse event points, in data units; None if outside the axes."""

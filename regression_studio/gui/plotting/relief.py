@@ -29,9 +29,10 @@ def polygon(points: Floats) -> QPolygonF:
 
 def depth_colour(theme: Theme, depth: float) -> QColor:
     """From nearly the card's colour at depth 0, high up, to a soft blue at 1, the bottom."""
-    card, deep = (np.array(theme.colour(role).getRgbF()) for role in ("card", "points"))
+    card, deep = theme.colour("card"), theme.colour("points")
     share = 0.03 + (0.42 if theme.dark else 0.45) * depth**1.5
-    return QColor.fromRgbF(*(card + share * (deep - card))[:3])
+    parts = (QColor.redF, QColor.greenF, QColor.blueF)
+    return QColor.fromRgbF(*(part(card) + share * (part(deep) - part(card)) for part in parts))
 
 
 def pixel_size(plot: Plot) -> Floats:
@@ -119,16 +120,10 @@ class Contours(PaintedMark):
         texts, letter = _distinct_texts(self.levels), theme.pixels()
         centre = to_pixels(self.plot, self.centre)
         taken = [QRectF(QPointF(*(centre - letter)), QPointF(*(centre + letter)))]
+        places = _label_places(rings[1::2], centre, size, 3.5 * letter)  # clear of the captions too
         for position in range(1, len(rings), 2):
-            ring = rings[position]
-            ring = np.linspace(ring, np.roll(ring, 1, axis=0), 4).reshape(-1, 2)
-            margin = [3.5 * letter, 3.5 * letter]  # clear of the captions too
-            seen = ring[((ring > margin) & (ring < size - margin)).all(axis=1)]
-            if not len(seen):
+            if (place := places[position // 2]) is None:
                 continue
-            # Towards the upper right, since paths mostly come from the lower left.
-            away = (seen - centre) / size
-            place = seen[(away @ [0.6, -0.8] / (np.hypot(*away.T) + 1e-9)).argmax()]
             box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(texts[position]) + 6, letter)
             box.moveCenter(QPointF(*place))
             if not any(box.adjusted(-4, -4, 4, 4).intersects(other) for other in taken):
@@ -138,6 +133,22 @@ class Contours(PaintedMark):
                 painter.drawRoundedRect(box, 3, 3)
                 painter.setPen(theme.colour("text", 0.75))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, texts[position])
+
+
+def _label_places(
+    rings: Floats, centre: Floats, size: Floats, margin: float
+) -> list[Floats | None]:
+    """On each ring, towards the upper right, since paths mostly come from the lower left."""
+    step = (np.roll(rings, 1, axis=1) - rings) / 3
+    points = np.concatenate([rings, rings + step, rings + 2 * step], axis=1)
+    x, y = points[..., 0], points[..., 1]
+    seen = (margin < x) & (x < size[0] - margin) & (margin < y) & (y < size[1] - margin)
+    across, down = (x - centre[0]) / size[0], (y - centre[1]) / size[1]
+    merit = np.where(seen, (0.6 * across - 0.8 * down) / (np.hypot(across, down) + 1e-9), -np.inf)
+    return [
+        ring[merits.argmax()] if shown.any() else None
+        for ring, merits, shown in zip(points, merit, seen, strict=True)
+    ]
 
 
 def _distinct_texts(levels: Floats) -> list[str]:

@@ -82,8 +82,10 @@ class LayeredView(PlotView, Generic[Scene]):
 
 
 def _widened(span: Span, values: Sequence[float]) -> Span:
-    margin = 0.04 * (span[1] - span[0])
     outside = [value for value in values if value < span[0] or value > span[1]]
+    if not outside:
+        return span
+    margin = 0.04 * (span[1] - span[0])
     return span_of(
         [*span, *(value + side for value in outside for side in (-margin, margin))], pad=0
     )

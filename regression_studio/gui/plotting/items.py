@@ -1,0 +1,85 @@
+"""The graphics items behind curves and points.
+
+pyqtgraph's own measure their bounds, and style every point by itself, whenever they are drawn.
+Axes here are fixed and the points of a mark look alike, so that work is spared.
+"""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol, renderSymbol
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QBrush, QPainter, QPen, QPixmap
+
+from regression_studio.arrays import Floats
+
+SymbolStyle = tuple[str, float, QPen, QBrush]
+"""One of pyqtgraph's symbols, its diameter in pixels, and how it is outlined and filled."""
+
+
+class _Spanning:
+    """Claims the whole area between the axes."""
+
+    _area: QRectF | None = None
+
+    def boundingRect(self: Any) -> QRectF:
+        if self._area is None and (box := self.getViewBox()) is not None:
+            self._area = box.viewRect()
+        return self._area or QRectF()
+
+    def viewRangeChanged(self: Any, *_: Any) -> None:
+        self.prepareGeometryChange()
+        self._area = None
+
+
+class Line(_Spanning, pg.PlotCurveItem):
+    pass
+
+
+class Symbols(_Spanning, pg.GraphicsObject):
+    def __init__(self) -> None:
+        super().__init__()
+        self._places: Floats = np.empty((0, 2))
+        self._style: SymbolStyle = ("o", 1.0, QPen(), QBrush())
+        self._stamp: QPixmap | None = None
+        self._fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+
+    def set_places(self, x: Floats, y: Floats) -> None:
+        self._places = np.column_stack([x, y])
+        self.update()
+
+    def set_style(self, style: SymbolStyle) -> None:
+        if style != self._style:
+            self._style, self._stamp = style, None
+            self.update()
+
+    def getData(self) -> tuple[Floats, Floats]:
+        return self._places[:, 0], self._places[:, 1]
+
+    def paint(self, painter: QPainter, _option: Any, widget: Any) -> None:
+        to = painter.transform()
+        with np.errstate(all="ignore"):
+            pixels = self._places * [to.m11(), to.m22()] + [to.dx(), to.dy()]
+        pixels = pixels[(abs(pixels) < 1e5).all(axis=1)]
+        if self._exportOpts is not False:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for x, y in pixels.tolist():
+                painter.resetTransform()
+                painter.translate(x, y)
+                drawSymbol(painter, *self._style)
+        elif len(pixels):
+            ratio = (widget or painter.device()).devicePixelRatioF()
+            stamp = self._stamp_for(ratio)
+            self._fragments.resize(len(pixels))
+            fragments, side = self._fragments.ndarray(), stamp.width()
+            fragments[:, :2] = pixels
+            fragments[:, 2:] = (0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
+            painter.resetTransform()
+            painter.drawPixmapFragments(*self._fragments.drawargs(), stamp)  # type: ignore[call-arg]
+
+    def _stamp_for(self, ratio: float) -> QPixmap:
+        if self._stamp is None or self._stamp.devicePixelRatio() != ratio:
+            self._stamp = QPixmap.fromImage(renderSymbol(*self._style, dpr=ratio))
+        return self._stamp
