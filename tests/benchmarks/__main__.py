@@ -7,7 +7,7 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-SECTIONS = {"fitting": "Fitting", "files": "Files"}
+SECTIONS = {"fitting": "Fitting", "files": "Files", "window": "The window"}
 LIBRARIES = (
     "numpy",
     "scipy",
