@@ -10,15 +10,15 @@ SIGNS: dict[Comparison, str] = {">": ">", ">=": "≥", "<": "<", "<=": "≤", "=
 
 
 def brief(column: Column, categorical: bool = False) -> str:
-    """The type and the range."""
+    """The range, and the type unless it is plain numbers."""
     least, most = column.extent
     if column.gap_count == len(column.values):
         return "empty"
     if column.kind == "text":
         return f"text, {counted(len(column.levels), 'label')}"
     if column.kind == "date":
-        return f"dates {int(least)}…{int(most)}"
-    return f"{'codes' if categorical else '#'} {_short(least)}…{_short(most)}"
+        return f"dates {int(least)} to {int(most)}"
+    return f"{'codes ' * categorical}{_short(least)} to {_short(most)}"
 
 
 def gaps(column: Column) -> str:

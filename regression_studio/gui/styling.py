@@ -61,11 +61,11 @@ QTabBar QToolButton { background: $window; padding: 0; border-radius: 0; }
 QTabBar::tab:hover { color: $text; }
 QTabBar::tab:selected { color: $accent; border-bottom-color: $accent; }
 
-QSlider { min-height: 20px; }
+QSlider { min-height: ${slider}px; }
 QSlider::groove:horizontal { height: 4px; background: $border; border-radius: 2px; }
 QSlider::sub-page:horizontal { background: $accent; border-radius: 2px; }
-QSlider::handle:horizontal { background: $card; border: 2px solid $accent; width: 10px;
-    margin: -5px 0; border-radius: 7px; }
+QSlider::handle:horizontal { background: $card; border: 2px solid $accent; width: ${knob}px;
+    margin: -${overhang}px 0; border-radius: ${radius}px; }
 QSlider::handle:horizontal:focus { background: $accent; }
 QSlider::sub-page:horizontal:disabled { background: $border; }
 QSlider::handle:horizontal:disabled { border-color: $border; }
@@ -116,6 +116,9 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
     QApplication.setPalette(palette)
     sizes = {"body": 1.0, "small": 0.9, "title": 1.08, "large": 1.35}
     pixels = {name: theme.pixels(size) for name, size in sizes.items()}
+    radius = theme.pixels(0.54)  # of a slider's handle, whose border and groove are 2 px a side
+    pixels |= {"radius": radius, "overhang": radius - 2, "knob": 2 * radius - 4}
+    pixels["slider"] = 2 * radius + 6
     tick = resource_path("icons", "tick-dark.png" if theme.dark else "tick-light.png").as_posix()
     window.setStyleSheet(_SHEET.substitute(theme.names(), tick=tick, **pixels))
 

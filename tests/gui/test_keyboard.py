@@ -93,7 +93,7 @@ def test_tab_follows_the_order_of_reading_and_shows_where_it_is(studio, keys):
     expected = [
         *("dataTable", "sideTabsBar", "landscapeSwitch", "bottomTabsBar", "logCostToggle"),
         *("modelBox", "methodBox", "alphaBox", "autoAlphaToggle", "alphaSlider", "iterationsBox"),
-        *("degreeBox", "moreButton", "playButton", "scrubber", "holdButton", "openButton"),
+        *("degreeBox", "moreButton", "playButton", "scrubber", "speedBox", "openButton"),
     ]
     assert [name for name in names if name in expected] == expected
     rings = [ring for ring in studio.window.findChildren(FocusRing) if ring.isVisible()]

@@ -68,9 +68,9 @@ def test_headers_give_type_range_and_missing_count(studio):
     )
     cells = studio["dataTable"].model()
     assert [cells.captions(j) for j in range(3)] == [
-        ("dates 2019…2021", ""),
+        ("dates 2019 to 2021", ""),
         ("text, 2 labels", ""),
-        ("# 1…25k", "1 missing"),
+        ("1 to 25k", "1 missing"),
     ]
     tip = cells.headerData(2, Qt.Orientation.Horizontal, Qt.ItemDataRole.ToolTipRole)
     assert "&lt;b&gt;x" in tip and "from 1 to 25,000; 1 missing" in tip
@@ -216,7 +216,7 @@ def test_delete_empties_cells_but_removes_whole_rows(studio, table):
 
 def test_the_table_can_show_the_solvers_x(studio, table):
     studio.change(degree=2)
-    studio.click("solverXButton")
+    studio.trigger("solverXAction")
 
     def scaled(v):
         return (v - v.mean()) / v.std(ddof=1)
@@ -228,8 +228,9 @@ def test_the_table_can_show_the_solvers_x(studio, table):
     assert not table.model().setData(table.model().index(0, 0), "2")
     studio.change(scaling="none")
     assert shown(table)[0] == ["1", "3", "9"]
-    studio.session.shared.solver_x.set(False)
-    assert shown(table)[0] == ["3", "7"] and not studio["solverXButton"].isChecked()
+    studio.click("backToDataButton")
+    assert shown(table)[0] == ["3", "7"] and not studio["solverXAction"].isChecked()
+    assert not studio["backToDataButton"].isVisible()
 
 
 def large_study(rows=30_000):

@@ -33,6 +33,7 @@ def add_presenting(window: "MainWindow") -> None:
         checked=False,
     )
     projector.changed.connect(lambda: mode.setChecked(projector.active))
+    projector.changed.connect(lambda: window.transport.set_lecturing(projector.active))
     _add_themes(window)
 
 

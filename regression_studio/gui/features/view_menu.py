@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 _ENLARGE_TIP = "Give all the room to the view that has the keyboard's focus, or else to the fit."
 
+_SOLVER_X_TIP = "Show the table as the solver sees it: with x₀ = 1, with the powers, and scaled."
+
 
 def add_view_menu(window: "MainWindow") -> None:
     menus = window.menus
@@ -29,6 +31,7 @@ def add_view_menu(window: "MainWindow") -> None:
     _add_way_back(window)
     for dock in (window.data_dock, window.settings_dock):
         menus.place("View", "panes", dock.toggleViewAction())
+    _add_solver_x(window)
     menus.add("View", "panes", "&Reset the layout", window.reset_layout, name="resetLayoutAction")
 
 
@@ -47,6 +50,17 @@ def _add_tab_keys(window: "MainWindow") -> None:
         if number <= 9:
             action.setShortcut(QKeySequence(f"Ctrl+{number}"))
         window.addAction(action)  # so that its shortcut works with the menu bar hidden
+
+
+def _add_solver_x(window: "MainWindow") -> None:
+    shown = window.session.shared.solver_x
+    tick = window.menus.add(
+        *("View", "panes", "The solver's matrix &X", shown.set),
+        name="solverXAction",
+        tip=_SOLVER_X_TIP,
+        checked=False,
+    )
+    shown.changed.connect(lambda: tick.setChecked(shown.value))
 
 
 def _enlarge_focused(window: "MainWindow") -> None:

@@ -14,9 +14,9 @@ from regression_studio.gui.widgets.text import button, describe, label
 from regression_studio.resources import manual_folder
 
 PAGES = (
-    *("tour", "teaching", "samples", "homework", "data-files", "editing", "methods", "choosing"),
-    *("exports", "command-line", "python", "accuracy", "performance", "study-file"),
-    *("lesson-format", "architecture"),
+    *("tour", "install", "teaching", "samples", "homework", "data-files", "editing", "methods"),
+    *("comparing", "choosing", "exports", "command-line", "python", "accuracy", "performance"),
+    *("study-file", "lesson-format", "architecture"),
 )
 
 

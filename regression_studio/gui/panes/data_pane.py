@@ -1,6 +1,7 @@
 """The data dock: the choice of columns, the table, and what was left out or assumed."""
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
 from regression_studio.data.wording import counted
@@ -9,10 +10,8 @@ from regression_studio.gui.panes.column_chooser import ColumnChooser
 from regression_studio.gui.panes.exclusions import Exclusions
 from regression_studio.gui.panes.table_view import DataTable
 from regression_studio.gui.session import Session
-from regression_studio.gui.widgets.layout import column, row, scrolling
+from regression_studio.gui.widgets.layout import boxed, column, row, scrolling
 from regression_studio.gui.widgets.text import button, describe, label
-
-_SOLVER_X_TIP = "Show X as the solver sees it: with x₀ = 1, with the powers, and scaled."
 
 
 class DataPane(QFrame):
@@ -33,11 +32,17 @@ class DataPane(QFrame):
         self._notes_area = scrolling(column(self._notes, None))
         self.edit_menu = QMenu(self)
         """Filled by the editing feature."""
-        footer = row(self._size, self._solver_x_button(), self._edit_button(), spacing=0)
+        footer = row(self._size, self._edit_button(), spacing=0)
         footer.setStretch(0, 1)
         exclusions = Exclusions(session.document)
         self.body = column(
-            self.tools, self.chooser, self.table, footer, exclusions, self._notes_area
+            self.tools,
+            self.chooser,
+            self._way_back(),
+            self.table,
+            footer,
+            exclusions,
+            self._notes_area,
         )
         self.body.setContentsMargins(10, 6, 10, 8)
         self.body.setStretchFactor(self.table, 1)
@@ -47,14 +52,19 @@ class DataPane(QFrame):
         session.theme.changed.connect(self._describe)
         self._describe()
 
-    def _solver_x_button(self) -> QToolButton:
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_notes()
+
+    def _way_back(self) -> QFrame:
+        """A heading for the solver's matrix, while that stands in for the data."""
         shown = self._session.shared.solver_x
-        switch = describe(QToolButton(), "solverXButton", "Show the solver's X", _SOLVER_X_TIP)
-        switch.setText("Show X")
-        switch.setCheckable(True)
-        switch.toggled.connect(shown.set)
-        shown.changed.connect(lambda: switch.setChecked(shown.value))
-        return switch
+        back = describe(QToolButton(), "backToDataButton", "Show the data again")
+        back.setText("Back to data")
+        back.clicked.connect(lambda: shown.set(False))
+        heading = boxed(row(label("Matrix X", "heading"), None, back, spacing=0))
+        heading.hide()
+        shown.changed.connect(lambda: heading.setVisible(shown.value))
+        return heading
 
     def _edit_button(self) -> QToolButton:
         tip = "Change the rows and columns. To edit a cell, double-click it."
@@ -69,12 +79,15 @@ class DataPane(QFrame):
         table = study.table
         size = counted(table.row_count, "row")
         if outcome.run is not None and outcome.run.problem.row_count < table.row_count:
-            size = f"{outcome.run.problem.row_count:,}/{table.row_count:,} fitted"
+            size = f"{outcome.run.problem.row_count:,} of {size} fitted"
         self._size.setText(size)
         self._size.setToolTip(f"{size}; {counted(len(table.columns), 'column')}")
         left_out = outcome.left_out if study.settings.features is None else {}
         text = "\n".join(filter(None, [left_out_sentence(left_out), *table.notes]))
         self._notes.setText(text)
         self._notes_area.setVisible(bool(text))
-        wanted = self._notes.heightForWidth(max(self.width() - 24, 200)) + 4
+        self._fit_notes()
+
+    def _fit_notes(self) -> None:
+        wanted = self._notes.heightForWidth(self.body.contentsRect().width()) + 4
         self._notes_area.setFixedHeight(min(max(wanted, 0), self._session.theme.pixels(7)))

@@ -32,7 +32,7 @@ _BUTTONS = {
 class Transport(QWidget):
     def __init__(self, session: Session, guess: Guess) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._lecturing = session, False
         playback = self._playback = session.playback
         self._buttons = {
             "start": _button("start", partial(playback.seek, 0)),
@@ -52,7 +52,7 @@ class Transport(QWidget):
         self._speed.chosen.connect(partial(setattr, playback, "speed"))
         buttons = row(*self._buttons.values(), spacing=0)
         self._hold = describe(QToolButton(), "holdButton", "Hold for a guess", HOLD_TIP)
-        self._hold.setText("Hold")
+        self._hold.setText("Hold for a guess")
         self._hold.setCheckable(True)
         self._hold.clicked.connect(guess.toggle)
         self._hold.clicked.connect(self._show_run)
@@ -76,9 +76,15 @@ class Transport(QWidget):
         self._way_back.setVisible(action.isEnabled())
         action.enabledChanged.connect(self._way_back.setVisible)
 
+    def set_lecturing(self, lecturing: bool) -> None:
+        """Holding for a guess needs a class, so elsewhere its button shows only to let go."""
+        self._lecturing = lecturing
+        self._show_run()
+
     def _show_run(self) -> None:
         run, why_not = self._playback.run, None
         self._hold.setChecked(self._playback.held)
+        self._hold.setVisible(self._lecturing or self._playback.held)
         if self._playback.held:
             why_not = "The picture is held. Press H to play the answer."
         elif run is None:

@@ -13,7 +13,7 @@ from PySide6.QtGui import QFontMetricsF
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.widgets.text import shorten
 
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_FEWEST_TICKS = 2
 
 
 class Axis(pg.AxisItem):
@@ -27,6 +27,8 @@ class Axis(pg.AxisItem):
         """If given, the only ticks."""
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTickLevel=0, tickTextOffset=4)
+        if orientation == "bottom":
+            self.setStyle(hideOverlappingLabels=10)  # the last label may use the plot's margin
 
     def set_title(self, title: str) -> None:
         if title != self.title:
@@ -36,7 +38,26 @@ class Axis(pg.AxisItem):
     def resizeEvent(self, ev: Any = None) -> None:
         if hasattr(self, "title"):  # pyqtgraph calls this while it is being constructed
             self._fit_title()
+            self._fit_labels()
         super().resizeEvent(ev)
+
+    def setRange(self, low: float, high: float) -> None:
+        super().setRange(low, high)
+        if hasattr(self, "title"):
+            self._fit_labels()
+
+    def _fit_labels(self) -> None:
+        """pyqtgraph measures them only as it paints, which is too late to make room."""
+        if self.orientation == "left" and self.style["tickFont"]:
+            width_of = QFontMetricsF(self.style["tickFont"]).horizontalAdvance
+            low, high = self.range
+            for spacing, values in self.tickValues(low, high, self.size().height()):
+                widest = max(map(width_of, self.tickStrings(values, 1, spacing)), default=0)
+                super()._updateMaxTextSize(math.ceil(widest) + 2)
+
+    def _updateMaxTextSize(self, size: int) -> None:
+        if self.orientation != "left":
+            super()._updateMaxTextSize(size)
 
     def _fit_title(self) -> None:
         """Shorten a title that would run off the plot. It may overhang the axis a little."""
@@ -53,6 +74,7 @@ class Axis(pg.AxisItem):
         if (log, whole, names or {}) != (self.powers_of_ten, self.whole_numbers, self.names):
             self.powers_of_ten, self.whole_numbers, self.names = log, whole, names or {}
             self.picture = None
+            self._fit_labels()
             self.update()
 
     def restyle(self, theme: Theme) -> None:
@@ -71,32 +93,59 @@ class Axis(pg.AxisItem):
         if not 0 < high - low < math.inf:
             return []
         letter = self.style["tickFont"].pixelSize() if self.style["tickFont"] else 12
-        room = letter * (5.0 if self.orientation == "bottom" else 3.0)
-        rough = (high - low) / max(pixels / room, 2.5)
-        decade = 10.0 ** math.floor(math.log10(rough))
-        spacing = next(decade * k for k in (1, 2, 5, 10, 20) if decade * k >= rough)
-        if self.whole_numbers or (self.powers_of_ten and high - low > 2):
-            spacing = max(spacing, 1.0)
-        ticks = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
-        return [(spacing, [tick * spacing for tick in ticks])]
+        most = max(pixels / (letter * (5.0 if self.orientation == "bottom" else 3.0)), 2.5)
+        if self.powers_of_ten:
+            return [(1.0, _log_ticks(low, high, most))]
+        return [_even_ticks(low, high, most, whole=self.whole_numbers)]
 
     def tickStrings(self, values: Sequence[float], scale: Any, spacing: float) -> list[str]:
         if self.names:
             return [shorten(self.names[value], 12) for value in values]
-        if self.powers_of_ten:
-            return [_power_of_ten(value, spacing) for value in values]
-        largest = max(map(abs, values), default=0.0) or spacing
-        last_place = math.floor(math.log10(spacing) + 1e-9)
-        if 1e-4 <= largest < 1e7:
-            style = f"{',' if largest >= 1e4 else ''}.{max(-last_place, 0)}f"
-        else:
-            style = f".{max(math.floor(math.log10(largest)) - last_place, 0) + 1}g"
-        texts = (re.sub(r"e\+?(-?)0*", r"e\1", format(value, style)) for value in values)
-        return [text.replace("-", "−") for text in texts]
+        texts = _log_texts(values) if self.powers_of_ten else _even_texts(values, spacing)
+        return [re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text).replace("-", "−") for text in texts]
 
 
-def _power_of_ten(exponent: float, spacing: float) -> str:
-    if spacing >= 1 and abs(exponent) > 3:
-        return "10" + str(round(exponent)).translate(_SUPERSCRIPTS)
-    digits = max(2 - math.floor(math.log10(spacing)), 4 if 0 <= exponent < 4 else 2)
-    return f"{10 ** min(exponent, 308):.{digits}g}"
+def _even_ticks(low: float, high: float, most: float, *, whole: bool) -> tuple[float, list[float]]:
+    rough = (high - low) / most
+    decade = 10.0 ** math.floor(math.log10(rough))
+    spacing = next(decade * k for k in (1, 2, 5, 10, 20) if decade * k >= rough)
+    if whole:
+        spacing = max(spacing, 1.0)
+    ticks = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
+    return spacing, [tick * spacing for tick in ticks]
+
+
+def _log_ticks(low: float, high: float, most: float) -> list[float]:
+    """The logarithms of round numbers: powers of ten, with steps between where there is room."""
+    if high - low < 0.8:
+        decade = math.floor(low)  # taken out, so that nothing overflows
+        ends = 10 ** (low - decade), 10 ** (high - decade)
+        values = _even_ticks(*ends, most, whole=False)[1] if ends[0] < ends[1] else []
+        return [decade + math.log10(value) for value in values]
+    if high - low < 4:
+        decades = range(math.floor(low), math.ceil(high))
+        choices = []
+        for steps in ((1, 2, 5), (1, 3), (1,)):
+            ticks = (decade + math.log10(step) for decade in decades for step in steps)
+            choices.append([tick for tick in ticks if low <= tick <= high])
+        enough = [ticks for ticks in choices if len(ticks) >= _FEWEST_TICKS]
+        return next((ticks for ticks in enough if len(ticks) <= most + 1), enough[-1])
+    return _even_ticks(low, high, most, whole=True)[1]
+
+
+def _even_texts(values: Sequence[float], spacing: float) -> list[str]:
+    largest = max(map(abs, values), default=0.0) or spacing
+    last_place = math.floor(math.log10(spacing) + 1e-9)
+    if 1e-4 <= largest < 1e7:
+        style = f"{',' if largest >= 1e4 else ''}.{max(-last_place, 0)}f"
+    else:
+        style = f".{max(math.floor(math.log10(largest)) - last_place, 0) + 1}g"
+    return [format(value, style) for value in values]
+
+
+def _log_texts(exponents: Sequence[float]) -> list[str]:
+    """All written out, or else all with an exponent."""
+    if all(-4 <= exponent < 7 for exponent in exponents):
+        style = ",.12g" if max(exponents, default=0) >= 4 else ".12g"
+        return [format(10**exponent, style) for exponent in exponents]
+    return [f"{10 ** (exponent % 1):.12g}e{math.floor(exponent)}" for exponent in exponents]

@@ -22,7 +22,6 @@ from PySide6.QtWidgets import (
 from regression_studio.gui.widgets.text import tooltip
 
 _TICKS_PER_DECADE = 40
-_HANDLE_PIXELS = 14
 
 
 class Choice(QComboBox):
@@ -189,7 +188,8 @@ class LogSlider(QSlider):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.safe_limit and self.isEnabled():
             share = (_tick(self.safe_limit) - self.minimum()) / (self.maximum() - self.minimum())
-            end = _HANDLE_PIXELS / 2 + min(max(share, 0), 1) * (self.width() - _HANDLE_PIXELS)
+            handle = self.font().pixelSize()  # the style makes it as wide as the type is high
+            end = handle / 2 + min(max(share, 0), 1) * (self.width() - handle)
             with QPainter(self) as painter:
                 painter.fillRect(QRectF(0, self.height() - 3, end, 3), self._safe_colour)
                 painter.fillRect(QRectF(end - 1, 1, 2, self.height() - 1), self._safe_colour)
