@@ -12,6 +12,7 @@ from regression_studio.data.memory import table_from
 from regression_studio.data.options import ReadOptions
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
+from regression_studio.study.settings import THETA_SETTINGS
 from regression_studio.study.study import Study
 
 Struct = TypeVar("Struct", bound=msgspec.Struct)
@@ -21,7 +22,6 @@ _NEGATED = {"no_header": "header", "no_intercept": "intercept"}
 _TEXTS = {"features", "categorical", "faults_as_missing", "missing"}
 _TEXT = {"target", "split", "positive_class", "sheet"}
 _CHOICES = {"model", "method", "scaling", "powers", "dates"}
-_SHAPES_THETA = {"target", "features", "degree", "interactions", "intercept", "scaling", "powers"}
 
 
 def read_table(source: Any, **options: Any) -> Table:
@@ -60,7 +60,7 @@ def _outdated_by(changes: Mapping[str, Any], study: Study) -> dict[str, Any]:
     """Saved settings that made sense only with the ones being replaced."""
     saved, reset = study.settings, dict[str, Any]()
     changed = {name for name, value in changes.items() if getattr(saved, name, None) != value}
-    if changed & _SHAPES_THETA:
+    if changed.intersection(THETA_SETTINGS):
         reset["start"] = None
     if "target" in changed:
         reset.update(model=None, positive_class=None)

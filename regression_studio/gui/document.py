@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Signal
 from regression_studio.arrays import Ints
 from regression_studio.data.options import ReadOptions
 from regression_studio.errors import InputError
-from regression_studio.study.settings import Settings
+from regression_studio.study.settings import THETA_SETTINGS, Settings
 from regression_studio.study.study import Study
 
 if TYPE_CHECKING:
@@ -22,11 +22,6 @@ if TYPE_CHECKING:
 _UNDO_DEPTH = 200
 _UNDO_BYTES = 256_000_000
 _BYTES_PER_EXCLUDED_ROW = 40
-# A starting θ means nothing once one of these has changed which terms there are.
-_TERM_SETTINGS = (
-    *("target", "features", "model", "degree", "interactions", "intercept"),
-    *("categorical", "baselines"),
-)
 # Changing one of these is work worth a prompt before it is lost; moving a slider is not.
 _DATA_SETTINGS = ("derived", "excluded", "excluded_where")
 
@@ -59,8 +54,8 @@ class DocumentState:
 
     content: Content
     path: Path | None = None
-    saved: Study | None = None
-    """The study as opened or last saved; None if its data exists nowhere else."""
+    saved: Content | None = None
+    """The content as opened or last saved; None if its data exists nowhere else."""
     undo: list[Step] = field(default_factory=list)
     redo: list[Step] = field(default_factory=list)
     selection: Ints = field(default_factory=lambda: np.empty(0, np.intp))
@@ -77,11 +72,11 @@ class DocumentState:
 
     @property
     def edited(self) -> bool:
-        """Whether the data has changed since it was opened or saved."""
+        """Whether the data or the pins have changed since it was opened or saved."""
         saved, study = self.saved, self.content.study
-        if saved is None or saved.table is not study.table:
+        if saved is None or saved.study.table is not study.table or saved.pins != self.content.pins:
             return True
-        return differ(saved.settings, study.settings, _DATA_SETTINGS)
+        return differ(saved.study.settings, study.settings, _DATA_SETTINGS)
 
 
 class Document(QObject):
@@ -96,7 +91,8 @@ class Document(QObject):
 
     def __init__(self, study: Study, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._state = DocumentState(Content(study), saved=study)
+        content = Content(study)
+        self._state = DocumentState(content, saved=content)
         self._merging: Hashable = None
         self._set_aside: WeakSet[DocumentState] = WeakSet()
 
@@ -174,7 +170,7 @@ class Document(QObject):
         new = old.replace(**changes)
         if new == old:
             return True
-        if "start" not in changes and differ(old, new, _TERM_SETTINGS):
+        if "start" not in changes and differ(old, new, THETA_SETTINGS):
             changes["start"] = None
         return self.edit(label, self.study.with_settings(**changes), merge=merge)
 
@@ -197,6 +193,10 @@ class Document(QObject):
                 break
         self._show(Content(study, self.pins))
 
+    def drop_start(self) -> None:
+        """As part of the last edit, which has left the starting θ with other terms."""
+        self._show(Content(self.study.with_settings(start=None), self.pins))
+
     def select(self, rows: Ints) -> None:
         if not np.array_equal(rows, self.selection):
             self._state.selection = rows
@@ -211,7 +211,8 @@ class Document(QObject):
         edited: bool = False,
     ) -> DocumentState:
         """Start afresh, with no history and without asking. Returns what was here."""
-        return self.swap(DocumentState(Content(study, pins), path, None if edited else study))
+        content = Content(study, pins)
+        return self.swap(DocumentState(content, path, None if edited else content))
 
     def swap(self, state: DocumentState) -> DocumentState:
         """Put `state` in place, history and all, and return the one it displaces."""
@@ -226,9 +227,8 @@ class Document(QObject):
         self.changed.emit()
         return old
 
-    def mark_saved(self, path: Path, study: Study, state: DocumentState | None = None) -> None:
-        state = state or self._state
-        state.path, state.saved = path, study
+    def mark_saved(self, path: Path, content: Content, state: DocumentState) -> None:
+        state.path, state.saved = path, content
         self.changed.emit()
 
     def _travel(self, source: list[Step], sink: list[Step]) -> None:

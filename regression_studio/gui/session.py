@@ -19,7 +19,7 @@ from regression_studio.gui.playback import Playback
 from regression_studio.gui.shared import Shared
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.worker import Task, Worker
-from regression_studio.study.run import Frame, Run
+from regression_studio.study.run import Frame, Run, StartMismatch
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
 
@@ -149,7 +149,20 @@ class Session(QObject):
         self.shared.prediction.set(None)
         self.shared.threshold.set(0.5)
 
+    def _drop_outgrown_start(self, attempt: Attempt) -> bool:
+        """Only a fit can tell that an edit of the rows has added or removed a term."""
+        start, run = attempt.study.settings.start, attempt.run
+        if start is None or attempt.study is not self.study:
+            return False
+        unused_misfit = run is not None and len(start) != run.problem.design.term_count
+        if outgrown := unused_misfit or isinstance(attempt.error, StartMismatch):
+            self.document.drop_start()
+            self.messages.show("The terms have changed, so descent starts from θ = 0 again.")
+        return outgrown
+
     def _show(self, attempt: Attempt) -> None:
+        if self._drop_outgrown_start(attempt):
+            return
         self.outcome = attempt
         if attempt.run is not None:
             self._last_fitted = attempt.study
@@ -159,6 +172,8 @@ class Session(QObject):
         self.outcome_changed.emit()
 
     def _fail(self, attempt: Attempt) -> None:
+        if self._drop_outgrown_start(attempt):
+            return
         error, fitted, study = attempt.error, self._last_fitted, attempt.study
         assert error is not None
         offers = self._cell_offers(error)

@@ -13,6 +13,11 @@ Model = Literal["linear", "logistic"]
 Comparison = Literal["<", "<=", "=", "!=", ">=", ">"]
 
 DEFAULT_TOLERANCE = 1e-12
+THETA_SETTINGS = (
+    *("target", "features", "model", "degree", "interactions", "intercept"),
+    *("categorical", "baselines", "positive_class", "scaling", "powers", "ddof"),
+)
+"""These say what the values of θ stand for, so a starting θ does not outlive a change of one."""
 
 
 class Condition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -102,3 +102,33 @@ def test_settings_alone_bring_the_handles(studio):
     assert layer(studio).squares.shown and len(layer(studio).handles.xs) == 2
     studio.change(degree=2)
     assert layer(studio).squares.shown and not len(layer(studio).handles.xs)
+
+
+@pytest.mark.parametrize("change", [{"degree": 2}, {"intercept": False}, {"scaling": "standard"}])
+def test_a_start_does_not_outlive_what_it_stands_for(studio, data, change):
+    type_theta(studio, "4 1.5")
+    studio.change(**change)
+    assert not studio.run.final.theta.any() and not studio.message
+    studio.trigger("undoAction")
+    assert studio.settings.start == (4, 1.5)
+
+
+@pytest.mark.parametrize("method", ["gd", "normal"])
+def test_a_start_is_dropped_when_an_edit_of_the_rows_removes_a_term(studio, method):
+    studio.open_columns(town="aabbc", y=[1, 2, 4, 5, 9])
+    studio.change(features=("town",), method=method, start=(1.0, 2.0, 3.0))
+    studio.change(excluded=(4,))
+    assert studio.settings.start is None and studio.run.at_optimum and "θ = 0" in studio.message
+    studio.trigger("undoAction")
+    assert studio.settings.start == (1, 2, 3) and not studio.settings.excluded
+
+
+def test_it_has_a_fit_plot_of_its_own_only_where_the_windows_is_hidden(studio, data):
+    stage = studio.window.stage
+    hand = stage.view("hand")
+    studio.trigger("projectorAction")
+    for enlarged in (None, "hand", None):
+        stage.enlarge(enlarged)
+        studio.settle()
+        own = hand.fit is not None and hand.fit.isVisible()
+        assert own == bool(enlarged) != studio["fitPlot"].isVisible()

@@ -174,3 +174,12 @@ def test_a_caller_that_waits_gets_the_answer(studio, source):
     for button in (Button.Cancel, Button.Discard):
         QTimer.singleShot(0, lambda b=button: dialog(studio, QMessageBox).button(b).click())
         assert studio.session.may_discard() == (button == Button.Discard)
+
+
+def test_pinned_runs_are_worth_a_question_until_they_are_saved(studio):
+    studio.trigger("pinAction")
+    assert not studio.window.close()
+    answer(studio, Button.Cancel)
+    studio.session.document.state.path = studio.folder / "mine.regstudio"
+    studio.trigger("saveAction")
+    assert studio.window.close()

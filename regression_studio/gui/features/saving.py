@@ -89,7 +89,7 @@ class Saving(QObject):
         content = state.content
 
         def done(_: None) -> None:
-            self._document.mark_saved(path, content.study, state)
+            self._document.mark_saved(path, content, state)
             remember_file(path)
             reply(True)
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from regression_studio.arrays import Floats
 from regression_studio.errors import InputError
@@ -89,7 +89,8 @@ class HandView(View):
         self.session.shared.hand_open.set(False)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        roomy = self.height() >= _ROOMY_HEIGHT
+        usual = self.window().findChild(QWidget, "fitPlot")
+        roomy = self.height() >= _ROOMY_HEIGHT and not (usual and usual.isVisibleTo(self.window()))
         if roomy and self.fit is None:
             self.fit = FitView(self.session)
             self.fit.setProperty("role", "")
@@ -101,7 +102,7 @@ class HandView(View):
             self.fit.setVisible(roomy)
         height = self.theme.pixels(_CONTROL_LETTERS)
         self._controls.setMinimumHeight(height if roomy else 0)
-        self._controls.setMaximumHeight(height if roomy else _ROOMY_HEIGHT)
+        self._controls.setMaximumHeight(height if roomy else self.maximumHeight())
 
     def _keep_reaches(self, found: Floats) -> None:
         self._reaches = found.tolist()
