@@ -10,7 +10,7 @@ UNUSED_MODULES = [
     *(f"PySide6.{name}" for name in ("QtDBus", "QtNetwork", "QtTest")),
     *(f"scipy.{name}" for name in ("integrate", "interpolate", "io", "ndimage", "signal", "stats")),
 ]
-_UNUSED_FILES = re.compile(r"PySide6.*translations|opengl32sw")
+_UNUSED_FILES = re.compile(r"PySide6.*translations|opengl32sw|_resources.docs.*\.pyc?$")
 
 
 def is_used(name_in_bundle: str) -> bool:
