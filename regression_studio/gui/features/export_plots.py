@@ -74,6 +74,7 @@ class PlotExports(QObject):
                 if view.message:
                     raise InputError(f"There is no plot to export. {view.message}")
                 picture = draw(view)
+                yield None  # laying the views out again takes as long once more
             finally:
                 self._stage.enlarge(*before)
             yield picture

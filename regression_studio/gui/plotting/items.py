@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol, renderSymbol
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols as SHAPES
+from pyqtgraph.graphicsItems.ScatterPlotItem import renderSymbol
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QBrush, QPainter, QPen, QPixmap
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QBrush, QPainter, QPen, QPixmap, QTransform
 
 from regression_studio.arrays import Floats
 
@@ -63,21 +64,31 @@ class Symbols(_Spanning, pg.GraphicsObject):
         with np.errstate(all="ignore"):
             pixels = self._places * [to.m11(), to.m22()] + [to.dx(), to.dy()]
         pixels = pixels[(abs(pixels) < 1e5).all(axis=1)]
+        painter.resetTransform()
         if self._exportOpts is not False:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for x, y in pixels.tolist():
-                painter.resetTransform()
-                painter.translate(x, y)
-                drawSymbol(painter, *self._style)
+            self._paint_shapes(painter, pixels)
         elif len(pixels):
-            ratio = (widget or painter.device()).devicePixelRatioF()
-            stamp = self._stamp_for(ratio)
-            self._fragments.resize(len(pixels))
-            fragments, side = self._fragments.ndarray(), stamp.width()
-            fragments[:, :2] = pixels
-            fragments[:, 2:] = (0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
-            painter.resetTransform()
-            painter.drawPixmapFragments(*self._fragments.drawargs(), stamp)  # type: ignore[call-arg]
+            self._paint_stamps(painter, pixels, (widget or painter.device()).devicePixelRatioF())
+
+    def _paint_shapes(self, painter: QPainter, pixels: Floats) -> None:
+        symbol, size, pen, brush = self._style
+        shape = QTransform.fromScale(size, size).map(SHAPES[symbol])
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen)
+        painter.setBrush(brush)
+        for x, y in pixels.tolist():
+            if symbol == "o":  # far shorter in an SVG than its path
+                painter.drawEllipse(QPointF(x, y), size / 2, size / 2)
+            else:
+                painter.drawPath(shape.translated(x, y))
+
+    def _paint_stamps(self, painter: QPainter, pixels: Floats, ratio: float) -> None:
+        stamp = self._stamp_for(ratio)
+        self._fragments.resize(len(pixels))
+        fragments, side = self._fragments.ndarray(), stamp.width()
+        fragments[:, :2] = pixels
+        fragments[:, 2:] = (0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
+        painter.drawPixmapFragments(*self._fragments.drawargs(), stamp)  # type: ignore[call-arg]
 
     def _stamp_for(self, ratio: float) -> QPixmap:
         if self._stamp is None or self._stamp.devicePixelRatio() != ratio:

@@ -3,7 +3,7 @@
 from typing import Any, Protocol
 
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
@@ -63,6 +63,10 @@ class Plot(pg.PlotWidget):
             self.x_span, self.y_span = x, y
             self.view_box.setRange(xRange=x, yRange=y, padding=0)
             self.view_box.prepareForPaint()  # left to the next paint, it would cause another
+
+    def paint_now(self) -> None:
+        """Put what has been drawn on the screen, without waiting for the event loop."""
+        QCoreApplication.sendPostedEvents(self.scene(), QEvent.Type.MetaCall)
 
     def data_position(self, scene_position: QPointF) -> tuple[float, float] | None:
         """Where a mouse event points, in data units; None if outside the axes."""

@@ -52,6 +52,7 @@ class FitView(LayeredView[FitScene]):
             box.hide()
             self.redraw_on(box.chosen)
         self.add_layers(LAYERS)
+        session.playback.run_changed.connect(self._paint_first)
 
     def show_run(self, run: Run) -> None:
         projection, last = self._choose_projection(run), self.scene
@@ -66,6 +67,11 @@ class FitView(LayeredView[FitScene]):
         )
         if self.scene is None and last and last.projection == projection and _alike(last.run, run):
             self._draw(run, last.placement)  # the curve need not wait for a million points
+
+    def _paint_first(self) -> None:
+        """A fit that was waited for is shown before the other views start on it."""
+        if (run := self.session.run) is not None and not is_small(run):
+            self.plot.paint_now()
 
     def _choose_projection(self, run: Run) -> Projection:
         names = [variable.name for variable in run.selection.variables]
