@@ -43,6 +43,8 @@ QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 2px 5p
 QToolButton:hover, QToolButton:checked { background: $tint; color: $accent; }
 QToolButton:focus { border-color: $accent; }
 QToolButton:disabled { color: $faint; }
+[role="switches"] { background: $card; }
+[role="switches"] QToolButton { padding: 2px 1px; }
 QToolButton::menu-indicator { image: none; }
 QToolButton[role="fold"], QToolButton[role="fold"]:checked { background: transparent;
     color: $accent; padding: 2px 0; }

@@ -1,7 +1,8 @@
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtWidgets import QAbstractButton, QComboBox
 
 from regression_studio.gui.panes import stage as stage_module
-from regression_studio.gui.views.registry import ALWAYS, BOTTOM, VIEWS, ViewEntry
+from regression_studio.gui.views.registry import ALWAYS, BOTTOM, TABS, VIEWS, ViewEntry
 from regression_studio.gui.views.view import View
 
 
@@ -39,3 +40,41 @@ def test_two_plots_shown_alone_stand_side_by_side_until_all_come_back(studio):
     assert stage.visible_names() == ["fit", "cost"] and fit.x() < cost.x() and fit.y() == cost.y()
     studio.trigger("allViews")
     assert stage.visible_names() == before and stage.orientation() == Qt.Orientation.Vertical
+
+
+def test_a_long_coefficient_table_is_given_room_for_all_its_terms(studio):
+    stage = studio.window.stage
+    studio.window.resize(1366, 740)
+    table = stage.show_view("coefficients").table
+    studio.change(method="normal", degree=10)
+    studio.settle()
+    assert len(table.lines) == 11 and "cost" not in stage.visible_names()
+    assert table.verticalScrollBar().maximum() == table.horizontalScrollBar().maximum() == 0
+    tall = table.height()
+    studio.change(degree=1)
+    studio.settle()
+    assert table.height() < tall
+    stage.show_view("equation")
+    assert "cost" in stage.visible_names()
+
+
+def test_the_corner_button_enlarges_its_view_and_puts_it_back(studio):
+    stage, before = studio.window.stage, studio.window.stage.visible_names()
+    studio.click("sideTabsEnlarge")
+    assert stage.visible_names() == ["landscape"] and studio["sideTabsEnlarge"].isChecked()
+    studio.click("sideTabsEnlarge")
+    assert stage.visible_names() == before and not studio["sideTabsEnlarge"].isChecked()
+
+
+def test_a_tabs_switches_cover_none_of_a_views_controls(studio):
+    studio.change(degree=2)
+    for width in (1100, 1920):
+        studio.window.resize(width, 740)
+        for name in (entry.name for entry in VIEWS if entry.place in TABS):
+            view = studio.window.stage.show_view(name)
+            studio.settle()
+            switches = studio[f"{name}Switch"].parentWidget()
+            covered = QRect(view.mapFromGlobal(switches.mapToGlobal(QPoint())), switches.size())
+            for control in (*view.findChildren(QAbstractButton), *view.findChildren(QComboBox)):
+                place = QRect(control.mapTo(view, QPoint()), control.size())
+                assert not (control.isVisible() and place.intersects(covered)), name

@@ -79,6 +79,7 @@ def test_the_cost_plot_of_the_normal_equation_and_its_log_axis(studio):
     least = ((y - a - b * x[:, 0]) ** 2).mean() / 2
     assert "comparison" in view.layer(CostCurve).whole.label
     np.testing.assert_allclose(drawn(view.layer(LeastCost).solved), [[0], [least]])
+    assert "no iterations" in view.layer(LeastCost).solved.label
     studio.click("watchDescentButton")
     studio.click("logCostToggle")
     np.testing.assert_allclose(drawn(view.layer(CostCurve).so_far)[1], np.log10(studio.run.costs))
@@ -164,6 +165,7 @@ def test_a_hidden_view_waits_and_a_double_click_enlarges(studio):
     stage, cost = studio.window.stage, studio.view("cost")
     title = stage.view("fit").findChild(type(studio["verdictLabel"]), "viewTitle")
     studio.qtbot.mouseDClick(title, Qt.MouseButton.LeftButton)
+    studio.qtbot.mouseRelease(title, Qt.MouseButton.LeftButton)  # or it stays down for later tests
     studio.change(alpha=0.3)
     assert stage.visible_names() == ["fit"] and cost.scene.run is not studio.run
     studio.trigger("allViews")

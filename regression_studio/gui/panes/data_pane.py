@@ -89,5 +89,5 @@ class DataPane(QFrame):
         self._fit_notes()
 
     def _fit_notes(self) -> None:
-        wanted = self._notes.heightForWidth(self.body.contentsRect().width()) + 4
+        wanted = self._notes.heightForWidth(self.width() - 24) + 4
         self._notes_area.setFixedHeight(min(max(wanted, 0), self._session.theme.pixels(7)))

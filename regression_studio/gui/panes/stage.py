@@ -18,7 +18,16 @@ from regression_studio.gui.views.view import View
 Shares = dict[str, int]
 """By a splitter's name, the percentage that its first part takes."""
 
-_SHARES: Shares = {"rows": 66, "upper": 51, "lower": 51, "lowerWide": 70, "rowsChosen": 62}
+_SHARES: Shares = {
+    "rows": 61,
+    "upper": 51,
+    "lower": 51,
+    "lowerWide": 68,
+    "rowsChosen": 62,
+    "rowsTall": 41,
+}
+_LISTS_OF_TERMS = ("coefficients", "predict", "hand")
+_MOST_TERMS_IN_A_LOW_LIST = 6
 
 
 class Stage(QSplitter):
@@ -30,7 +39,8 @@ class Stage(QSplitter):
         super().__init__(Qt.Orientation.Vertical)
         self.enlarged: str | None = None
         self.shares = dict(_SHARES)
-        self._one_row = False
+        self._playback = session.playback
+        self._one_row = self._many_terms = False
         self._asked: Sequence[str] = ()
         self.beside: Sequence[str] = ()
         """The views that share the stage with the enlarged one."""
@@ -48,8 +58,11 @@ class Stage(QSplitter):
         self._fill(self, "rows", self._upper, self._lower)
         for tabs in (self.side_tabs, self.bottom_tabs):
             tabs.tabBarDoubleClicked.connect(partial(self._enlarge_tab, tabs))
+            tabs.enlarge_button.clicked.connect(partial(self._enlarge_tab, tabs, 0))
             tabs.tabBarClicked.connect(self._forget_asked)
             tabs.view_changed.connect(partial(self._follow_tabs, tabs))
+        # Queued, since a view that is resized draws, and must have heard of the run by then.
+        session.playback.run_changed.connect(self._count_terms, Qt.ConnectionType.QueuedConnection)
         self._arrange()
         for name in ("fit", "cost"):
             self.view(name)
@@ -130,6 +143,14 @@ class Stage(QSplitter):
         if index >= 0:
             self.toggle_enlarged(tabs.current_name())
 
+    def _count_terms(self) -> None:
+        if run := self._playback.run:
+            many = run.problem.design.term_count > _MOST_TERMS_IN_A_LOW_LIST
+            if many != self._many_terms:
+                self._many_terms = many
+                if not self._one_row:
+                    self._arrange()
+
     def _forget_asked(self) -> None:
         if not self._one_row:
             self._asked = ()
@@ -151,7 +172,8 @@ class Stage(QSplitter):
             any(map(tabs.holds, self._asked)) for tabs in (self.side_tabs, self.bottom_tabs)
         )
         if not self._one_row:
-            widths = (1, 1, 1, 1)
+            whole_row = self.bottom_tabs.current_name() == "coefficients"
+            widths = (1, 1, 1, int("cost" in self._asked or not whole_row))
         elif not bottom or (side and "cost" in self._asked):
             widths = (36, 36, 0, 28)
         elif side:
@@ -162,6 +184,8 @@ class Stage(QSplitter):
 
     def _arrange(self) -> None:
         widths = self._widths()
+        for tabs in (self.side_tabs, self.bottom_tabs):
+            tabs.enlarge_button.setChecked(self.enlarged is not None)
         # Two plots alone are better side by side than as two low strips.
         two_plots = not widths[self.bottom_tabs] and sum(map(bool, widths.values())) == 2
         in_a_row = self._one_row or two_plots
@@ -178,10 +202,13 @@ class Stage(QSplitter):
             splitter.setSizes([100 * size for size in sizes])
 
     def _share_name(self, splitter: QSplitter) -> str:
-        """All but the equation borrow width from the cost plot beside them."""
+        """All but the equation borrow width from the cost plot, and long lists borrow height."""
         wide = splitter is self._lower and self.bottom_tabs.currentIndex() > 0
         if splitter is self and self.enlarged:
             return "rowsChosen"
+        listing = self.bottom_tabs.current_name() in _LISTS_OF_TERMS
+        if splitter is self and listing and self._many_terms:
+            return "rowsTall"
         return "lowerWide" if wide else splitter.objectName()
 
     def _keep_share(self, splitter: QSplitter) -> None:

@@ -17,10 +17,11 @@ from PySide6.QtWidgets import (
 from regression_studio.gui.session import Session
 from regression_studio.gui.views.registry import ViewEntry
 from regression_studio.gui.views.view import View
-from regression_studio.gui.widgets.layout import column, row
+from regression_studio.gui.widgets.layout import boxed, column, row
 from regression_studio.gui.widgets.text import describe
 
 _TABS_TIP = "The arrow keys change the view. Double-click a tab to enlarge its view."
+_ENLARGE_TIP = "Give this view all the room, or put it back. (F4)"
 
 
 class ViewHost(QScrollArea):
@@ -33,6 +34,8 @@ class ViewHost(QScrollArea):
         super().__init__()
         self.entry, self._session = entry, session
         self._view: View | None = None
+        self.switches: QWidget | None = None
+        """What its tab lays over the view's top left corner."""
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def view(self) -> View:
@@ -58,8 +61,12 @@ class ViewHost(QScrollArea):
 
     def _fit_view(self) -> None:
         # Not `setWidgetResizable`, which gives a view with wrapped text its preferred height.
-        if view := self.widget():
-            least, room = view.minimumSizeHint(), self.maximumViewportSize()
+        if (view := self._view) and self.widget():
+            room = self.maximumViewportSize()
+            if self.switches:
+                self.switches.adjustSize()
+                view.leave_corner(self.switches.size(), room.width())
+            least = view.minimumSizeHint()
             fits = least.boundedTo(room) == least
             view.resize(room if fits else self.viewport().size().expandedTo(least))
 
@@ -79,6 +86,10 @@ class ViewTabs(QTabWidget):
             if hosts:
                 self.addTab(self._page(hosts), title)
         self.currentChanged.connect(self.view_changed)
+        self.enlarge_button = describe(QToolButton(), f"{name}Enlarge", "Enlarge", _ENLARGE_TIP)
+        self.enlarge_button.setCheckable(True)
+        self.enlarge_button.setText("⤢")
+        self.setCornerWidget(self.enlarge_button)
 
     def holds(self, name: str) -> bool:
         return name in self._places
@@ -102,19 +113,21 @@ class ViewTabs(QTabWidget):
         return host.entry.name
 
     def _page(self, hosts: Sequence[ViewHost]) -> QWidget:
-        page, stack, switches = QWidget(), QStackedWidget(), row(spacing=2)
-        page.setLayout(column(switches, stack, spacing=3 if len(hosts) > 1 else 0))
+        page, stack, switches = QWidget(), QStackedWidget(), row(spacing=0)
+        page.setLayout(column(stack))
+        corner = boxed(switches, "switches")
+        corner.setParent(page)
+        corner.move(6, 7)
+        corner.setVisible(len(hosts) > 1)
         group = QButtonGroup(page)
         for position, host in enumerate(hosts):
             switch = _switch(host.entry, page)
             switch.setChecked(position == 0)
             group.addButton(switch, position)
             switches.addWidget(switch)
-            if len(hosts) == 1:
-                switch.hide()
+            host.switches = corner if len(hosts) > 1 else None
             stack.addWidget(host)
             self._places[host.entry.name] = (self.count(), switch)
-        switches.addStretch(1)
         group.idToggled.connect(lambda: stack.setCurrentIndex(group.checkedId()))
         stack.currentChanged.connect(self.view_changed)
         self._stacks.append(stack)

@@ -63,7 +63,7 @@ class Axis(pg.AxisItem):
         """Shorten a title that would run off the plot. It may overhang the axis a little."""
         metrics, size = QFontMetricsF(self.label.font()), self.size()
         across = self.orientation == "bottom"
-        room = (size.width() if across else size.height()) + 12
+        room = (size.width() if across else size.height()) + 8
         text = metrics.elidedText(shorten(self.title, 80), Qt.TextElideMode.ElideRight, room)
         if html.escape(text) != self.labelText:
             self.setLabel(html.escape(text))
@@ -148,4 +148,5 @@ def _log_texts(exponents: Sequence[float]) -> list[str]:
     if all(-4 <= exponent < 7 for exponent in exponents):
         style = ",.12g" if max(exponents, default=0) >= 4 else ".12g"
         return [format(10**exponent, style) for exponent in exponents]
-    return [f"{10 ** (exponent % 1):.12g}e{math.floor(exponent)}" for exponent in exponents]
+    texts = (f"{10 ** (exponent % 1):.12g}e{math.floor(exponent)}" for exponent in exponents)
+    return [text.removesuffix("e0") for text in texts]

@@ -33,6 +33,7 @@ class CoefficientsView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table = describe(TextTable(), "coefficientTable", "Coefficients")
+        self.table.setAlternatingRowColors(True)
         self.statistics = describe(TextTable(), "statisticsTable", "Statistics of the fit")
         self._footnote = label(role="small", wrap=True)
         self._footnote.setObjectName("coefficientsFootnote")

@@ -3,6 +3,7 @@
 from functools import partial
 from weakref import WeakKeyDictionary
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QToolButton
 
@@ -26,7 +27,10 @@ from regression_studio.study.run import Run
 
 _CHART_LETTERS = 19
 _WIDE_LETTERS = 40
-_HINT = "Pin this run, and it stays on the plots while you change the settings."
+_INVITATION = (
+    "Nothing to compare yet.\n\nPin keeps this run while you change the settings.\n"
+    "Race pins one run for each method.\nα ladder pins five learning rates."
+)
 _AGAINST_TIP = "Steps differ in how long they take, so the fewest need not be the fastest."
 _HEIGHT_TIP = "J − least J is drawn on a log axis, where steady convergence is a straight line."
 
@@ -92,6 +96,9 @@ class CompareView(View):
         self._list = boxed(column(self.table, self._remark, spacing=2))
         self.body.addWidget(self._list)
         self.body.addWidget(self._chart, 1)
+        self._invitation = label(_INVITATION, "muted", wrap=True)
+        self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.body.addWidget(self._invitation, 1)
         self._arrange()
 
     def show_run(self, run: Run) -> None:
@@ -107,9 +114,12 @@ class CompareView(View):
 
     def _arrange(self) -> None:
         """With little room, the table and the plot take turns."""
-        roomy = self.height() - self.table.full_height >= self.theme.pixels(_CHART_LETTERS)
+        alone = not self.session.document.pins
+        spare = self.height() - self.table.full_height
+        roomy = alone or spare >= self.theme.pixels(_CHART_LETTERS)
+        self._invitation.setVisible(alone)
         self._flip.setVisible(not roomy)
-        self._chart.setVisible(roomy or self._flip.isChecked())
+        self._chart.setVisible(not alone and (roomy or self._flip.isChecked()))
         self._list.setVisible(roomy or not self._flip.isChecked())
         self.table.show_costs(self.width() >= self.theme.pixels(_WIDE_LETTERS))
         self.table.setMaximumHeight(self.table.full_height if roomy else self.height())
@@ -135,8 +145,8 @@ class CompareView(View):
         entries, line = self.table.entries, self.table.currentRow()
         greyed = [entry for entry in (*entries[line : line + 1], *entries) if entry.remark]
         text = f"{shorten(greyed[0].name, 24)} — {greyed[0].remark}" if greyed else ""
-        self._remark.setText(_HINT if len(entries) == 1 else text)
-        self._remark.setVisible(bool(self._remark.text()))
+        self._remark.setText(text)
+        self._remark.setVisible(bool(text))
 
     def _race(self) -> None:
         names = [name for name, action in self._racers.items() if action.isChecked()]

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QToolButton
 
 from regression_studio.gui.plotting.geometry import span_of
@@ -14,8 +15,7 @@ from regression_studio.gui.views.layers.ghost import GhostCost
 from regression_studio.gui.views.layers.pinned_runs import PinnedCosts
 from regression_studio.gui.views.layers.validation_cost import ValidationCost
 from regression_studio.gui.views.plot_view import LayeredView
-from regression_studio.gui.widgets.layout import boxed, row
-from regression_studio.gui.widgets.text import button, describe, label
+from regression_studio.gui.widgets.text import button, describe
 from regression_studio.study.run import Frame, Run
 
 LAYERS = (
@@ -26,6 +26,8 @@ LAYERS = (
     PinnedCosts,
 )
 
+_WATCH = "Watch gradient descent"
+_WATCH_TIP = "The normal equation has no iterations. See descent reach the same minimum in steps."
 _LOG_TIP = "On a log axis equal ratios look equal, so late progress and divergence both show."
 _LIKELIHOOD_TIP = "Show the log likelihood ℓ = −mJ rising, in place of the cost J falling."
 
@@ -38,15 +40,16 @@ class CostView(LayeredView[CostScene]):
         self._likelihood = self._switch("ℓ", "likelihoodToggle", "Log likelihood", _LIKELIHOOD_TIP)
         self._likelihood.toggled.connect(session.shared.likelihood.set)
         self._log = self._switch("Log axis", "logCostToggle", "Logarithmic axis", _LOG_TIP)
-        watch = button("Watch gradient descent", partial(session.watch_method, "gd"), "fix")
-        describe(watch, "watchDescentButton", "Watch gradient descent")
-        no_steps = label("The normal equation has no iterations.", "small", wrap=True)
-        self._exact = boxed(row(no_steps, watch))
-        self.body.addWidget(self._exact)
-        self._exact.hide()
+        self._watch = button(_WATCH, partial(session.watch_method, "gd"), "fix")
+        self.tools.insertWidget(0, describe(self._watch, "watchDescentButton", _WATCH, _WATCH_TIP))
+        self._watch.setMinimumWidth(self.theme.pixels(5))
+        self._watch.hide()
         self.redraw_on(self._log.toggled)
         self.redraw_on(session.shared.likelihood.changed)
         self.add_layers(LAYERS)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._watch.setText(_WATCH if self.width() >= self.theme.pixels(26) else "Watch")
 
     def show_run(self, run: Run) -> None:
         logistic = run.problem.logistic
@@ -54,7 +57,7 @@ class CostView(LayeredView[CostScene]):
             self._likelihood.setChecked(logistic and self.session.shared.likelihood.value)
         self._likelihood.setVisible(logistic)
         self._log.setEnabled(not self._likelihood.isChecked())
-        self._exact.setVisible(not run.method.iterative)
+        self._watch.setVisible(not run.method.iterative)
         previous, self.scene = self.scene, None
         self.with_descent(run, partial(self._draw, run))
         if self.scene is None and (

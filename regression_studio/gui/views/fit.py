@@ -76,7 +76,9 @@ class FitView(LayeredView[FitScene]):
     def _choose_projection(self, run: Run) -> Projection:
         names = [variable.name for variable in run.selection.variables]
         logistic = run.problem.logistic
-        entries: list[tuple[str, str | None]] = [(name, name) for name in names]
+        # Two-valued features come last: the first is drawn by default, and they show the least.
+        offered = sorted(run.selection.variables, key=lambda variable: variable.value_count < 3)
+        entries: list[tuple[str, str | None]] = [(v.name, v.name) for v in offered]
         if len(names) > 1 and not logistic:
             entries.append(("Predicted against actual", None))
         self._across.offer(entries)

@@ -17,7 +17,8 @@ class ParameterBox(Choice):
     def show_parameter(self, titles: list[str], position: int) -> None:
         self.offer([(shorten(title, _LIST_LETTERS), j) for j, title in enumerate(titles)])
         self.show_value(position)
-        self.setMinimumContentsLength(2 if len(titles) <= 10 else 4)
+        last = titles[-1].partition(" ")[0]
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance(last) + 40)
         self.view().setMinimumWidth(self.fontMetrics().averageCharWidth() * (_LIST_LETTERS + 4))
 
     def initStyleOption(self, option: QStyleOptionComboBox) -> None:

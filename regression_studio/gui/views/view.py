@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal, SignalInstance
+from PySide6.QtCore import QEvent, QMargins, QObject, QSize, Qt, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QStackedLayout, QToolButton, QWidget
 
@@ -18,6 +18,7 @@ from regression_studio.study.run import Frame, Run
 T = TypeVar("T")
 _SMALL_PROBLEM_CELLS = 100_000
 _BYSTANDER_MILLISECONDS = 150
+_MARGINS = QMargins(10, 6, 8, 6)
 
 
 def is_small(run: Run) -> bool:
@@ -164,6 +165,19 @@ class View(QFrame):
         self._title.setText(title)
         self.setAccessibleName(title)
 
+    def leave_corner(self, corner: QSize, width: int) -> None:
+        """Keep the top left free for a switch, which stands in for the title if the tools fit."""
+        tools = self.tools.sizeHint().width()
+        if not self._options_button.isHidden():
+            tools += self._options_button.sizeHint().width()
+        beside = corner.width() + tools + _MARGINS.left() + _MARGINS.right() <= width
+        self._title.setVisible(beside or bool(self.title))
+        self._title.setText("" if beside else self.title)
+        self._title.setMinimumHeight(corner.height() if beside else 0)
+        margins = _MARGINS + QMargins(0, 0 if beside else corner.height() + 2, 0, 0)
+        if margins != self._layout.contentsMargins():
+            self._layout.setContentsMargins(margins)
+
     def showEvent(self, event: QShowEvent) -> None:
         self.draw_if_stale()
 
@@ -190,9 +204,9 @@ class View(QFrame):
         self._offers = OfferButtons()
         self._pages = QStackedLayout()
         self.content: QWidget = boxed(self.body)
-        layout = column(header, self._pages, spacing=2)
+        layout = self._layout = column(header, self._pages, spacing=2)
         layout.setStretch(1, 1)
-        layout.setContentsMargins(10, 6, 8, 6)
+        layout.setContentsMargins(_MARGINS)
         self.setLayout(layout)
         self._pages.addWidget(self.content)
         self._pages.addWidget(

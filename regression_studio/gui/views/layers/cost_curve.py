@@ -62,4 +62,4 @@ class LeastCost(Layer[CostScene]):
         )
         self.line.draw(self.plot.x_span, [height, height], text)
         if not scene.run.method.iterative:
-            self.solved.draw(0, height, scene.run.method.label)
+            self.solved.draw(0, height, f"{scene.run.method.label}: no iterations")
