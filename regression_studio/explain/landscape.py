@@ -72,8 +72,8 @@ def slope_label(picture: Slice) -> str:
 
 
 def move_label(picture: Slice, with_rule: bool) -> str:
-    rule = " = −α × slope =" if with_rule and picture.frame.run.method.name == "gd" else ""
-    return f"Step{rule} {number(picture.move, 3)}"
+    rule = " = −α × slope" if with_rule and picture.frame.run.method.name == "gd" else ""
+    return f"Step{rule} = {number(picture.move, 3)}"
 
 
 def newton_note(line: NewtonLine, run: Run) -> str:

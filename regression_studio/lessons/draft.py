@@ -73,7 +73,9 @@ def blank_guess(lesson: Lesson, position: int) -> Guess:
     blank = partial(Guess, question="", choices=("", ""), answer=1)
     if position and last.data == step.data:
         return blank(before=last.settings, frame=last.frame, views=last.views, options=last.options)
-    return blank(before=step.settings.replace(method="gd", iterations=0), views=("fit",))
+    # With the step's own α, the verdict could give the answer away.
+    not_begun = step.settings.replace(method="gd", alpha=None, iterations=1)
+    return blank(before=not_begun, frame=0, views=("fit",))
 
 
 def unfinished(lesson: Lesson) -> str:

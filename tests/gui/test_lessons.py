@@ -54,6 +54,18 @@ def test_the_first_window_leads_to_lesson_1_and_its_end_to_lesson_2(studio, less
     assert lessons.player.course.lesson.title == "Gradient descent, step by step"
 
 
+def test_a_clicker_crosses_between_lessons_and_the_users_work_still_returns(studio, lessons):
+    own = studio.session.study
+    begin(studio, "cost", 4)
+    seen = []
+    for action in ("nextStep", "backStep"):
+        studio.trigger(action)
+        seen.append((lessons.player.course.lesson.title[:8], lessons.player.position))
+    assert seen == [("Gradient", 0), ("What a c", 4)]
+    studio.trigger("leaveLesson")
+    assert studio.session.study is own
+
+
 @pytest.mark.parametrize("focus", ["dataTable", "alphaBox", "methodBox", "alphaSlider"])
 def test_a_clicker_works_whatever_has_the_focus(studio, lessons, qtbot, focus):
     begin(studio, "learning-rate", 1)

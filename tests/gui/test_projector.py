@@ -53,3 +53,10 @@ def test_a_pane_that_was_closed_stays_closed(studio):
     studio.trigger("projectorAction")
     studio.click("wayBackButton")
     assert studio.window.settings_dock.isVisible() and not studio.window.data_dock.isVisible()
+
+
+def test_the_fits_verdict_is_not_shown_under_the_playground_alone(studio):
+    studio.window.stage.enlarge("functions")
+    assert not studio["verdictLabel"].isVisible()
+    studio.window.stage.side_tabs.bring_forward("slice")
+    assert studio["verdictLabel"].isVisible()

@@ -22,6 +22,7 @@ from regression_studio.study.samples import SAMPLES
 _SAMPLES = tuple(SAMPLES.values())
 _SYNTHETIC = "Synthetic data, made up to show one idea."
 _COLUMNS = 3
+_EDGES = QSize(48, 64)
 
 
 class Gallery(QDialog):
@@ -52,9 +53,10 @@ class Gallery(QDialog):
     def present(self) -> None:
         if not self.cards.thumbnails:
             self._session.jobs.request(self, make_thumbnails, self._show_thumbnails)
-        card, lines = self.cards.size(), -(-len(_SAMPLES) // _COLUMNS)
-        wanted = QSize(_COLUMNS * card.width() + 40, lines * card.height() + 64)
-        self.resize(wanted.boundedTo(self.screen().availableSize() - QSize(20, 60)))
+        card, room = self.cards.size(), self.screen().availableSize() - QSize(20, 60)
+        columns = max(min(_COLUMNS, (room.width() - _EDGES.width()) // card.width()), 1)
+        lines = -(-len(_SAMPLES) // columns)
+        self.resize((QSize(columns * card.width(), lines * card.height()) + _EDGES).boundedTo(room))
         self._list.setFocus()
         self.open()
 

@@ -35,7 +35,7 @@ _HEADINGS = {"good": "✓ They agree", "warning": "≈ Here is why", "bad": "✗
 
 class HomeworkDialog(SideDialog):
     def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window, "homeworkDialog", "Check my homework")
+        super().__init__(window, "homeworkDialog", "Check my homework", tall=True)
         self.homework: Value[Homework | None] = Value(self, None)
         entries = [("None: use my settings", None), *((e.title, e) for e in EXERCISES.values())]
         self._exercise = describe(Choice(entries), "exerciseBox", "Exercise", _EXERCISE_TIP)
@@ -74,13 +74,14 @@ class HomeworkDialog(SideDialog):
         box.setPlaceholderText(example)
         box.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         box.setTabChangesFocus(True)
-        box.setFixedHeight(self.session.theme.pixels(6))
+        box.setMinimumHeight(self.session.theme.pixels(3.4))
+        box.setMaximumHeight(self.session.theme.pixels(6))
         box.textChanged.connect(self._check)
         return box
 
     def _arrange(self) -> None:
         words = scrolling(column(self._finding, None))
-        words.setMinimumHeight(self.session.theme.pixels(13))
+        words.setMinimumHeight(self.session.theme.pixels(7))
         result = boxed(column(self._heading, words, self._offers, spacing=4, margin=10), "card")
         opener = button("Open…", self.main_window.data_pane.open_requested.emit)
         describe(opener, "openHomeworkButton", "Open your file", "Open the exercise's data.")

@@ -10,23 +10,35 @@ if TYPE_CHECKING:
 
 
 class SideDialog(QDialog):
-    def __init__(self, window: "MainWindow", name: str, title: str) -> None:
+    def __init__(self, window: "MainWindow", name: str, title: str, tall: bool = False) -> None:
         super().__init__(window)
         self.main_window, self.session = window, window.session
         self.setObjectName(name)
         self.setWindowTitle(title)
-        self._placed = False
+        self._tall, self._placed_at_scale = tall, 0.0
+        window.projector.changed.connect(self._follow_projector)
 
     def present(self) -> None:
-        """At first it stands over the data pane, where it hides no plot."""
-        if not self._placed:
-            self._placed = True
-            for button in self.findChildren(QPushButton):
-                button.setAutoDefault(False)  # Enter finishes a typed number and nothing more
-            width = max(self.main_window.data_dock.width() + 10, self.session.theme.pixels(18.5))
-            self.resize(width, max(self.sizeHint().height(), self.heightForWidth(width)))
-            corner = QPoint(0, self.main_window.menuBar().height())
-            self.move(self.main_window.mapToGlobal(corner))
+        self._place()
         self.show()
         self.raise_()
         self.activateWindow()
+
+    def _follow_projector(self) -> None:
+        if self.isVisible():
+            self._place()
+
+    def _place(self) -> None:
+        """Over the data pane, or else at the right, so that it never hides the fit."""
+        window, theme, dock = self.main_window, self.session.theme, self.main_window.data_dock
+        if self._placed_at_scale == theme.font_scale:
+            return  # it stays wherever the user has put it
+        self._placed_at_scale = theme.font_scale
+        for button in self.findChildren(QPushButton):
+            button.setAutoDefault(False)  # Enter finishes a typed number and nothing more
+        at_left = dock.isVisible() and 0 <= dock.x() < window.width() / 4
+        width = max(dock.width() + 10 if at_left else 0, theme.pixels(18.5))
+        height = max(self.sizeHint().height(), self.heightForWidth(width))
+        top, room = theme.pixels(2), window.height() - theme.pixels(5)
+        self.resize(width, min(theme.pixels(48) if self._tall else height, room))
+        self.move(window.mapToGlobal(QPoint(0 if at_left else window.width() - width, top)))

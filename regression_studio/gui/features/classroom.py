@@ -26,7 +26,7 @@ class Classroom(QObject):
         super().__init__(window)
         self._window = window
         add, samples = window.menus.add, lambda: self.gallery.present()
-        add("File", "open", "&Samples…", samples, name="samplesAction", tip=_SAMPLES_TIP)
+        add("File", "open", "Sa&mples…", samples, name="samplesAction", tip=_SAMPLES_TIP)
         generate, check = self._generate, lambda: self.homework.present()
         add("Data", "source", "&Generate…", generate, name="generateAction", tip=_GENERATE_TIP)
         add(

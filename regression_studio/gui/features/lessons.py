@@ -33,8 +33,8 @@ class Lessons(QObject):
         add("lessons", "&Lessons…", self.choose, name="lessonsAction", shortcut="Ctrl+L")
         step = partial(add, "steps")
         self._during_a_lesson = [
-            step("&Next step", lambda: self.player.forward(), name="nextStep", shortcut="PgDown"),
-            step("&Previous step", lambda: self.player.back(), name="backStep", shortcut="PgUp"),
+            step("&Next step", self._forward, name="nextStep", shortcut="PgDown"),
+            step("&Previous step", self._back, name="backStep", shortcut="PgUp"),
             step("Lea&ve the lesson", lambda: self.player.leave(), name="leaveLesson"),
         ]
         for action in self._during_a_lesson:
@@ -75,7 +75,7 @@ class Lessons(QObject):
     def author(self) -> "Author":
         from regression_studio.gui.teaching.author import Author
 
-        return Author(self._window, self.scenery, partial(self._start, None))
+        return Author(self._window, self.scenery, self._preview)
 
     @lazy
     def editor(self) -> "LessonEditor":
@@ -84,7 +84,10 @@ class Lessons(QObject):
         return LessonEditor(self._window, self.author)
 
     def open(self, path: Path, position: int = 0, view: str | None = None) -> None:
-        """Read the lesson in the background and begin it. Bad input ends in the message bar."""
+        """Read the lesson in the background and begin it. Bad input ends in the message bar.
+
+        A position of -1 is its last step.
+        """
         done = partial(self._start, path, position=position, view=view)
         self._window.session.jobs.request("open lesson", partial(_read, path), done)
 
@@ -101,19 +104,43 @@ class Lessons(QObject):
         self._path = path
         if path and path not in built_in().values():
             remember_file(path)
-        self.player.start(course, position)
+        self.player.start(course, position % count)
         if view:
             self._window.stage.show_only([view])
 
     def _start_first(self) -> None:
         self.open(next(iter(built_in().values())))
 
-    def _finish(self) -> None:
-        """After one of the app's own lessons, offer the next."""
-        self.player.leave()
+    def _preview(self, course: "Course", position: int) -> None:
+        self.editor.hide()  # it would cover the plots
+        self._start(None, course, position)
+
+    def _neighbour(self, by: int) -> Path | None:
+        """The lesson before or after this one, if it is one of the app's own."""
         paths = list(built_in().values())
-        if self._path in paths[:-1]:
-            self.chooser.select(paths.index(self._path) + 1)
+        place = paths.index(self._path) + by if self._path in paths else -1
+        return paths[place] if 0 <= place < len(paths) else None
+
+    def _forward(self) -> None:
+        """A clicker carries on into the next lesson, so that a lecture never needs the mouse."""
+        if self.player.at_last_step and not self.player.asking and (path := self._neighbour(1)):
+            self.open(path)
+        else:
+            self.player.forward()
+
+    def _back(self) -> None:
+        if self.player.position == 0 and (path := self._neighbour(-1)):
+            self.open(path, -1)
+        else:
+            self.player.back()
+
+    def _finish(self) -> None:
+        """Go back to the editor after a preview, and after one of our lessons offer the next."""
+        self.player.leave()
+        if self._path is None:
+            self.editor.begin_writing()
+        elif path := self._neighbour(1):
+            self.chooser.select(list(built_in().values()).index(path))
             self.choose()
 
     def _ask_for_file(self) -> None:

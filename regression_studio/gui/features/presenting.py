@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QActionGroup
 
 from regression_studio.gui.panes.transport import HOLD_TIP
+from regression_studio.gui.panes.verdict_line import VerdictLine
 
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
@@ -35,6 +36,15 @@ def add_presenting(window: "MainWindow") -> None:
     projector.changed.connect(lambda: mode.setChecked(projector.active))
     projector.changed.connect(lambda: window.transport.set_lecturing(projector.active))
     _add_themes(window)
+    _keep_the_verdict_from_the_playground(window)
+
+
+def _keep_the_verdict_from_the_playground(window: "MainWindow") -> None:
+    """Under the playground alone, the fit's verdict would seem to be about the playground."""
+    stage, verdict = window.stage, window.findChild(VerdictLine)
+    assert verdict is not None
+    for changed in (stage.enlarged_changed, stage.side_tabs.view_changed):
+        changed.connect(lambda: verdict.setVisible(stage.visible_names() != ["functions"]))
 
 
 def _add_themes(window: "MainWindow") -> None:

@@ -10,7 +10,7 @@ from regression_studio.gui.widgets.text import describe, label
 # Each control's caption and object name, and its share of the spare width.
 _Controls = tuple[tuple[str, str, int], ...]
 _MAIN: _Controls = (
-    ("", "methodBox", 5),
+    ("", "methodBox", 6),
     ("α", "alphaBox", 0),
     ("", "alphaSlider", 3),
     ("", "autoAlphaToggle", 0),
@@ -43,12 +43,12 @@ class ProjectorBar(QFrame):
         self.hide()
 
     def _row(self, settings_pane: QWidget, controls: _Controls) -> QBoxLayout:
-        layout = row(spacing=8)
+        layout = row(spacing=6)
         for caption, name, stretch in controls:
             control, stand_in = settings_pane.findChild(QWidget, name), QWidget()
             assert control is not None
             if caption:
-                layout.addSpacing(8 * bool(layout.count()))
+                layout.addSpacing(3 * bool(layout.count()))
                 layout.addWidget(label(caption))
             layout.addWidget(stand_in, stretch)
             self._pairs.append((control, stand_in))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
 from regression_studio.gui.widgets.layout import boxed, column, row
@@ -12,6 +12,7 @@ from regression_studio.lessons.names import built_in
 from regression_studio.lessons.storage import read_lesson
 
 _HINT = "Each takes about five minutes. Your own work comes back when you leave."
+_FRAME = QSize(20, 40)
 
 
 class LessonChooser(QDialog):
@@ -57,7 +58,7 @@ class LessonChooser(QDialog):
         self.ensurePolished()
         line = self.fontMetrics().lineSpacing()
         self.resize(36 * line, self._list.count() * (line + 12) + 12 * line)
-        self.resize(self.size().boundedTo(self.screen().availableSize()))
+        self.resize(self.size().boundedTo(self.screen().availableSize() - _FRAME))
         self.show()
         self.raise_()
 

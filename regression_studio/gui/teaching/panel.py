@@ -47,7 +47,7 @@ class LessonPanel(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._title, self._place = label(role="title"), _Place()
         self._outcome, self._text, self._task = (label(wrap=True) for _ in range(3))
-        self._tick = label()
+        self._tick, self._title_below = label(), label(role="title", wrap=True)
         self._name_labels()
         self._choices = row()
         self._asked: list[str] = []
@@ -76,7 +76,8 @@ class LessonPanel(QFrame):
         reset = _tool("Reset", player.reset, "lessonReset", "Put this step back as it began.")
         leave = _tool("Leave lesson", player.leave, "lessonLeave", "Go back to your own work.")
         self._title.setMinimumWidth(1)
-        header = row(self._title, self._place, reset, leave, self._back, self._next)
+        self._buttons = row(reset, leave, self._back, self._next)
+        header = row(self._title, self._place, self._buttons)
         header.insertSpacing(1, 6)
         header.setStretchFactor(self._place, 1)
         return boxed(header)
@@ -89,7 +90,9 @@ class LessonPanel(QFrame):
         for part in (self._tick, self._solution):
             task.setAlignment(part, Qt.AlignmentFlag.AlignTop)
         self._task.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._words = column(self._outcome, self._text, self._choices, task, spacing=4)
+        self._words = column(
+            self._title_below, self._outcome, self._text, self._choices, task, spacing=4
+        )
         self._area = scrolling(self._words)
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         return self._area
@@ -162,9 +165,17 @@ class LessonPanel(QFrame):
         set_role(self._tick, "good" if reached else "")
         self._solution.setVisible(bool(task and step.solution) and not reached)
 
+    def _place_title(self) -> None:
+        """Beside the buttons if it fits there, and else on a line of its own."""
+        room = self.width() - 4 * _MARGIN - self._buttons.sizeHint().width()
+        fits = self._title.sizeHint().width() <= room
+        self._title.setVisible(fits)
+        _say(self._title_below, "" if fits else self._title.text())
+
     def _fit_height(self) -> None:
         """As tall as the words need; only very long ones scroll."""
-        self._area.ensurePolished()
+        self.ensurePolished()
+        self._place_title()
         self._words.invalidate()
         self._words.activate()
         wanted = self._words.totalHeightForWidth(self.width() - 2 * _MARGIN - 2)

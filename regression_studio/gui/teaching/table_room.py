@@ -18,7 +18,7 @@ class TableRoom(QObject):
         super().__init__(window)
         self._window, self._dock = window, window.data_dock
         self._options = Options()
-        self._was_hidden = False
+        self._was_hidden = self._raised = False
         self._own_width: int | None = None
         window.projector.changed.connect(self._follow_projector)
 
@@ -30,6 +30,9 @@ class TableRoom(QObject):
         if wanted and self._dock.isHidden():
             self._was_hidden = True
             self._dock.show()
+        if wanted or self._raised:  # in a narrow window the two panes are tabs
+            (self._dock if wanted else window.settings_dock).raise_()
+        self._raised = wanted
         if options.wide_table:
             self._widen()
         elif self._own_width is not None and not self._dock.isHidden():

@@ -27,6 +27,7 @@ _KEY_TURNS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Down: (0, 5),
 }
 _HALF_WIDTH, _MOST_STRETCH = 1.35, 2.0
+_TITLE_LETTERS = 2.2
 
 
 class SurfaceView(PairView):
@@ -124,6 +125,8 @@ class SurfaceView(PairView):
         low, high = self.solid.camera.extent()
         margin = 0.1 if is_roomy(self.plot, NUMBERED_LETTERS) else 0.05
         width, height = pixel_size(self.plot)
+        # The nearest axis has its numbers and its title under the floor.
+        low -= (high - low) * min(self.plot.theme.pixels(_TITLE_LETTERS) / height, 0.2)
         least = _HALF_WIDTH + 4 * margin
         half_height = max((high - low) / 2 + margin, least * height / width)
         half_width = max(least, half_height * width / height / _MOST_STRETCH)
