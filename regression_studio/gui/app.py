@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 from regression_studio import __version__
@@ -19,6 +20,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     spare_a_core()
     gc.disable()  # starting makes no garbage worth the search; later the window's timer collects
+    # Once Qt is loaded it reads the source of every module that follows, so these go first.
+    for name in ("numpy.random", "regression_studio.explain.verdict"):
+        import_module(name)
     try:
         if reason := why_no_window():
             if options.screenshot is None:

@@ -4,6 +4,7 @@ import argparse
 import gc
 import signal
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from types import TracebackType
 
@@ -47,7 +48,8 @@ def launch(options: argparse.Namespace) -> int:
         window.resize(window.size().boundedTo(window.screen().availableSize()))
     window.session.playback.autoplay = options.screenshot is None
     _open_what_was_asked(window, lessons, options)
-    show(window)
+    with nullcontext() if options.screenshot else window.stage.fit_first():
+        show(window)
     signal.signal(signal.SIGINT, lambda *_: app.exit(130))
     try:
         return _screenshot(window, options.screenshot) if options.screenshot else app.exec()

@@ -1,32 +1,28 @@
 """A program that starts the app, or a bare pyqtgraph window, and says when its plot is painted.
 
-It then prints its memory. It imports nothing early that either side would not.
+It then prints its memory. Imports wait until each side has made its own, in its own order.
 """
 
 import os
 import sys
 
-from PySide6.QtCore import QEvent, QEventLoop, QObject
-from PySide6.QtWidgets import QApplication, QWidget
-
 from tests.benchmarks.memory import megabytes
 
 
-class _Watch(QObject):
-    def __init__(self, plot, ready):
-        super().__init__()
-        self.painted, self._ready = False, ready
-        plot.viewport().installEventFilter(self)
-
-    def eventFilter(self, watched, event):
-        self.painted |= event.type() == QEvent.Type.Paint and self._ready()
-        return False
-
-
 def announce_paint(plot, ready):
-    watch = _Watch(plot, ready)
-    while not watch.painted:
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject
+
+    painted = []
+
+    class Watch(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Paint and ready():
+                painted.append(True)
+            return False
+
+    plot.viewport().installEventFilter(Watch(plot))
+    while not painted:
+        QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
     print("painted", flush=True)
 
 
@@ -42,12 +38,11 @@ def bare():
     os._exit(0)
 
 
-def in_place_of_the_event_loop(_app):
+def in_place_of_the_event_loop(app):
     from regression_studio.gui.launch import MainWindow, wait_until_settled
 
-    (window,) = (each for each in QApplication.topLevelWidgets() if isinstance(each, MainWindow))
-    plot = window.findChild(QWidget, "fitPlot")
-    wanted = {"Data", "Fit at this step"}
+    (window,) = (each for each in app.topLevelWidgets() if isinstance(each, MainWindow))
+    plot, wanted = window.stage.view("fit").plot, {"Data", "Fit at this step"}
     announce_paint(plot, lambda: wanted <= {mark.label for mark in plot.marks if mark.shown})
     window.session.playback.to_end()
     wait_until_settled(window)
@@ -57,10 +52,18 @@ def in_place_of_the_event_loop(_app):
 
 
 def studio():
-    from regression_studio.gui.app import main
+    from regression_studio.gui import app
 
-    QApplication.exec = in_place_of_the_event_loop
-    sys.exit(main([]))
+    why_no_window = app.why_no_window
+
+    def where_qt_is_first_loaded():
+        from PySide6.QtWidgets import QApplication
+
+        QApplication.exec = in_place_of_the_event_loop
+        return why_no_window()
+
+    app.why_no_window = where_qt_is_first_loaded
+    sys.exit(app.main([]))
 
 
 {"bare": bare, "studio": studio}[sys.argv[1]]()

@@ -4,8 +4,9 @@ import sys
 
 import pytest
 from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QWidget
 
-from regression_studio.gui.launch import report_errors_in
+from regression_studio.gui.launch import MainWindow, report_errors_in
 
 
 def start(*arguments, program=("-m", "regression_studio.gui")):
@@ -51,6 +52,17 @@ print(*{"pandas", "ziamath", "regression_studio.gui.views.predict"} & set(sys.mo
 """
     result = start(program=("-c", script))
     assert (result.returncode, result.stdout.strip()) == (0, ""), result.stderr
+
+
+def test_the_tabs_views_can_wait_for_the_first_paint(qtbot):
+    window = MainWindow()
+    qtbot.addWidget(window)
+    with window.stage.fit_first():
+        window.show()
+    assert window.findChild(QWidget, "landscapePlot") is None
+    qtbot.waitUntil(lambda: window.findChild(QWidget, "landscapePlot") is not None)
+    qtbot.waitUntil(lambda: window.findChild(QWidget, "equationLabel").text().startswith("price"))
+    assert window.findChild(QWidget, "landscapePlot").isVisible()
 
 
 def test_an_unexpected_error_can_be_copied_and_the_app_carries_on(studio, monkeypatch):

@@ -4,7 +4,8 @@ The fit and the side tabs stand over the bottom tabs and the cost. For a project
 are laid end to end, and the bottom tabs are left out unless one of their views is asked for.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -70,6 +71,15 @@ class Stage(QSplitter):
     def view(self, name: str) -> View:
         """The named view, built if need be, but not brought forward."""
         return self._hosts[name].view()
+
+    @contextmanager
+    def fit_first(self) -> Iterator[None]:
+        """A window shown within this is painted once before the views in its tabs are built."""
+        for host in self._hosts.values():
+            host.waits = True
+        yield
+        for host in self._hosts.values():
+            host.waits = False
 
     def visible_names(self) -> list[str]:
         return [name for name, host in self._hosts.items() if host.isVisibleTo(self)]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -36,6 +36,8 @@ class ViewHost(QScrollArea):
         self._view: View | None = None
         self.switches: QWidget | None = None
         """What its tab lays over the view's top left corner."""
+        self.waits = False
+        """Whether showing it leaves the view to be built after the window has been painted."""
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def view(self) -> View:
@@ -52,11 +54,14 @@ class ViewHost(QScrollArea):
         return QSize(200, 110)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.view()
+        if not self.waits:
+            self.view()
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             self._fit_view()
+        elif event.type() == QEvent.Type.Paint and self._view is None:
+            QTimer.singleShot(0, self, self.view)
         return super().viewportEvent(event)
 
     def _fit_view(self) -> None:
