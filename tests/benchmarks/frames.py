@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from tests.benchmarks.driving import Driver
-from tests.benchmarks.tables import wave
+from tests.benchmarks.tables import problem, wave
 
 REPEATS = 25
 
@@ -86,6 +86,20 @@ def controls(rows):
     found["Dragged point"] = dragged_point(driver)
     driver.close()
     return found
+
+
+def wide_ridge(rows, features):
+    """With several features a new λ moves every point, since each is adjusted for the others."""
+    driver, (x, y, table), timings = Driver(), problem(rows, features), []
+    driver.show(table, method="gd", alpha=0.1)
+    x = (x - x.mean(axis=0)) / x.std(axis=0, ddof=1)
+    box, gram, moments = driver["ridgeBox"], x.T @ x, x.T @ y
+    for ridge in rows / np.arange(2, 11):
+        timings.append(driver.time(lambda ridge=ridge: box.setValue(ridge)))
+        theta = np.linalg.solve(gram + ridge * np.eye(features), moments)
+        np.testing.assert_allclose(driver.session.frame.theta[1:], theta, atol=1e-4)
+    driver.close()
+    return timings
 
 
 def degrees(rows, changes):

@@ -72,6 +72,8 @@ def degrees():
         np.testing.assert_allclose(up, np.polyval(coefficients, across), atol=1e-7)
         work = f"Degree {old} to {new}, to the painted fit, 1,000,000 rows"
         yield Result(work, np.median([each.fit for each in timings]), "numpy.polyfit", peer, 4)
+    slowest = max(np.median([each.settled for each in timings]) for timings, _ in found)
+    yield Result("The slowest of those, to every view painted", slowest)
 
 
 def controls():
@@ -83,6 +85,10 @@ def controls():
             took = np.median([each.fit if dragged else each.settled for each in timings])
             most = 16 if name == "Playback frame" else goal
             yield Result(f"{work}, {rows:,} rows", took, at_most=most)
+    timings = in_new_process(frames.wide_ridge, MILLION, 20)
+    for measure, end in (("fit", "the painted fit"), ("settled", "every point and view painted")):
+        took = np.median([getattr(each, measure) for each in timings])
+        yield Result(f"New λ, to {end}, 1,000,000 × 20", took, at_most=33)
 
 
 def worst(work, timings, measure, what, at_most=None):
