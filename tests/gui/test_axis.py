@@ -16,7 +16,7 @@ def plot(studio, qtbot):
 
 
 def labels(axis, low, high, pixels=250):
-    ((spacing, values),) = axis.tickValues(low, high, pixels)
+    ((spacing, values),) = axis.ticks(low, high, pixels)
     return axis.tickStrings(values, 1, spacing)
 
 
@@ -40,7 +40,7 @@ def test_any_log_axis_has_ticks_that_say_where_they_are(plot):
     plot.y_axis.set_scale(log=True)
     for low in (-300.2, -4.31, 0.0, 0.31, 2.99, 6.5, 12.71):
         for length in (1e-6, 0.1, 0.79, 0.8, 1.0, 2.2, 3.99, 4.0, 9.0):
-            ((_, values),) = plot.y_axis.tickValues(low, low + length, 200)
+            ((_, values),) = plot.y_axis.ticks(low, low + length, 200)
             texts = labels(plot.y_axis, low, low + length, 200)
             read = [math.log10(float(t.replace(",", "").replace("−", "-"))) for t in texts]
             assert len(values) >= 2 and read == pytest.approx(values, abs=1e-10)

@@ -214,6 +214,34 @@ def test_delete_empties_cells_but_removes_whole_rows(studio, table):
     assert shown(table)[:2] == [["3", ""], ["4", "9"]]
 
 
+def test_several_columns_are_renamed_in_one_step(studio, table):
+    pick_in_header(studio, 1, "Rename")
+    first, second = dialog(studio).findChildren(QLineEdit)
+    assert second.selectedText() == "y"
+    first.setText("same")
+    second.setText("same")
+    dialog(studio).accept()
+    assert "already" in studio["problemLabel"].text()
+    first.setText("size")
+    second.setText("price")
+    dialog(studio).accept()
+    studio.settle()
+    assert table.model().names == ("size", "price")
+    assert_fits(studio, X, Y)
+    studio.trigger("undoAction")
+    assert table.model().names == ("x", "y")
+
+
+def test_the_pane_widens_to_the_columns_and_narrows_again(studio, table):
+    studio.open_columns(**{name: np.arange(9.0) ** k for k, name in enumerate("abcde", 1)})
+    narrow = studio.window.data_dock.width()
+    assert table.horizontalScrollBar().maximum() > 0
+    studio.click("widenTableButton")
+    studio.wait_for(lambda: table.horizontalScrollBar().maximum() == 0)
+    studio.click("widenTableButton")
+    studio.wait_for(lambda: studio.window.data_dock.width() == narrow)
+
+
 def test_the_table_can_show_the_solvers_x(studio, table):
     studio.change(degree=2)
     studio.trigger("solverXAction")

@@ -103,6 +103,15 @@ def test_held_out_rows_have_their_own_points_and_cost(studio):
     )
 
 
+def test_a_typed_example_is_not_carried_to_another_file(studio):
+    studio.open_columns(x=[1000, 2000, 3000], y=[1, 3, 4])
+    view = studio.view("predict")
+    view.fields[0].setText("2500")
+    studio.open_columns(x=[1, 2, 3], y=[1, 3, 4])
+    assert (view.fields[0].text(), view.fields[0].placeholderText()) == ("", "1 to 3")
+    assert studio["fitPlot"].x_span[1] < 4
+
+
 def test_bands_predictions_and_coefficients_agree_with_statsmodels(studio):
     import statsmodels.api as sm
 

@@ -9,7 +9,7 @@ from regression_studio.data.cells import parse_value
 from regression_studio.data.derived import Derived, Operation, source_count
 from regression_studio.data.edits import free_name
 from regression_studio.errors import InputError
-from regression_studio.explain.column_summary import SIGNS
+from regression_studio.explain.column_summary import SIGNS, brief
 from regression_studio.gui.editing.form import Form
 from regression_studio.gui.panes.table_view import shown_table
 from regression_studio.gui.session import Session
@@ -20,8 +20,10 @@ from regression_studio.limits import MAX_LEVELS
 from regression_studio.study import editing
 from regression_studio.study.roles import rows_matching
 from regression_studio.study.settings import Condition
+from regression_studio.study.study import Study
 
 _NUMBER_NAMES = {"power": "Exponent", "multiple": "Factor"}
+_MOST_RENAMED = 16
 
 
 def _choice(entries: list[tuple[str, Any]], name: str, spoken: str, value: Any = None) -> Choice:
@@ -31,18 +33,33 @@ def _choice(entries: list[tuple[str, Any]], name: str, spoken: str, value: Any =
 
 
 class RenameForm(Form):
+    """For one column and its neighbours, since a file without headings needs them all named."""
+
     def __init__(self, parent: QWidget, session: Session, name: str) -> None:
-        super().__init__(parent, "renameDialog", "Rename the column", "Rename", self._rename)
-        self._session, self._old = session, name
-        self._name = describe(QLineEdit(name), "columnNameBox", "Name")
-        self._name.selectAll()
-        self.add("Name", self._name)
+        super().__init__(parent, "renameDialog", "Rename columns", "Rename", self._rename)
+        self._session = session
+        self._boxes: dict[str, QLineEdit] = {}
+        table = shown_table(session)
+        first = max(min(table.names.index(name), len(table.names) - _MOST_RENAMED), 0)
+        for column in table.columns[first : first + _MOST_RENAMED]:
+            box = describe(QLineEdit(column.name), "columnNameBox", f"Name of {column.name}")
+            self._boxes[column.name] = box
+            self.add(f"{shorten(column.name, 24)} ({brief(column)})", box)
+        self._boxes[name].selectAll()
+        self._boxes[name].setFocus()
 
     def _rename(self) -> None:
-        name = free_name(self._name.text(), set(shown_table(self._session).names) - {self._old})
-        if name != self._old:
-            work = partial(editing.rename_column, name=self._old, new_name=name)
-            self._session.editor.apply("Rename a column", work)
+        taken, changes = set(shown_table(self._session).names), {}
+        for old, box in self._boxes.items():
+            if box.text() != old and (new := free_name(box.text(), taken - {old})) != old:
+                taken, changes[old] = taken - {old} | {new}, new
+
+        def work(study: Study) -> Study:
+            for old, new in changes.items():
+                study = editing.rename_column(study, name=old, new_name=new)
+            return study
+
+        self._session.editor.apply("Rename columns", work)
 
 
 class DerivedForm(Form):

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 
 from regression_studio.gui.panes.view_tabs import ViewTabs
@@ -32,6 +33,7 @@ def add_view_menu(window: "MainWindow") -> None:
     for dock in (window.data_dock, window.settings_dock):
         menus.place("View", "panes", dock.toggleViewAction())
     _add_solver_x(window)
+    window.data_pane.widen_button.clicked.connect(partial(_toggle_wide_table, window))
     menus.add("View", "panes", "&Reset the layout", window.reset_layout, name="resetLayoutAction")
 
 
@@ -61,6 +63,16 @@ def _add_solver_x(window: "MainWindow") -> None:
         checked=False,
     )
     shown.changed.connect(lambda: tick.setChecked(shown.value))
+
+
+def _toggle_wide_table(window: "MainWindow", *_: object) -> None:
+    dock, before = window.data_dock, window.data_dock.width()
+    if before < (wide := window.data_pane.wide_width()):
+        window.resizeDocks([dock], [wide], Qt.Orientation.Horizontal)
+        if layout := window.layout():
+            layout.activate()
+    if dock.width() == before:  # it was as wide as it can be
+        window.reset_pane_widths()
 
 
 def _enlarge_focused(window: "MainWindow") -> None:

@@ -13,6 +13,10 @@ from regression_studio.gui.session import Session
 from regression_studio.gui.widgets.layout import boxed, column, row, scrolling
 from regression_studio.gui.widgets.text import button, describe, label
 
+_MARGIN_LETTERS = 2.8
+_MOST_OF_THE_WINDOW = 0.42
+_WIDEN_TIP = "Widen this pane to show more of the table's columns, or narrow it again."
+
 
 class DataPane(QFrame):
     open_requested = Signal()
@@ -32,7 +36,9 @@ class DataPane(QFrame):
         self._notes_area = scrolling(column(self._notes, None))
         self.edit_menu = QMenu(self)
         """Filled by the editing feature."""
-        footer = row(self._size, self._edit_button(), spacing=0)
+        self.widen_button = describe(QToolButton(), "widenTableButton", "Widen", _WIDEN_TIP)
+        self.widen_button.setText("↔")
+        footer = row(self._size, self.widen_button, self._edit_button(), spacing=0)
         footer.setStretch(0, 1)
         exclusions = Exclusions(session.document)
         self.body = column(
@@ -51,6 +57,13 @@ class DataPane(QFrame):
         session.outcome_changed.connect(self._describe)
         session.theme.changed.connect(self._describe)
         self._describe()
+
+    def wide_width(self) -> int:
+        """Enough for all the table's columns, as far as the window can spare it."""
+        table = self.table
+        wanted = table.horizontalHeader().length() + table.verticalHeader().sizeHint().width()
+        wanted += self._session.theme.pixels(_MARGIN_LETTERS)
+        return min(wanted, round(_MOST_OF_THE_WINDOW * self.window().width()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_notes()
@@ -79,8 +92,9 @@ class DataPane(QFrame):
         table = study.table
         size = counted(table.row_count, "row")
         if outcome.run is not None and outcome.run.problem.row_count < table.row_count:
-            size = f"{outcome.run.problem.row_count:,} of {size} fitted"
+            size = f"{outcome.run.problem.row_count:,} of {table.row_count:,} fitted"
         self._size.setText(size)
+        self.widen_button.setVisible(len(table.columns) > 2)
         self._size.setToolTip(f"{size}; {counted(len(table.columns), 'column')}")
         left_out = outcome.left_out if study.settings.features is None else {}
         text = "\n".join(filter(None, [left_out_sentence(left_out), *table.notes]))
@@ -90,4 +104,4 @@ class DataPane(QFrame):
 
     def _fit_notes(self) -> None:
         wanted = self._notes.heightForWidth(self.width() - 24) + 4
-        self._notes_area.setFixedHeight(min(max(wanted, 0), self._session.theme.pixels(7)))
+        self._notes_area.setFixedHeight(min(max(wanted, 0), self._session.theme.pixels(9)))

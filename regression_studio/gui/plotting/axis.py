@@ -14,6 +14,8 @@ from regression_studio.gui.theme import Theme
 from regression_studio.gui.widgets.text import shorten
 
 _FEWEST_TICKS = 2
+_Ticks = list[tuple[float, list[float]]]
+"""At most one pair of a spacing and its values."""
 
 
 class Axis(pg.AxisItem):
@@ -51,7 +53,7 @@ class Axis(pg.AxisItem):
         if self.orientation == "left" and self.style["tickFont"]:
             width_of = QFontMetricsF(self.style["tickFont"]).horizontalAdvance
             low, high = self.range
-            for spacing, values in self.tickValues(low, high, self.size().height()):
+            for spacing, values in self.ticks(low, high, self.size().height()):
                 widest = max(map(width_of, self.tickStrings(values, 1, spacing)), default=0)
                 super()._updateMaxTextSize(math.ceil(widest) + 2)
 
@@ -86,7 +88,14 @@ class Axis(pg.AxisItem):
         self._updateLabel()
         self.resizeEvent()
 
-    def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+    def tickValues(self, low: float, high: float, _pixels: float) -> _Ticks:
+        """By its own length, so that the grid and the labels agree, whoever asks."""
+        size = self.size()
+        return self.ticks(
+            low, high, size.width() if self.orientation == "bottom" else size.height()
+        )
+
+    def ticks(self, low: float, high: float, pixels: float) -> _Ticks:
         low, high = sorted((low, high))
         if self.names:
             return [(1.0, [value for value in self.names if low <= value <= high])]

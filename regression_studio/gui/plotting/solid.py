@@ -157,7 +157,7 @@ class Solid(PaintedMark):
     ) -> float:
         """Returns the width of the widest number."""
         low, high = self._box[:, axis].tolist()
-        ticks = self.plot.x_axis.tickValues(low, high, self.plot.theme.pixels(28))
+        ticks = self.plot.x_axis.ticks(low, high, self.plot.theme.pixels(28))
         if not ticks or not is_roomy(self.plot, NUMBERED_LETTERS):
             return 0.0
         spacing, values = ticks[0]

@@ -9,9 +9,6 @@ from regression_studio.lessons.lesson import Options
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
 
-_MARGIN_LETTERS = 2.8
-_MOST_OF_THE_WINDOW = 0.42
-
 
 class TableRoom(QObject):
     def __init__(self, window: "MainWindow") -> None:
@@ -34,7 +31,7 @@ class TableRoom(QObject):
             (self._dock if wanted else window.settings_dock).raise_()
         self._raised = wanted
         if options.wide_table:
-            self._widen()
+            self._resize(window.data_pane.wide_width())
         elif self._own_width is not None and not self._dock.isHidden():
             self._resize(self._own_width)
             if not window.projector.active:
@@ -42,13 +39,6 @@ class TableRoom(QObject):
         if self._was_hidden and not wanted:
             self._was_hidden = False
             self._dock.hide()
-
-    def _widen(self) -> None:
-        """To the table's columns, which under Show X are known only once the run is."""
-        window, table = self._window, self._window.data_pane.table
-        wanted = table.horizontalHeader().length() + table.verticalHeader().sizeHint().width()
-        wanted += window.session.theme.pixels(_MARGIN_LETTERS)
-        self._resize(min(wanted, round(_MOST_OF_THE_WINDOW * window.width())))
 
     def _resize(self, width: int) -> None:
         self._window.resizeDocks([self._dock], [width], Qt.Orientation.Horizontal)

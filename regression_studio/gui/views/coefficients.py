@@ -12,7 +12,7 @@ from regression_studio.explain.coefficients import (
     coefficient_columns,
     reason_for_dash,
 )
-from regression_studio.explain.equation import caveat
+from regression_studio.explain.equation import caveat, term_text
 from regression_studio.gui.session import Session
 from regression_studio.gui.views.view import View
 from regression_studio.gui.widgets.layout import row
@@ -80,8 +80,8 @@ class CoefficientsView(View):
 def _tabulate(run: Run, rare: bool) -> _Tables:
     columns = [column for column in coefficient_columns(run) if rare or not column.rare]
     terms = [
-        [Cell(name, name), *(_term_cell(run, column, term) for column in columns)]
-        for term, name in enumerate(run.problem.term_names)
+        [_name_cell(run, term), *(_term_cell(run, column, term) for column in columns)]
+        for term in range(run.problem.design.term_count)
     ]
     statistics = [s for s in summarise(run.inference, run.collinearity) if rare or not s.rare]
     reasons = (cell.tip for line in terms for cell in line[:3] if cell.value is None)
@@ -92,6 +92,13 @@ def _tabulate(run: Run, rare: bool) -> _Tables:
         [_statistic_line(statistic) for statistic in statistics],
         " ".join(filter(None, sentences)) or "At the best fit, in the columns’ own units.",
     )
+
+
+def _name_cell(run: Run, term: int) -> Cell:
+    """Shown as in the equation, and copied as the exports spell it."""
+    design = run.problem.design
+    shown = term_text(design, design.basis.terms[term]) or "intercept"
+    return Cell(run.problem.term_names[term], shown, written=shown)
 
 
 def _term_cell(run: Run, column: CoefficientColumn, term: int) -> Cell:

@@ -85,7 +85,7 @@ def _widened(span: Span, values: Sequence[float]) -> Span:
     outside = [value for value in values if value < span[0] or value > span[1]]
     if not outside:
         return span
-    margin = 0.04 * (span[1] - span[0])
+    margin = 0.04 * (max(span[1], *outside) - min(span[0], *outside))
     return span_of(
         [*span, *(value + side for value in outside for side in (-margin, margin))], pad=0
     )

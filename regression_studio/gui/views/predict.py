@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFormLayout, QLineEdit
 
 from regression_studio.data.table import Column
@@ -40,6 +41,7 @@ class PredictView(View):
         both.setStretch(0, 1)
         both.setStretch(1, 2)
         self.body.addLayout(both)
+        session.document.replaced.connect(self._forget_example)
 
     def show_run(self, run: Run) -> None:
         sources = source_columns(run)
@@ -88,6 +90,14 @@ class PredictView(View):
         for widget, text in zip((self._answer, self._remarks, self._working), texts, strict=True):
             widget.setText(text)
             widget.setVisible(bool(text))
+
+    def _forget_example(self) -> None:
+        """Another file may have columns of the same names, but in other ranges."""
+        self._asked = []
+        for field in self.fields:
+            if isinstance(field, QLineEdit):
+                with QSignalBlocker(field):
+                    field.clear()
 
     def _add_text_field(self, name: str, hint: str, text: str) -> None:
         field = QLineEdit(text, placeholderText=hint, maxLength=2**24)

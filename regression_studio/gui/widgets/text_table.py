@@ -24,12 +24,14 @@ class Cell:
     tip: str = ""
     digits: int = 5
     written: str = ""
-    """How to show a number, where not in the usual way."""
+    """How to show the value, where not in the usual way."""
 
     @property
     def shown(self) -> str:
-        if self.value is None or isinstance(self.value, str):
-            return DASH if self.value is None else self.value
+        if self.value is None:
+            return DASH
+        if isinstance(self.value, str):
+            return self.written or self.value
         return self.written or number(self.value, self.digits)
 
     @property
@@ -125,7 +127,7 @@ class TextTable(QTableView):
         width_of, line_height = self.fontMetrics().horizontalAdvance, self.fontMetrics().height()
         self.verticalHeader().setDefaultSectionSize(line_height + 5)
         for column, heading in enumerate(self._model.headings):
-            cells = [line[column] for line in self.lines[:20]]
+            cells = [line[column] for line in self.lines[:60]]
             texts = [text for cell in cells for text in (cell.shown, "0" * (cell.digits + 2))]
             widest = max(map(width_of, [heading.shown, *texts]))
             self.setColumnWidth(column, min(widest, 16 * line_height) + 14)
