@@ -17,7 +17,7 @@ from regression_studio.data.options import BLANKS
 from regression_studio.data.raw import Cells, Part, RawColumn, Survey
 
 _THREADS = min(4, os.cpu_count() or 1)
-_SLICE_BYTES = 4_000_000
+_SLICE_BYTES, _LEAST_SLICE_BYTES = 4_000_000, 200_000
 """pandas parses numbers without the interpreter's lock, so each thread takes a slice."""
 _TEXT_BLOCK_BYTES = 1_000_000
 """Making strings holds the interpreter's lock, so blocks with text in them are smaller."""
@@ -139,10 +139,10 @@ class BlockParser:
 
 
 def _slices(block: bytes) -> Iterator[bytes]:
-    """Whole lines."""
-    start = 0
+    """Whole lines, an equal share for each thread."""
+    start, size = 0, max(len(block) // _THREADS, _LEAST_SLICE_BYTES)
     while start < len(block):
-        end = block.find(b"\n", start + _SLICE_BYTES) + 1 or len(block)
+        end = block.find(b"\n", start + size) + 1 or len(block)
         yield block[start:end]
         start = end
 

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from regression_studio.data.options import ReadOptions
 from regression_studio.data.synthetic import SYNTHETIC
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
@@ -26,7 +27,9 @@ def load_sample(name: str) -> Table:
     if name not in CREDITS:
         names = ", ".join([*SYNTHETIC, *CREDITS])
         raise InputError(f"There is no sample “{name}”. Choose from: {names}.")
-    from regression_studio.data.reading import read_file  # it loads pandas
+    from regression_studio.data.reading import read_file  # the first window needs no readers
 
-    columns = read_file(resource_path("datasets", f"{name}.csv")).columns
+    columns = read_file(
+        resource_path("datasets", f"{name}.csv"), ReadOptions(separator=",")
+    ).columns
     return Table(columns, name, (f"Data: {CREDITS[name]}",))

@@ -19,7 +19,7 @@ from regression_studio.gui.playback import Playback
 from regression_studio.gui.shared import Shared
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.worker import Task, Worker
-from regression_studio.study.run import Frame, Run, StartMismatch
+from regression_studio.study.run import Frame, Run
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
 
@@ -155,7 +155,7 @@ class Session(QObject):
         if start is None or attempt.study is not self.study:
             return False
         unused_misfit = run is not None and len(start) != run.problem.design.term_count
-        if outgrown := unused_misfit or isinstance(attempt.error, StartMismatch):
+        if outgrown := unused_misfit or x
             self.document.drop_start()
             self.messages.show("The terms have changed, so descent starts from θ = 0 again.")
         return outgrown

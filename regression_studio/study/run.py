@@ -25,10 +25,6 @@ _LOOSEST_OPTIMUM = 1e-8  # a looser tolerance stops a run, but does not make it 
 _COMPARISON_WORK = 20_000_000
 
 
-class StartMismatch(InputError):
-    """The starting θ has not one value for each term."""
-
-
 def solve(study: Study, previous: "Run | None" = None) -> "Run":
     return Run(study, previous).complete()
 
@@ -206,9 +202,10 @@ class Run:
             return np.zeros(count)
         if len(start) != count:
             names = ", ".join(self.problem.term_names[:8]) + (", …" if count > 8 else "")
-            raise StartMismatch(
+            raise InputError(
                 f"The starting θ needs {count} values, one for each term ({names}), "
-                f"but has {len(start)}."
+                f"but has {len(start)}.",
+                setting="start",
             )
         return np.array(start, float)
 
