@@ -155,7 +155,8 @@ class Session(QObject):
         if start is None or attempt.study is not self.study:
             return False
         unused_misfit = run is not None and len(start) != run.problem.design.term_count
-        if outgrown := unused_misfit or x
+        refused = isinstance(attempt.error, InputError) and attempt.error.setting == "start"
+        if outgrown := unused_misfit or refused:
             self.document.drop_start()
             self.messages.show("The terms have changed, so descent starts from θ = 0 again.")
         return outgrown
