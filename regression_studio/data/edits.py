@@ -99,7 +99,8 @@ def delete_column(table: Table, name: str) -> Table:
 def rename_column(table: Table, name: str, new_name: str) -> Table:
     old = table.column(name)
     new_name = free_name(new_name, set(table.names) - {old.name})
-    return _swapped(table, old, replace(old, name=new_name, unnamed=False))
+    notes = tuple(note.replace(f"“{old.name}”", f"“{new_name}”") for note in table.notes)
+    return _swapped(replace(table, notes=notes), old, replace(old, name=new_name, unnamed=False))
 
 
 def free_name(name: str, taken: Iterable[str]) -> str:

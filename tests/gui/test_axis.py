@@ -47,6 +47,10 @@ def test_any_log_axis_has_ticks_that_say_where_they_are(plot):
             assert max(map(len, texts)) <= 14
 
 
+def test_a_short_axis_still_shows_its_scale(plot):
+    assert labels(plot.y_axis, -0.45, 0.45, 60) == ["−0.4", "−0.2", "0.0", "0.2", "0.4"]
+
+
 def test_wide_labels_get_their_room_before_anything_is_painted(plot):
     plot.set_titles("x", "y")
     plot.set_spans((0, 1), (-150_000, 150_000))

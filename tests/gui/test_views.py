@@ -103,6 +103,15 @@ def test_held_out_rows_have_their_own_points_and_cost(studio):
     )
 
 
+def test_the_statistics_include_the_cost_on_held_out_rows(studio):
+    x, y = np.arange(8.0), np.array([0, 1, 2, 3, 4, 5, 8, 11.0])
+    studio.open_columns(x=x, part=["train"] * 6 + ["validation"] * 2, y=y)
+    studio.change(split="part")
+    view = studio.view("coefficients")
+    name, value = view.statistics.lines[-1]
+    assert (name.value, round(value.value, 9)) == ("Validation J", (2**2 + 4**2) / 4)
+
+
 def test_a_typed_example_is_not_carried_to_another_file(studio):
     studio.open_columns(x=[1000, 2000, 3000], y=[1, 3, 4])
     view = studio.view("predict")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from regression_studio.data.derived import Derived
 from regression_studio.data.memory import table_from
 from regression_studio.study import renaming
@@ -5,6 +7,12 @@ from regression_studio.study.settings import Settings
 
 TABLE = table_from({"x": [1, 2, 3], "z": [1, 0, 1], "y": [4, 5, 7]})
 SETTINGS = Settings(features=("x", "z", "l"), derived=(Derived("l", "log", ("x",)),), excluded=(2,))
+
+
+def test_the_notes_on_a_file_follow_a_renamed_column():
+    noted = replace(TABLE, notes=("In “x”, “?” was read as a missing value.",))
+    table, _ = renaming.rename_column(noted, SETTINGS, "x", "power")
+    assert table.notes == ("In “power”, “?” was read as a missing value.",)
 
 
 def test_settings_follow_columns():

@@ -27,6 +27,7 @@ _SHARES: Shares = {
     "rowsChosen": 62,
     "rowsTall": 41,
 }
+_WHOLE_ROW = ("coefficients", "predict")
 _LISTS_OF_TERMS = ("coefficients", "predict", "hand")
 _MOST_TERMS_IN_A_LOW_LIST = 6
 
@@ -182,7 +183,7 @@ class Stage(QSplitter):
             any(map(tabs.holds, self._asked)) for tabs in (self.side_tabs, self.bottom_tabs)
         )
         if not self._one_row:
-            whole_row = self.bottom_tabs.current_name() == "coefficients"
+            whole_row = self.bottom_tabs.current_name() in _WHOLE_ROW
             widths = (1, 1, 1, int("cost" in self._asked or not whole_row))
         elif not bottom or (side and "cost" in self._asked):
             widths = (36, 36, 0, 28)

@@ -117,10 +117,12 @@ class Axis(pg.AxisItem):
 def _even_ticks(low: float, high: float, most: float, *, whole: bool) -> tuple[float, list[float]]:
     rough = (high - low) / most
     decade = 10.0 ** math.floor(math.log10(rough))
-    spacing = next(decade * k for k in (1, 2, 5, 10, 20) if decade * k >= rough)
-    if whole:
-        spacing = max(spacing, 1.0)
-    ticks = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
+    widest = next(k for k in (1, 2, 5, 10, 20) if decade * k >= rough)
+    for k in (k for k in (20, 10, 5, 2, 1) if k <= widest):
+        spacing = max(decade * k, 1.0) if whole else decade * k
+        ticks = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
+        if len(ticks) >= _FEWEST_TICKS:  # one alone gives no scale
+            break
     return spacing, [tick * spacing for tick in ticks]
 
 

@@ -1,5 +1,6 @@
 """The coefficient table and the statistics of the whole fit, at the run's last step."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -16,7 +17,7 @@ from regression_studio.explain.equation import caveat, term_text
 from regression_studio.gui.session import Session
 from regression_studio.gui.views.view import View
 from regression_studio.gui.widgets.layout import row
-from regression_studio.gui.widgets.text import button, describe, label
+from regression_studio.gui.widgets.text import button, describe, label, tooltip
 from regression_studio.gui.widgets.text_table import Cell, TextTable
 from regression_studio.study.run import Run
 
@@ -55,9 +56,9 @@ class CoefficientsView(View):
         self._place_statistics()
 
     def _place_statistics(self) -> None:
-        """Where the two tables do not fit side by side, the few usual statistics go in a line."""
+        """Where the two tables do not fit side by side, the statistics go in a line."""
         needed = self.table.horizontalHeader().length() + self.statistics.width() + 36
-        beside = self._rare.isChecked() or self.width() >= needed
+        beside = self.width() >= needed
         self.statistics.setVisible(beside)
         self._in_a_line.setVisible(not beside)
 
@@ -73,7 +74,9 @@ class CoefficientsView(View):
         self.statistics.setFixedWidth(self.statistics.horizontalHeader().length() + 12)
         self._footnote.setText(tables.footnote)
         pairs = (f"{name.shown}: {value.shown}" for name, value in tables.statistics)
-        self._in_a_line.setText("   ·   ".join(pairs))
+        self._in_a_line.setText("   ·   ".join(pair.replace(" ", "\u00a0") for pair in pairs))
+        reasons = (f"{name.shown}: {v.tip}" for name, v in tables.statistics if v.value is None)
+        self._in_a_line.setToolTip(tooltip("\n".join(reasons)))
         self._place_statistics()
 
 
@@ -89,7 +92,7 @@ def _tabulate(run: Run, rare: bool) -> _Tables:
     return _Tables(
         [Cell("Term"), *(Cell(column.heading) for column in columns)],
         terms,
-        [_statistic_line(statistic) for statistic in statistics],
+        [_statistic_line(statistic) for statistic in statistics] + _held_out_lines(run),
         " ".join(filter(None, sentences)) or "At the best fit, in the columns’ own units.",
     )
 
@@ -105,6 +108,17 @@ def _term_cell(run: Run, column: CoefficientColumn, term: int) -> Cell:
     if reason := reason_for_dash(run, column, term):
         return Cell(None, reason, digits=4)
     return Cell(float(column.values[term]), digits=4, written=column.text(term))
+
+
+def _held_out_lines(run: Run) -> list[list[Cell]]:
+    lines = []
+    for part in run.selection.held_out:
+        cost = run.held_out_cost(part)
+        known = cost is not None and math.isfinite(cost)
+        value = Cell(cost, digits=4) if known else Cell(None, "It is too large to compute.")
+        tip = f"The cost on the {part} rows, without any ridge penalty."
+        lines.append([Cell(f"{part.capitalize()} J", tip), value])
+    return lines
 
 
 def _statistic_line(statistic: Statistic) -> list[Cell]:

@@ -166,13 +166,13 @@ class View(QFrame):
         self.setAccessibleName(title)
 
     def leave_corner(self, corner: QSize, width: int) -> None:
-        """Keep the top left free for a switch, which stands in for the title if the tools fit."""
+        """Keep the top left free for a switch, in place of the title. Tools may go under it."""
         tools = self.tools.sizeHint().width()
         if not self._options_button.isHidden():
             tools += self._options_button.sizeHint().width()
         beside = corner.width() + tools + _MARGINS.left() + _MARGINS.right() <= width
+        self._title.clear()
         self._title.setVisible(beside or bool(self.title))
-        self._title.setText("" if beside else self.title)
         self._title.setMinimumHeight(corner.height() if beside else 0)
         margins = _MARGINS + QMargins(0, 0 if beside else corner.height() + 2, 0, 0)
         if margins != self._layout.contentsMargins():
