@@ -40,9 +40,10 @@ class Collinearity:
         found = []
         for term, normalised in sorted(vectors.items())[:MOST_NAMED]:
             vector = normalised / lengths[:, 0]
-            magnitude = abs(to_original) @ abs(vector)
-            weights = without_noise(to_original @ vector, magnitude, independence.noise)
-            found.append(_dependency(term, -weights[:term] / weights[term]))
+            with np.errstate(all="ignore"):
+                magnitude = abs(to_original) @ abs(vector)
+                weights = without_noise(to_original @ vector, magnitude, independence.noise)
+            found += _dependency(term, weights)
         return found
 
     @lazy
@@ -69,7 +70,7 @@ class Collinearity:
             fitted = np.linalg.lstsq(upper[:, :j][:, matters] / sizes, upper[:, j])[0]
             vector[kept[:j][matters]] = fitted / sizes
             weights = design.to_original.apply(vector)
-            found.append(_dependency(int(kept[j]), -weights[: kept[j]] / weights[kept[j]]))
+            found += _dependency(int(kept[j]), weights)
         return found
 
     def _independent_terms(self) -> np.ndarray:
@@ -117,8 +118,13 @@ def _greatest_stretch(matrix: Floats) -> float:
     return size * float(svds(matrix / size, 1, tol=1e-5, return_singular_vectors=False, rng=0)[0])
 
 
-def _dependency(term: int, weights: Floats) -> Dependency:
-    return Dependency(term, tuple((int(k), float(weights[k])) for k in np.flatnonzero(weights)))
+def _dependency(term: int, null_vector: Floats) -> list[Dependency]:
+    """Solved for `term`; or none, where floats cannot hold its weights in original units."""
+    with np.errstate(all="ignore"):
+        weights = -null_vector[:term] / null_vector[term]
+    if not np.isfinite(weights).all():
+        return []
+    return [Dependency(term, tuple((int(k), float(weights[k])) for k in np.flatnonzero(weights)))]
 
 
 def _one_last_term_each(vectors: Floats, noise: float) -> dict[int, Floats]:

@@ -76,8 +76,10 @@ def _singularity(run: Run) -> Iterator[Note]:
         degrees = [degree_of(problem.design.basis.terms[each.term]) for each in dependencies]
         dependencies = [d for d, k in zip(dependencies, degrees, strict=True) if k == degrees[0]]
         cause = "; ".join(_relation(run, each, "=", SHOWN_DIGITS) for each in dependencies)
-    else:
+    elif rank == problem.row_count:
         cause = f"there are more terms than the {problem.row_count:,} rows"
+    else:
+        cause = "some terms are, to within rounding, combinations of the others"
     text = f"XᵀX is singular (rank {rank:,} for {count:,} terms) because {cause}. "
     fixes = _removal(run, dependencies[0]) if dependencies else ()
     if problem.ridge:

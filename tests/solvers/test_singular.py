@@ -136,3 +136,11 @@ def test_a_product_that_is_constant_is_not_scaled_up(scaling, ridge):
     plain = rs.fit(table, scaling=scaling, ridge=ridge)
     fit = rs.fit(table, scaling=scaling, ridge=ridge, degree=2, interactions=True)
     assert_allclose(fit.theta, [*plain.theta, 0], atol=1e-12)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_dependency_too_large_to_write_down_is_not_blamed_on_the_rows():
+    table = linear_table(rows=30, features=1)
+    table["x1"][3] = 1e300
+    text = " ".join(note.text for note in notes(rs.fit(table, degree=3).run))
+    assert "singular" in text and "nan" not in text and "more terms" not in text
