@@ -39,6 +39,9 @@ class SideDialog(QDialog):
         at_left = dock.isVisible() and 0 <= dock.x() < window.width() / 4
         width = max(dock.width() + 10 if at_left else 0, theme.pixels(18.5))
         height = max(self.sizeHint().height(), self.heightForWidth(width))
-        top, room = theme.pixels(2), window.height() - theme.pixels(5)
+        # Full screen arrives later than the news of it.
+        area = window.screen().geometry() if window.projector.active else window.geometry()
+        top = theme.pixels(2)
+        room = area.height() - theme.pixels(12 if window.projector.active else 5)  # over the bars
         self.resize(width, min(theme.pixels(48) if self._tall else height, room))
-        self.move(window.mapToGlobal(QPoint(0 if at_left else window.width() - width, top)))
+        self.move(area.topLeft() + QPoint(0 if at_left else area.width() - width, top))

@@ -35,8 +35,8 @@ def add_comparing(window: "MainWindow") -> None:
         shortcut="Ctrl+K",
         tip=PIN_TIP,
     )
-    add("&Race the methods", race, name="raceAction", tip=RACE_TIP)
-    add("&Try learning rates", ladder, name="ladderAction", tip=LADDER_TIP)
+    add("Ra&ce the methods", race, name="raceAction", tip=RACE_TIP)
+    add("Tr&y learning rates", ladder, name="ladderAction", tip=LADDER_TIP)
     clear = add(
         "Re&move all pinned runs", lambda: _pinning().remove_all_pins(session), name="unpinAction"
     )

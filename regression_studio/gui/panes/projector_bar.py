@@ -10,16 +10,16 @@ from regression_studio.gui.widgets.text import describe, label
 # Each control's caption and object name, and its share of the spare width.
 _Controls = tuple[tuple[str, str, int], ...]
 _MAIN: _Controls = (
-    ("", "methodBox", 6),
+    ("", "methodBox", 24),
     ("α", "alphaBox", 0),
-    ("", "alphaSlider", 3),
+    ("", "alphaSlider", 13),
     ("", "autoAlphaToggle", 0),
     ("Iterations", "iterationsBox", 0),
     ("Degree", "degreeBox", 0),
     ("", "scalingToggle", 0),
     ("", "moreButton", 0),
 )
-_MORE: _Controls = (("Model", "modelBox", 1), ("Ridge λ", "ridgeBox", 1), ("", "ridgeSlider", 4))
+_MORE: _Controls = (("Model", "modelBox", 5), ("Ridge λ", "ridgeBox", 5), ("", "ridgeSlider", 20))
 _DATA_TIP = "Show the table, and the choice of target and features."
 
 
@@ -48,7 +48,7 @@ class ProjectorBar(QFrame):
             control, stand_in = settings_pane.findChild(QWidget, name), QWidget()
             assert control is not None
             if caption:
-                layout.addSpacing(3 * bool(layout.count()))
+                layout.addStretch(bool(layout.count()))
                 layout.addWidget(label(caption))
             layout.addWidget(stand_in, stretch)
             self._pairs.append((control, stand_in))

@@ -80,8 +80,8 @@ class FunctionsView(View):
     def _build_controls(self) -> None:
         functions = [(function.label, name) for name, function in FUNCTIONS.items()]
         methods = [(method.label, name) for name, method in PLAYGROUND_METHODS.items()]
-        self._function = describe(Choice(functions, 9), "functionBox", "Function")
-        self._method = describe(Choice(methods, 11), "functionMethodBox", "Method")
+        self._function = describe(Choice(functions, 11), "functionBox", "Function")
+        self._method = describe(Choice(methods, 13), "functionMethodBox", "Method")
         self._start = describe(_StartBox(), "functionStartBox", "Start", _START_TIP)
         tip = "Each step moves θ by α times the slope."
         self._alpha = describe(NumberBox(), "functionAlphaBox", "Learning rate α", tip)
