@@ -11,31 +11,83 @@ from pathlib import Path
 from typing import Any
 
 from PIL import Image
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
-from regression_studio.data.samples import load_sample
+from regression_studio.gui.features.lessons import Lessons
 from regression_studio.gui.launch import wait_until_settled
 from regression_studio.gui.main_window import MainWindow
+from regression_studio.gui.pinning import try_rates
 from regression_studio.gui.preferences import HOME_VARIABLE
-from regression_studio.study.settings import Settings
+from regression_studio.lessons.names import find_lesson
+from regression_studio.study.samples import sample_study
 from regression_studio.study.study import Study
 
 FOLDER = Path(__file__).parent / "pictures"
+SIZE = QSize(1366, 768)
 
 
-def fit(window: MainWindow, sample: str, **settings: Any) -> None:
-    window.session.document.open(Study(load_sample(sample), Settings(**settings)))
+def fit(window: MainWindow, sample: str, **changes: Any) -> None:
+    study = sample_study(sample)
+    window.session.document.open(Study(study.table, study.settings.replace(**changes)))
     wait_until_settled(window)
 
 
 def studio(window: MainWindow) -> QWidget:
-    fit(window, "houses", method="gd", alpha=0.1)
-    window.session.playback.seek(14)
+    fit(window, "houses")
+    window.stage.view("fit").options["residualsOption"].setChecked(True)
+    window.session.playback.seek(9)
     return window
 
 
-PICTURES: tuple[Callable[[MainWindow], QWidget], ...] = (studio,)
+def rates(window: MainWindow) -> QWidget:
+    fit(window, "houses")
+    try_rates(window.session)
+    window.stage.enlarge("compare")
+    return window.stage
+
+
+def scaling(window: MainWindow) -> QWidget:
+    fit(window, "taxi-fares")
+    window.stage.enlarge("scaling")
+    window.resize(1366, 560)
+    return window.stage
+
+
+def overfitting(window: MainWindow) -> QWidget:
+    fit(window, "temperatures")
+    window.stage.show_only(["fit", "degrees"])
+    window.resize(1366, 560)
+    return window.stage
+
+
+def classes(window: MainWindow) -> QWidget:
+    fit(window, "ring")
+    window.stage.show_only(["fit", "classes"])
+    window.resize(1366, 560)
+    return window.stage
+
+
+def coefficients(window: MainWindow) -> QWidget:
+    fit(window, "penguins", features=("species", "flipper_length_mm", "sex"))
+    window.stage.show_views(["residuals", "coefficients"])
+    return window
+
+
+def projector(window: MainWindow) -> QWidget:
+    lessons = window.features[Lessons]
+    assert isinstance(lessons, Lessons)
+    lessons.open(find_lesson("learning-rate"), 1)
+    wait_until_settled(window)
+    window.projector.set_active(True)
+    window.showNormal()  # the stand-in for a screen has another size
+    window.resize(SIZE)
+    window.projector.fit_type_to(SIZE)
+    return window
+
+
+PICTURES = (studio, rates, scaling, overfitting, classes, coefficients, projector)
 """Each sets up a new window, and returns the part of it to picture."""
 
 
@@ -52,7 +104,7 @@ def make(picture: Callable[[MainWindow], QWidget]) -> None:
         os.environ[HOME_VARIABLE] = home  # so that no preference shows, and none is changed
         window = MainWindow()
         window.session.playback.autoplay = False
-        window.resize(1366, 768)
+        window.resize(SIZE)
         window.show()
         try:
             wait_until_settled(window)
@@ -67,6 +119,7 @@ def make(picture: Callable[[MainWindow], QWidget]) -> None:
 
 
 if __name__ == "__main__":
+    os.environ["QT_LOGGING_RULES"] = "default.warning=false"  # on what the platform lacks
     app = QApplication(["pictures", "-platform", "offscreen"])
     for picture in PICTURES:
         if picture.__name__ in sys.argv[1:] or not sys.argv[1:]:

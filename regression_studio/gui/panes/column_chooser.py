@@ -13,6 +13,7 @@ from regression_studio.gui.widgets.layout import column, row
 from regression_studio.gui.widgets.text import describe, label, tooltip
 
 _LINES_SHOWN = 6
+_HEIGHT_FOR_THE_REST = 500
 _TARGET_TIP = "The column to predict: y."
 _FEATURES_TIP = "The columns to predict it from: x."
 
@@ -108,7 +109,8 @@ class ColumnChooser(QWidget):
         self._filter.setVisible(many)
         for button in self._bulk:
             button.setVisible(len(names) > 3)
-        lines = min(max(len(names) - 1, 1), _LINES_SHOWN)
+        room = (self.window().height() - _HEIGHT_FOR_THE_REST) // self._session.theme.pixels(3)
+        lines = min(max(len(names) - 1, 1), max(room, _LINES_SHOWN))
         line_height = max(self._list.sizeHintForRow(0), self._session.theme.pixels(1.35))
         self._list.setFixedHeight(lines * line_height + 4)
 
