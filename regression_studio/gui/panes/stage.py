@@ -109,15 +109,15 @@ class Stage(QSplitter):
 
     def show_only(self, names: Sequence[str]) -> None:
         """Enlarge several views together."""
-        self.show_views(names)
+        self._asked = names
         self.enlarge(names[0], beside=names[1:])
 
     def enlarge(self, name: str | None, beside: Sequence[str] = ()) -> None:
         """Give the whole stage to one view, and any `beside` it; None gives it back."""
         if (name, beside) != (self.enlarged, self.beside):
             self.enlarged, self.beside = name, beside
-            if name is not None:
-                self._bring_forward(name)
+            for each in (name, *beside) if name else ():
+                self._bring_forward(each)
             self._arrange()
             self.enlarged_changed.emit()
 
@@ -195,6 +195,9 @@ class Stage(QSplitter):
 
     def _arrange(self) -> None:
         widths = self._widths()
+        for part in widths:
+            if not widths[part]:
+                part.hide()  # first, or old and new together could force the window wider
         for tabs in (self.side_tabs, self.bottom_tabs):
             tabs.enlarge_button.setChecked(self.enlarged is not None)
         # Two plots alone are better side by side than as two low strips.
