@@ -112,6 +112,16 @@ def test_the_statistics_include_the_cost_on_held_out_rows(studio):
     assert (name.value, round(value.value, 9)) == ("Validation J", (2**2 + 4**2) / 4)
 
 
+def test_an_example_is_filled_from_the_selected_row(studio):
+    x, coded = np.arange(6.0), np.array([0, 1, 1, 0, 0, 1])
+    studio.open_columns(x=x, kind=["ab"[k] for k in coded], y=1 + 2 * x + 10 * coded)
+    studio.change(features=("x", "kind"))
+    studio.view("predict")
+    studio["dataTable"].selectRow(2)
+    studio.press("Fill from row 3")
+    assert studio["predictionLabel"].text().startswith("y = 15")
+
+
 def test_a_typed_example_is_not_carried_to_another_file(studio):
     studio.open_columns(x=[1000, 2000, 3000], y=[1, 3, 4])
     view = studio.view("predict")

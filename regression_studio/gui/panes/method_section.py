@@ -25,7 +25,6 @@ _SLIDER_TIP = "Drag to change α by powers of ten. The underlined range is safe 
 _AUTO_TIP = "Choose an α that is stable and fast for this method and these data."
 _STOP_TIP = "Stop once the cost has reached its minimum. Unticked, every iteration is run."
 _BATCH_TIP = "How many rows each step looks at. With 1 it is plain stochastic descent."
-_SEED_TIP = "The same seed gives the same batches, and holds out the same rows."
 _DAMPED_TIP = "Shorten a step that would raise the cost. Unticked, Newton's method can overshoot."
 
 
@@ -74,13 +73,10 @@ class MethodSection(Section):
 
     def _add_extras(self) -> None:
         self._batch = describe(WholeBox(1, 10**6), "batchSizeBox", "Batch size", _BATCH_TIP)
-        self._seed = describe(WholeBox(0, 2**31 - 1), "seedBox", "Seed", _SEED_TIP)
         self._damped = tick("Damp long steps", "dampedToggle", _DAMPED_TIP)
         self.bind("batch_size", "the batch size", self._batch)
-        self.bind("seed", "the seed", self._seed)
         self.bind("damped", "the damping", self._damped)
         self.add_row("Batch size", self._batch)
-        self.add_row("Seed", self._seed)
         self.form.addRow(self._damped)
 
     def show_settings(self, settings: Settings) -> None:
@@ -95,7 +91,6 @@ class MethodSection(Section):
         for control in (self._iterations, self._stop):
             set_applicable(control, None if method.iterative else no_steps)
         self.form.setRowVisible(self._batch, method.stochastic)
-        self.form.setRowVisible(self._seed, method.stochastic or settings.validation > 0)
         self.form.setRowVisible(self._damped, method is NEWTON)
 
     def _show_alpha(self, settings: Settings, method: Method) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QDoubleSpinBox
 
 from regression_studio.gui.panes.controls import Section, show_tick, tick
 from regression_studio.gui.session import Session
-from regression_studio.gui.widgets.inputs import Choice, LogSlider, NumberBox
+from regression_studio.gui.widgets.inputs import Choice, LogSlider, NumberBox, WholeBox
 from regression_studio.gui.widgets.text import describe, set_applicable
 from regression_studio.study.settings import Settings
 
@@ -16,6 +16,7 @@ _RIDGE_TIP = (
 _INTERCEPT_TIP = "Leave out θ₀, so that the fit passes through the origin."
 _VALIDATION_TIP = "Keep this share of the rows out of the fit, to see how it does on unseen data."
 _SPLIT_TIP = "A column that marks each row as train, validation or test."
+_SEED_TIP = "The same seed gives the same held-out rows, folds and batches."
 _POWERS_TIP = (
     "Courses differ: take powers of the scaled columns, or of the raw ones and then scale."
 )
@@ -60,6 +61,9 @@ class MoreSection(Section):
         self._split.chosen.connect(self._choose_split)
         self.add_row("Hold out", box)
         self.add_row("Split by", self._split)
+        seed = describe(WholeBox(0, 2**31 - 1), "seedBox", "Seed", _SEED_TIP)
+        self.bind("seed", "the seed", seed)
+        self.add_row("Seed", seed)
 
     def show_settings(self, settings: Settings) -> None:
         self._ridge_slider.set_span(1e-4, max(1e4, 100 * self.session.study.table.row_count))

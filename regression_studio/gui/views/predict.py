@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFormLayout, QLineEdit
 
+from regression_studio.data.cells import cell_text
 from regression_studio.data.table import Column
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import caveat, left_side
@@ -15,12 +16,13 @@ from regression_studio.gui.session import Session
 from regression_studio.gui.views.view import View, is_small
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import column, row, scrolling
-from regression_studio.gui.widgets.text import describe, label, shorten
+from regression_studio.gui.widgets.text import button, describe, label, shorten
 from regression_studio.study.new_rows import source_columns
 from regression_studio.study.prediction import Prediction, predict_example
 from regression_studio.study.run import Frame, Run
 
 _MOST_FIELDS = 40
+_FILL_TIP = "Start from the values of the row selected in the table, and change what you like."
 _Result = tuple[Prediction, list[str]] | InputError
 
 
@@ -36,12 +38,16 @@ class PredictView(View):
         self._answer.setObjectName("predictionLabel")
         self._remarks.setObjectName("predictionRemarks")
         self._working.setObjectName("predictionWorking")
-        results = column(self._answer, self._remarks, self._working, None, spacing=3)
+        self._fill = describe(button("", self._fill_from_row), "fillButton", "Fill", _FILL_TIP)
+        texts = self._answer, self._remarks, self._working
+        results = column(*texts, row(self._fill, None), None, spacing=3)
         both = row(scrolling(self._form), scrolling(results), spacing=14)
         both.setStretch(0, 1)
         both.setStretch(1, 2)
         self.body.addLayout(both)
         session.document.replaced.connect(self._forget_example)
+        session.document.selection_changed.connect(self._name_row)
+        self._name_row()
 
     def show_run(self, run: Run) -> None:
         sources = source_columns(run)
@@ -90,6 +96,28 @@ class PredictView(View):
         for widget, text in zip((self._answer, self._remarks, self._working), texts, strict=True):
             widget.setText(text)
             widget.setVisible(bool(text))
+
+    def _row(self) -> int:
+        selected = self.session.document.selection
+        return int(selected[0]) if len(selected) else 0
+
+    def _name_row(self) -> None:
+        self._fill.setText(f"Fill from row {self._row() + 1:,}")
+
+    def _fill_from_row(self) -> None:
+        run, row = self.session.run, self._row()
+        if run is None or row >= run.study.table.row_count:
+            return
+        texts = [cell_text(source, row) for source in source_columns(run)]
+        if len(texts) > _MOST_FIELDS:
+            texts = ["\t".join(texts)]
+        for field, text in zip(self.fields, texts, strict=False):
+            with QSignalBlocker(field):
+                if isinstance(field, QLineEdit):
+                    field.setText(text)
+                else:
+                    field.show_value(text)
+        self.redraw_frame()
 
     def _forget_example(self) -> None:
         """Another file may have columns of the same names, but in other ranges."""
