@@ -1,4 +1,5 @@
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 
 MAIN_CONTROLS = ("methodBox", "alphaBox", "iterationsBox", "degreeBox", "scalingToggle")
 
@@ -60,3 +61,12 @@ def test_the_fits_verdict_is_not_shown_under_the_playground_alone(studio):
     assert not studio["verdictLabel"].isVisible()
     studio.window.stage.side_tabs.bring_forward("slice")
     assert studio["verdictLabel"].isVisible()
+
+
+def test_long_words_about_progress_do_not_widen_the_window(studio):
+    studio.trigger("projectorAction")
+    progress = studio["cancelButton"].parentWidget()
+    before = progress.minimumSizeHint().width()
+    progress.findChild(QLabel).setText("Timing 2,000 features " * 3)
+    progress.layout().invalidate()
+    assert progress.minimumSizeHint().width() == before

@@ -17,9 +17,11 @@ class Progress(QWidget):
         super().__init__()
         self._session = session
         self._doing = label(role="muted")
+        self._doing.setMinimumWidth(1)  # or its words could push the window past the screen
         self._bar = describe(QProgressBar(), "progressBar", "Progress")
         self._bar.setTextVisible(False)
-        self._bar.setFixedWidth(110)
+        self._bar.setMinimumWidth(40)
+        self._bar.setMaximumWidth(110)
         cancel = describe(button("Cancel", session.cancel), "cancelButton", "Cancel the work")
         self.setLayout(row(self._doing, self._bar, cancel))
         self.hide()
