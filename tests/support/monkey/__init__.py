@@ -1,0 +1,1 @@
+"""Works the real window at random, and checks it whenever it has settled."""
