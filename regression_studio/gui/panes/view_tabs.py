@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QScrollArea,
@@ -95,6 +95,12 @@ class ViewTabs(QTabWidget):
         self.enlarge_button.setCheckable(True)
         self.enlarge_button.setText("⤢")
         self.setCornerWidget(self.enlarge_button)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The tabs come first where there is no room for the button too."""
+        needed = self.tabBar().sizeHint().width() + self.enlarge_button.sizeHint().width()
+        self.enlarge_button.setVisible(needed <= self.width())
+        super().resizeEvent(event)
 
     def holds(self, name: str) -> bool:
         return name in self._places
