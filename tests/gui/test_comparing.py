@@ -1,3 +1,5 @@
+import time
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -5,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from regression_studio.analysis import timing
 from regression_studio.gui.views.layers.pinned_runs import PinnedCosts, PinnedFits
+from regression_studio.progress import checkpoint
 from regression_studio.study.saved import Pin, SavedDocument, save_document
 
 
@@ -130,6 +133,27 @@ def test_timing_waits_for_its_button_or_the_stage(studio, monkeypatch):
     descents = [t.seconds for t in view.timings if t.method.name == "gd"]
     assert len(descents) == 2
     assert 10 ** view.curves[0].item.getData()[1] == pytest.approx(descents)
+
+
+def test_timing_is_cancelled_when_hidden_and_starts_afresh(studio, monkeypatch):
+    first = next(timing.time_methods((1,), 100))
+
+    def endless():
+        yield first
+        while True:
+            checkpoint("Measuring")
+            time.sleep(0.002)
+
+    monkeypatch.setattr("regression_studio.gui.views.timing.time_methods", endless)
+    stage = studio.window.stage
+    view = stage.view("timing")
+    for _ in range(2):
+        stage.enlarge("timing")
+        studio.wait_for(lambda: view.timings)
+        assert studio["timingButton"].text() == "Cancel"
+        stage.enlarge("fit")
+        assert studio["timingButton"].text() == "Measure"
+        studio.settle()
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent
 
 from regression_studio.analysis.timing import (
     FEATURE_COUNTS,
@@ -59,10 +59,15 @@ class TimingView(PlotView):
         self._method.setVisible(self.height() >= _ROOMY_HEIGHT)
         self._draw()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if self._watch.isActive() and not event.spontaneous():
+            self.timings = []  # or `start_once` would take the part for the whole
+            self._cancel()
+
     def _toggle(self) -> None:
         if self._watch.isActive():
-            self.session.jobs.cancel(self)
-            self._stop()
+            self._cancel()
         else:
             self._start()
 
@@ -79,6 +84,10 @@ class TimingView(PlotView):
         )
         self._watch.start()
         self._draw()
+
+    def _cancel(self) -> None:
+        self.session.jobs.cancel(self)
+        self._stop()
 
     def _stop(self) -> None:
         self._watch.stop()
