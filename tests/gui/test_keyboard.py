@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QShortcut
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QDockWidget,
     QHeaderView,
     QLineEdit,
+    QMenu,
     QMenuBar,
     QPlainTextEdit,
     QSlider,
@@ -131,3 +132,16 @@ def test_no_two_shortcuts_clash(studio):
     assert {"H", "F5", "F1", "Esc"} <= owners.keys()
     clashes = {k: who for k, who in owners.items() if len(who) > 1 and any(w for _, w in who)}
     assert not clashes
+
+
+def test_no_two_entries_of_a_menu_share_a_letter(studio):
+    studio.open_line()
+    menus = [studio.window.menuBar(), *studio.window.findChildren(QMenu)]
+    assert studio.window.data_pane.edit_menu in menus
+    owners = defaultdict(list)
+    for menu in menus:
+        for action in menu.actions():
+            if letter := QKeySequence.mnemonic(action.text()).toString():
+                owners[menu, letter].append(action.text())
+    assert len(owners) > 60
+    assert not [texts for texts in owners.values() if len(texts) > 1]

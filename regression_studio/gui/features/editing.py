@@ -63,7 +63,7 @@ class Editing(QObject):
         add("&Add a row", self._cells.append_row, "addRow", "Ctrl+R")
         self._on_selection += [
             add("&Insert a row above", self._cells.insert_row, "insertRow"),
-            add("&Delete the selected rows", partial(rows.delete_selected, session), "deleteRows"),
+            add("Delete the selected &rows", partial(rows.delete_selected, session), "deleteRows"),
             add(
                 "E&xclude the selected rows", partial(rows.exclude_selected, session), "excludeRows"
             ),
@@ -79,7 +79,7 @@ class Editing(QObject):
     def _add_columns(self) -> None:
         self._add("Data", "columns", "Add an &empty column", self._columns.add_empty, "addColumn")
         submenu = partial(self._window.menus.add_submenu, "Data", "columns")
-        recipes, this = submenu("Add a &computed column"), submenu("&This column")
+        recipes, this = submenu("Add a co&mputed column"), submenu("T&his column")
         recipes.setObjectName("derivedMenu")
         this.setObjectName("columnMenu")
         self._columns.fill_recipes(recipes)

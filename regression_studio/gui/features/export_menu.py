@@ -59,7 +59,7 @@ class ExportMenu(QObject):
         menu.addSeparator()
         PlotExports(window, self._exporter, menu)
 
-        menu = window.menus.add_submenu("File", "export", "Copy the e&quation")
+        menu = window.menus.add_submenu("File", "export", "&Copy the equation")
         for name, text, tip, write in _EQUATIONS:
             copy = partial(self._copy_equation, write, tip)
             self._add(menu, f"copyEquation{name}", text, tip, copy, needs_fit)
