@@ -52,10 +52,6 @@ def set_values(table: Table, row: int, values: Mapping[str, float]) -> Table:
     return table
 
 
-def append_row(table: Table, values: Mapping[str, float]) -> Table:
-    return set_values(insert_rows(table, table.row_count), table.row_count, values)
-
-
 def insert_rows(table: Table, at: int, count: int = 1) -> Table:
     """Empty rows before row `at`; at the end if that is the number of rows."""
 

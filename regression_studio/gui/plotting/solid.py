@@ -78,10 +78,10 @@ class Solid(PaintedMark):
         self.item.update()
         self._show(self.item, "")
 
-    def project(self, places: Floats, *, on_floor: bool = False) -> Floats:
+    def project(self, places: Floats) -> Floats:
         """Where places fall on the plot."""
         with np.errstate(all="ignore"):
-            return self.camera.view(self._staged(places) * [1, 1, not on_floor])[..., :2]
+            return self.camera.view(self._staged(places))[..., :2]
 
     def paint(self, painter: QPainter) -> None:
         self._paint_floor(painter)
