@@ -10,6 +10,7 @@ from unicodedata import normalize
 import numpy as np
 
 from regression_studio.arrays import Floats
+from regression_studio.data.wording import first_few
 from regression_studio.errors import InputError
 from regression_studio.lazy import lazy
 
@@ -92,6 +93,6 @@ class Table:
 
     def no_such_column(self, name: str) -> InputError:
         close = get_close_matches(name, self.names, n=1)
-        listed = ", ".join(self.names[:12]) + (", …" if len(self.columns) > 12 else "")
+        listed = first_few(self.names, 12)
         hint = f"Did you mean “{close[0]}”?" if close else f"The columns are: {listed}."
         return InputError(f"There is no column “{name}”. {hint}")

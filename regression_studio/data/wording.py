@@ -1,4 +1,4 @@
-"""Phrases that the notes on reading share."""
+"""Phrases that notes, messages and labels share."""
 
 from collections.abc import Sequence
 
@@ -20,6 +20,11 @@ def listed(texts: Sequence[str]) -> str:
     if len(texts) > _MOST_LISTED:
         items.append(f"{len(texts) - _MOST_LISTED:,} more")
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def first_few(texts: Sequence[str], most: int) -> str:
+    """a, b, c; a list of more than `most` ends in an ellipsis."""
+    return ", ".join(texts[:most]) + (", …" if len(texts) > most else "")
 
 
 class Notes:

@@ -5,6 +5,7 @@ import numpy as np
 from regression_studio.arrays import Floats
 from regression_studio.data.numbers import number_text
 from regression_studio.data.table import Column, label_key
+from regression_studio.data.wording import first_few
 from regression_studio.errors import InputError
 from regression_studio.limits import MAX_LEVELS
 
@@ -52,7 +53,7 @@ def require_level(label: str, labels: list[str], column: str, row: int | None = 
     level = find_level(label, labels)
     if level is None:
         place = "" if row is None else f" (row {row + 1:,})"
-        known = ", ".join(labels[:10]) + (", …" if len(labels) > 10 else "")
+        known = first_few(labels, 10)
         raise InputError(
             f"“{label}”{place} is not a level of “{column}” that was fitted. Those are: {known}.",
             column=column,

@@ -8,6 +8,7 @@ from regression_studio.arrays import Bools, Floats
 from regression_studio.data.cells import object_text, parse_value
 from regression_studio.data.derived import Derived, with_derived
 from regression_studio.data.table import Column, Table
+from regression_studio.data.wording import first_few
 from regression_studio.errors import InputError
 from regression_studio.features.rows import Rows
 from regression_studio.study.levels import distinct_values, label_of, require_level
@@ -36,9 +37,9 @@ def example_table(run: Run, values: Sequence[str | float]) -> Table:
     """One row from a value for each source column."""
     sources = source_columns(run)
     if len(values) != len(sources):
-        names = ", ".join(column.name for column in sources[:12])
+        names = first_few([column.name for column in sources], 12)
         raise InputError(
-            f"A prediction needs a value for each of {names}{', …' if len(sources) > 12 else ''}: "
+            f"A prediction needs a value for each of {names}: "
             f"that is {len(sources)}, not {len(values)}."
         )
     return Table(tuple(map(_one_cell, sources, values)))

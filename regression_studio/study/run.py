@@ -9,6 +9,7 @@ import numpy as np
 from regression_studio.analysis.collinearity import Collinearity
 from regression_studio.analysis.inference import Inference
 from regression_studio.arrays import Floats, Ints
+from regression_studio.data.wording import first_few
 from regression_studio.errors import InputError
 from regression_studio.lazy import lazy
 from regression_studio.solvers.history import History
@@ -201,7 +202,7 @@ class Run:
         if start is None or not self.method.iterative:
             return np.zeros(count)
         if len(start) != count:
-            names = ", ".join(self.problem.term_names[:8]) + (", …" if count > 8 else "")
+            names = first_few(self.problem.term_names, 8)
             raise InputError(
                 f"The starting θ needs {count} values, one for each term ({names}), "
                 f"but has {len(start)}.",

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
+from regression_studio.data.wording import first_few
 from regression_studio.errors import InputError
 from regression_studio.progress import checkpoint, watched_by
 from regression_studio.study.frame import Frame
@@ -69,7 +70,7 @@ def _require_comparable(run: Run, answer: Answer) -> None:
         )
     names = run.problem.term_names
     if answer.theta is not None and len(answer.theta) != len(names):
-        listed = ", ".join(names[:6]) + (", …" if len(names) > 6 else "")
+        listed = first_few(names, 6)
         one_short = run.settings.intercept and len(answer.theta) == len(names) - 1
         raise InputError(
             f"This model has a θ for each of {len(names):,} terms ({listed}), but you pasted "
