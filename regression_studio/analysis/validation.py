@@ -1,6 +1,5 @@
 """Training and validation cost as one thing is varied: the degree, λ, or the number of rows."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import copy_context
@@ -17,7 +16,7 @@ from regression_studio.analysis.trial_fits import (
     left_out_costs,
     try_fit,
 )
-from regression_studio.arrays import Floats, Ints
+from regression_studio.arrays import Floats, Ints, finite_or_none
 from regression_studio.features.design import Design
 from regression_studio.features.rows import Observations
 from regression_studio.progress import checkpoint, watched_by
@@ -82,7 +81,7 @@ def _add_overall(score: Score, trial: Trial, problem: Problem, splits: Splits) -
     score.reason, score.singular = trial.reason, trial.singular
     if trial.beta is None:
         return
-    score.training = _finite(_training_cost(problem, trial.beta))
+    score.training = finite_or_none(_training_cost(problem, trial.beta))
     if not isinstance(splits.against, Folds):
         _add_split(score, trial, problem, splits, 0, splits.against)
     elif splits.against.leave_one_out:
@@ -122,7 +121,7 @@ def learn(splits: Splits, pose: Pose, samples: Sequence[Ints], task: str) -> lis
                 near = trial.beta
                 training.append(_training_cost(problem, near))
             else:
-                score.training = _finite(float(np.mean(training)))
+                score.training = finite_or_none(float(np.mean(training)))
             scores.append(_pooled(score, splits))
     return scores
 
@@ -157,14 +156,10 @@ def _pooled(score: Score, splits: Splits) -> Score:
         folds = splits.against
         sizes = np.bincount(folds.labels) if isinstance(folds, Folds) else None
         with np.errstate(all="ignore"):
-            score.validation = _finite(float(np.average(score.fold_costs, weights=sizes)))
+            score.validation = finite_or_none(float(np.average(score.fold_costs, weights=sizes)))
     if score.validation is None:
         score.fold_costs, score.reason = [], score.reason or TOO_LARGE
     return score
-
-
-def _finite(value: float) -> float | None:
-    return value if math.isfinite(value) else None
 
 
 @contextmanager

@@ -1,13 +1,12 @@
 """`fit` and its result."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from regression_studio.api.inputs import read_table, study_from
-from regression_studio.arrays import Floats
+from regression_studio.arrays import Floats, finite_or_none
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import caveat, equation_text
 from regression_studio.explain.notes import left_out_sentence, notes
@@ -92,11 +91,11 @@ class Fit:
 
     @lazy
     def validation_cost(self) -> float | None:
-        return _finite(self.run.held_out_cost("validation"))
+        return finite_or_none(self.run.held_out_cost("validation"))
 
     @lazy
     def test_cost(self) -> float | None:
-        return _finite(self.run.held_out_cost("test"))
+        return finite_or_none(self.run.held_out_cost("test"))
 
     @property
     def standard_errors(self) -> list[float | None] | None:
@@ -151,15 +150,11 @@ class Fit:
         return [sentence for sentence in sentences if sentence]
 
     def _unless_diverged(self, value: float | None) -> float | None:
-        return None if self.status == "diverged" else _finite(value)
-
-
-def _finite(value: float | None) -> float | None:
-    return float(value) if value is not None and math.isfinite(value) else None
+        return None if self.status == "diverged" else finite_or_none(value)
 
 
 def _listed(values: Floats) -> list[float | None] | None:
-    return list(map(_finite, values.tolist())) if np.isfinite(values).any() else None
+    return list(map(finite_or_none, values.tolist())) if np.isfinite(values).any() else None
 
 
 def _in_order(run: Run, example: Example) -> Sequence[str | float]:

@@ -4,6 +4,7 @@ import math
 
 from regression_studio.analysis.conditioning import LARGEST_KNOWN
 from regression_studio.analysis.terrain import Terrain
+from regression_studio.arrays import rounded
 from regression_studio.explain.equation import theta_names
 from regression_studio.explain.numbers import number
 from regression_studio.solvers.problem import Problem
@@ -64,7 +65,7 @@ def trials_note(trials: tuple[Trial, Trial], landscape: Landscape) -> str:
 def _roughly(value: float, digits: int) -> str:
     if value >= LARGEST_KNOWN:
         return f"over {number(LARGEST_KNOWN)}"
-    return number(float(f"{value:.{digits}g}"), digits)
+    return number(rounded(value, digits), digits)
 
 
 def slope_label(picture: Slice) -> str:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from regression_studio.analysis.diagnostics import Influence, influence, residuals
-from regression_studio.arrays import Floats
+from regression_studio.arrays import Floats, finite_or_none
 from regression_studio.errors import InputError
 from regression_studio.explain.numbers import number
 from regression_studio.lessons.lesson import Options
@@ -159,7 +159,7 @@ class Facts:
                 value = self._read(frame, parts)
         except InputError:
             return None
-        return value if value is None or isinstance(value, str) else _finite(value)
+        return value if isinstance(value, str) else finite_or_none(value)
 
     def _frame(self, run: Run, which: str | None) -> Frame | None:
         if which is None:
@@ -178,7 +178,3 @@ class Facts:
         if parts["figure"] == "ending":
             return walk(self.options.playground).ending.replace(" ", "_")
         return FIGURES[parts["figure"]](frame)
-
-
-def _finite(value: float) -> float | None:
-    return float(value) if math.isfinite(value) else None

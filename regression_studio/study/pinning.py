@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import count
 
+from regression_studio.arrays import rounded
 from regression_studio.errors import InputError
 from regression_studio.solvers.methods import METHODS, method_named
 from regression_studio.study.run import Run
@@ -63,7 +64,7 @@ def ladder(run: Run, pins: Pinned = ()) -> Pinned:
 
 def _rounded(alpha: float, limit: float) -> float:
     """To one digit, or near the limit to two, which keeps it on its own side."""
-    return float(f"{alpha:.{2 if 0.5 < alpha / limit < 2 else 1}g}")
+    return rounded(alpha, 2 if 0.5 < alpha / limit < 2 else 1)
 
 
 def _rung_name(study: Study) -> str:

@@ -1,5 +1,6 @@
 """The settings of the solver: model, method, α and when to stop."""
 
+from regression_studio.arrays import rounded
 from regression_studio.explain.numbers import number
 from regression_studio.gui.panes.controls import Section, show_tick, tick
 from regression_studio.gui.session import Session
@@ -121,4 +122,4 @@ class MethodSection(Section):
 
 
 def _rounded(alpha: float) -> float:
-    return float(f"{alpha:.3g}")
+    return rounded(alpha, 3)

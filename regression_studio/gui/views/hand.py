@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from regression_studio.arrays import Floats
+from regression_studio.arrays import Floats, rounded
 from regression_studio.errors import InputError
 from regression_studio.explain.comparing import closeness
 from regression_studio.explain.equation import term_text, theta_names
@@ -113,7 +113,7 @@ class HandView(View):
         self._sliders.show_theta(self._names, theta, self._reaches)
         self._sliders.show_slopes(slopes, frame.is_answer)
         if not (self._text.hasFocus() and self._text.isModified()):
-            self._text.setText(", ".join(exact(float(f"{value:.10g}")) for value in theta))
+            self._text.setText(", ".join(exact(rounded(value, 10)) for value in theta))
             self._text.setCursorPosition(0)
 
     def _move(self, position: int, value: float, dragging: bool) -> None:

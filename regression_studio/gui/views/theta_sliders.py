@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
+from regression_studio.arrays import rounded
 from regression_studio.explain.numbers import number
 from regression_studio.gui.widgets.inputs import NumberBox
 from regression_studio.gui.widgets.text import describe, label, shorten, tooltip
@@ -102,7 +103,7 @@ class ThetaSliders(QWidget):
             self._grid.addWidget(widget, position + 1, place)
 
         def slide(tick: int) -> None:
-            value = float(f"{line.reach * tick / _TICKS:.6g}")
+            value = rounded(line.reach * tick / _TICKS, 6)
             self.moved.emit(position, value, line.slider.isSliderDown())
 
         line.box.valueChanged.connect(lambda value: self.moved.emit(position, value, False))

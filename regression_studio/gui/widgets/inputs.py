@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QStylePainter,
 )
 
+from regression_studio.arrays import finite_or_none, rounded
 from regression_studio.gui.widgets.text import tooltip
 
 _TICKS_PER_DECADE = 40
@@ -154,7 +155,7 @@ def _number(text: str) -> float | None:
         value = float(text.replace(",", ".").replace("−", "-"))
     except ValueError:
         return None
-    return value if math.isfinite(value) else None
+    return finite_or_none(value)
 
 
 class LogSlider(QSlider):
@@ -197,7 +198,7 @@ class LogSlider(QSlider):
 
     def _announce(self, tick: int) -> None:
         zero = self._zero_at_left and tick == self.minimum()
-        self.moved.emit(0.0 if zero else float(f"{10 ** (tick / _TICKS_PER_DECADE):.2g}"))
+        self.moved.emit(0.0 if zero else rounded(10 ** (tick / _TICKS_PER_DECADE), 2))
 
 
 def _tick(value: float) -> int:
