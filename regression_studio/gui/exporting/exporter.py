@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, Qt, QUrl
+from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QAction, QDesktopServices
-from PySide6.QtWidgets import QFileDialog
 
 from regression_studio.export.destination import check_destination
 from regression_studio.gui.exporting.relay import Relay
+from regression_studio.gui.widgets.file_dialogs import ask_to_save
 from regression_studio.gui.widgets.text import tooltip
 from regression_studio.gui.worker import Task, Worker
 from regression_studio.study.run import Run
@@ -67,16 +67,8 @@ class Exporter(QObject):
         source = self._session.document.path
         of = of or (source.stem if source else self._session.study.table.name)
         name = "_".join(re.findall(r"[\w-]+", f"{of[:60]} {what}"))
-        dialog = QFileDialog(self._window, f"Export the {what}", str(self.folder))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        filters = {f"{_KINDS[suffix]} (*.{suffix})": suffix for suffix in suffixes}
-        dialog.setNameFilters(list(filters))
-        dialog.setDefaultSuffix(suffixes[0])
-        dialog.selectFile(f"{name}.{suffixes[0]}")
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-        dialog.fileSelected.connect(lambda chosen: then(Path(chosen)))
-        dialog.open()
+        kinds = {f".{suffix}": _KINDS[suffix] for suffix in suffixes}
+        ask_to_save(self._window, f"Export the {what}", kinds, then, self.folder, stem=name)
 
     def write(
         self, path: Path, work: Callable[[], str | None], relay: Relay[Any] | None = None

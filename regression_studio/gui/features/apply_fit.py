@@ -4,8 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtCore import QObject
 
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
@@ -14,6 +13,7 @@ from regression_studio.export.destination import check_destination
 from regression_studio.export.tables import applied_table
 from regression_studio.gui.exporting.exporter import Exporter, needs_finished_fit
 from regression_studio.gui.features.opening import FILE_FILTERS
+from regression_studio.gui.widgets.file_dialogs import ask_to_open
 from regression_studio.study.run import Run
 
 if TYPE_CHECKING:
@@ -39,16 +39,10 @@ class ApplyFit(QObject):
         run = self._window.session.run
         if run is None:
             return
-        dialog = QFileDialog(self._window, "Choose a table to predict", str(self._exporter.folder))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilters(FILE_FILTERS)
-        dialog.fileSelected.connect(partial(self._predict, run))
-        dialog.open()
+        title, predict = "Choose a table to predict", partial(self._predict, run)
+        ask_to_open(self._window, title, FILE_FILTERS, predict, self._exporter.folder)
 
-    def _predict(self, run: Run, name: str) -> None:
-        source = Path(name)
-
+    def _predict(self, run: Run, source: Path) -> None:
         def ask_where(table: Table) -> None:
             save = partial(self._save, source, table)
             self._exporter.ask("predictions", ["csv"], save, of=source.stem)

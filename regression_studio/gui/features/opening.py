@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QDropEvent, QKeySequence
-from PySide6.QtWidgets import QFileDialog
 
 from regression_studio.data.edits import empty_table
 from regression_studio.data.options import GUESS, ReadOptions
 from regression_studio.errors import InputError
 from regression_studio.gui.fitter import Attempt
 from regression_studio.gui.preferences import preferences
+from regression_studio.gui.widgets.file_dialogs import ask_to_open
 from regression_studio.gui.widgets.text import no_mnemonic, tooltip
 from regression_studio.lessons.names import SUFFIX
 from regression_studio.study.settings import Settings
@@ -94,7 +94,7 @@ class Opening(QObject):
         if source := self._window.session.document.state.source:
             self._ask_options(*source)
         else:
-            self._pick(lambda name: self._ask_options(Path(name), GUESS), FILE_FILTERS)
+            self._pick(lambda path: self._ask_options(path, GUESS), FILE_FILTERS)
 
     def _ask_options(self, path: Path, options: ReadOptions) -> None:
         from regression_studio.gui.editing.import_form import ImportForm
@@ -128,14 +128,9 @@ class Opening(QObject):
     def _ask(self) -> None:
         self._pick(self._window.open_path, _WITH_LESSONS)
 
-    def _pick(self, picked: Callable[[str], None], filters: Sequence[str]) -> None:
+    def _pick(self, picked: Callable[[Path], None], filters: Sequence[str]) -> None:
         folder = next((path.parent for path in recent_files()), Path.cwd())
-        dialog = QFileDialog(self._window, "Open a file", str(folder))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.setNameFilters(filters)
-        dialog.fileSelected.connect(picked)
-        dialog.open()
+        ask_to_open(self._window, "Open a file", filters, picked, folder)
 
     def _list_recent(self) -> None:
         self._recent.clear()

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEventLoop, QObject, Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from regression_studio.gui.document import DocumentState
 from regression_studio.gui.editing.recovery import write
 from regression_studio.gui.features.opening import recent_files, remember_file
 from regression_studio.gui.preferences import APP_NAME
+from regression_studio.gui.widgets.file_dialogs import ask_to_save
 from regression_studio.gui.widgets.text import shorten
 from regression_studio.gui.worker import Task, Worker
 
@@ -60,15 +61,10 @@ class Saving(QObject):
         self._window.data_pane.table.finish_typing()
         state = state or self._document.state
         folder = next((path.parent for path in (state.path, *recent_files()) if path), Path.cwd())
-        dialog = QFileDialog(self._window, "Save the study", str(folder), f"Studies (*{_SUFFIX})")
-        dialog.setObjectName("saveDialog")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(_SUFFIX)
-        dialog.selectFile((state.path.stem if state.path else Path(state.name).name) + _SUFFIX)
-        dialog.fileSelected.connect(lambda name: self._write_chosen(state, Path(name), reply))
+        stem = state.path.stem if state.path else Path(state.name).name
+        kinds, write_to = {_SUFFIX: "Studies"}, partial(self._write_chosen, state, reply=reply)
+        dialog = ask_to_save(self._window, "Save the study", kinds, write_to, folder, stem=stem)
         dialog.rejected.connect(lambda: reply(False))
-        dialog.open()
 
     def _write_chosen(self, state: DocumentState, chosen: Path, reply: Reply) -> None:
         """Picking data.csv saves data.csv.regstudio, which the dialog has not asked about."""

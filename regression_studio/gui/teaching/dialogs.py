@@ -4,23 +4,17 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
+from regression_studio.gui.widgets.file_dialogs import ask_to_open, ask_to_save
 from regression_studio.lessons.names import SUFFIX
 
 
 def ask_for_lesson_file(
     parent: QWidget, chosen: Callable[[Path], None], *, save_as: str | None = None
 ) -> None:
-    dialog = QFileDialog(parent, "Open a lesson" if save_as is None else "Save the lesson")
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setNameFilter(f"Lessons (*{SUFFIX})")
     if save_as is None:
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        ask_to_open(parent, "Open a lesson", [f"Lessons (*{SUFFIX})"], chosen)
     else:
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(SUFFIX)
-        dialog.selectFile((re.sub(r"\W+", "-", save_as).strip("-")[:60] or "lesson") + SUFFIX)
-    dialog.fileSelected.connect(lambda name: chosen(Path(name)))
-    dialog.open()
+        stem = re.sub(r"\W+", "-", save_as).strip("-")[:60] or "lesson"
+        ask_to_save(parent, "Save the lesson", {SUFFIX: "Lessons"}, chosen, stem=stem)
