@@ -1,5 +1,7 @@
 """The fit as seen along one or two variables, with the others held at their means."""
 
+import math
+
 import numpy as np
 
 from regression_studio.arrays import Floats
@@ -39,3 +41,15 @@ def adjusted_targets(frame: Frame, variable: int, data: Observations) -> Floats:
     if len(frame.run.selection.variables) == 1:
         return data.y
     return curve(frame, variable, data.rows.variable(variable)) + data.y - frame.predict(data.rows)
+
+
+def boundary(xs: Floats, ys: Floats, scores: Floats, threshold: float) -> tuple[Floats, Floats]:
+    """Where the probability equals the threshold. NaN separates the pieces."""
+    from contourpy import contour_generator
+
+    if not 0 < threshold < 1 or not scores.any():
+        return np.empty(0), np.empty(0)
+    contours = contour_generator(xs, ys, scores, line_type="ChunkCombinedNan")
+    line = contours.lines(math.log(threshold / (1 - threshold)))[0][0]
+    points = np.empty((0, 2)) if line is None else np.asarray(line)
+    return points[:, 0], points[:, 1]

@@ -15,9 +15,10 @@ from regression_studio.gui.plotting.geometry import Span
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Curve
 from regression_studio.gui.shared import Value
-from regression_studio.gui.views.fit_scene import FitScene, boundary
+from regression_studio.gui.views.fit_scene import FitScene
 from regression_studio.gui.views.plot_view import Layer, LayeredView
 from regression_studio.progress import checkpoint
+from regression_studio.study.curves import boundary
 from regression_studio.study.run import Run
 from regression_studio.study.study import Study
 

@@ -1,6 +1,5 @@
 """What the axes of the fit plot stand for, and where rows and fits fall on them. No Qt."""
 
-import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -129,20 +128,8 @@ class FitScene:
         The frame may be of any run on the same variables. On "actual" it is the diagonal.
         """
         if self.projection.kind == "map":
-            return boundary(*self.score_grid(frame, x, y), threshold)
+            return curves.boundary(*self.score_grid(frame, x, y), threshold)
         if self.projection.kind == "actual":
             return np.array(x), np.array(x)
         xs = self.grid(x)
         return xs, curves.curve(frame, self.projection.variables[0], xs)
-
-
-def boundary(xs: Floats, ys: Floats, scores: Floats, threshold: float) -> tuple[Floats, Floats]:
-    """Where the probability equals the threshold. NaN separates the pieces."""
-    from contourpy import contour_generator
-
-    if not 0 < threshold < 1 or not scores.any():
-        return np.empty(0), np.empty(0)
-    contours = contour_generator(xs, ys, scores, line_type="ChunkCombinedNan")
-    line = contours.lines(math.log(threshold / (1 - threshold)))[0][0]
-    points = np.empty((0, 2)) if line is None else np.asarray(line)
-    return points[:, 0], points[:, 1]

@@ -3,8 +3,9 @@
 from regression_studio.costs.logistic import sigmoid
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Curve, Shading
-from regression_studio.gui.views.fit_scene import FitScene, boundary
+from regression_studio.gui.views.fit_scene import FitScene
 from regression_studio.gui.views.plot_view import Layer, LayeredView
+from regression_studio.study.curves import boundary
 from regression_studio.study.run import Frame
 
 

@@ -10,10 +10,8 @@ from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Curve, Points
 from regression_studio.gui.views.cost_scene import CostScene
 from regression_studio.gui.views.plot_view import Layer, LayeredView
-from regression_studio.progress import checkpoint
 from regression_studio.study.run import Frame, Run
-
-_ROWS_TO_SCORE = 5_000_000
+from regression_studio.study.validation_history import validation_costs
 
 
 class ValidationCost(Layer[CostScene]):
@@ -35,7 +33,7 @@ class ValidationCost(Layer[CostScene]):
     def show_scene(self, scene: CostScene) -> None:
         run = scene.run
         if self._applies(scene) and self._run is not run:
-            work, done = partial(_validation_costs, run), partial(self._keep, run)
+            work, done = partial(validation_costs, run), partial(self._keep, run)
             self.view.request(work, done, key="validation", inputs=run)
 
     def show_frame(self, scene: CostScene, frame: Frame) -> None:
@@ -55,17 +53,3 @@ class ValidationCost(Layer[CostScene]):
     def _keep(self, run: Run, found: tuple[Ints, Floats]) -> None:
         self._run, (self._steps, self._costs) = run, found
         self.view.reset_scene()
-
-
-def _validation_costs(run: Run) -> tuple[Ints, Floats]:
-    """At up to a few hundred steps, closer together early on, where the cost falls fastest."""
-    data = run.selection.held_out["validation"]
-    count = min(max(_ROWS_TO_SCORE // len(data), 8), 150)
-    last = run.last_step
-    wanted = np.r_[np.geomspace(1, last + 1, count) - 1, np.linspace(0, last, count)].round()
-    frames = [run.frame(step) for step in np.unique(wanted).astype(int).tolist()]
-    costs = []
-    for frame in frames:
-        checkpoint("Scoring the validation rows", frame.step / max(last, 1))
-        costs.append(run.problem.unpenalised_cost(frame.beta, data))
-    return np.array([frame.step for frame in frames]), np.array(costs)
