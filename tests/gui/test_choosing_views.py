@@ -119,6 +119,21 @@ def test_residuals_agree_with_statsmodels_and_a_click_finds_the_row(studio):
     np.testing.assert_allclose(view.plots["residuals"].points.cloud.x, x[2:, 1])
 
 
+def test_a_residual_s_tooltip_names_the_row_under_the_pointer(studio):
+    studio.open_line()
+    residuals = enlarged(studio, "residuals").plots["quantiles"]
+    plot, cloud = residuals.plot, residuals.points.cloud
+
+    def tip(x, y):
+        position = at(plot, x, y)
+        QApplication.sendEvent(plot.viewport(), QHelpEvent(QEvent.Type.ToolTip, position, position))
+        return QToolTip.text()
+
+    assert f"Row {cloud.rows[-1] + 1}." in tip(cloud.x[-1], cloud.y[-1])
+    tip(cloud.x[0], cloud.y[-1])
+    studio.wait_for(lambda: not QToolTip.isVisible(), seconds=3)
+
+
 def test_residuals_short_of_the_optimum_say_so(studio):
     studio.open_line()
     studio.change(method="gd", alpha=0.01, iterations=5)

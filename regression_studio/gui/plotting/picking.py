@@ -16,17 +16,23 @@ def rows_within(clouds: Sequence[Cloud], x: Span, y: Span) -> Ints:
     return np.sort(np.concatenate([np.empty(0, np.intp), *found]))
 
 
-def nearest_row(clouds: Sequence[Cloud], place: Place, reach: Place) -> int | None:
-    """`reach` is how far away a point may be, across and up."""
+def nearest_point(cloud: Cloud, place: Place, reach: Place) -> tuple[float, int] | None:
+    """Its distance in reaches, and its position. `reach` is how far it may be, across and up."""
     (x, y), (across, up) = place, reach
-    best: tuple[float, int | None] = (1.0, None)
+    near = _within(cloud, (x - across, x + across), (y - up, y + up))
+    distances = np.hypot((cloud.x[near] - x) / across, (cloud.y[near] - y) / up)
+    if not (distances <= 1).any():
+        return None
+    return float(distances.min()), int(near[distances.argmin()])
+
+
+def nearest_row(clouds: Sequence[Cloud], place: Place, reach: Place) -> int | None:
+    least, row = 1.0, None
     for cloud in clouds:
-        near = _within(cloud, (x - across, x + across), (y - up, y + up))
-        if len(near) and cloud.rows is not None:
-            distances = np.hypot((cloud.x[near] - x) / across, (cloud.y[near] - y) / up)
-            if (least := float(distances.min())) <= best[0]:
-                best = least, int(cloud.rows[near[distances.argmin()]])
-    return best[1]
+        found = nearest_point(cloud, place, reach)
+        if found and cloud.rows is not None and found[0] <= least:
+            least, row = found[0], int(cloud.rows[found[1]])
+    return row
 
 
 def places_of(clouds: Sequence[Cloud], rows: Ints) -> tuple[Floats, Floats]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
-from regression_studio.arrays import Floats
+from regression_studio.gui.plotting.geometry import Cloud
+from regression_studio.gui.plotting.picking import nearest_point
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.widgets.text import tooltip
 
@@ -25,14 +25,11 @@ class Pointer(QObject):
         plot.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         plot.viewport().installEventFilter(self)
 
-    def nearest(self, xs: Floats, ys: Floats, x: float, y: float) -> int | None:
+    def nearest(self, cloud: Cloud, x: float, y: float) -> int | None:
         """The position of the point under the pointer, if there is one."""
         width, height = self._plot.view_box.viewPixelSize()
-        near = np.flatnonzero(abs(xs - x) <= _REACH_PIXELS * width)
-        distances = np.hypot((xs[near] - x) / width, (ys[near] - y) / height)
-        if not (distances <= _REACH_PIXELS).any():
-            return None
-        return int(near[np.nanargmin(distances)])
+        found = nearest_point(cloud, (x, y), (_REACH_PIXELS * width, _REACH_PIXELS * height))
+        return found[1] if found else None
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self._tip:

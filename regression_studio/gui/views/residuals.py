@@ -61,7 +61,7 @@ class RowsPlot(QStackedWidget):
         cloud = self.points.cloud
         if self.panel is None or cloud is None or cloud.rows is None:
             return ""
-        if (at := self._pointer.nearest(cloud.x, cloud.y, x, y)) is None:
+        if (at := self._pointer.nearest(cloud, x, y)) is None:
             return ""
         values = map("{}: {}".format, self.panel.titles, map(number, (cloud.x[at], cloud.y[at])))
         return "\n".join([f"Row {cloud.rows[at] + 1:,}. Click to find it in the table.", *values])
