@@ -1,4 +1,4 @@
-from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox
 
 from regression_studio.gui.panes import stage as stage_module
@@ -64,6 +64,28 @@ def test_the_corner_button_enlarges_its_view_and_puts_it_back(studio):
     assert stage.visible_names() == ["landscape"] and studio["sideTabsEnlarge"].isChecked()
     studio.click("sideTabsEnlarge")
     assert stage.visible_names() == before and not studio["sideTabsEnlarge"].isChecked()
+
+
+class FrameCounter(QObject):
+    frames = 0
+
+    def eventFilter(self, watched, event):
+        self.frames += event.type() == QEvent.Type.UpdateRequest
+        return False
+
+
+def test_a_window_at_rest_paints_nothing(studio):
+    counter = FrameCounter(studio.window)
+    studio.window.installEventFilter(counter)
+
+    def at_rest():
+        counter.frames = 0
+        studio.qtbot.wait(20)
+        return not counter.frames
+
+    for entry in VIEWS:
+        studio.view(entry.name)
+        assert any(at_rest() for _ in range(25)), entry.name
 
 
 def test_a_tabs_switches_cover_none_of_a_views_controls(studio):

@@ -44,6 +44,7 @@ class View(QFrame):
         self._jobs = ViewJobs(session.jobs, self._job_failed, self._job_cancelled)
         self._run_stale = self._frame_stale = True
         self._drawing = False
+        self._corner: tuple[QSize, bool] | None = None
         self._later = QTimer(self, singleShot=True, interval=_BYSTANDER_MILLISECONDS)
         self._later.timeout.connect(self._draw_if_visible)
         session.shared.dragged_view.changed.connect(self._draw_if_visible)
@@ -171,6 +172,9 @@ class View(QFrame):
         if not self._options_button.isHidden():
             tools += self._options_button.sizeHint().width()
         beside = corner.width() + tools + _MARGINS.left() + _MARGINS.right() <= width
+        if (corner, beside) == self._corner and not self._title.text():
+            return  # setting the same again asks for a new layout, which comes back here
+        self._corner = corner, beside
         self._title.clear()
         self._title.setVisible(beside or bool(self.title))
         self._title.setMinimumHeight(corner.height() if beside else 0)
