@@ -15,9 +15,8 @@ from regression_studio.errors import InputError
 from regression_studio.files import AnyPath, atomic_write, opened
 from regression_studio.limits import MAX_FILE_BYTES
 from regression_studio.study.settings import Settings
-from regression_studio.study.study import Study
+from regression_studio.study.study import STUDY_SUFFIX, Study
 
-SUFFIX = ".regstudio"
 VERSION = 1
 
 _MANIFEST = "study.json"
@@ -105,7 +104,7 @@ def open_document(path: AnyPath, options: ReadOptions = GUESS) -> SavedDocument:
 
 
 def is_saved(path: AnyPath) -> bool:
-    if Path(path).suffix.lower() == SUFFIX:
+    if Path(path).suffix.lower() == STUDY_SUFFIX:
         return True
     if not Path(path).is_file():
         return False

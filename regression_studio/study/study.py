@@ -9,6 +9,8 @@ from regression_studio.lazy import lazy
 from regression_studio.study import defaults
 from regression_studio.study.settings import Settings
 
+STUDY_SUFFIX = ".regstudio"
+
 
 @dataclass(frozen=True)
 class Study:

@@ -17,7 +17,7 @@ import windows
 
 from regression_studio import __version__
 from regression_studio.lessons.names import SUFFIX as LESSON
-from regression_studio.study.saved import SUFFIX as STUDY
+from regression_studio.study.study import STUDY_SUFFIX as STUDY
 
 ENTRY = "applications/regression-studio.desktop"
 

@@ -21,6 +21,7 @@ from regression_studio.gui.widgets.text import button, describe, label
 from regression_studio.study.homework.check import Homework, check_homework
 from regression_studio.study.homework.exercises import EXERCISES, set_up
 from regression_studio.study.run import Run
+from regression_studio.study.study import STUDY_SUFFIX
 
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
@@ -115,7 +116,7 @@ class HomeworkDialog(SideDialog):
     def _set_up_again(self) -> None:
         """A student may choose the exercise first and open its file after."""
         path = self.session.document.path
-        if self.isVisible() and path is not None and path.suffix.lower() != ".regstudio":
+        if self.isVisible() and path is not None and path.suffix.lower() != STUDY_SUFFIX:
             self._set_up()
 
     def _note_departure(self) -> None:

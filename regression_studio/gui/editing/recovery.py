@@ -17,6 +17,7 @@ from regression_studio.gui.document import Content, DocumentState
 from regression_studio.gui.preferences import app_folder
 from regression_studio.gui.session import Session
 from regression_studio.gui.worker import Task, Worker
+from regression_studio.study.study import STUDY_SUFFIX
 
 _SHORTEST_WAIT_MILLISECONDS = 500
 _CELLS_PER_MILLISECOND_OF_WAIT = 2000
@@ -49,7 +50,7 @@ def recovery_folder() -> Path:
 def abandoned_copies() -> list[Path]:
     """The newest first."""
     found = []
-    for path in {file.with_suffix(".regstudio") for file in recovery_folder().glob("[!.]*")}:
+    for path in {file.with_suffix(STUDY_SUFFIX) for file in recovery_folder().glob("[!.]*")}:
         if copy := Copy.claim(path):
             try:
                 found.append((path.stat().st_mtime, path))
@@ -113,7 +114,7 @@ class Autosave(QObject):
     def _new_copy(self, serial: int) -> Copy | None:
         with suppress(OSError):  # the lock then fails too
             recovery_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        if copy := Copy.claim(recovery_folder() / f"{secrets.token_hex(8)}.regstudio"):
+        if copy := Copy.claim(recovery_folder() / f"{secrets.token_hex(8)}{STUDY_SUFFIX}"):
             self._copies[serial] = copy
         else:
             self._warn(InputError(f"“{recovery_folder()}” could not be written."))

@@ -18,12 +18,12 @@ from regression_studio.gui.widgets.file_dialogs import ask_to_open
 from regression_studio.gui.widgets.text import no_mnemonic, tooltip
 from regression_studio.lessons.names import SUFFIX
 from regression_studio.study.settings import Settings
-from regression_studio.study.study import Study
+from regression_studio.study.study import STUDY_SUFFIX, Study
 
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
 
-_TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *.regstudio"
+_TABLES = f"*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *{STUDY_SUFFIX}"
 FILE_FILTERS = (f"Tables and studies ({_TABLES})", "All files (*)")
 _WITH_LESSONS = (f"Tables, studies and lessons ({_TABLES} *{SUFFIX})", *FILE_FILTERS[1:])
 _MOST_RECENT = 10

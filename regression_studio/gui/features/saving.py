@@ -16,11 +16,11 @@ from regression_studio.gui.preferences import APP_NAME
 from regression_studio.gui.widgets.file_dialogs import ask_to_save
 from regression_studio.gui.widgets.text import shorten
 from regression_studio.gui.worker import Task, Worker
+from regression_studio.study.study import STUDY_SUFFIX
 
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
 
-_SUFFIX = ".regstudio"
 _Button = QMessageBox.StandardButton
 
 Reply = Callable[[bool], None]
@@ -52,7 +52,7 @@ class Saving(QObject):
         state = state or self._document.state
         if self._session.editor.worker.tasks:
             self._when_idle.append(partial(self.save, state, reply))
-        elif state.path is not None and state.path.suffix.lower() == _SUFFIX:
+        elif state.path is not None and state.path.suffix.lower() == STUDY_SUFFIX:
             self._write(state, state.path, reply)
         else:
             self.save_as(state, reply)
@@ -62,15 +62,15 @@ class Saving(QObject):
         state = state or self._document.state
         folder = next((path.parent for path in (state.path, *recent_files()) if path), Path.cwd())
         stem = state.path.stem if state.path else Path(state.name).name
-        kinds, write_to = {_SUFFIX: "Studies"}, partial(self._write_chosen, state, reply=reply)
+        kinds, write_to = {STUDY_SUFFIX: "Studies"}, partial(self._write_chosen, state, reply=reply)
         dialog = ask_to_save(self._window, "Save the study", kinds, write_to, folder, stem=stem)
         dialog.rejected.connect(lambda: reply(False))
 
     def _write_chosen(self, state: DocumentState, chosen: Path, reply: Reply) -> None:
         """Picking data.csv saves data.csv.regstudio, which the dialog has not asked about."""
-        if chosen.suffix.lower() == _SUFFIX:
+        if chosen.suffix.lower() == STUDY_SUFFIX:
             self._write(state, chosen, reply)
-        elif not (path := chosen.with_name(chosen.name + _SUFFIX)).exists():
+        elif not (path := chosen.with_name(chosen.name + STUDY_SUFFIX)).exists():
             self._write(state, path, reply)
         else:
             self._ask(
