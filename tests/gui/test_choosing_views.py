@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from sklearn import metrics
 
 import regression_studio as rs
+from regression_studio.gui.plotting.plot import Plot
+from regression_studio.gui.plotting.tags import Tags
 from regression_studio.gui.views.layers.fitted_curve import FittedCurve
 from regression_studio.gui.views.rendering import to_svg
 
@@ -227,3 +229,16 @@ def test_every_view_survives_an_awkward_table(studio, table):
         said = view.message or view.sentence.text()
         assert said and "Working" not in said and "could not be drawn" not in said
         assert "nan" not in f"{said} {to_svg(view)}".lower().split()
+
+
+def test_words_are_drawn_beside_points_whatever_the_units(studio, qtlog):
+    x = np.arange(12.0)
+    studio.open_columns(x=x, y=1e100 * (x + np.sin(x) + 9 * (x == 11)))
+    view = studio.view("residuals")
+    tagged = view.grab().toImage()
+    for plot in view.findChildren(Plot):
+        for mark in plot.marks:
+            if isinstance(mark, Tags):
+                mark.clear()
+    assert tagged != view.grab().toImage()
+    assert not [record for record in qtlog.records if "Glyph" in record.message]

@@ -94,7 +94,7 @@ def check_fit(window):
     if window.findChild(QLabel, "verdictLabel").text() != shorten(verdict(run).text, 420):
         yield "the verdict is stale"
     equation = window.findChild(QLabel, "equationLabel")
-    if equation and equation.isVisible():
+    if equation and equation.isVisibleTo(window):
         expected = equation_text(run.frame(session.playback.step), most_terms=40)
         if equation.text() != expected:
             yield f"the equation is stale: {equation.text()} for {expected}"
@@ -107,7 +107,7 @@ def check_pins(window):
         if run == "Being fitted…" or not (isinstance(run, str) or run.study == pin.study):
             yield f"a pin has not its run: {pin.name}"
     table = window.findChild(PinTable)
-    if table and table.isVisible() and not session.playback.held:
+    if table and table.isVisibleTo(window) and not session.playback.held:
         listed = [entry.name for entry in table.entries[1:]]
         if listed != [pin.name for pin in session.document.pins]:
             yield f"the list of pins is stale: {listed}"
@@ -242,7 +242,7 @@ def _drawing(view):
     """Pairs of a text and the numbers that go with it."""
     parts = [(view.title, np.empty(0))]
     for widget in view.findChildren(QWidget):
-        shown = widget.isVisible() and widget.window() is view.window()
+        shown = widget.isVisibleTo(view) and widget.window() is view.window()
         if not shown or widget.objectName() == "viewTitle":  # which may make way for tabs
             continue
         if isinstance(widget, Plot) and view.name in _BY_PIXEL:
