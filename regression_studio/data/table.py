@@ -46,6 +46,11 @@ class Column:
         """Cells without a value, faults included."""
         return int(np.count_nonzero(np.isnan(self.values)))
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether no cell holds anything, not even an unreadable text."""
+        return self.gap_count == len(self.values) and not self.faults
+
     @lazy
     def extent(self) -> tuple[float, float]:
         """The least and greatest value, or NaN twice if there is none."""

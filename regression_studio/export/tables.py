@@ -12,7 +12,7 @@ from regression_studio.data.wording import Notes, counted, quoted
 from regression_studio.explain.coefficients import coefficient_columns
 from regression_studio.explain.equation import caveat
 from regression_studio.study.levels import levels_in
-from regression_studio.study.prediction import predict_table
+from regression_studio.study.prediction import logged_source, predict_table
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run
 
@@ -89,11 +89,9 @@ def _unless_diverged(run: Run, predictions: Floats) -> Floats:
 
 def _prediction_columns(run: Run, predictions: Floats) -> list[Column]:
     columns = [Column("prediction", predictions)]
-    for recipe in run.settings.derived:
-        is_log_target = recipe.name == run.settings.target and recipe.operation == "log"
-        if is_log_target and not run.problem.logistic:
-            with np.errstate(over="ignore"):
-                columns.append(Column(f"predicted {recipe.sources[0]}", np.exp(predictions)))
+    if source := logged_source(run):
+        with np.errstate(over="ignore"):
+            columns.append(Column(f"predicted {source}", np.exp(predictions)))
     return columns
 
 

@@ -55,9 +55,9 @@ def _method(model: Model, settings: Settings) -> str:
 def _default_target(table: Table, taken: set[str | None]) -> Column:
     for column in reversed(table.columns):
         fits = column.kind == "number" or len(column.levels) == 2
-        if fits and column.name not in taken and not _is_empty(column):
+        if fits and column.name not in taken and not column.is_blank:
             return column
-    if any(column.kind == "number" and not _is_empty(column) for column in table.columns):
+    if any(column.kind == "number" and not column.is_blank for column in table.columns):
         raise InputError("Every numeric column is a feature, which leaves none as the target.")
     raise InputError("The table has no numeric column to fit.")
 
@@ -109,15 +109,11 @@ def _others(table: Table, settings: Settings) -> list[Column]:
 
 
 def _reason_to_leave_out(column: Column) -> str | None:
-    if _is_empty(column):
+    if column.is_blank:
         return "empty"
     if column.kind != "number":
         return "text" if column.kind == "text" else "dates"
     return "an index" if _is_index(column) else None
-
-
-def _is_empty(column: Column) -> bool:
-    return column.gap_count == len(column.values) and not column.faults
 
 
 def _is_index(column: Column) -> bool:

@@ -7,13 +7,8 @@ from regression_studio.data.cells import kind_of
 from regression_studio.data.options import ReadOptions
 from regression_studio.data.reading import read_text
 from regression_studio.data.rows import split_rows
-from regression_studio.data.table import Column
 from regression_studio.study.editing import rename_column
 from regression_studio.study.study import Study
-
-
-def is_blank(column: Column) -> bool:
-    return column.gap_count == len(column.values) and not column.faults
 
 
 def pasted(study: Study, row: int, position: int, text: str) -> Study:
@@ -24,12 +19,12 @@ def pasted(study: Study, row: int, position: int, text: str) -> Study:
     """
     table = study.table
     first, _, rest = text.replace("\r\n", "\n").partition("\n")
-    if rest.strip() and all(map(is_blank, table.columns)):
+    if rest.strip() and all(column.is_blank for column in table.columns):
         whole = read_text(text, ReadOptions(separator="tab" if "\t" in text else None))
         if len(whole.columns) > 1:
             return Study(replace(whole, name=table.name))
     headings = _headings(first, rest) if row == 0 else []
-    if not all(map(is_blank, table.columns[position : position + len(headings)])):
+    if not all(column.is_blank for column in table.columns[position : position + len(headings)]):
         headings = []
     study = Study(edits.paste(table, row, position, rest if headings else text), study.settings)
     for name, heading in zip(study.table.names[position:], headings, strict=False):

@@ -71,9 +71,14 @@ def _outside(run: Run, example: Table, rows: Rows) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _unlogged(run: Run, value: float) -> tuple[str, float] | None:
-    for recipe in run.settings.derived:
-        is_log_target = recipe.name == run.settings.target and recipe.operation == "log"
-        if is_log_target and not run.problem.logistic and value < 700:
-            return recipe.sources[0], math.exp(value)
+def logged_source(run: Run) -> str | None:
+    """The column whose logarithm is the target of a linear model, if there is one."""
+    for recipe in () if run.problem.logistic else run.settings.derived:
+        if recipe.name == run.settings.target and recipe.operation == "log":
+            return recipe.sources[0]
     return None
+
+
+def _unlogged(run: Run, value: float) -> tuple[str, float] | None:
+    source = logged_source(run)
+    return (source, math.exp(value)) if source and value < 700 else None
