@@ -9,9 +9,13 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def quoted(text: str) -> str:
+def shorten(text: str, length: int = 40) -> str:
     text = " ".join(text.split())
-    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    return f"“{shorten(text, 60)}”"
 
 
 def listed(texts: Sequence[str]) -> str:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from regression_studio.data.cells import parse_value
 from regression_studio.data.derived import Derived, Operation, source_count
 from regression_studio.data.edits import free_name
+from regression_studio.data.wording import shorten
 from regression_studio.errors import InputError
 from regression_studio.explain.column_summary import SIGNS, brief
 from regression_studio.gui.editing.form import Form
@@ -15,7 +16,7 @@ from regression_studio.gui.panes.table_view import shown_table
 from regression_studio.gui.session import Session
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import row
-from regression_studio.gui.widgets.text import describe, label, shorten
+from regression_studio.gui.widgets.text import describe, label
 from regression_studio.limits import MAX_LEVELS
 from regression_studio.study import editing
 from regression_studio.study.roles import rows_matching

@@ -9,12 +9,12 @@ from PySide6.QtCore import QEventLoop, QObject, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMessageBox
 
+from regression_studio.data.wording import shorten
 from regression_studio.gui.document import DocumentState
 from regression_studio.gui.editing.recovery import write
 from regression_studio.gui.features.opening import recent_files, remember_file
 from regression_studio.gui.preferences import APP_NAME
 from regression_studio.gui.widgets.file_dialogs import ask_to_save
-from regression_studio.gui.widgets.text import shorten
 from regression_studio.gui.worker import Task, Worker
 from regression_studio.study.study import STUDY_SUFFIX
 

@@ -16,11 +16,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from regression_studio.data.wording import shorten
 from regression_studio.gui.teaching.author import Author
 from regression_studio.gui.teaching.guess_form import GuessForm
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import boxed, column, row
-from regression_studio.gui.widgets.text import button, describe, label, shorten
+from regression_studio.gui.widgets.text import button, describe, label
 from regression_studio.lessons.draft import GOALS
 from regression_studio.lessons.lesson import MAX_TEXT
 

@@ -7,11 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QToolButton
 
+from regression_studio.data.wording import shorten
 from regression_studio.gui.styling import set_role
 from regression_studio.gui.teaching.player import Player
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.widgets.layout import boxed, clear, column, row, scrolling
-from regression_studio.gui.widgets.text import button, describe, label, shorten, tooltip
+from regression_studio.gui.widgets.text import button, describe, label, tooltip
 
 _TEXT_SIZE = 1.08
 _MOST_OF_THE_WINDOW = 0.34

@@ -56,7 +56,7 @@ def _read(option: str, control: Any) -> Any:
     if option == "playground":
         return control.state
     if option == "example":
-        cells = [f.text().strip() if isinstance(f, QLineEdit) else f.value for f in control.fields]
+        cells = control.entered()
         return tuple(cells) if all(cells) else ()
     if not isinstance(control, Choice):
         return control.isChecked()

@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from regression_studio.analysis.roc import Confusion, Ranking
+from regression_studio.data.wording import shorten
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Band, Curve, Points
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.plotting.pointer import Pointer
 from regression_studio.gui.plotting.tags import Tags
 from regression_studio.gui.theme import Theme
-from regression_studio.gui.widgets.text import shorten
 from regression_studio.study.selection import Selection
 
 _UNIT = (-0.04, 1.04)

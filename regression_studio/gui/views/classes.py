@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSlider
 
 from regression_studio.analysis.roc import Confusion, Ranking
+from regression_studio.data.wording import shorten
 from regression_studio.explain.equation import caveat
 from regression_studio.explain.numbers import DASH, number
 from regression_studio.gui.plotting.cell_grid import Cell, CellGrid
@@ -18,7 +19,7 @@ from regression_studio.gui.views.fit_scene import parts_of
 from regression_studio.gui.views.view import is_small
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import column
-from regression_studio.gui.widgets.text import describe, label, shorten
+from regression_studio.gui.widgets.text import describe, label
 from regression_studio.study.run import Frame, Run
 
 _STEPS = 100

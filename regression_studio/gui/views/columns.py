@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QToolButton
 
 from regression_studio.arrays import Floats
 from regression_studio.data.table import Column
-from regression_studio.data.wording import quoted
+from regression_studio.data.wording import quoted, shorten
 from regression_studio.explain.numbers import DASH, number
 from regression_studio.gui.plotting.cell_grid import Cell, CellGrid
 from regression_studio.gui.plotting.small_plots import SmallPlot, SmallPlots
 from regression_studio.gui.session import Session
 from regression_studio.gui.views.captioned_view import CaptionedView
 from regression_studio.gui.views.view import is_small
-from regression_studio.gui.widgets.text import describe, shorten
+from regression_studio.gui.widgets.text import describe
 from regression_studio.study.run import Run
 from regression_studio.study.survey import Survey, survey
 

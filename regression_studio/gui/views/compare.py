@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from regression_studio.analysis.timing import seconds_per_step
+from regression_studio.data.wording import shorten
 from regression_studio.explain.comparing import absence
 from regression_studio.features.design import Design
 from regression_studio.gui import pinning
@@ -18,7 +19,7 @@ from regression_studio.gui.views.race_plot import RacePlot
 from regression_studio.gui.views.view import View
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import boxed, column, row
-from regression_studio.gui.widgets.text import button, describe, label, shorten
+from regression_studio.gui.widgets.text import button, describe, label
 from regression_studio.solvers.method import StepOptions
 from regression_studio.solvers.methods import METHODS
 from regression_studio.study.comparison import why_not_on

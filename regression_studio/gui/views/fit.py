@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from regression_studio.data.wording import shorten
 from regression_studio.gui.plotting.geometry import Span, span_of
 from regression_studio.gui.session import Session
 from regression_studio.gui.views.fit_scene import FitScene, Placement, Projection, place_rows
@@ -19,7 +20,7 @@ from regression_studio.gui.views.layers.typed_example import TypedExample
 from regression_studio.gui.views.plot_view import LayeredView
 from regression_studio.gui.views.view import is_small
 from regression_studio.gui.widgets.inputs import Choice
-from regression_studio.gui.widgets.text import describe, shorten
+from regression_studio.gui.widgets.text import describe
 from regression_studio.study.run import Run
 
 LAYERS = (

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
+from regression_studio.data.wording import shorten
 from regression_studio.explain.equation import term_text, theta_names
 from regression_studio.gui.plotting.geometry import span_of
 from regression_studio.gui.plotting.legend import Look
@@ -15,7 +16,7 @@ from regression_studio.gui.session import Session
 from regression_studio.gui.views.plot_view import PlotView
 from regression_studio.gui.views.view import is_small
 from regression_studio.gui.widgets.inputs import Choice
-from regression_studio.gui.widgets.text import describe, shorten
+from regression_studio.gui.widgets.text import describe
 from regression_studio.study.run import Frame, Run
 
 _AT_ONCE = 8

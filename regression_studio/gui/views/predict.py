@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit
 
 from regression_studio.data.cells import cell_text
 from regression_studio.data.table import Column
+from regression_studio.data.wording import shorten
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import caveat, left_side
 from regression_studio.explain.numbers import number
@@ -16,7 +17,7 @@ from regression_studio.gui.session import Session
 from regression_studio.gui.views.view import View, is_small
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import column, row, scrolling
-from regression_studio.gui.widgets.text import button, describe, label, shorten
+from regression_studio.gui.widgets.text import button, describe, label
 from regression_studio.study.new_rows import source_columns
 from regression_studio.study.prediction import Prediction, predict_example
 from regression_studio.study.run import Frame, Run
@@ -69,8 +70,11 @@ class PredictView(View):
             else:
                 self._add_text_field(name, _range_of(source), typed.get(name, ""))
 
+    def entered(self) -> list[str]:
+        return [f.text().strip() if isinstance(f, QLineEdit) else f.value for f in self.fields]
+
     def show_frame(self, frame: Frame) -> None:
-        values = [f.text().strip() if isinstance(f, QLineEdit) else f.value for f in self.fields]
+        values = self.entered()
         if not all(values):
             self._show(frame, InputError("Type a value for each feature to get a prediction."))
             return

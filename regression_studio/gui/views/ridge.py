@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QToolButton
 
 from regression_studio.arrays import Floats
+from regression_studio.data.wording import shorten
 from regression_studio.explain.equation import term_text
 from regression_studio.explain.numbers import number
 from regression_studio.gui.plotting.geometry import Span, span_of
@@ -16,7 +17,7 @@ from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.plotting.pointer import Pointer
 from regression_studio.gui.session import Session
 from regression_studio.gui.views.sweep_view import SweepView
-from regression_studio.gui.widgets.text import describe, shorten
+from regression_studio.gui.widgets.text import describe
 from regression_studio.study.run import Run
 from regression_studio.study.sweeps import Curves, Sweeper
 

@@ -6,9 +6,10 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
 from regression_studio.arrays import rounded
+from regression_studio.data.wording import shorten
 from regression_studio.explain.numbers import number
 from regression_studio.gui.widgets.inputs import NumberBox
-from regression_studio.gui.widgets.text import describe, label, shorten, tooltip
+from regression_studio.gui.widgets.text import describe, label, tooltip
 from regression_studio.study.by_hand import round_up
 
 _TICKS = 1000

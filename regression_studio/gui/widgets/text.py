@@ -40,11 +40,6 @@ def tooltip(text: str) -> str:
     return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
-def shorten(text: str, length: int = 40) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= length else text[: length - 1] + "…"
-
-
 def describe(widget: W, name: str, accessible_name: str, tip: str = "") -> W:
     """Give a control its object name, its spoken name and a tooltip that teaches."""
     widget.setObjectName(name)

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from regression_studio.data.wording import shorten
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import equation_text
 from regression_studio.explain.verdict import verdict
@@ -24,7 +25,6 @@ from regression_studio.gui.plotting.marks import Curve, Points
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.views.pin_table import PinTable
 from regression_studio.gui.views.registry import view_entry
-from regression_studio.gui.widgets.text import shorten
 from regression_studio.gui.widgets.text_table import TextTable
 from regression_studio.study.run import solve
 from regression_studio.study.study import Study

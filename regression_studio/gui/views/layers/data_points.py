@@ -1,10 +1,10 @@
 """The rows: fitted ones solid and held-out ones hollow, and each class in its own shape."""
 
+from regression_studio.data.wording import shorten
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Points
 from regression_studio.gui.views.fit_scene import FitScene, Group, parts_of
 from regression_studio.gui.views.plot_view import Layer, LayeredView
-from regression_studio.gui.widgets.text import shorten
 from regression_studio.study.run import Frame
 
 _HELD_OUT_SYMBOLS = {"validation": "s", "test": "d"}

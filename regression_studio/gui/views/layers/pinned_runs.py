@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from regression_studio.arrays import Floats
+from regression_studio.data.wording import shorten
 from regression_studio.gui.pins import PinnedRun
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Curve, Points
@@ -12,7 +13,6 @@ from regression_studio.gui.plotting.pool import MarkPool
 from regression_studio.gui.views.cost_scene import CostScene
 from regression_studio.gui.views.fit_scene import FitScene
 from regression_studio.gui.views.plot_view import Layer, LayeredView
-from regression_studio.gui.widgets.text import shorten
 from regression_studio.study.comparison import frame_beside, step_beside
 from regression_studio.study.run import Frame
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QToolButton
 
+from regression_studio.data.wording import shorten
 from regression_studio.errors import InputError
 from regression_studio.gui.editing.rows import delete_selected
 from regression_studio.gui.plotting.geometry import Span, span_of
@@ -17,7 +18,7 @@ from regression_studio.gui.views.layers.selected_rows import SelectedRows
 from regression_studio.gui.views.plot_view import Layer, LayeredView
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import boxed, row
-from regression_studio.gui.widgets.text import describe, label, set_applicable, shorten
+from regression_studio.gui.widgets.text import describe, label, set_applicable
 from regression_studio.study import editing
 from regression_studio.study.placing import Placing, placing
 
