@@ -176,3 +176,12 @@ def test_the_views_survive_awkward_runs(studio, changes):
         view = studio.view(name)
         assert not view.message and not view.grab().isNull()
     assert studio["mathsSheet"].lines
+
+
+def test_no_pin_can_be_acted_on_while_nothing_is_fitted(studio):
+    studio.trigger("pinAction")
+    table = studio.view("compare").table
+    table.selectRow(1)
+    assert studio["returnToPinAction"].isEnabled()
+    studio.change(excluded=tuple(range(studio.session.study.table.row_count)))
+    assert studio.run is None and not any(action.isEnabled() for action in table.actions())

@@ -69,6 +69,8 @@ class PinTable(QTableWidget):
         self._add_actions()
         self.itemChanged.connect(self._rename)
         self.itemSelectionChanged.connect(self._enable_actions)
+        session.playback.run_changed.connect(self._empty_without_run)
+        self._enable_actions()
 
     @property
     def full_height(self) -> int:
@@ -86,6 +88,11 @@ class PinTable(QTableWidget):
             for line, entry in enumerate(entries):
                 self._fill_line(line, entry)
         self._enable_actions()
+
+    def _empty_without_run(self) -> None:
+        """Nothing refills it then, so its actions would go to pins that have moved or gone."""
+        if self._session.run is None:
+            self.fill(())
 
     def _fill_line(self, line: int, entry: Entry) -> None:
         theme, font = self._session.theme, self.font()

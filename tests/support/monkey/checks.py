@@ -52,7 +52,7 @@ _BY_PIXEL = ("landscape", "scaling", "surface")
 def check_texts(window):
     for widget in window.findChildren(QWidget):
         for text in _texts(widget) if widget.isVisible() else ():
-            if _NOT_A_NUMBER.search(text):
+            if _NOT_A_NUMBER.search(text) and not text.startswith("Your "):  # pasted homework
                 yield f"{type(widget).__name__} {widget.objectName()} shows no number: {text!r}"
             if isinstance(widget, QLabel) and "<b>x" in text and not _is_plain(widget):
                 yield f"label {widget.objectName()} takes a name for markup: {text!r}"
