@@ -25,6 +25,7 @@ from regression_studio.gui.plotting.marks import Curve, Points
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.views.pin_table import PinTable
 from regression_studio.gui.views.registry import view_entry
+from regression_studio.gui.views.view import View
 from regression_studio.gui.widgets.text_table import TextTable
 from regression_studio.study.run import solve
 from regression_studio.study.study import Study
@@ -117,7 +118,8 @@ def _check_run(run, fresh):
     """Reused work rounds otherwise, which an unstable descent magnifies: so the first steps."""
     if (run.settings, run.problem.term_names) != (fresh.settings, fresh.problem.term_names):
         yield "the run has other settings or terms than a fresh one"
-    steps = min(run.last_step, fresh.last_step, 3) + 1
+    most = 1 if run.method.name == "adam" else 3  # Adam scales up a gradient that is all rounding
+    steps = min(run.last_step, fresh.last_step, most) + 1
     ours, theirs = ([*r.costs[:steps], r.optimal_cost or 0, r.alpha or 0] for r in (run, fresh))
     if run.at_optimum or fresh.at_optimum:
         ours, theirs = [*ours, run.final.cost], [*theirs, fresh.final.cost]
@@ -203,18 +205,24 @@ def _twin_of(window, view):
 
 
 def _copy_choices(view, twin):
+    for inner in zip(*(each.findChildren(View) for each in (view, twin)), strict=False):
+        for kind in (QAction, QComboBox):  # the controls of a view within a view have no names
+            _copy_pairs(*(each.findChildren(kind) for each in inner))
     names = {control.objectName() for control in view.findChildren(QObject)}
     for name in sorted(name for name in names if name[:3] not in ("", "qt_")):
-        pairs = zip(*(each.findChildren(QObject, name) for each in (view, twin)), strict=False)
-        for control, other in pairs:
-            if isinstance(other, QComboBox):
-                other.setCurrentIndex(other.findText(control.currentText()))
-            elif isinstance(other, QSpinBox):
-                other.setValue(control.value())
-            elif name == "predictField":
-                other.setText(control.text())
-            elif isinstance(other, QAction | QAbstractButton) and other.isCheckable():
-                other.setChecked(control.isChecked())
+        _copy_pairs(*(each.findChildren(QObject, name) for each in (view, twin)))
+
+
+def _copy_pairs(controls, others):
+    for control, other in zip(controls, others, strict=False):
+        if isinstance(other, QComboBox):
+            other.setCurrentIndex(other.findText(control.currentText()))
+        elif isinstance(other, QSpinBox):
+            other.setValue(control.value())
+        elif other.objectName() == "predictField":
+            other.setText(control.text())
+        elif isinstance(other, QAction | QAbstractButton) and other.isCheckable():
+            other.setChecked(control.isChecked())
 
 
 def _differences(name, view, twin):
