@@ -168,13 +168,13 @@ class Monkey:
         dialog.done(QDialog.DialogCode.Rejected if cancel else QDialog.DialogCode.Accepted)
 
     def _settle(self):
-        """Playback is hurried, and work that is meant to take long is cancelled."""
+        """Playback is hurried. In a race, work that is meant to take long is cancelled."""
         session, began = self.window.session, time.monotonic()
 
         def settled():
             if session.playback.playing:
                 session.playback.speed *= 4
-            if self._is_lengthy() and time.monotonic() - began > 0.3 * self.racing:
+            if self.racing and self._is_lengthy() and time.monotonic() - began > 0.3:
                 self.tally["cancelled"] += 1
                 session.cancel()
             return self.window.is_settled() or not self.window.isVisible()
