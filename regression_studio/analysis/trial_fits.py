@@ -13,7 +13,7 @@ from regression_studio.solvers.newton import newton_step
 from regression_studio.solvers.problem import Problem
 
 SEPARATED = "the classes are separated"
-TOO_FLAT = "the minimum is too flat to find"
+TOO_FLAT = "the minimum cannot be found accurately"
 TOO_LARGE = "the numbers are too large to represent"
 
 _LEAST_SLACK = 1e-6  # dividing by less than this would cost more than six digits

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regression_studio.arrays import Floats
+from regression_studio.arrays import Floats, Ints
 from regression_studio.errors import InputError
 from regression_studio.features.basis import Basis, good_basis
 from regression_studio.features.expansion import Expansion
@@ -95,6 +95,14 @@ class Design:
     @lazy
     def independence(self) -> Independence:
         return find_independence(self.reduction, self._offset_ratios())
+
+    @lazy
+    def rounded_dependents(self) -> Ints:
+        """The terms in dependencies that hold to rounding, not for want of rows or values."""
+        null_space = self.independence.null_space
+        if not null_space.size or self.independence.rank == len(self.data):
+            return np.arange(0)
+        return np.flatnonzero(null_space[:, np.count_nonzero(null_space, axis=0) > 1].any(axis=1))
 
     def _offset_ratios(self) -> Floats:
         lengths = nonzero(norms(self.reduction.matrix[:, self.linear_terms]))

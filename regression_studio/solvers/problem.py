@@ -233,6 +233,7 @@ class Problem:
             ridge = None if weights is None else (self.scaling, weights)
             solution, squares = refine(design, triangle, beta, ridge)
         if self._least_norm is not None:
+            self._least_norm.check(solution[0])
             solution = add(solution, (self._least_norm.shift(solution[0]), zeros))
         return *solution, squares
 
@@ -240,6 +241,8 @@ class Problem:
         if self.separation:
             return None
         point, cost = self.newton_search.steps[-1]
+        if self._least_norm is not None:
+            self._least_norm.check(self.workspace.to_beta @ point)
         return Optimum(self.beta_at(point), cost)
 
     @lazy

@@ -16,13 +16,16 @@ from regression_studio.progress import checkpoint
 _MOST_TERMS = 48
 _FLOATS_COPE = 12  # orders of magnitude
 _SPARE_DIGITS = 60
+_MOST_CANCELLATION = 1e8
 
 _decimals = np.vectorize(Decimal, otypes=[object])
 
 
 def solve_unscaled(design: Design, ridge: Floats | None) -> tuple[Floats, Floats] | None:
     """θ and β, or None where floats do as well or the model is too large."""
-    if design.term_count > _MOST_TERMS or (ridge is None and not _is_exactly_singular(design)):
+    if design.term_count > _MOST_TERMS or design.rounded_dependents.size:
+        return None  # long decimals would magnify the rounding in such a dependency
+    if ridge is None and design.independence.rank == design.term_count:
         return None
     to_beta = Expansion(design.raw_basis, design.basis).decimals()
     exponents = [weight.adjusted() for weight in to_beta.flat if weight]
@@ -38,16 +41,12 @@ def solve_unscaled(design: Design, ridge: Floats | None) -> tuple[Floats, Floats
             matrix = _decimals(design.reduction.matrix) @ to_beta
             system = matrix.T @ matrix + _decimals(np.diag(ridge))
             theta = _eliminate(system, _decimals(design.reduction.target) @ matrix)
-        return theta.astype(float), (to_beta @ theta).astype(float)
-
-
-def _is_exactly_singular(design: Design) -> bool:
-    """By too few rows or distinct values; a rounded dependency's noise would be magnified."""
-    null_space = design.independence.null_space
-    too_few = design.independence.rank == len(design.data)
-    return bool(null_space.size) and (
-        too_few or np.count_nonzero(null_space) == null_space.shape[1]
-    )
+        beta = (to_beta @ theta).astype(float)
+    # With few rows a rounded dependency goes unnoticed, until it shows as terms that cancel.
+    cancelling = np.linalg.norm(abs(design.reduction.matrix) @ abs(beta))
+    if not cancelling <= _MOST_CANCELLATION * np.linalg.norm(design.reduction.target):
+        return None
+    return theta.astype(float), beta
 
 
 def _independent_lines(design: Design) -> tuple[np.ndarray, np.ndarray]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regression_studio.arrays import Floats
+from regression_studio.arrays import EPSILON, Floats
+from regression_studio.errors import InputError
 from regression_studio.features.design import Design
 from regression_studio.features.expansion import dense
 from regression_studio.features.linalg import nonzero, norms, without_noise
@@ -15,6 +16,8 @@ from regression_studio.lazy import lazy
 from regression_studio.progress import checkpoint
 
 _WELL_CONDITIONED = 1e3
+_ROUNDING_SHARE = 0.01
+_HARMLESS_SHIFT = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +64,14 @@ def _with_ridge(design: Design, scaling: Scaling, ridge: float) -> Workspace:
     from scipy.linalg import qr
 
     checkpoint("Solving")
+    if (dependent := design.rounded_dependents).size:
+        sizes = norms(scaling.factor[:, dependent])
+        if EPSILON * sizes.max() > _ROUNDING_SHARE * math.sqrt(ridge):
+            raise InputError(
+                f"“{design.term_names[dependent[sizes.argmax()]]}” depends on other terms, and is "
+                "so large that its rounding errors outweigh the ridge penalty. Scale the features, "
+                "raise λ, or drop one of the dependent columns."
+            )
     first, centred = int(design.intercept), design.reduction.centred
     penalty = math.sqrt(ridge) * dense(scaling.to_theta)[first:, first:]
     units = nonzero(norms(centred[:, :-1]))
@@ -88,10 +99,20 @@ class LeastNorm:
             self._to_theta @ null_space, abs(self._to_theta) @ abs(null_space), noise
         )
         self._by_size = np.argsort(-abs(moves).max(axis=1), kind="stable")
-        self._rotation, self._upper, order = qr(
-            moves[self._by_size], mode="economic", pivoting=True
-        )
-        self._null_space = null_space[:, order]
+        rotation, upper, order = qr(moves[self._by_size], mode="economic", pivoting=True)
+        count = np.count_nonzero(upper.diagonal())  # rounding can hide a direction's effect on θ
+        self._rotation, self._upper = rotation[:, :count], upper[:count, :count]
+        self._null_space = null_space[:, order[:count]]
+        self._factor = design.reduction.matrix
+
+    def check(self, beta: Floats) -> None:
+        """Refuse if the shift is so large that rounding makes it alter the predictions."""
+        change, size = (np.linalg.norm(self._factor @ each) for each in (self.shift(beta), beta))
+        if not change <= _HARMLESS_SHIFT * size:
+            raise InputError(
+                "XᵀX is singular, and its terms differ too much in size for the θ of least norm to "
+                "be found. Scale the features before taking powers, or use fewer terms."
+            )
 
     def shift(self, beta: Floats) -> Floats:
         """What to add to β, or to each column of an array of them."""

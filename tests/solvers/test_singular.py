@@ -144,3 +144,44 @@ def test_a_dependency_too_large_to_write_down_is_not_blamed_on_the_rows():
     table["x1"][3] = 1e300
     text = " ".join(note.text for note in notes(rs.fit(table, degree=3).run))
     assert "singular" in text and "nan" not in text and "more terms" not in text
+
+
+def twins():
+    x = np.random.default_rng(0).integers(600, 4000, 30).astype(float)
+    return {"x": x, "twice": 2 * x, "y": 0.13 * x + linear_table(rows=30, noise=30)["y"]}
+
+
+@pytest.mark.parametrize("degree", [1, 2, 3])
+def test_unscaled_ridge_on_dependent_columns(degree):
+    shape = {"degree": degree, "ridge": 1.0, "scaling": "none"}
+    theta, cost, _ = exact.least_squares(twins(), **shape)
+    fit = rs.fit(twins(), **shape)
+    assert np.linalg.norm(fit.theta - theta) < 1e-10 * np.linalg.norm(theta)
+    assert_allclose(fit.cost, cost, rtol=1e-10)
+
+
+@pytest.mark.parametrize("degree", [5, 12])
+def test_ridge_that_rounding_would_outweigh_is_refused(degree):
+    with pytest.raises(rs.InputError, match="outweigh the ridge penalty"):
+        rs.fit(twins(), degree=degree, ridge=1.0, scaling="none")
+    assert rs.fit(twins(), degree=degree, ridge=1.0).status == "solved"
+
+
+@pytest.mark.parametrize("degree", [3, 6])
+def test_least_norm_on_few_unscaled_dates_never_alters_the_fit(degree):
+    random = np.random.default_rng(1)
+    for rows in range(4, 14):
+        day = 2020 + np.arange(rows) % 5 * 17 / 366
+        table = {
+            "day": day,
+            "next": day + 1,
+            "b": random.normal(size=rows),
+            "y": random.normal(size=rows),
+        }
+        options = {"degree": degree, "interactions": True}
+        try:
+            unscaled = rs.fit(table, scaling="none", **options).predict(table)
+        except rs.InputError as refusal:
+            assert "Scale the features" in str(refusal)
+        else:
+            assert_allclose(unscaled, rs.fit(table, **options).predict(table), atol=1e-5)
