@@ -3,7 +3,7 @@ import time
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from regression_studio.analysis import timing
 from regression_studio.gui.views.layers.pinned_runs import PinnedCosts, PinnedFits
@@ -185,3 +185,14 @@ def test_no_pin_can_be_acted_on_while_nothing_is_fitted(studio):
     assert studio["returnToPinAction"].isEnabled()
     studio.change(excluded=tuple(range(studio.session.study.table.row_count)))
     assert studio.run is None and not any(action.isEnabled() for action in table.actions())
+
+
+def test_costs_beyond_any_axis_are_left_off_the_race_plot(studio):
+    studio.open_columns(x=[1, 2, 3, 4], y=[1e100, 3e100, 2e100, 5e100])
+    studio.change(method="gd")
+    view = studio.view("compare")
+    for box in view.findChildren(QComboBox):
+        for position in reversed(range(box.count())):
+            box.setCurrentIndex(position)
+            studio.settle()
+    assert not studio.session.messages.faults

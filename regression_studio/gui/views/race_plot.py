@@ -66,7 +66,7 @@ class RacePlot(Plot):
             entries, self.curves, self.ends, places, heights, strict=True
         ):
             curve.draw(x, y)
-            last = np.flatnonzero(y <= self.y_span[1])[-1]
+            last = np.flatnonzero(y <= self.y_span[1])[-1:]  # none, if no axis reaches its costs
             end.draw(x[last], y[last], entry.name)
 
 
