@@ -292,3 +292,14 @@ def test_the_history_keeps_within_its_memory(monkeypatch):
     for degree in range(2, 12):
         document.change("Degree", degree=degree)
     assert len(document.state.undo) == 14
+
+
+def test_pasting_into_an_empty_table_that_is_sorted(studio):
+    studio.session.document.open(Study(Table(tuple(Column(name, np.empty(0)) for name in "xy"))))
+    table = studio["dataTable"]
+    table.sort_by("x")
+    studio.settle()
+    QGuiApplication.clipboard().setText("1\t2")
+    table.setFocus()
+    studio.trigger("pasteAction")
+    assert [list(column.values) for column in studio.session.study.table.columns] == [[1], [2]]

@@ -78,7 +78,8 @@ class TableModel(QAbstractTableModel):
         self.endResetModel()
 
     def row_at(self, line: int) -> int:
-        return line if self.order is None else int(self.order[line])
+        """A line past the end, such as the first of an empty table, is the row to be added."""
+        return line if self.order is None or line >= len(self.order) else int(self.order[line])
 
     def line_of(self, row: int) -> int:
         return row if self.order is None else int(np.argmax(self.order == row))

@@ -167,7 +167,8 @@ def _follows_the_run_alone(window, view):
     stopped = session.outcome.cancelled or view.message == "Cancelled."
     if session.run is None or session.playback.held or stopped or view.name in _OWN_SUBJECT:
         return False
-    axes_kept = any(each.isChecked() for each in view.findChildren(QWidget, "editPointsButton"))
+    buttons = view.findChildren(QAbstractButton)  # by text: in a view within a view it has no name
+    axes_kept = any(each.isChecked() and each.text() == "Edit points" for each in buttons)
     axes_kept |= view.name == "fit" and session.shared.prediction.value is not None
     marks_added = session.study.table.name == "generated" or any(
         dialog.isVisible() for dialog in window.findChildren(SideDialog)
