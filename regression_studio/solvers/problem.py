@@ -25,7 +25,7 @@ from regression_studio.solvers.method import StepOptions
 from regression_studio.solvers.newton import newton
 from regression_studio.solvers.normal_equation import solve_wide
 from regression_studio.solvers.refinement import is_small, needs_refinement, refine
-from regression_studio.solvers.unscaled import solve_unscaled
+from regression_studio.solvers.unscaled import BEYOND_FLOATS, solve_unscaled
 from regression_studio.solvers.workspace import LeastNorm, Workspace
 
 # Newton needs under ten steps on most data, and never ends on separated classes.
@@ -198,8 +198,16 @@ class Problem:
         """None when the classes are separated."""
         if self.scaling_kind == "none" or self.powers == "raw":
             self.design.check_raw_powers()
-        with np.errstate(all="ignore"):
-            return self._logistic_optimum() if self.logistic else self._linear_optimum()
+        try:
+            with np.errstate(all="ignore"):
+                best = self._logistic_optimum() if self.logistic else self._linear_optimum()
+        except np.linalg.LinAlgError:
+            raise InputError(BEYOND_FLOATS) from None
+        # No true minimum costs more than θ = 0 does.
+        ceiling = self.cost_at_zero * (1 + 1e-9)
+        if best is not None and not (best.cost <= ceiling and np.isfinite(best.beta).all()):
+            raise InputError(BEYOND_FLOATS)
+        return best
 
     @lazy
     def _wide_theta(self) -> Floats | None:

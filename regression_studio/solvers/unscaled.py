@@ -9,9 +9,15 @@ from decimal import Context, Decimal, localcontext
 import numpy as np
 
 from regression_studio.arrays import Floats
+from regression_studio.errors import InputError
 from regression_studio.features.design import Design
 from regression_studio.features.expansion import Expansion
 from regression_studio.progress import checkpoint
+
+BEYOND_FLOATS = (
+    "These terms differ too much in size for the fit to be computed. Scale the features before "
+    "taking powers, or use fewer terms."
+)
 
 _MOST_TERMS = 48
 _FLOATS_COPE = 12  # orders of magnitude
@@ -45,6 +51,8 @@ def solve_unscaled(design: Design, ridge: Floats | None) -> tuple[Floats, Floats
     # With few rows a rounded dependency goes unnoticed, until it shows as terms that cancel.
     cancelling = np.linalg.norm(abs(design.reduction.matrix) @ abs(beta))
     if not cancelling <= _MOST_CANCELLATION * np.linalg.norm(design.reduction.target):
+        if ridge is not None:
+            raise InputError(BEYOND_FLOATS)
         return None
     return theta.astype(float), beta
 

@@ -78,7 +78,7 @@ def _with_ridge(design: Design, scaling: Scaling, ridge: float) -> Workspace:
     stacked = np.vstack([centred[:, :-1], penalty]) / units
     # Large lines first, with pivoting, keeps the small ones accurate however λ is scaled.
     by_size = np.argsort(-abs(stacked).max(axis=1), kind="stable")
-    rotation, upper, kept = qr(stacked[by_size], mode="economic", pivoting=True)
+    rotation, upper, kept = qr(stacked[by_size], mode="economic", pivoting=True, check_finite=False)
     rotation = rotation[np.argsort(by_size)]
     target = centred[:, -1] @ rotation[: len(centred)]
     triangle = with_intercept(design.reduction, kept, upper * units[kept], target)
@@ -99,7 +99,9 @@ class LeastNorm:
             self._to_theta @ null_space, abs(self._to_theta) @ abs(null_space), noise
         )
         self._by_size = np.argsort(-abs(moves).max(axis=1), kind="stable")
-        rotation, upper, order = qr(moves[self._by_size], mode="economic", pivoting=True)
+        rotation, upper, order = qr(
+            moves[self._by_size], mode="economic", pivoting=True, check_finite=False
+        )
         count = np.count_nonzero(upper.diagonal())  # rounding can hide a direction's effect on θ
         self._rotation, self._upper = rotation[:, :count], upper[:count, :count]
         self._null_space = null_space[:, order[:count]]
@@ -119,4 +121,5 @@ class LeastNorm:
         from scipy.linalg import solve_triangular
 
         theta = (self._to_theta @ beta)[self._by_size]
-        return -self._null_space @ solve_triangular(self._upper, self._rotation.T @ theta)
+        amounts = solve_triangular(self._upper, self._rotation.T @ theta, check_finite=False)
+        return -self._null_space @ amounts

@@ -76,3 +76,20 @@ def check(seed):
 @pytest.mark.parametrize("batch", range(8))
 def test_awkward_studies(batch):
     assert any([check(seed) for seed in range(50 * batch, 50 * batch + 50)])  # noqa: C419
+
+
+@pytest.mark.parametrize("ridge", [0, 1e-12, 1])
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("rows", [3, 5, 30])
+def test_raw_powers_at_the_edge_of_floats(rows, intercept, ridge):
+    a, b, y = np.random.default_rng(rows).normal(size=(3, rows))
+    table = {"tiny": a * 1e-150, "far": 1e9 + b, "twice": 2e9 + 2 * b, "y": y * 1e100}
+    for features in (["tiny", "far"], ["far"], ["far", "twice"]):
+        for degree in (1, 2, 9, 20):
+            options = {"degree": degree, "intercept": intercept, "ridge": ridge, "scaling": "none"}
+            try:
+                fit = rs.fit(table, features=features, **options)
+            except rs.InputError as refusal:
+                assert "Scale the features" in str(refusal)
+            else:
+                assert 0 <= fit.cost <= fit.run.problem.cost_at_zero * (1 + 1e-9)
