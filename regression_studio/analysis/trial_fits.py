@@ -39,7 +39,7 @@ def try_fit(problem: Problem, near: Floats | None = None) -> Trial:
     """`near` is the β of a similar problem, perhaps of a lower degree, to start Newton from."""
     try:
         beta = _logistic(problem, near) if problem.logistic else _linear(problem)
-    except InputError:
+    except (InputError, np.linalg.LinAlgError):
         return Trial(None, TOO_FLAT)
     if beta is None or not np.isfinite(beta).all():
         return Trial(None, SEPARATED if beta is None else TOO_LARGE)

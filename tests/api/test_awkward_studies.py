@@ -93,3 +93,12 @@ def test_raw_powers_at_the_edge_of_floats(rows, intercept, ridge):
                 assert "Scale the features" in str(refusal)
             else:
                 assert 0 <= fit.cost <= fit.run.problem.cost_at_zero * (1 + 1e-9)
+
+
+@pytest.mark.parametrize("ridge", [1e-12, 1e12])
+def test_a_sweep_at_the_edge_of_floats_leaves_gaps(ridge):
+    a, b, y = np.random.default_rng(0).normal(size=(3, 30))
+    table = {"tiny": a * 1e-150, "far": 1e9 + b, "y": y * 1e100}
+    found = rs.sweep(table, max_degree=6, scaling="none", ridge=ridge, interactions=True)
+    assert found.validation_cost[0] > 0
+    assert found.validation_cost[-1] is None
