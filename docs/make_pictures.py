@@ -15,11 +15,11 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
-from regression_studio.gui.features.lessons import Lessons
 from regression_studio.gui.launch import wait_until_settled
+from regression_studio.gui.lessons.menu import Lessons
 from regression_studio.gui.main_window import MainWindow
-from regression_studio.gui.pinning import try_rates
 from regression_studio.gui.preferences import HOME_VARIABLE
+from regression_studio.gui.session.pinning import try_rates
 from regression_studio.lessons.names import find_lesson
 from regression_studio.study.samples import sample_study
 from regression_studio.study.study import Study

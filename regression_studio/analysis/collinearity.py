@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_studio.arrays import Floats
-from regression_studio.features.expansion import Expansion
-from regression_studio.features.linalg import nonzero, norms, triangular_factor, without_noise
+from regression_studio.design.expansion import Expansion
+from regression_studio.design.linalg import nonzero, norms, triangular_factor, without_noise
 from regression_studio.lazy import lazy
-from regression_studio.solvers.problem import Problem
+from regression_studio.problem.problem import Problem
 
 MOST_NAMED = 5
 _NEARLY = 0.1  # the share of a term's spread that others leave unexplained: a VIF of 100

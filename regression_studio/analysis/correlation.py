@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
-from regression_studio.features.basis import block_rows
+from regression_studio.design.basis import block_rows
 from regression_studio.progress import checkpoint
 
 _TASK = "Correlating the columns"

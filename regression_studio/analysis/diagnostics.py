@@ -6,9 +6,9 @@ import numpy as np
 
 from regression_studio.arrays import EPSILON, Floats, Ints
 from regression_studio.costs.logistic import log_losses, sigmoid
-from regression_studio.features.design import Design
-from regression_studio.features.rows import Observations
-from regression_studio.solvers.problem import Problem
+from regression_studio.design.design import Design
+from regression_studio.design.rows import Observations
+from regression_studio.problem.problem import Problem
 
 _FULL_LEVERAGE = 1 - 1e-10
 _TAIL = 200

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
+from regression_studio.design.basis import Basis
+from regression_studio.design.design import Design
+from regression_studio.design.reduction import Reduction, merge, reduce_rows
+from regression_studio.design.rows import Observations, Rows, Variable
 from regression_studio.errors import InputError
-from regression_studio.features.basis import Basis
-from regression_studio.features.design import Design
-from regression_studio.features.reduction import Reduction, merge, reduce_rows
-from regression_studio.features.rows import Observations, Rows, Variable
 from regression_studio.lazy import lazy
 from regression_studio.progress import checkpoint
 

@@ -8,10 +8,10 @@ import numpy as np
 from regression_studio.analysis.classification import accuracy, area_under_curve
 from regression_studio.arrays import EPSILON, Bools, Floats
 from regression_studio.costs.logistic import sigmoid
-from regression_studio.features.linalg import norms
-from regression_studio.features.rows import Rows
+from regression_studio.design.linalg import norms
+from regression_studio.design.rows import Rows
 from regression_studio.lazy import lazy
-from regression_studio.solvers.problem import Problem
+from regression_studio.problem.problem import Problem
 
 _UPPER_TAIL = 0.975
 

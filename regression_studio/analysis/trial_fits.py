@@ -7,10 +7,10 @@ import numpy as np
 
 from regression_studio.analysis.diagnostics import residuals, whitened_squares
 from regression_studio.arrays import Floats
+from regression_studio.design.reduction import Reduction
 from regression_studio.errors import InputError
-from regression_studio.features.reduction import Reduction
+from regression_studio.problem.problem import Problem
 from regression_studio.solvers.newton import newton_step
-from regression_studio.solvers.problem import Problem
 
 SEPARATED = "the classes are separated"
 TOO_FLAT = "the minimum cannot be found accurately"

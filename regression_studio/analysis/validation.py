@@ -17,10 +17,10 @@ from regression_studio.analysis.trial_fits import (
     try_fit,
 )
 from regression_studio.arrays import Floats, Ints, finite_or_none
-from regression_studio.features.design import Design
-from regression_studio.features.rows import Observations
+from regression_studio.design.design import Design
+from regression_studio.design.rows import Observations
+from regression_studio.problem.problem import Problem
 from regression_studio.progress import checkpoint, watched_by
-from regression_studio.solvers.problem import Problem
 
 Pose = Callable[[Design], Problem]
 """Gives a design its model, scaling and penalty."""

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from regression_studio.data.memory import table_from
 from regression_studio.data.options import ReadOptions
+from regression_studio.data.reading.memory import table_from
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
 from regression_studio.study.settings import THETA_SETTINGS

@@ -5,7 +5,6 @@ from typing import Any, get_args
 
 from regression_studio.api.inputs import study_from
 from regression_studio.arrays import Ints
-from regression_studio.data.wording import counted
 from regression_studio.errors import InputError
 from regression_studio.explain.fit_quality import gaps, judgement, scored_on, singularities
 from regression_studio.explain.notes import left_out_sentence
@@ -13,6 +12,7 @@ from regression_studio.study.roles import Role
 from regression_studio.study.selection import Selection
 from regression_studio.study.study import Study
 from regression_studio.study.sweeps import DEFAULT_MAX_DEGREE, Curves, Sweeper, Varied
+from regression_studio.text.phrases import counted
 
 _KEYS = ("training_cost", "validation_cost", "validation_sd")
 _OWN_KEYS = {

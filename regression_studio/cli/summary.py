@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from regression_studio.analysis.summary import summarise
 from regression_studio.api import Fit
-from regression_studio.data.wording import counted
 from regression_studio.explain.coefficients import coefficient_columns
 from regression_studio.explain.equation import caveat, equation_text, left_side
-from regression_studio.explain.numbers import number
 from regression_studio.study.run import Run
+from regression_studio.text.numbers import number
+from regression_studio.text.phrases import counted
 
 _DIGITS = 6
 

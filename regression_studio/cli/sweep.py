@@ -36,9 +36,9 @@ def run(options: dict[str, Any]) -> int:
 
 def _summary(result: "Sweep") -> str:
     from regression_studio.cli.summary import aligned
-    from regression_studio.data.wording import counted, quoted
     from regression_studio.explain.fit_quality import scored_on
-    from regression_studio.explain.numbers import number
+    from regression_studio.text.numbers import number
+    from regression_studio.text.phrases import counted, quoted
 
     curves = result.curves
     columns = {"Training J": result.training_cost, "Validation J": result.validation_cost}

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_studio.arrays import Floats
-from regression_studio.features.linalg import norms
-from regression_studio.features.scaling import Scaling
+from regression_studio.design.linalg import norms
+from regression_studio.design.scaling import Scaling
 from regression_studio.lazy import lazy
 
 _LARGEST_DIRECT = 300

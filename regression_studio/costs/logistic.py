@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
-from regression_studio.features.mapped import MappedTerms
+from regression_studio.design.mapped import MappedTerms
 from regression_studio.lazy import lazy
 from regression_studio.progress import checkpoint
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
-from regression_studio.features.design import Design
+from regression_studio.design.design import Design
 from regression_studio.progress import checkpoint
 
 _TASK = "Checking whether the classes overlap"

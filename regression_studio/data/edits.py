@@ -11,10 +11,10 @@ import numpy as np
 
 from regression_studio.arrays import Ints
 from regression_studio.data.cells import is_missing, parse_value
-from regression_studio.data.columns import column_from_texts
-from regression_studio.data.labels import is_missing_label, without_unused_levels
 from regression_studio.data.names import check_width, tidy_name
-from regression_studio.data.rows import split_rows
+from regression_studio.data.reading.columns import column_from_texts
+from regression_studio.data.reading.labels import is_missing_label, without_unused_levels
+from regression_studio.data.reading.rows import split_rows
 from regression_studio.data.table import Column, Kind, Table, label_key
 from regression_studio.errors import InputError
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from regression_studio.data.wording import Notes
 from regression_studio.errors import InputError
 from regression_studio.limits import MAX_COLUMNS
+from regression_studio.text.phrases import Notes
 
 
 def check_width(count: int) -> None:

@@ -10,9 +10,9 @@ from unicodedata import normalize
 import numpy as np
 
 from regression_studio.arrays import Floats
-from regression_studio.data.wording import first_few
 from regression_studio.errors import InputError
 from regression_studio.lazy import lazy
+from regression_studio.text.phrases import first_few
 
 Kind = Literal["number", "date", "text"]
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from regression_studio.analysis.inference import OUT_OF_RANGE, UNIDENTIFIED
 from regression_studio.arrays import Floats
-from regression_studio.explain.numbers import DASH, exact, number, p_value
 from regression_studio.study.run import Run
+from regression_studio.text.numbers import DASH, exact, number, p_value
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,9 +2,9 @@
 
 from regression_studio.data.dates import date_text
 from regression_studio.data.table import Column
-from regression_studio.data.wording import counted, listed
-from regression_studio.explain.numbers import number
 from regression_studio.study.settings import Comparison, Condition
+from regression_studio.text.numbers import number
+from regression_studio.text.phrases import counted, listed
 
 SIGNS: dict[Comparison, str] = {">": ">", ">=": "≥", "<": "<", "<=": "≤", "=": "=", "!=": "≠"}
 

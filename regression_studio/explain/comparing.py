@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import product
 
-from regression_studio.analysis.timing import TIMED_METHODS, Timing
-from regression_studio.data.wording import counted
-from regression_studio.explain.numbers import number
 from regression_studio.explain.verdict import distance_from_minimum
-from regression_studio.study.comparison import PLOTS, why_not_on
+from regression_studio.scenes.comparison import PLOTS, why_not_on
+from regression_studio.scenes.timing import TIMED_METHODS, Timing
 from regression_studio.study.run import Frame, Run
+from regression_studio.text.numbers import number
+from regression_studio.text.phrases import counted
 
 _UNITS = ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"))
 _CLEAR_LEAD = 1.15

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from regression_studio.explain.numbers import exact, latex_number, number, subscript, superscript
-from regression_studio.features.design import Design
-from regression_studio.features.terms import Term
+from regression_studio.design.design import Design
+from regression_studio.design.terms import Term
 from regression_studio.study.frame import Frame
 from regression_studio.study.run import Run
+from regression_studio.text.numbers import exact, latex_number, number, subscript, superscript
 
 SHOWN_DIGITS = 4
 UNWRITABLE = "The equation cannot be written in these units: a coefficient is out of range."

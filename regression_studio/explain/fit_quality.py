@@ -5,9 +5,9 @@ from itertools import groupby
 
 from regression_studio.analysis.trial_fits import SEPARATED
 from regression_studio.analysis.validation import Score
-from regression_studio.data.wording import counted
-from regression_studio.explain.numbers import exact, number
 from regression_studio.study.sweeps import Curves
+from regression_studio.text.numbers import exact, number
+from regression_studio.text.phrases import counted
 
 # Shares of a cost that count as a difference: with folds to judge the noise by, and without.
 _LEAST_SHARE, _SHARE_WITHOUT_FOLDS = 0.01, 0.05

@@ -2,16 +2,16 @@
 
 import math
 
-from regression_studio.analysis.conditioning import LARGEST_KNOWN
-from regression_studio.analysis.terrain import Terrain
 from regression_studio.arrays import rounded
 from regression_studio.explain.equation import theta_names
-from regression_studio.explain.numbers import number
-from regression_studio.solvers.problem import Problem
-from regression_studio.study.landscape import Landscape
+from regression_studio.problem.problem import Problem
+from regression_studio.scenes.conditioning import LARGEST_KNOWN
+from regression_studio.scenes.landscape import Landscape
+from regression_studio.scenes.scaling_trial import Trial
+from regression_studio.scenes.step_pictures import NewtonLine, Slice
+from regression_studio.scenes.terrain import Terrain
 from regression_studio.study.run import Run
-from regression_studio.study.scaling_trial import Trial
-from regression_studio.study.step_pictures import NewtonLine, Slice
+from regression_studio.text.numbers import number
 
 
 def theta_titles(run: Run) -> list[str]:

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from regression_studio.data.wording import counted, quoted
 from regression_studio.explain.equation import left_side, term_text, theta_names
-from regression_studio.explain.latex import column, kept, matrix, scalar, vector
-from regression_studio.explain.numbers import number
 from regression_studio.explain.updates import UPDATES
 from regression_studio.explain.worked import Line, T
-from regression_studio.study import step_numbers
+from regression_studio.scenes import step_numbers
 from regression_studio.study.frame import Frame
 from regression_studio.study.run import Run
+from regression_studio.text.latex import column, kept, matrix, scalar, vector
+from regression_studio.text.numbers import number
+from regression_studio.text.phrases import counted, quoted
 
 _SUM = r"\sum_{i=1}^{m}"
 _H, _Y = r"h_\theta(x^{(i)})", "y^{(i)}"

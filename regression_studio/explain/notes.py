@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_studio.analysis.collinearity import Dependency
-from regression_studio.data.wording import counted, listed, quoted
+from regression_studio.design.terms import degree_of
 from regression_studio.explain.equation import (
     SHOWN_DIGITS,
     UNWRITABLE,
@@ -14,11 +14,11 @@ from regression_studio.explain.equation import (
     term_text,
     weighted_sum,
 )
-from regression_studio.explain.numbers import number
 from regression_studio.explain.verdict import ADD_RIDGE, Fix
-from regression_studio.features.terms import degree_of
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run
+from regression_studio.text.numbers import number
+from regression_studio.text.phrases import counted, listed, quoted
 
 _MOST_TERMS_WRITTEN = 8
 

@@ -1,7 +1,7 @@
 """Words for the playground of functions."""
 
-from regression_studio.explain.numbers import number
-from regression_studio.study.playground import Walk
+from regression_studio.scenes.playground import Walk
+from regression_studio.text.numbers import number
 
 CONVEX = "Linear and logistic costs are convex: no local minima."
 CONVEX_AT_LENGTH = (

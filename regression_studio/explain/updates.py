@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from regression_studio.arrays import Floats
-from regression_studio.data.wording import counted
-from regression_studio.explain.latex import kept, matrix, scalar, vector
-from regression_studio.explain.numbers import number
 from regression_studio.explain.worked import Line, T
+from regression_studio.scenes import step_numbers
 from regression_studio.solvers import adam, momentum, stochastic
-from regression_studio.study import step_numbers
 from regression_studio.study.frame import Frame
+from regression_studio.text.latex import kept, matrix, scalar, vector
+from regression_studio.text.numbers import number
+from regression_studio.text.phrases import counted
 
 _THETA = r"\theta \leftarrow \theta"
 _MOST_ROWS_NAMED = 10

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from regression_studio.costs.separation import Separation
-from regression_studio.data.wording import counted, listed
-from regression_studio.explain.numbers import number, percent
 from regression_studio.limits import MAX_ITERATIONS
 from regression_studio.study.run import Run
 from regression_studio.study.settings import DEFAULT_TOLERANCE
+from regression_studio.text.numbers import number, percent
+from regression_studio.text.phrases import counted, listed
 
 Level = Literal["good", "warning", "bad", "working"]
 

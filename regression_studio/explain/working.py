@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from regression_studio.data.wording import listed, quoted
+from regression_studio.design.terms import degree_of
 from regression_studio.explain.equation import left_side, term_text, theta_names, weighted_sum
-from regression_studio.explain.numbers import number, subscript, superscript
-from regression_studio.features.terms import degree_of
 from regression_studio.study.frame import Frame
 from regression_studio.study.prediction import Prediction
 from regression_studio.study.run import Run
+from regression_studio.text.numbers import number, subscript, superscript
+from regression_studio.text.phrases import listed, quoted
 
 _DIGITS = 5
 _MOST_LINES = 12

@@ -3,6 +3,8 @@
 import numpy as np
 
 from regression_studio.arrays import Floats
+from regression_studio.design.rows import Variable
+from regression_studio.design.scaling import Scaling
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import (
     SHOWN_DIGITS,
@@ -14,11 +16,9 @@ from regression_studio.explain.equation import (
     latex_text,
     weighted_sum,
 )
-from regression_studio.explain.numbers import exact
-from regression_studio.features.rows import Variable
-from regression_studio.features.scaling import Scaling
 from regression_studio.study.frame import Frame
 from regression_studio.study.study import Study
+from regression_studio.text.numbers import exact
 
 _LONGEST_FORMULA = 8192  # Excel's limit
 _MOST_DIGITS_LOST = 8  # of the 15 that a spreadsheet keeps

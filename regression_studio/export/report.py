@@ -10,18 +10,18 @@ from regression_studio.analysis.summary import summarise
 from regression_studio.api import Fit
 from regression_studio.data.dates import date_text
 from regression_studio.data.table import Column
-from regression_studio.data.wording import counted
+from regression_studio.design.linalg import norms
 from regression_studio.explain.coefficients import coefficient_columns
 from regression_studio.explain.equation import SHOWN_DIGITS, caveat, equation_text
-from regression_studio.explain.numbers import DASH, number, p_value
 from regression_studio.explain.verdict import verdict
 from regression_studio.export.equations import safe_digits
 from regression_studio.export.templates import render
-from regression_studio.features.linalg import norms
 from regression_studio.files import AnyPath, atomic_write
 from regression_studio.progress import checkpoint
 from regression_studio.study.levels import label_of
 from regression_studio.study.run import Run
+from regression_studio.text.numbers import DASH, number, p_value
+from regression_studio.text.phrases import counted
 
 _DIGITS = 6
 _TABLE_DIGITS = {"coefficient": _DIGITS, "statistic": 3, "vif": 3}

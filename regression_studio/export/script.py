@@ -10,19 +10,19 @@ from typing import Any
 import numpy as np
 
 from regression_studio.data.table import Column
-from regression_studio.data.wording import counted
+from regression_studio.design.linalg import nonzero, norms
+from regression_studio.design.scaling import Scaling
 from regression_studio.explain.equation import caveat
-from regression_studio.explain.numbers import exact
 from regression_studio.export.csv_text import csv_blocks
 from regression_studio.export.destination import check_destination, is_same_file
 from regression_studio.export.script_data import ScriptData
 from regression_studio.export.templates import render
-from regression_studio.features.linalg import nonzero, norms
-from regression_studio.features.scaling import Scaling
 from regression_studio.files import AnyPath, atomic_write
 from regression_studio.solvers import adam, momentum, stochastic
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run
+from regression_studio.text.numbers import exact
+from regression_studio.text.phrases import counted
 
 _MOST_ROWS_INSIDE, _MOST_CELLS_INSIDE = 200, 2000
 _WORST_CONDITION = 1e5  # beyond this, rounding reaches the ten digits that are printed

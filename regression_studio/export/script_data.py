@@ -1,9 +1,9 @@
 """The numbers that a script carries, and the Python that turns them into its x and y."""
 
 from regression_studio.data.table import Column
-from regression_studio.explain.numbers import exact
-from regression_studio.features.rows import Variable
+from regression_studio.design.rows import Variable
 from regression_studio.study.run import Run
+from regression_studio.text.numbers import exact
 
 _DERIVED = {
     "log": "np.log({a})",

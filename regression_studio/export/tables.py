@@ -8,13 +8,13 @@ import numpy as np
 from regression_studio.arrays import Floats
 from regression_studio.data.names import distinct_names
 from regression_studio.data.table import Column, Table
-from regression_studio.data.wording import Notes, counted, quoted
 from regression_studio.explain.coefficients import coefficient_columns
 from regression_studio.explain.equation import caveat
 from regression_studio.study.levels import levels_in
 from regression_studio.study.prediction import logged_source, predict_table
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run
+from regression_studio.text.phrases import Notes, counted, quoted
 
 _HEADINGS = {"p": "p_value", "lower": "lower_95", "upper": "upper_95"}
 

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from regression_studio.errors import InputError
 from regression_studio.files import atomic_write
-from regression_studio.gui.features.lessons import Lessons
+from regression_studio.gui.lessons.menu import Lessons
 from regression_studio.gui.main_window import MainWindow
 from regression_studio.gui.preferences import APP_NAME
 from regression_studio.lessons.names import is_lesson_file

@@ -7,20 +7,20 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolBar, QWidget
 
-from regression_studio.gui.features import install_features
+from regression_studio.gui.all_menus import install_features
 from regression_studio.gui.focus import FocusWatcher, move_focus
-from regression_studio.gui.guess import Guess
 from regression_studio.gui.menus import Menus
-from regression_studio.gui.opener import Opener
 from regression_studio.gui.panes.data_pane import DataPane
 from regression_studio.gui.panes.message_bar import MessageBar
-from regression_studio.gui.panes.projector_bar import ProjectorBar
 from regression_studio.gui.panes.settings_pane import SettingsPane
 from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.panes.transport import Transport
 from regression_studio.gui.panes.verdict_line import VerdictLine
-from regression_studio.gui.projector import Projector
-from regression_studio.gui.session import Session
+from regression_studio.gui.presenting.projector import Projector
+from regression_studio.gui.presenting.projector_bar import ProjectorBar
+from regression_studio.gui.session.guess import Guess
+from regression_studio.gui.session.opener import Opener
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.styling import apply_theme
 from regression_studio.gui.welcome import welcome_study
 from regression_studio.gui.widgets.layout import boxed, column

@@ -1,6 +1,6 @@
 """What the window shows before any file is opened."""
 
-from regression_studio.data.samples import load_sample
+from regression_studio.data.samples.tables import load_sample
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
 

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import get_args
 
-from regression_studio.data.wording import quoted
 from regression_studio.errors import InputError
 from regression_studio.lessons.figures import Facts, Value, is_figure
+from regression_studio.scenes.playground import Ending
 from regression_studio.solvers.loop import Status
 from regression_studio.solvers.methods import METHODS
-from regression_studio.study.playground import Ending
+from regression_studio.text.phrases import quoted
 
 _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "<=": operator.le,

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from regression_studio.data.samples import load_sample
+from regression_studio.data.samples.tables import load_sample
 from regression_studio.data.table import Table
-from regression_studio.data.wording import quoted
 from regression_studio.errors import InputError
 from regression_studio.lessons import conditions
 from regression_studio.lessons.figures import Facts, Value, figures_in
 from regression_studio.lessons.lesson import Lesson, Step
 from regression_studio.lessons.tables import restore
-from regression_studio.study.playground import walk
+from regression_studio.scenes.playground import walk
 from regression_studio.study.run import solve
 from regression_studio.study.samples import SAMPLES
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
+from regression_studio.text.phrases import quoted
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from regression_studio.data.samples import load_sample
+from regression_studio.data.samples.tables import load_sample
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
 from regression_studio.lessons.lesson import (

@@ -13,13 +13,13 @@ import numpy as np
 from regression_studio.analysis.diagnostics import Influence, influence, residuals
 from regression_studio.arrays import Floats, finite_or_none
 from regression_studio.errors import InputError
-from regression_studio.explain.numbers import number
 from regression_studio.lessons.lesson import Options
+from regression_studio.scenes.playground import walk
 from regression_studio.study.frame import Frame
-from regression_studio.study.playground import walk
 from regression_studio.study.prediction import predict_example
 from regression_studio.study.run import Run
 from regression_studio.study.sweeps import Sweeper
+from regression_studio.text.numbers import number
 
 Value = float | str | None
 """None where the run has no such figure."""

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import msgspec
 
-from regression_studio.study.playground import Playground
+from regression_studio.scenes.playground import Playground
 from regression_studio.study.settings import Settings
 
 VERSION = 1

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from regression_studio.data.table import Column, Table, label_key
-from regression_studio.data.wording import quoted
 from regression_studio.errors import InputError
 from regression_studio.lessons.lesson import StoredColumn, StoredTable
+from regression_studio.text.phrases import quoted
 
 MAX_CELLS = 200_000
 

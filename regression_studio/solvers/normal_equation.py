@@ -3,7 +3,7 @@
 import numpy as np
 
 from regression_studio.arrays import Floats
-from regression_studio.features.scaling import Scaling
+from regression_studio.design.scaling import Scaling
 from regression_studio.solvers.method import Method
 
 NORMAL_EQUATION = Method("normal", "Normal equation", steps=None)

@@ -10,7 +10,7 @@ import numpy as np
 from regression_studio.arrays import Ints
 from regression_studio.data import edits
 from regression_studio.data.derived import Derived
-from regression_studio.data.labels import without_unused_levels
+from regression_studio.data.reading.labels import without_unused_levels
 from regression_studio.data.table import Column, Table
 from regression_studio.errors import InputError
 from regression_studio.limits import MAX_LEVELS

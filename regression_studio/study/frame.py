@@ -7,7 +7,7 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.costs.logistic import sigmoid
-from regression_studio.features.rows import Rows
+from regression_studio.design.rows import Rows
 from regression_studio.lazy import lazy
 
 if TYPE_CHECKING:

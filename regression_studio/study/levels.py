@@ -5,9 +5,9 @@ import numpy as np
 from regression_studio.arrays import Floats
 from regression_studio.data.numbers import number_text
 from regression_studio.data.table import Column, label_key
-from regression_studio.data.wording import first_few
 from regression_studio.errors import InputError
 from regression_studio.limits import MAX_LEVELS
+from regression_studio.text.phrases import first_few
 
 _POSITIVE = ("1", "yes", "true")
 

@@ -8,12 +8,12 @@ from regression_studio.arrays import Bools, Floats
 from regression_studio.data.cells import object_text, parse_value
 from regression_studio.data.derived import Derived, with_derived
 from regression_studio.data.table import Column, Table
-from regression_studio.data.wording import first_few
+from regression_studio.design.rows import Rows
 from regression_studio.errors import InputError
-from regression_studio.features.rows import Rows
 from regression_studio.study.levels import distinct_values, label_of, require_level
 from regression_studio.study.roles import check_readable
 from regression_studio.study.run import Run
+from regression_studio.text.phrases import first_few
 
 
 def source_columns(run: Run) -> tuple[Column, ...]:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from regression_studio.data import edits
 from regression_studio.data.cells import kind_of
 from regression_studio.data.options import ReadOptions
-from regression_studio.data.reading import read_text
-from regression_studio.data.rows import split_rows
+from regression_studio.data.reading.files import read_text
+from regression_studio.data.reading.rows import split_rows
 from regression_studio.study.editing import rename_column
 from regression_studio.study.study import Study
 

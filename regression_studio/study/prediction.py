@@ -8,8 +8,8 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.data.table import Table
+from regression_studio.design.rows import Rows
 from regression_studio.errors import InputError
-from regression_studio.features.rows import Rows
 from regression_studio.study.frame import Frame
 from regression_studio.study.new_rows import encode, example_table
 from regression_studio.study.run import Run

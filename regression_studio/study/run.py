@@ -9,18 +9,18 @@ import numpy as np
 from regression_studio.analysis.collinearity import Collinearity
 from regression_studio.analysis.inference import Inference
 from regression_studio.arrays import Floats, Ints
-from regression_studio.data.wording import first_few
 from regression_studio.errors import InputError
 from regression_studio.lazy import lazy
+from regression_studio.problem.problem import Problem
 from regression_studio.solvers.history import History
 from regression_studio.solvers.loop import Goal, Status, drive
 from regression_studio.solvers.method import StepOptions, Steps
 from regression_studio.solvers.methods import method_named
-from regression_studio.solvers.problem import Problem
 from regression_studio.study.frame import Frame
 from regression_studio.study.selection import Selection
 from regression_studio.study.settings import DEFAULT_TOLERANCE, Settings
 from regression_studio.study.study import Study
+from regression_studio.text.phrases import first_few
 
 _LOOSEST_OPTIMUM = 1e-8  # a looser tolerance stops a run, but does not make it the best fit
 _COMPARISON_WORK = 20_000_000

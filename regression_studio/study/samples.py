@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from regression_studio.data.samples import CREDITS, load_sample
+from regression_studio.data.samples.tables import CREDITS, load_sample
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from regression_studio.data.archive import StoredTable, read_tables, write_tables
 from regression_studio.data.options import GUESS, ReadOptions
-from regression_studio.data.reading import read_file
+from regression_studio.data.reading.files import read_file
 from regression_studio.errors import InputError
 from regression_studio.files import AnyPath, atomic_write, opened
 from regression_studio.limits import MAX_FILE_BYTES

@@ -4,10 +4,10 @@ import numpy as np
 
 from regression_studio.arrays import Floats, Ints
 from regression_studio.data.table import Column
+from regression_studio.design.design import Design
+from regression_studio.design.rows import Observations, Rows, Variable
+from regression_studio.design.terms import check_term_count
 from regression_studio.errors import InputError
-from regression_studio.features.design import Design
-from regression_studio.features.rows import Observations, Rows, Variable
-from regression_studio.features.terms import check_term_count
 from regression_studio.study.levels import choose_classes, levels_in, require_level
 from regression_studio.study.roles import Role, assign_roles, hold_out
 from regression_studio.study.settings import Settings

@@ -13,14 +13,14 @@ import numpy as np
 from regression_studio.analysis.folds import Folds, Splits, arrival_order, deal
 from regression_studio.analysis.validation import Score, compare, learn
 from regression_studio.arrays import Floats, Ints
+from regression_studio.design.basis import good_basis
+from regression_studio.design.design import Design
+from regression_studio.design.linalg import norms
+from regression_studio.design.terms import Term, list_terms
 from regression_studio.errors import InputError
-from regression_studio.features.basis import good_basis
-from regression_studio.features.design import Design
-from regression_studio.features.linalg import norms
-from regression_studio.features.terms import Term, list_terms
 from regression_studio.lazy import lazy
 from regression_studio.limits import MAX_DEGREE, MAX_TERMS
-from regression_studio.solvers.problem import Problem
+from regression_studio.problem.problem import Problem
 from regression_studio.study.selection import Selection
 from regression_studio.study.settings import Settings
 

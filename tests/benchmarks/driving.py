@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from regression_studio.gui.launch import report_errors_in, show
 from regression_studio.gui.main_window import MainWindow
-from regression_studio.gui.views.layers.fitted_curve import FittedCurve
-from regression_studio.gui.worker import Worker
+from regression_studio.gui.session.worker import Worker
+from regression_studio.gui.views.fitting.layers.fitted_curve import FittedCurve
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
 

@@ -1,6 +1,6 @@
 """An hour, run quickly: a slider move every two seconds, and every lesson four times."""
 
-from regression_studio.gui.features.lessons import Lessons
+from regression_studio.gui.lessons.menu import Lessons
 from regression_studio.lessons.names import built_in
 from tests.benchmarks.driving import Driver
 from tests.benchmarks.memory import megabytes

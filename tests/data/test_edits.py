@@ -3,7 +3,7 @@ import pytest
 
 from regression_studio.data import edits
 from regression_studio.data.cells import parse_value
-from regression_studio.data.memory import table_from
+from regression_studio.data.reading.memory import table_from
 from regression_studio.errors import InputError
 
 

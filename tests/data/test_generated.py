@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from regression_studio.data.generated import SHAPES, Recipe, generate, true_curve
+from regression_studio.data.samples.generated import SHAPES, Recipe, generate, true_curve
 from regression_studio.errors import InputError
 
 

@@ -10,8 +10,8 @@ import pytest
 import xlwt
 
 import regression_studio as rs
-from regression_studio.data import workbook_limits
-from regression_studio.data.reading import preview_file, read_file, sheet_names
+from regression_studio.data.reading import workbook_limits
+from regression_studio.data.reading.files import preview_file, read_file, sheet_names
 from regression_studio.errors import InputError
 from regression_studio.limits import MAX_COLUMNS, MAX_FILE_BYTES
 from regression_studio.study import saved

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from regression_studio.data import blocks, delimited
 from regression_studio.data.cells import cell_text
 from regression_studio.data.options import ReadOptions
-from regression_studio.data.reading import preview_file, read_file, read_text, sheet_names
+from regression_studio.data.reading import blocks, delimited
+from regression_studio.data.reading.files import preview_file, read_file, read_text, sheet_names
 from regression_studio.errors import InputError
 
 

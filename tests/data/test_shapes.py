@@ -3,8 +3,8 @@
 import pytest
 
 import regression_studio as rs
-from regression_studio.data import delimited
-from regression_studio.data.reading import read_text
+from regression_studio.data.reading import delimited
+from regression_studio.data.reading.files import read_text
 from regression_studio.errors import InputError
 from tests.data.shapes import SHAPES
 

@@ -5,8 +5,8 @@ import pytest
 
 import regression_studio as rs
 from regression_studio.explain.equation import caveat, equation_latex, equation_text
-from regression_studio.explain.numbers import number
 from regression_studio.explain.working import working
+from regression_studio.text.numbers import number
 from tests.support.tables import linear_table, logistic_table, run_of
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import regression_studio as rs
-from regression_studio.explain.numbers import number
+from regression_studio.text.numbers import number
 
 
 def cubic(rows):

@@ -8,8 +8,9 @@ import pytest
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from regression_studio.gui import MainWindow, worker
+from regression_studio.gui import MainWindow
 from regression_studio.gui.preferences import HOME_VARIABLE
+from regression_studio.gui.session import worker
 
 REFERENCE_FILES = Path(__file__).parents[3] / "shared" / "reference" / "files"
 

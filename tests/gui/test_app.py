@@ -48,7 +48,7 @@ app, window = Application([]), MainWindow()
 window.session.playback.autoplay = False
 window.show()
 wait_until_settled(window)
-print(*{"pandas", "ziamath", "regression_studio.gui.views.predict"} & set(sys.modules))
+print(*{"pandas", "ziamath", "regression_studio.gui.views.answer.predict"} & set(sys.modules))
 """
     result = start(program=("-c", script))
     assert (result.returncode, result.stdout.strip()) == (0, ""), result.stderr

@@ -11,7 +11,7 @@ from sklearn import metrics
 import regression_studio as rs
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.plotting.tags import Tags
-from regression_studio.gui.views.layers.fitted_curve import FittedCurve
+from regression_studio.gui.views.fitting.layers.fitted_curve import FittedCurve
 from regression_studio.gui.views.rendering import to_svg
 
 VIEWS = ("degrees", "ridge", "learning", "residuals", "classes", "columns")

@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from regression_studio.analysis import timing
-from regression_studio.gui.views.layers.pinned_runs import PinnedCosts, PinnedFits
+from regression_studio.gui.views.fitting.layers.pinned_runs import PinnedCosts, PinnedFits
 from regression_studio.progress import checkpoint
+from regression_studio.scenes import timing
 from regression_studio.study.saved import Pin, SavedDocument, save_document
 
 
@@ -144,7 +144,7 @@ def test_timing_is_cancelled_when_hidden_and_starts_afresh(studio, monkeypatch):
             checkpoint("Measuring")
             time.sleep(0.002)
 
-    monkeypatch.setattr("regression_studio.gui.views.timing.time_methods", endless)
+    monkeypatch.setattr("regression_studio.gui.views.compare.timing.time_methods", endless)
     stage = studio.window.stage
     view = stage.view("timing")
     for _ in range(2):

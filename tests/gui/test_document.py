@@ -1,7 +1,7 @@
 import numpy as np
 
 from regression_studio.data.table import Column, Table
-from regression_studio.gui.document import Document
+from regression_studio.gui.session.document import Document
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
 

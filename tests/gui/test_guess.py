@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 
-from regression_studio.gui.views.layers.ghost import GhostCost, GhostFit
+from regression_studio.gui.views.fitting.layers.ghost import GhostCost, GhostFit
 
 
 def ghosts(studio):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
-from regression_studio.gui.views.layers.hand_fit import HandFit
+from regression_studio.gui.views.fitting.layers.hand_fit import HandFit
 
 LEFT = Qt.MouseButton.LeftButton
 

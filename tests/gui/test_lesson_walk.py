@@ -5,7 +5,7 @@ import re
 import pytest
 from PySide6.QtWidgets import QLabel, QPushButton, QScrollArea
 
-from regression_studio.gui.features.lessons import Lessons
+from regression_studio.gui.lessons.menu import Lessons
 from regression_studio.lessons.conditions import parse
 from regression_studio.lessons.figures import Facts
 from regression_studio.lessons.names import built_in

@@ -6,9 +6,9 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QScrollArea
 
-from regression_studio.gui.features.lessons import Lessons
-from regression_studio.gui.features.opening import recent_files
-from regression_studio.gui.teaching.author import Author
+from regression_studio.gui.files.opening import recent_files
+from regression_studio.gui.lessons.author import Author
+from regression_studio.gui.lessons.menu import Lessons
 from regression_studio.lessons.names import built_in
 from regression_studio.lessons.storage import read_lesson
 from tests.gui.test_app import start

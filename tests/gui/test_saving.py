@@ -5,9 +5,10 @@ import pytest
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from regression_studio.gui import MainWindow, worker
-from regression_studio.gui.editing.recovery import abandoned_copies, recovery_folder
-from regression_studio.gui.features.recovering import Recovering
+from regression_studio.gui import MainWindow
+from regression_studio.gui.files.recovering import Recovering
+from regression_studio.gui.files.recovery import abandoned_copies, recovery_folder
+from regression_studio.gui.session import worker
 from regression_studio.gui.welcome import welcome_study
 from regression_studio.study.saved import Pin, load_document
 from tests.support.editing import Button, answer, dialog, name_file, type_into, values

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from regression_studio.study.playground import Playground
+from regression_studio.scenes.playground import Playground
 from tests.gui.test_landscapes import drawn, pixel_of, places
 
 

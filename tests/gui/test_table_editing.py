@@ -5,8 +5,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit
 
 from regression_studio.data.table import Column, Table
-from regression_studio.gui import document as document_module
-from regression_studio.gui.document import Document
+from regression_studio.gui.session import document as document_module
+from regression_studio.gui.session.document import Document
 from regression_studio.study import editing
 from regression_studio.study.study import Study
 from tests.support.editing import dialog, pick, pick_in_header, shown, type_into, values

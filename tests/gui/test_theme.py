@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
 from regression_studio.gui.theme import Theme
-from regression_studio.gui.views.layers.fitted_curve import FittedCurve
+from regression_studio.gui.views.fitting.layers.fitted_curve import FittedCurve
 from regression_studio.gui.views.rendering import to_svg
 
 # Machado, Oliveira and Fernandes (2009), at full severity, acting on linear RGB.

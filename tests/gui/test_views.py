@@ -5,13 +5,13 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtSvg import QSvgRenderer
 
 from regression_studio.data.table import Column, Table
-from regression_studio.gui.views.layers.bands import ConfidenceBand, PredictionBand
-from regression_studio.gui.views.layers.cost_curve import CostCurve, LeastCost
-from regression_studio.gui.views.layers.data_points import DataPoints
-from regression_studio.gui.views.layers.fitted_curve import FittedCurve
-from regression_studio.gui.views.layers.residual_lines import ResidualLines
-from regression_studio.gui.views.layers.typed_example import TypedExample
-from regression_studio.gui.views.layers.validation_cost import ValidationCost
+from regression_studio.gui.views.fitting.layers.bands import ConfidenceBand, PredictionBand
+from regression_studio.gui.views.fitting.layers.cost_curve import CostCurve, LeastCost
+from regression_studio.gui.views.fitting.layers.data_points import DataPoints
+from regression_studio.gui.views.fitting.layers.fitted_curve import FittedCurve
+from regression_studio.gui.views.fitting.layers.residual_lines import ResidualLines
+from regression_studio.gui.views.fitting.layers.typed_example import TypedExample
+from regression_studio.gui.views.fitting.layers.validation_cost import ValidationCost
 from regression_studio.gui.views.registry import view_names
 from regression_studio.gui.views.rendering import to_image, to_svg
 from regression_studio.study.study import Study

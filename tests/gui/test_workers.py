@@ -6,7 +6,8 @@ import pytest
 from PySide6.QtCore import QThread
 
 from regression_studio.errors import InputError
-from regression_studio.gui import MainWindow, worker
+from regression_studio.gui import MainWindow
+from regression_studio.gui.session import worker
 from regression_studio.progress import checkpoint
 from regression_studio.study.run import solve
 

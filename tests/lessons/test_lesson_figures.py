@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from regression_studio.data.samples import load_sample
+from regression_studio.data.samples.tables import load_sample
 from regression_studio.lessons.conditions import parse
 from regression_studio.lessons.figures import FIGURES, Facts, fill
 from regression_studio.lessons.lesson import Options

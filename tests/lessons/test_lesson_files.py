@@ -4,7 +4,7 @@ import msgspec
 import numpy as np
 import pytest
 
-from regression_studio.data.samples import load_sample
+from regression_studio.data.samples.tables import load_sample
 from regression_studio.data.table import Column, Table
 from regression_studio.errors import InputError
 from regression_studio.lessons import draft, storage

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from regression_studio.data.derived import Derived
-from regression_studio.data.memory import table_from
+from regression_studio.data.reading.memory import table_from
 from regression_studio.study import renaming
 from regression_studio.study.settings import Settings
 

@@ -8,8 +8,8 @@ import pytest
 from statsmodels import datasets
 
 from regression_studio.cli.main import main
-from regression_studio.data.samples import CREDITS, load_sample
-from regression_studio.data.synthetic import SYNTHETIC
+from regression_studio.data.samples.synthetic import SYNTHETIC
+from regression_studio.data.samples.tables import CREDITS, load_sample
 from regression_studio.errors import InputError
 from regression_studio.study.run import solve
 from regression_studio.study.samples import SAMPLES, sample_study

@@ -108,6 +108,6 @@ def test_reusing_an_earlier_run_changes_no_result():
 
 def test_a_new_alpha_scaling_ridge_or_lower_degree_keeps_the_reduction(monkeypatch):
     run = run_of(linear_table(), degree=3)
-    monkeypatch.setattr("regression_studio.features.design.reduce_rows", None)
+    monkeypatch.setattr("regression_studio.design.design.reduce_rows", None)
     changes = {"method": "gd", "alpha": 0.1, "scaling": "range", "ridge": 1.0, "degree": 2}
     assert solve(run.study.with_settings(**changes), run).finished

@@ -15,7 +15,7 @@ from regression_studio.data.table import Column
 from regression_studio.errors import InputError
 from regression_studio.gui.editing.rows import delete_selected
 from regression_studio.gui.panes.table_view import DataTable
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.study import editing
 
 MOST_COPIED_CELLS = 1_000_000

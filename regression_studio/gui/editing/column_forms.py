@@ -8,12 +8,11 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from regression_studio.data.cells import parse_value
 from regression_studio.data.derived import Derived, Operation, source_count
 from regression_studio.data.edits import free_name
-from regression_studio.data.wording import shorten
 from regression_studio.errors import InputError
 from regression_studio.explain.column_summary import SIGNS, brief
-from regression_studio.gui.editing.form import Form
 from regression_studio.gui.panes.table_view import shown_table
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
+from regression_studio.gui.widgets.form import Form
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import row
 from regression_studio.gui.widgets.text import describe, label
@@ -22,6 +21,7 @@ from regression_studio.study import editing
 from regression_studio.study.roles import rows_matching
 from regression_studio.study.settings import Condition
 from regression_studio.study.study import Study
+from regression_studio.text.phrases import shorten
 
 _NUMBER_NAMES = {"power": "Exponent", "multiple": "Factor"}
 _MOST_RENAMED = 16

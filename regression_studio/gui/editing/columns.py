@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QMenu
 
 from regression_studio.data.derived import Operation
 from regression_studio.data.table import Column
-from regression_studio.data.wording import shorten
 from regression_studio.gui.panes.table_view import DataTable
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.text import no_mnemonic, tooltip
 from regression_studio.limits import MAX_LEVELS
 from regression_studio.study import editing
+from regression_studio.text.phrases import shorten
 
 _RECIPES: tuple[tuple[str, Operation, float], ...] = (
     ("Logarithm…", "log", 1),

@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from regression_studio.data.wording import counted
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.study import editing
+from regression_studio.text.phrases import counted
 
 
 def delete_selected(session: Session) -> None:

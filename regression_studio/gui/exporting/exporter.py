@@ -11,9 +11,9 @@ from PySide6.QtGui import QAction, QDesktopServices
 
 from regression_studio.export.destination import check_destination
 from regression_studio.gui.exporting.relay import Relay
+from regression_studio.gui.session.worker import Task, Worker
 from regression_studio.gui.widgets.file_dialogs import ask_to_save
 from regression_studio.gui.widgets.text import tooltip
-from regression_studio.gui.worker import Task, Worker
 from regression_studio.study.run import Run
 
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ from regression_studio.explain.verdict import verdict
 from regression_studio.export.report import Figure
 from regression_studio.gui.exporting.pictures import view_svg
 from regression_studio.gui.exporting.relay import Drawing, views_settled
-from regression_studio.gui.fitter import Attempt
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.fitter import Attempt
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.registry import view_entry, view_names
 from regression_studio.gui.views.view import View
 from regression_studio.study.run import Run

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, QTimer
 
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.progress import checkpoint
 
 T = TypeVar("T")

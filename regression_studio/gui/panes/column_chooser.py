@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QListView, QToolButton, QWidget
 
 from regression_studio.gui.panes.table_model import ROOT, Index, Role
 from regression_studio.gui.panes.table_view import shown_table
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import column, row
 from regression_studio.gui.widgets.text import describe, label, tooltip

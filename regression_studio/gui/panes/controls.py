@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLayout, QWidget
 
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.inputs import Choice, LogSlider, NumberBox, WholeBox
 from regression_studio.gui.widgets.text import describe, label
 from regression_studio.study.settings import Settings

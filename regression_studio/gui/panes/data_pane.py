@@ -4,14 +4,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
-from regression_studio.data.wording import counted
 from regression_studio.explain.notes import left_out_sentence
 from regression_studio.gui.panes.column_chooser import ColumnChooser
 from regression_studio.gui.panes.exclusions import Exclusions
 from regression_studio.gui.panes.table_view import DataTable
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.layout import boxed, column, row, scrolling
 from regression_studio.gui.widgets.text import button, describe, label
+from regression_studio.text.phrases import counted
 
 _MARGIN_LETTERS = 2.8
 _MOST_OF_THE_WINDOW = 0.42

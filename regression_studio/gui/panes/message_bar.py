@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QFrame, QToolButton
 
-from regression_studio.data.wording import shorten
-from regression_studio.gui.messages import Messages
+from regression_studio.gui.session.messages import Messages
 from regression_studio.gui.widgets.layout import row
 from regression_studio.gui.widgets.offers import OfferButtons
 from regression_studio.gui.widgets.text import describe, label, tooltip
+from regression_studio.text.phrases import shorten
 
 
 class MessageBar(QFrame):

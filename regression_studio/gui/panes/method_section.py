@@ -1,9 +1,8 @@
 """The settings of the solver: model, method, α and when to stop."""
 
 from regression_studio.arrays import rounded
-from regression_studio.explain.numbers import number
 from regression_studio.gui.panes.controls import Section, show_tick, tick
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.inputs import Choice, LogSlider, NumberBox, WholeBox
 from regression_studio.gui.widgets.layout import row
 from regression_studio.gui.widgets.text import describe, label, set_applicable
@@ -13,6 +12,7 @@ from regression_studio.solvers.methods import METHODS
 from regression_studio.solvers.newton import NEWTON
 from regression_studio.solvers.normal_equation import NORMAL_EQUATION
 from regression_studio.study.settings import DEFAULT_TOLERANCE, Settings
+from regression_studio.text.numbers import number
 
 _MODEL_TIP = "Linear regression predicts a number. Logistic regression predicts one of two classes."
 _METHOD_TIP = (

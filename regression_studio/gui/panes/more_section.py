@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QDoubleSpinBox
 
 from regression_studio.gui.panes.controls import Section, show_tick, tick
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.inputs import Choice, LogSlider, NumberBox, WholeBox
 from regression_studio.gui.widgets.text import describe, set_applicable
 from regression_studio.study.settings import Settings

@@ -6,7 +6,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from regression_studio.explain.notes import Note, notes
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.styling import set_role
 from regression_studio.gui.widgets.layout import clear, column, scrolling
 from regression_studio.gui.widgets.offers import OfferButtons

@@ -5,10 +5,10 @@ import time
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from regression_studio.data.wording import shorten
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.layout import row
 from regression_studio.gui.widgets.text import button, describe, label
+from regression_studio.text.phrases import shorten
 
 _PATIENCE_SECONDS = 0.25
 

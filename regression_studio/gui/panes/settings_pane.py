@@ -6,7 +6,7 @@ from regression_studio.gui.panes.method_section import MethodSection
 from regression_studio.gui.panes.more_section import MoreSection
 from regression_studio.gui.panes.notes_pane import NotesPane
 from regression_studio.gui.panes.terms_section import TermsSection
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.layout import Fold, boxed, column, scrolling
 from regression_studio.gui.widgets.text import describe, label
 

@@ -12,7 +12,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from regression_studio.gui.panes.view_tabs import ViewHost, ViewTabs
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.registry import BOTTOM, TABS, VIEWS
 from regression_studio.gui.views.view import View
 

@@ -16,12 +16,12 @@ from regression_studio.arrays import Bools, Ints
 from regression_studio.data.cells import cell_text
 from regression_studio.data.table import Column, Table
 from regression_studio.explain import column_summary
-from regression_studio.explain.numbers import number, subscript
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.widgets.text import tooltip
+from regression_studio.scenes.solver_matrix import SolverMatrix
 from regression_studio.study.roles import Role as RowRole
 from regression_studio.study.settings import Settings
-from regression_studio.study.solver_matrix import SolverMatrix
+from regression_studio.text.numbers import number, subscript
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

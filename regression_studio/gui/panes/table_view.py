@@ -10,13 +10,13 @@ from regression_studio.arrays import Bools, Ints
 from regression_studio.data.edits import sort_order
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
-from regression_studio.gui.editor import is_small_table
 from regression_studio.gui.panes.table_grid import TableGrid
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.editor import is_small_table
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.view import is_small
 from regression_studio.gui.widgets.text import describe
+from regression_studio.scenes.solver_matrix import SolverMatrix
 from regression_studio.study import editing
-from regression_studio.study.solver_matrix import SolverMatrix
 
 _MOST_MARKED_RUNS = 200
 _QUICKLY_COPIED_ROWS = 2_000_000

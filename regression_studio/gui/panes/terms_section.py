@@ -1,7 +1,7 @@
 """The settings that shape the terms: degree, interactions and scaling."""
 
 from regression_studio.gui.panes.controls import Section, show_tick, tick
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.inputs import Choice, WholeBox
 from regression_studio.gui.widgets.layout import row
 from regression_studio.gui.widgets.text import describe, set_applicable

@@ -7,9 +7,9 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 
-from regression_studio.gui.guess import Guess
 from regression_studio.gui.panes.progress import Progress
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.guess import Guess
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.icons import icon
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import row

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.registry import ViewEntry
 from regression_studio.gui.views.view import View
 from regression_studio.gui.widgets.layout import boxed, column, row

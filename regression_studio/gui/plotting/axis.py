@@ -10,8 +10,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 
-from regression_studio.data.wording import shorten
 from regression_studio.gui.theme import Theme
+from regression_studio.text.phrases import shorten
 
 _FEWEST_TICKS = 2
 _Ticks = list[tuple[float, list[float]]]

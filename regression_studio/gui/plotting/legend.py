@@ -9,8 +9,8 @@ from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from regression_studio.data.wording import shorten
 from regression_studio.gui.theme import Colour, Theme
+from regression_studio.text.phrases import shorten
 
 _MOST_LINES = 4
 

@@ -10,11 +10,11 @@ from PySide6.QtGui import QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPolygonItem
 
 from regression_studio.arrays import Floats, Ints
-from regression_studio.gui.plotting.geometry import Cloud, Span, clip, thin
 from regression_studio.gui.plotting.items import Line, Symbols
 from regression_studio.gui.plotting.legend import Look, line_style, symbol_style
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.theme import Colour
+from regression_studio.scenes.geometry import Cloud, Span, clip, thin
 
 _MOST_JOINED_TURNS = 60
 

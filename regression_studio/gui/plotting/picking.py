@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
-from regression_studio.gui.plotting.geometry import Cloud, Span
+from regression_studio.scenes.geometry import Cloud, Span
 
 Place = tuple[float, float]
 

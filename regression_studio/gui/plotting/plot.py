@@ -8,9 +8,9 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 from regression_studio.gui.plotting.axis import Axis
-from regression_studio.gui.plotting.geometry import Span
 from regression_studio.gui.plotting.legend import Legend, Look
 from regression_studio.gui.theme import Theme
+from regression_studio.scenes.geometry import Span
 
 
 class Mark(Protocol):

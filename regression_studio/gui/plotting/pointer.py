@@ -6,10 +6,10 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
-from regression_studio.gui.plotting.geometry import Cloud
 from regression_studio.gui.plotting.picking import nearest_point
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.widgets.text import tooltip
+from regression_studio.scenes.geometry import Cloud
 
 _REACH_PIXELS = 12
 

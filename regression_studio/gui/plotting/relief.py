@@ -11,12 +11,12 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF
 from PySide6.QtWidgets import QGraphicsItem
 
 from regression_studio.arrays import Floats
-from regression_studio.data.wording import shorten
-from regression_studio.explain.numbers import number
 from regression_studio.gui.plotting.legend import Look, line_style
 from regression_studio.gui.plotting.marks import PlotMark
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.theme import Theme
+from regression_studio.text.numbers import number
+from regression_studio.text.phrases import shorten
 
 _ROOMY_LETTERS = 20
 

@@ -9,7 +9,6 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from regression_studio.arrays import Floats
-from regression_studio.data.wording import shorten
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.plotting.relief import (
@@ -19,6 +18,7 @@ from regression_studio.gui.plotting.relief import (
     polygon,
     to_pixels,
 )
+from regression_studio.text.phrases import shorten
 
 _HEIGHT = 1.3
 _CLEARANCE = 0.15

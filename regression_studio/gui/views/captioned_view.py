@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from PySide6.QtGui import QResizeEvent
 
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.styling import set_role
 from regression_studio.gui.views.view import View
 from regression_studio.gui.widgets.layout import row

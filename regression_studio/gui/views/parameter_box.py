@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QStyleOptionComboBox
 
-from regression_studio.data.wording import shorten
 from regression_studio.gui.widgets.inputs import Choice
+from regression_studio.text.phrases import shorten
 
 _LIST_LETTERS = 26
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
-from regression_studio.gui.plotting.geometry import Span, span_of
 from regression_studio.gui.plotting.plot import Plot
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.view import View
+from regression_studio.scenes.geometry import Span, span_of
 from regression_studio.study.run import Frame
 
 Scene = TypeVar("Scene")

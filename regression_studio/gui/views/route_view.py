@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from regression_studio.analysis.terrain import Terrain
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.view import View
-from regression_studio.study.landscape import Route
+from regression_studio.scenes.landscape import Route
+from regression_studio.scenes.terrain import Terrain
 from regression_studio.study.run import Run
 
 _STEPS_ALWAYS_FOLLOWED = 200

@@ -12,12 +12,12 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtWidgets import QRubberBand
 
 from regression_studio.arrays import Ints
-from regression_studio.gui.plotting.geometry import SCATTER_LIMIT, Cloud, Span, cloud
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Points
 from regression_studio.gui.plotting.picking import Place, nearest_row, places_of, rows_within
 from regression_studio.gui.plotting.plot import Plot
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
+from regression_studio.scenes.geometry import SCATTER_LIMIT, Cloud, Span, cloud
 
 _REACH_PIXELS = 9
 _LEFT = Qt.MouseButton.LeftButton

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QStackedLayout, QToolButton, QWidget
 
 from regression_studio.errors import InputError
-from regression_studio.gui.session import Session
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.view_jobs import ViewJobs
 from regression_studio.gui.widgets.layout import boxed, column, row
 from regression_studio.gui.widgets.offers import OfferButtons

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from regression_studio.errors import InputError
-from regression_studio.gui.jobs import Jobs
+from regression_studio.gui.session.jobs import Jobs
 
 
 @dataclass(eq=False)

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from regression_studio.data.wording import shorten
-from regression_studio.gui.messages import Offer
+from regression_studio.gui.session.messages import Offer
 from regression_studio.gui.widgets.layout import clear, column, row
 from regression_studio.gui.widgets.text import no_mnemonic, tooltip
+from regression_studio.text.phrases import shorten
 
 
 class _OfferButton(QPushButton):

@@ -8,8 +8,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QTableView
 
-from regression_studio.explain.numbers import DASH, number
 from regression_studio.gui.widgets.text import tooltip
+from regression_studio.text.numbers import DASH, number
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole

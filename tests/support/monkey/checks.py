@@ -15,20 +15,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from regression_studio.data.wording import shorten
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import equation_text
 from regression_studio.explain.verdict import verdict
-from regression_studio.gui.classroom.side_dialog import SideDialog
 from regression_studio.gui.exporting.figures import Still
 from regression_studio.gui.plotting.marks import Curve, Points
 from regression_studio.gui.plotting.plot import Plot
-from regression_studio.gui.views.pin_table import PinTable
+from regression_studio.gui.views.compare.pin_table import PinTable
 from regression_studio.gui.views.registry import view_entry
 from regression_studio.gui.views.view import View
+from regression_studio.gui.widgets.side_dialog import SideDialog
 from regression_studio.gui.widgets.text_table import TextTable
 from regression_studio.study.run import solve
 from regression_studio.study.study import Study
+from regression_studio.text.phrases import shorten
 
 _NOT_A_NUMBER = re.compile(r"(?<![\w.])(nan|inf)(?![\w.])", re.IGNORECASE)
 _BOXES = {

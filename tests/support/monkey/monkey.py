@@ -14,7 +14,8 @@ from random import Random
 from PySide6.QtCore import QEvent, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QGraphicsView, QMenu
 
-from regression_studio.gui import MainWindow, worker
+from regression_studio.gui import MainWindow
+from regression_studio.gui.session import worker
 from regression_studio.gui.views.registry import view_names
 from tests.support.monkey import checks, gestures
 from tests.support.monkey.files import write_files

@@ -1,0 +1,1 @@
+"""From a file, pasted text or a DataFrame to a Table."""

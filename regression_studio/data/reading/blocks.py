@@ -1,0 +1,157 @@
+"""Parsing regular stretches of a large text file with pandas."""
+
+import io
+import os
+import re
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from regression_studio.arrays import Bools
+from regression_studio.data.cells import is_missing
+from regression_studio.data.options import BLANKS
+from regression_studio.data.reading.body import Body
+from regression_studio.data.reading.decimals import likely_decimal, proven_decimal, shared_decimal
+from regression_studio.data.reading.raw import Cells, Part, RawColumn, Survey
+
+_THREADS = min(4, os.cpu_count() or 1)
+_SLICE_BYTES, _LEAST_SLICE_BYTES = 4_000_000, 200_000
+"""pandas parses numbers without the interpreter's lock, so each thread takes a slice."""
+_TEXT_BLOCK_BYTES = 1_000_000
+"""Making strings holds the interpreter's lock, so blocks with text in them are smaller."""
+
+
+class BlockParser:
+    """Adds blocks to a body, parsing as numbers the columns that began with plain ones."""
+
+    def __init__(self, body: Body) -> None:
+        self._body = body
+        self._separator = body.context.separator
+        surveys = [RawColumn(parts).survey for parts in body.parts]
+        shared = shared_decimal(surveys)
+        usual = "," if self._separator == ";" else "."
+        self.decimal = body.context.options.decimal or shared or usual
+        self._plain = {
+            position
+            for position, survey in enumerate(surveys)
+            if self.decimal != self._separator and self._is_plain(survey, shared)
+        }
+        self._all_plain = len(self._plain) == len(surveys)
+        self._markers = {"", *body.context.options.missing}
+        self.largest = _THREADS * _SLICE_BYTES if self._all_plain else _TEXT_BLOCK_BYTES
+
+    def _is_plain(self, survey: Survey, shared: str | None) -> bool:
+        plain = re.compile(rf"[-+]?[09]*[{self.decimal}]?[09]*(?:[eE][-+]?[09]+)?")
+        if survey.kind != "number" or not all(map(plain.fullmatch, survey.numbers)):
+            return False
+        if self._body.context.options.decimal or not any(form.mark for form, _ in survey.forms):
+            return True
+        decimal = proven_decimal(survey) or likely_decimal(survey, shared, self._separator)
+        return decimal == self.decimal
+
+    def learn_markers(self) -> None:
+        """Let pandas know the spellings of "no value" that the latest rows had."""
+        for position in self._plain:
+            cells = self._body.parts[position][-1]
+            if isinstance(cells, Cells):
+                self._markers.update(filter(is_missing, cells.shapes))
+
+    def was_right(self, raw: RawColumn) -> bool:
+        """Whether the whole column agrees with how its blocks were parsed."""
+        if len(raw.text_parts) == len(raw.parts):
+            return True
+        forms = raw.survey.forms
+        return raw.survey.kind == "number" and all(self.decimal in f.decimals for f, _ in forms)
+
+    def add(self, block: bytes) -> int:
+        """The number of lines added: all of them, or none if anything in them is irregular."""
+        parts = self._parse(block)
+        if parts is None:
+            return 0
+        rows, lines = len(parts[0]), _count(block, "\n" if b"\n" in block else "\r")
+        if rows != lines and rows != lines - block.count(b"\n\n") - block.count(b"\n\r\n"):
+            return 0
+        if isinstance(parts[0], Cells) and self._body.might_not_be_data(parts[0]):
+            return 0
+        if _gaps(parts[-1]).any() and not self._rows_are_whole(block, parts):
+            return 0
+        self._body.add_parts(parts)
+        return lines
+
+    def _parse(self, block: bytes) -> list[Part] | None:
+        width, plain = self._body.layout.width, sorted(self._plain)
+        if self._all_plain:
+            with ThreadPoolExecutor(_THREADS) as pool:
+                frames = list(pool.map(self._frame, _slices(block)))
+        else:
+            frames = [self._frame(block)]
+        if any(frame is None or frame.shape[1] != width for frame in frames):
+            return None
+        numbers = np.hstack(
+            [(each if self._all_plain else each[plain]).to_numpy(np.float64).T for each in frames]
+        )
+        if np.isinf(numbers).any():
+            return None
+        parsed = dict(zip(plain, numbers, strict=True))
+        return [
+            parsed[i] if i in parsed else self._body.cells(frames[0][i].tolist())
+            for i in range(width)
+        ]
+
+    def _frame(self, block: bytes) -> Any:
+        """A DataFrame, or None if pandas refuses the block."""
+        import pandas as pd
+
+        width = self._body.layout.width
+        types = {i: np.float64 if i in self._plain else object for i in range(width)}
+        markers = dict.fromkeys(self._plain, self._markers)
+        try:
+            return pd.read_csv(
+                io.BytesIO(block),
+                sep=r"\s+" if self._separator == BLANKS else self._separator,
+                header=None,
+                engine="c",
+                decimal=self.decimal,
+                skipinitialspace=b" " in block,  # It costs a fifth of the time.
+                # Given a type for each column, pandas makes a Series of each.
+                dtype=np.float64 if self._all_plain else types,
+                na_values=self._markers if self._all_plain else markers,
+                keep_default_na=False,
+                low_memory=False,
+            )
+        except (ValueError, OverflowError):
+            return None
+
+    def _rows_are_whole(self, block: bytes, parts: list[Part]) -> bool:
+        """pandas pads a short row without a word, and takes an empty one for a row."""
+        if np.logical_and.reduce([_gaps(part) for part in parts]).any():
+            return False
+        if self._separator == BLANKS:
+            return b'"' not in block and len(block.split()) == len(parts) * len(parts[0])
+        inside = sum(
+            int(np.array([text.count(self._separator) for text in part.texts])[part.codes].sum())
+            for part in parts
+            if isinstance(part, Cells) and b'"' in block
+        )
+        return _count(block, self._separator) - inside == (len(parts) - 1) * len(parts[0])
+
+
+def _slices(block: bytes) -> Iterator[bytes]:
+    """Whole lines, an equal share for each thread."""
+    start, size = 0, max(len(block) // _THREADS, _LEAST_SLICE_BYTES)
+    while start < len(block):
+        end = block.find(b"\n", start + size) + 1 or len(block)
+        yield block[start:end]
+        start = end
+
+
+def _count(block: bytes, character: str) -> int:
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
+
+
+def _gaps(part: Part) -> Bools:
+    if isinstance(part, Cells):
+        return np.array([not shape for shape in part.shapes])[part.shape_codes[part.codes]]
+    return np.isnan(part)

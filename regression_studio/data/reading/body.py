@@ -1,0 +1,160 @@
+"""Gathering the rows under the header into columns, and those into a table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from regression_studio.data.names import distinct_names
+from regression_studio.data.reading.columns import Context, read_column
+from regression_studio.data.reading.decimals import shared_decimal
+from regression_studio.data.reading.footers import TOTAL, footer_start
+from regression_studio.data.reading.layout import Layout, is_comment, is_rule
+from regression_studio.data.reading.raw import Cells, Part, RawColumn
+from regression_studio.data.reading.rows import Row, is_aligned, is_value, kinds_of
+from regression_studio.data.table import Column, Table
+from regression_studio.errors import InputError
+from regression_studio.text.phrases import counted, listed, quoted
+
+_COMMENT = "comments"
+_REPEAT = "repeats of the header or title"
+_FOOTER = "notes or totals under the table"
+
+
+class Body:
+    """Takes the rows piece by piece, so that a large file is never held as cells all at once."""
+
+    def __init__(self, layout: Layout, context: Context) -> None:
+        self.layout = layout
+        self.context = context
+        self.parts: list[list[Part]] = [[] for _ in range(layout.width)]
+        self._repeats = {tuple(row.filled) for row in layout.above}
+        self._repeat_starts = {row.cells[0].strip() for row in layout.above}
+        self._skipped: dict[str, list[Row]] = {_COMMENT: [], _REPEAT: [], _FOOTER: []}
+        self._short_lines: list[int] = []
+
+    def add_rows(self, rows: list[Row], *, last: bool) -> None:
+        """The last piece must be long enough to hold any footer."""
+        rows = [row for row in rows if self._is_data(row)]
+        if last:
+            start = footer_start(rows, self.layout)
+            self._skipped[_FOOTER] += rows[start:]
+            del rows[start:]
+        width = self.layout.width
+        cells = [row.cells if len(row.cells) == width else self._fitted(row) for row in rows]
+        if cells:
+            self.add_parts([self.cells(column) for column in zip(*cells, strict=True)])
+
+    def add_parts(self, parts: Sequence[Part]) -> None:
+        for column, part in zip(self.parts, parts, strict=True):
+            column.append(part)
+
+    def cells(self, texts: Sequence[str]) -> Cells:
+        return Cells(texts, self.context.options.missing)
+
+    def might_not_be_data(self, first_column: Cells) -> bool:
+        """Whether any of these rows could be a comment or a repeat of the header."""
+        return not self._repeat_starts.isdisjoint(first_column.texts) or any(
+            shape.startswith(("# ", "---")) for shape in first_column.shapes
+        )
+
+    def _is_data(self, row: Row) -> bool:
+        first = row.cells[0].strip() if row.cells else ""
+        if first[:1].isalnum() and first not in self._repeat_starts:
+            return True
+        if not first and not row.filled:
+            return False
+        if first in self._repeat_starts and tuple(row.filled) in self._repeats:
+            if "text" not in kinds_of(row.cells):
+                return True
+            self._skipped[_REPEAT].append(row)
+            return False
+        if first.startswith("#") and is_comment(row) and not self._is_label(row):
+            self._skipped[_COMMENT].append(row)
+            return False
+        return not (first[-1:] in "-=_+:`" and is_rule(row))
+
+    def _is_label(self, row: Row) -> bool:
+        """Whether a row that starts with # is data, as "#12,3.5" is under a column of labels."""
+        if 0 in self.layout.value_columns or not 1 < len(row.cells) == self.layout.width:
+            return False
+        return row.cells[0].strip()[1:2].isalnum() and any(map(is_value, kinds_of(row.cells)))
+
+    def _fitted(self, row: Row) -> list[str]:
+        """A row of the wrong length, at the right one if that is safe."""
+        width, found = self.layout.width, row.extent
+        place = f"Line {row.line:,} has {counted(found, 'field')} where the table has {width}"
+        if found > width:
+            raise InputError(
+                f"{place}: {quoted(row.text)}. A cell that contains the separator needs quotes."
+            )
+        if len(row.cells) < width and is_aligned(self.context.separator):
+            raise InputError(
+                f"{place}: {quoted(row.text)}. With blanks between the columns it is unclear "
+                "which value is missing; write NA in its place."
+            )
+        if len(row.cells) < len(self.layout.headings or range(width)):
+            self._short_lines.append(row.line)
+        return (row.cells + [""] * width)[:width]
+
+    def table(self, raws: list[RawColumn] | None = None) -> Table:
+        """The table of the columns gathered here, or of `raws` in their place."""
+        if not self.parts[0]:
+            raise InputError("The table has a header but no rows of data under it.")
+        self._note_skipped()
+        raws = raws or [RawColumn(parts) for parts in self.parts]
+        shared = shared_decimal(raw.survey for raw in raws)
+        context = replace(self.context, decimal=shared)
+        headings = self._headings(raws[0])
+        kept = [i for i, raw in enumerate(raws) if headings[i] or not raw.is_blank]
+        if not kept:
+            raise InputError("There is no table here: every cell is empty.")
+        if dropped := kept[-1] + 1 - len(kept):
+            context.notes.add(f"Skipped {counted(dropped, 'empty column')} without a heading.")
+        names = distinct_names([headings[i] for i in kept], context.notes)
+        columns = []
+        for name, position in zip(names, kept, strict=True):
+            column = read_column(name, raws[position], context)
+            unnamed = self.layout.headings is not None and not headings[position]
+            columns.append(replace(column, unnamed=True) if unnamed else column)
+            raws[position].parts.clear()
+        self._note_totals(columns[0])
+        return Table(tuple(columns), notes=context.notes.sentences())
+
+    def _headings(self, first: RawColumn) -> list[str]:
+        headings = self.layout.headings or []
+        if self.layout.one_short:
+            if _are_row_names(read_column("", first, Context())):
+                headings = ["", *headings]
+                assumed = "the first field of each row was taken as its row name"
+            else:
+                assumed = "the last column was taken to be the unnamed one"
+            self.context.notes.add(f"The header is one name short, so {assumed}.")
+        return headings + [""] * (self.layout.width - len(headings))
+
+    def _note_skipped(self) -> None:
+        for what, rows in self._skipped.items():
+            if rows:
+                self.context.notes.add(
+                    f"Skipped {counted(len(rows), 'line')} of {what}, starting with "
+                    f"{quoted(rows[0].text)} on line {rows[0].line:,}."
+                )
+        if lines := self._short_lines:
+            self.context.notes.add(
+                f"Cells missing from the end of {counted(len(lines), 'short line')} were left "
+                f"empty, starting on line {lines[0]:,}."
+            )
+
+    def _note_totals(self, first: Column) -> None:
+        if totals := [level for level in first.levels[:1000] if TOTAL.fullmatch(level)]:
+            self.context.notes.add(
+                f"Rows labelled {listed(totals)} in “{first.name}” were kept as data. "
+                "Exclude them if they are sums of other rows."
+            )
+
+
+def _are_row_names(column: Column) -> bool:
+    if column.gap_count or column.kind == "date":
+        return False
+    values = column.values
+    return bool((values == np.round(values)).all()) and len(np.unique(values)) == len(values)

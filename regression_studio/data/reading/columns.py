@@ -1,0 +1,185 @@
+"""Deciding what a column holds, from all of its cells."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.data.dates import has_short_year, needs_order, read_dates, spelling_of
+from regression_studio.data.numbers import form_of, number_form
+from regression_studio.data.options import GUESS, DateOrder, ReadOptions
+from regression_studio.data.reading.decimals import likely_decimal, proven_decimal
+from regression_studio.data.reading.labels import label_column
+from regression_studio.data.reading.raw import READING, Cells, RawColumn, parts_of
+from regression_studio.data.table import Column, Kind
+from regression_studio.progress import checkpoint
+from regression_studio.text.phrases import Notes, counted, listed, quoted
+
+Converter = Callable[[list[str], str], Floats | list[float] | float]
+"""Gives the values of texts that have one shape, with NaN for those it cannot read."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """What the rest of the file says about how a column is written."""
+
+    options: ReadOptions = GUESS
+    separator: str = ""
+    decimal: str | None = None
+    """The decimal mark that other columns prove."""
+    parsed_with: str | None = None
+    """The decimal mark of the cells that come already parsed."""
+    notes: Notes = field(default_factory=Notes)
+
+
+def column_from_texts(name: str, texts: Sequence[str], kind: Kind | None = None) -> Column:
+    return read_column(name, RawColumn(parts_of(texts)), Context(), kind)
+
+
+def read_column(name: str, raw: RawColumn, context: Context, kind: Kind | None = None) -> Column:
+    """The column as numbers, dates or labels: whichever most of its cells are, unless told."""
+    found = kind or raw.survey.kind
+    if found == "text":
+        return label_column(name, raw.text_parts, context.notes)
+    column = (_dates if found == "date" else _numbers)(name, raw, context)
+    if not kind and found == "date" and 2 * len(column.faults) > raw.survey.dates.total():
+        return label_column(name, raw.text_parts, context.notes)  # Codes that resemble dates.
+    if markers := [raw.example(shape) for shape in raw.survey.missing if shape]:
+        context.notes.about(name, f"{listed(markers)} was read as a missing value")
+    if column.faults:
+        row = min(column.faults)
+        context.notes.about(
+            name,
+            f"{counted(len(column.faults), 'cell')} could not be read as a {found}, "
+            f"starting with {quoted(column.faults[row])} in row {row + 1:,}",
+        )
+    return column
+
+
+def _convert(raw: RawColumn, convert: Converter) -> tuple[Floats, dict[int, str]]:
+    """The values, and the text of each cell that has none without being missing."""
+    pieces: list[Floats] = [np.empty(0)]
+    faults: dict[int, str] = {}
+    start = 0
+    for part in raw.parts:
+        if isinstance(part, Cells):
+            checkpoint(READING)
+            values, faulty = np.empty(len(part.texts)), np.zeros(len(part.texts), bool)
+            for shape, positions in part.by_shape():
+                values[positions] = convert([part.texts[i] for i in positions], shape)
+                faulty[positions] = shape not in raw.survey.missing
+            faulty &= ~np.isfinite(values)
+            values[faulty] = np.nan
+            for row in np.flatnonzero(faulty[part.codes]).tolist():
+                faults[start + row] = part.texts[part.codes[row]]
+            pieces.append(values[part.codes])
+        else:
+            pieces.append(part)
+        start += len(part)
+    return np.concatenate(pieces), faults
+
+
+def _numbers(name: str, raw: RawColumn, context: Context) -> Column:
+    survey = raw.survey
+    decided = (
+        context.options.decimal
+        or (context.parsed_with if survey.parsed else proven_decimal(survey))
+        or likely_decimal(survey, context.decimal, context.separator)
+    )
+    decimal = decided or "."
+
+    def convert(texts: list[str], shape: str) -> list[float] | float:
+        form = form_of(shape)
+        if not form or decimal not in form.decimals:
+            return math.nan
+        return form.values(texts, decimal)
+
+    values, faults = _convert(raw, convert)
+    for marker in context.options.missing:  # -999 stands for -999.0 too.
+        if (form := number_form(marker)) and not form.unit:
+            mark = decimal if decimal in form.decimals else form.decimals
+            values[values == form.value(marker, mark)] = np.nan
+    column = Column(name, values, faults=faults)
+    ambiguity = _mixed_units(column, raw) if decided else _unknown_decimal(name, raw)
+    if not ambiguity:
+        for remark in _number_remarks(column, raw, decimal):
+            context.notes.about(name, remark)
+    return replace(column, ambiguity=ambiguity)
+
+
+def _unknown_decimal(name: str, raw: RawColumn) -> str:
+    shape = next(s for s in raw.survey.numbers if (form := form_of(s)) and form.mark)
+    mark = "comma" if "," in shape else "point"
+    return (
+        f"In the column “{name}”, the {mark} in {quoted(raw.example(shape))} could be a decimal "
+        "mark or a thousands separator. Choose the decimal mark in the import options (--decimal)."
+    )
+
+
+def _mixed_units(column: Column, raw: RawColumn) -> str | None:
+    shapes = {form.unit: s for s in raw.survey.numbers if (form := form_of(s))}
+    units = [unit for unit in shapes if unit]
+    if units == ["%"] and ("" in shapes or raw.survey.parsed):
+        # 0.15 among percentages is a fraction, but 15 may be a percentage without its sign.
+        def bare(texts: list[str], shape: str) -> float | list[float]:
+            form = form_of(shape)
+            return form.values(texts, form.decimals[0]) if form and not form.unit else math.nan
+
+        if (np.abs(_convert(raw, bare)[0]) > 1).any():
+            return (
+                f"The column “{column.name}” mixes percentages, such as "
+                f"{quoted(raw.example(shapes['%']))}, with plain numbers. Write them all one way."
+            )
+    if len(units) > 1:
+        examples = listed([raw.example(shapes[unit]) for unit in units])
+        return f"The column “{column.name}” mixes units, as in {examples}. Write them all in one."
+    return None
+
+
+def _number_remarks(column: Column, raw: RawColumn, decimal: str) -> Iterable[str]:
+    forms = [form for form, _ in raw.survey.forms if decimal in form.decimals]
+    thousands, word = (",", "comma") if decimal == "." else (".", "point")
+    if decimal == "," and any("," in form.digits for form in forms):
+        yield "the comma was read as the decimal mark"
+    if any(thousands in form.digits for form in forms):
+        yield f"the {word} was read as a thousands separator"
+    for unit in sorted({form.unit for form in forms} - {""}):
+        yield "12% was read as 0.12, and so on" if unit == "%" else f"the sign {unit} was dropped"
+    if any(form.bracketed for form in forms):
+        yield "numbers in brackets were read as negative"
+    if set(raw.survey.numbers) == {"99999999"} and _are_compact_dates(column.values):
+        yield "values that look like dates (year, month, day) were kept as plain numbers"
+
+
+def _are_compact_dates(values: Floats) -> bool:
+    year, month, day = values // 10_000, values // 100 % 100, values % 100
+    return not ((abs(year - 1950) > 150) | (abs(month - 6.5) > 6) | (abs(day - 16) > 15)).any()
+
+
+def _dates(name: str, raw: RawColumn, context: Context) -> Column:
+    def read(order: DateOrder) -> Column:
+        values, faults = _convert(raw, lambda texts, shape: read_dates(texts, shape, order))
+        return Column(name, values, "date", faults=faults)
+
+    shapes = raw.survey.dates
+    if any(map(has_short_year, shapes)):
+        context.notes.about(name, "two-digit years were read as 1969 to 2068")
+    unordered = [s for s in shapes if (spelling := spelling_of(s)) and needs_order(spelling)]
+    if context.options.dates or not unordered:
+        return read(context.options.dates or "dmy")
+    day_first, month_first = read("dmy"), read("mdy")
+    if len(day_first.faults) != len(month_first.faults):
+        best = min(day_first, month_first, key=lambda column: len(column.faults))
+        first = "day" if best is day_first else "month"
+        context.notes.about(name, f"dates were read with the {first} first")
+        return best
+    if np.array_equal(day_first.values, month_first.values, equal_nan=True):
+        return day_first
+    return replace(
+        day_first,
+        ambiguity=f"In the column “{name}”, dates such as {quoted(raw.example(unordered[0]))} "
+        "could have the day or the month first. Choose the order in the import options "
+        "(--dates dmy or --dates mdy).",
+    )

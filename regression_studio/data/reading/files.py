@@ -1,0 +1,105 @@
+"""Opening a table from a file or from pasted text."""
+
+import logging
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from regression_studio.data.options import GUESS, ReadOptions
+from regression_studio.data.reading.delimited import read_delimited
+from regression_studio.data.reading.workbooks import is_workbook, read_workbook, workbook_sheets
+from regression_studio.data.table import Table
+from regression_studio.errors import InputError
+from regression_studio.files import AnyPath, opened
+from regression_studio.limits import MAX_FILE_BYTES
+
+_PREVIEW_BYTES = 4_000_000
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
+
+# It warns of empty and binary files, which get a message of our own.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+
+
+def read_file(path: AnyPath, options: ReadOptions = GUESS) -> Table:
+    """The table in a text file or workbook, named after the file."""
+    return _read(Path(path), options, None)
+
+
+def preview_file(path: AnyPath, options: ReadOptions = GUESS, rows: int = 50) -> Table:
+    """The first rows, at a cost that does not grow with the length of a text file.
+
+    What each column holds is judged from the start of the file alone.
+    """
+    table = _read(Path(path), options, rows)
+    columns = tuple(
+        replace(c, values=c.values[:rows], faults={r: t for r, t in c.faults.items() if r < rows})
+        for c in table.columns
+    )
+    return replace(table, columns=columns)
+
+
+def read_text(text: str, options: ReadOptions = GUESS) -> Table:
+    """The table in text that was pasted."""
+    options.check()
+    return _read_text(_decoded(text.encode(errors="replace")), "The text", options, None)
+
+
+def sheet_names(path: AnyPath) -> tuple[str, ...]:
+    """A workbook's sheets; none for a text file."""
+    data = _contents(Path(path), text_bytes=0)
+    return workbook_sheets(data) if is_workbook(data) else ()
+
+
+def _read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
+    options.check()
+    data = _contents(path, None if most_rows is None else _PREVIEW_BYTES)
+    if is_workbook(data):
+        return replace(read_workbook(data, options, most_rows), name=path.stem)
+    if options.sheet is not None:
+        raise InputError(f"“{path.name}” is not a workbook, so it has no sheet “{options.sheet}”.")
+    text = _decoded(data)
+    del data  # It may be as large as the table.
+    return replace(_read_text(text, f"The file “{path.name}”", options, most_rows), name=path.stem)
+
+
+def _contents(path: Path, text_bytes: int | None) -> bytes:
+    """All of a workbook; of anything else, about `text_bytes` if that is given."""
+    with opened(path) as file:
+        size = os.fstat(file.fileno()).st_size
+        if size > MAX_FILE_BYTES:
+            raise InputError(
+                f"“{path.name}” is {size / 1e9:.1f} GB; the limit is {MAX_FILE_BYTES / 1e9:g} GB."
+            )
+        if text_bytes is None or size <= text_bytes or is_workbook(file.read(4)):
+            if file.seekable():
+                file.seek(0)
+            return file.read(size or MAX_FILE_BYTES)  # A pipe has no size.
+        file.seek(0)
+        data = file.read(text_bytes)
+        # End on a line break, so that no character is cut in two.
+        end = max(data.rfind(b"\n"), data.rfind(b"\r")) + 1
+        return data[: end + data.startswith(b"\xff\xfe")]
+
+
+def _decoded(data: bytes) -> str:
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
+def _read_text(text: str, subject: str, options: ReadOptions, most_rows: int | None) -> Table:
+    text = text.removesuffix("\x1a")  # Old programs end a file with Ctrl-Z.
+    if not text or text.isspace():
+        raise InputError(f"{subject} is empty.")
+    start = text[:4096]
+    if "\0" in text or len(_CONTROL.findall(start)) > 0.02 * len(start):
+        raise InputError(
+            f"{subject} is not a table: it holds binary data, or text in an unknown encoding. "
+            "Save it as CSV (UTF-8), xlsx, xls or ods."
+        )
+    if start.lstrip().lower().startswith(("<!doctype", "<html", "<?xml", "%pdf", "{\\rtf")):
+        raise InputError(f"{subject} is a web page or document, not a table. Save it as CSV.")
+    if re.match(r'\s*(?:\[\s*)?\{\s*"', start):
+        raise InputError(f"{subject} is JSON, not a table. Save it as CSV.")
+    return read_delimited(text, options, most_rows)

@@ -1,0 +1,75 @@
+"""Telling a row of headings from a title, a row of units and a row of data."""
+
+import re
+from itertools import pairwise
+
+from regression_studio.data.numbers import number_form
+from regression_studio.data.reading.rows import Row
+
+_UNIT = re.compile(
+    r"(?:in )?(?:[(\[].*[)\]]|[%$€£°-]|°.|deg ?[cf]?|.{1,5}/.{1,5}|[kcmµunMG]?(?:m|g|s|l|L|W|Wh|J|N"
+    r"|V|A|Pa|Hz|mol)\^?[23²³]?|(?i:hpa|mbar|bar|ppm|ppb|psi|rpm|mpg|mph|kph|k|c|f|t|h|hp|ha|hrs?"
+    r"|hours|mins?|minutes|secs?|seconds|days|yrs?|years|lbs?|pounds|oz|ft|feet|in|inches|mi|miles"
+    r"|met(?:er|re)s|sq\.? ?(?:ft|m)|usd|eur|gbp|dollars|euros?|percent|units?|kcal|thousands))"
+)
+_YEAR = re.compile(r"(?:1[89]|20)\d\d")
+
+
+def is_units(row: Row) -> bool:
+    filled = row.filled
+    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in filled) >= len(filled) > 0
+
+
+def is_prose(row: Row) -> bool:
+    return any(cell.endswith(":") or ": " in cell or cell.count(" ") > 3 for cell in row.filled)
+
+
+def is_year(cell: str) -> bool:
+    return _YEAR.fullmatch(cell.strip()) is not None
+
+
+def numbers_belong(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether these values are like the cells under them, unlike the doses in "time,10,20,50"."""
+    if len(cells) > 2 and _count_from(1, cells):
+        return False
+    return not numbers_are_headings(cells, below) and all(map(_belongs, cells, below))
+
+
+def _count_from(start: int, cells: list[str]) -> bool:
+    return cells == [str(start + position) for position in range(len(cells))]
+
+
+def _belongs(cell: str, column: list[str]) -> bool:
+    own, *others = (
+        form.value(text, form.decimals[0]) if (form := number_form(text)) else None
+        for text in map(str.strip, [cell, *column])
+    )
+    numbers = [number for number in others if number is not None]
+    if own is None or not numbers:
+        return own is None
+    least, greatest = min(numbers), max(numbers)
+    return 2 * least - greatest <= own <= 2 * greatest - least
+
+
+def numbers_are_headings(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether numbers above these columns are years or positions, and so not data."""
+    if not cells or not any(below) or not all(cell.isascii() and cell.isdigit() for cell in cells):
+        return False
+    fractional = all(not cell.isdigit() for column in below for cell in column)
+    if _count_from(0, cells):
+        # pandas heads unnamed columns 0, 1, 2.
+        return len(cells) > 3 or (len(cells) > 1 and fractional)
+    if _count_from(1, cells):
+        return len(cells) > 2 and fractional
+    if not all(map(is_year, cells)):
+        return False
+    steps = {int(later) - int(earlier) for earlier, later in pairwise(cells)}
+    if steps and not min(steps) * max(steps) > 0:
+        return False
+    under = [cell for column in below for cell in column]
+    if len(cells) > 2 and len(steps) == 1 and not all(map(is_year, under)):
+        return True
+    # A first row of data may happen to be near 2000, but then so are its neighbours.
+    return 10 * sum(len(cell) == 4 and cell.isdigit() for cell in under) < len(under) or (
+        len(cells) > 1 and max(map(abs, steps)) <= 10 and not any(map(is_year, under))
+    )

@@ -1,0 +1,93 @@
+"""Text columns: which labels are the same level, and which mean "no value"."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from heapq import merge
+from itertools import compress
+
+import numpy as np
+
+from regression_studio.data.cells import is_missing
+from regression_studio.data.reading.raw import READING, Cells
+from regression_studio.data.table import Column, label_key
+from regression_studio.progress import checkpoint
+from regression_studio.text.phrases import Notes, listed
+
+# Among numbers these mean "no value", but among labels they are answers.
+_ANSWERS = {"none", "nil", "unknown", "blank", "nat"}
+_NAMES = {"Na", "Nan"}
+_CODE = re.compile("[A-Z]{2}")
+_RUN = 20_000
+
+
+def is_missing_label(label: str) -> bool:
+    return is_missing(label) and label not in _NAMES and label.lower() not in _ANSWERS
+
+
+def label_column(name: str, parts: Sequence[Cells], notes: Notes) -> Column:
+    """Each level is spelled as it first appears."""
+    positions: dict[str, int] = {}
+    labels: list[str] = []
+    respelled: dict[str, None] = {}
+    pieces = [np.empty(0, np.intp)]
+    for part in parts:
+        checkpoint(READING)
+        found = []
+        for text in part.texts:
+            position = positions.setdefault(label_key(text), len(labels))
+            if position == len(labels):
+                labels.append(text)
+            elif labels[position] != text:
+                respelled[labels[position]] = None
+            found.append(position)
+        pieces.append(np.array(found)[part.codes])
+    markers = _markers(name, labels, notes)
+    order = [
+        positions[key] for key in _in_order(positions) if labels[positions[key]] not in markers
+    ]
+    ranks = np.full(len(labels), np.nan)
+    ranks[order] = np.arange(len(order))
+    if merged := [label for label in respelled if label not in markers]:
+        notes.about(
+            name, f"labels that differ from {listed(merged)} in case or spacing were merged"
+        )
+    return Column(name, ranks[np.concatenate(pieces)], "text", tuple(labels[i] for i in order))
+
+
+def _in_order(keys: Iterable[str]) -> list[str]:
+    """Sorted in runs that are then merged, since one long sort would hold up the window."""
+    unsorted = list(keys)
+    runs = []
+    for start in range(0, len(unsorted), _RUN):
+        checkpoint(READING)
+        runs.append(sorted(unsorted[start : start + _RUN]))
+    return list(merge(*runs))
+
+
+def _markers(name: str, labels: list[str], notes: Notes) -> set[str]:
+    """The labels that mean "no value". NA among EU and AS, or - beside +, is a level."""
+    markers = {label for label in labels if is_missing_label(label)}
+    if "+" in labels:
+        markers -= {"-", "−"}
+    if "NA" in markers:
+        others = [label for label in labels if label not in markers]
+        if len(others) > 2 and all(map(_CODE.fullmatch, others)):
+            markers.remove("NA")
+            notes.about(name, "“NA” was kept as a label, since the others are two-letter codes too")
+    if written := sorted(markers - {""}):
+        notes.about(name, f"{listed(written)} was read as a missing value")
+    return markers
+
+
+def without_unused_levels(column: Column) -> Column:
+    if column.kind != "text":
+        return column
+    codes = np.nan_to_num(column.values, nan=len(column.levels)).astype(np.intp)
+    used = np.bincount(codes, minlength=len(column.levels) + 1)[:-1] > 0
+    if used.all():
+        return column
+    ranks = np.append(np.cumsum(used) - 1.0, np.nan)
+    return replace(
+        column, values=ranks[codes], levels=tuple(compress(column.levels, used.tolist()))
+    )

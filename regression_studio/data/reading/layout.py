@@ -1,0 +1,268 @@
+"""Finding where the table starts, and its header, from the first rows of a file or sheet."""
+
+import re
+from dataclasses import dataclass
+
+from regression_studio.data.cells import is_missing
+from regression_studio.data.names import check_width, tidy_name
+from regression_studio.data.options import ReadOptions
+from regression_studio.data.reading.first_rows import FirstRows
+from regression_studio.data.reading.headings import is_prose, is_units, is_year
+from regression_studio.data.reading.rows import Row, is_value, kinds_of
+from regression_studio.errors import InputError
+from regression_studio.text.phrases import Notes, counted, quoted
+
+_SAMPLE_ROWS = 150
+_SAMPLE_CELLS = 20_000
+_RULE = re.compile(r"---|===|___|```")
+_LEAD_IN = re.compile(r"%+|//|\w+:")
+
+
+@dataclass(frozen=True)
+class Layout:
+    first_line: int
+    """The line on which the rows of data begin."""
+    width: int
+    headings: list[str] | None
+    one_short: bool
+    """The rows have one field more than the header has names."""
+    value_columns: list[int]
+    """The positions of the columns that mostly hold numbers or dates."""
+    above: list[Row]
+    """The titles and header, which a file made of pages repeats."""
+
+
+def is_comment(row: Row) -> bool:
+    first = row.cells[0].strip()
+    return first.startswith("#") and not is_missing(first)
+
+
+def is_rule(row: Row) -> bool:
+    text = " ".join(row.cells)
+    return not text.strip("-=+_:|` ") and _RULE.search(text) is not None
+
+
+def find_layout(
+    head: list[Row], options: ReadOptions, notes: Notes, *, aligned: bool = False
+) -> Layout:
+    """`head` is the first rows, less any that `options` skips."""
+    filled = [row for row in head if row.filled and not is_rule(row)]
+    if not filled:
+        raise InputError("There is no table here: every line is empty.")
+    rows = _without_comments(filled)
+    check_width(max(row.extent for row in rows))
+    most = max(8, min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(rows[-1].cells)))
+    sample = FirstRows(rows[:most], options.missing, aligned=aligned)
+    if options.skip_rows is not None:
+        first, header = 0, _header_at_top(sample, options)
+        first += header is not None
+    else:
+        first, header = _find_start(sample, options)
+    header_row = None if header is None else _without_lead_in(rows[header], sample)
+    if header is not None and first < len(rows) and _has_units(sample, first):
+        notes.add(f"Line {rows[first].line} was skipped as units: {quoted(rows[first].text)}.")
+        first += 1
+    first_line = rows[first - 1].line + 1 if header_row else rows[first].line
+    if header_row is None and options.header is not False:
+        header_row = _commented_header(filled, first_line, sample)
+    elif header_row and (later := [row for row in head if row.line > rows[first - 1].line]):
+        first_line = later[0].line  # The header may span lines.
+    above = [row for row in filled if row.line < first_line]
+    start = header_row.line if header_row else first_line
+    if titles := [row for row in above if row.line < start]:
+        notes.add(
+            f"Skipped {counted(len(titles), 'line')} of titles or comments above the table, "
+            f"starting with {quoted(titles[0].text)}."
+        )
+    return _layout(first_line, header_row, sample, above, notes)
+
+
+def _without_comments(rows: list[Row]) -> list[Row]:
+    """A "#" may also head a column of row numbers, or begin each label, as in "#12"."""
+    plain = [row for row in rows if not is_comment(row)]
+    labels = [
+        row
+        for row in rows
+        if is_comment(row) and re.match(r"#\w", row.cells[0]) and len(row.cells) > 1
+        if any(map(is_value, kinds_of(row.cells)))
+    ]
+    if len(labels) >= len(plain):
+        plain = sorted(plain + labels)
+    if not plain:
+        raise InputError("There is no table here: every line is a comment, starting with #.")
+    return plain
+
+
+def _header_at_top(sample: FirstRows, options: ReadOptions) -> int | None:
+    if options.header is not None:
+        return 0 if options.header else None
+    if not sample.columns:
+        cells = sample.rows[0].cells
+        repeats = [
+            any(cell in row.cells[i : i + 1] for row in sample.rows[1:] if row.cells != cells)
+            for i, cell in enumerate(cells)
+        ]
+        return None if all(repeats) else 0
+    return 0 if sample.has_names(0) or sample.is_header(0) else None
+
+
+def _find_start(sample: FirstRows, options: ReadOptions) -> tuple[int, int | None]:
+    """The index of the first row of data, and that of the header if there is one."""
+    count = len(sample.rows)
+    full = [i for i in range(count) if sample.is_full(i)] or [0]
+    if not sample.columns:
+        top = next((i for i in full if len(sample.rows[i].filled) >= sample.extent - 1), full[0])
+        headed = _header_at_top(sample, options) is not None or (top and options.header is None)
+        return (top + 1, top) if headed else (top, None)
+    run = _first_run(sample, full)
+    headers = [i for i in full if i < run and sample.is_header(i)]
+    if sample.aligned:
+        headers = _aligned_headers(sample, headers)
+    header = _choose_header(sample, headers) if headers else None
+    if header is None:
+        # Without a header, anything that holds a value is data, however incomplete.
+        while run and _is_sparse_data(sample, run - 1):
+            run -= 1
+        if sample.has_names(run) or options.header:
+            header = run
+        elif run and _is_lone_heading(sample, run - 1):
+            header = run - 1
+    if options.header is False:
+        return (run if header is None else header), None
+    return (run, None) if header is None else (header + 1, header)
+
+
+def _first_run(sample: FirstRows, full: list[int]) -> int:
+    """The first row of data. One above the header, as in "Year,2020", is part of the title."""
+    data = [i for i in full if sample.is_data(i)]
+    if data and sample.is_header(data[0]):
+        data.pop(0)
+    if sample.aligned:  # "30 Observations", far above the rows, is part of the title.
+        clean = next((i for i in data if not sample.split(i)[1]), 0)
+        last_sentence = max(filter(sample.is_sentence, range(clean)), default=-1)
+        data = [i for i in data if i > last_sentence]
+    for index in data[:10]:
+        names = [i for i in full if index < i <= index + 10 and sample.is_header(i)]
+        overruled = any(
+            len(sample.split(i)[1]) == len(sample.columns)
+            and sample.rows[i].cells not in [row.cells for row in sample.rows[:i]]
+            and sum(j < i for j in data) < sum(j > i for j in data)
+            and _is_key_and_value(sample, index, i)
+            for i in names
+        )
+        if not overruled:
+            return index
+    return data[0] if data else len(sample.rows) - 1
+
+
+def _is_key_and_value(sample: FirstRows, index: int, header: int) -> bool:
+    """Whether a row with a value, above a row of names, is part of the title."""
+    row = sample.rows[index]
+    if next(filter(None, sample.kinds[index]), None) != "text":
+        return False
+    apart = sample.rows[header].line > sample.rows[header - 1].line + 1
+    has_header = any(sample.is_full(i) and sample.is_header(i) for i in range(index))
+    if has_header:
+        return apart and (0 in sample.columns or row.extent < sample.extent)
+    return True
+
+
+def _aligned_headers(sample: FirstRows, candidates: list[int]) -> list[int]:
+    """Sentences split into names too, so only the last lines count, and only if they fit."""
+    last = [
+        i for i in candidates[-2:] if sample.rows[i].line >= sample.rows[candidates[-1]].line - 1
+    ]
+    sizes = {i: _without_lead_in(sample.rows[i], sample).extent for i in last}
+    if last and sizes[last[-1]] > sample.width:
+        return []
+    return [i for i in last if sizes[i] == sample.width] or [
+        i for i in last if sizes[i] < sample.width
+    ]
+
+
+def _without_lead_in(header: Row, sample: FirstRows) -> Row:
+    """ "Data:  y  x" and "% y x" name two columns."""
+    if header.extent == sample.width + 1 and _LEAD_IN.fullmatch(header.cells[0]):
+        return Row(header.line, header.cells[1:])
+    return header
+
+
+def _choose_header(sample: FirstRows, candidates: list[int]) -> int:
+    """Of several rows of names, the header is the fullest; units and data come below it."""
+    best = candidates[0]
+    for index in candidates[1:]:
+        above, row = sample.rows[best], sample.rows[index]
+        adjacent = row.line == above.line + 1
+        if row.cells == above.cells or len(row.filled) < len(above.filled) - (not adjacent):
+            continue
+        if adjacent and above.extent >= row.extent and is_units(row):
+            continue
+        if adjacent and len(set(row.filled)) < len(set(above.filled)) and not is_prose(above):
+            continue  # As in "Bob,absent,absent".
+        # One word among values, as in "Bob,absent", is a row of data.
+        words = len(sample.split(index)[1])
+        if len(row.filled) > len(above.filled) or not adjacent or is_prose(above) or words != 1:
+            best = index
+    return best
+
+
+def _is_sparse_data(sample: FirstRows, index: int) -> bool:
+    row = sample.rows[index]
+    values, words = sample.split(index)
+    if len(row.cells) < sample.width or sample.is_sentence(index) or sample.has_names(index):
+        return False
+    adjacent = sample.rows[index + 1].line == row.line + 1
+    return bool(values or words) or len(row.filled) > 1 or (adjacent and is_missing(row.filled[0]))
+
+
+def _is_lone_heading(sample: FirstRows, index: int) -> bool:
+    """R writes a single column under one name, beside row names in quotes."""
+    row = sample.rows[index]
+    return sample.extent == 2 and sample.kinds[index] == ["text"] and " " not in row.filled[0]
+
+
+def _has_units(sample: FirstRows, index: int) -> bool:
+    if index >= len(sample.rows) - 1:
+        return False
+    values, words = sample.split(index)
+    if len(words) == 1:  # "Bob,C" is a row of data.
+        return not values and all(is_units(Row(0, [cell])) for cell in sample.rows[index].filled)
+    return not values and is_units(Row(0, words))
+
+
+def _commented_header(rows: list[Row], first_line: int, sample: FirstRows) -> Row | None:
+    """The comment just above the data names the columns, if it has a word for each."""
+    above = [row for row in rows if row.line < first_line]
+    if not above or not is_comment(above[-1]):
+        return None
+    line, cells = above[-1]
+    if cells[0].strip() != "#" or above[-1].extent != sample.extent:
+        first = cells[0].strip().lstrip("#").strip()
+        cells = [first, *cells[1:]] if first else cells[1:]
+    header = Row(line, cells)
+    if header.extent != sample.extent:
+        return None
+    is_words = not all(map(is_value, kinds_of(cells[1:] or cells))) or is_year(cells[-1])
+    return header if is_words else None
+
+
+def _layout(
+    first_line: int, header: Row | None, sample: FirstRows, above: list[Row], notes: Notes
+) -> Layout:
+    values = list(sample.columns)
+    if header is None:
+        notes.add("No header was found, so the columns are named by their position.")
+        return Layout(first_line, sample.width, None, False, values, above)
+    if len(header.cells) < sample.extent - 1:
+        raise InputError(
+            f"The header on line {header.line} has {counted(header.extent, 'name')}, but the rows "
+            f"below have {sample.extent} fields. A number that contains the separator needs "
+            "quotes; if that line is a title, skip it (--skip-rows)."
+        )
+    headings = [tidy_name(cell) for cell in header.cells[: header.extent]]
+    if all(re.fullmatch("'.*'|", heading) for heading in headings):
+        headings = [heading[1:-1] for heading in headings]
+    if any(map(is_value, kinds_of(headings))):
+        notes.add(f"Line {header.line} was taken as the header, though it has numbers in it.")
+    one_short = len(headings) == sample.extent - 1 and bool(headings[0])
+    return Layout(first_line, max(sample.width, len(headings)), headings, one_short, values, above)

@@ -1,0 +1,127 @@
+"""Tables from a DataFrame or a dict of arrays."""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.data.cells import object_text
+from regression_studio.data.dates import years_of
+from regression_studio.data.names import check_width, distinct_names
+from regression_studio.data.numbers import number_text
+from regression_studio.data.reading.columns import column_from_texts
+from regression_studio.data.table import Column, Table
+from regression_studio.errors import InputError
+from regression_studio.text.phrases import Notes, counted
+
+_FLOAT = np.dtype(np.float64)
+_NUMERIC = (int, float, np.number, np.bool_, type(None))
+
+
+def table_from(data: Any, *, copy: bool = True) -> Table:
+    """A table from a DataFrame, or a dict of arrays, lists and scalars (which fill a column).
+
+    Without `copy`, the table may share memory with `data`, which must then not change.
+    """
+    if isinstance(data, Table):
+        return data
+    if not isinstance(data, Mapping) and not hasattr(data, "columns"):
+        raise InputError(
+            f"The data must be a table, a DataFrame or a dict of arrays, not {type(data).__name__}."
+        )
+    check_width(len(data.keys()))
+    notes = Notes()
+    names = distinct_names([str(key).strip() for key in data.keys()], notes)  # noqa: SIM118
+    with np.errstate(all="ignore"):
+        cells = _cells(data)
+        columns = [_column(name, each, copy) for name, each in zip(names, cells, strict=True)]
+    if len({len(column.values) for column in columns}) > 1:
+        columns = _same_length(columns, cells)
+    return Table(tuple(columns), notes=notes.sentences())
+
+
+def _cells(data: Any) -> list[Any]:
+    if isinstance(data, Mapping):
+        return list(data.values())
+    # A Series per column costs tens of microseconds; a frame of floats is already one block.
+    if len(data) < 10_000 and all(dtype == _FLOAT for dtype in data.dtypes.tolist()):
+        return list(data.to_numpy().T)
+    return [series for _, series in data.items()]
+
+
+def _same_length(columns: list[Column], cells: list[Any]) -> list[Column]:
+    scalar = [np.isscalar(each) or not hasattr(each, "__len__") for each in cells]
+    first, *others = (c for c, is_scalar in zip(columns, scalar, strict=True) if not is_scalar)
+    rows = len(first.values)
+    for column in others:
+        if len(column.values) != rows:
+            raise InputError(
+                f"The columns differ in length: “{first.name}” has {counted(rows, 'value')} "
+                f"and “{column.name}” has {len(column.values):,}."
+            )
+    return [
+        _column(column.name, [each] * rows, copy=False) if is_scalar else column
+        for column, each, is_scalar in zip(columns, cells, scalar, strict=True)
+    ]
+
+
+def _column(name: str, cells: Any, copy: bool) -> Column:
+    if type(cells) is not np.ndarray or cells.ndim != 1:
+        dtype = getattr(cells, "dtype", None)
+        if getattr(dtype, "name", "") == "category":
+            return _categorical(name, getattr(cells, "array", cells))
+        cells = _array(name, cells)
+    kind = cells.dtype.kind
+    if kind in "fiub":
+        return _numeric(name, np.array(cells, _FLOAT, copy=copy or None, order="C"))
+    if kind == "M":
+        return Column(name, years_of(cells), "date")
+    if kind in "cmV":
+        raise InputError(f"The column “{name}” holds {cells.dtype} values. Give it plain numbers.")
+    objects = cells.tolist()
+    types = set(map(type, objects))
+    if all(issubclass(each, _NUMERIC) for each in types):
+        with suppress(OverflowError, TypeError):
+            return _numeric(name, np.array(objects, _FLOAT))
+    return column_from_texts(name, objects if types == {str} else list(map(object_text, objects)))
+
+
+def _array(name: str, cells: Any) -> np.ndarray:
+    """One dimension of values, with None for whatever pandas or a mask calls missing."""
+    if isinstance(cells, np.ma.MaskedArray):
+        cells = cells.tolist()
+    if hasattr(cells, "isna") and hasattr(cells, "dtype") and cells.dtype.kind not in "cm":
+        if cells.dtype.kind == "M":
+            return np.asarray(cells.to_numpy("datetime64[us]"))
+        if cells.dtype.kind in "fiub":
+            return np.asarray(cells.to_numpy(_FLOAT, na_value=np.nan))
+        return np.asarray(cells.to_numpy(object, na_value=None))
+    try:
+        array = np.atleast_1d(np.asarray(cells))
+        if array.dtype.kind in "US" and isinstance(cells, list | tuple):
+            array = np.array(cells, object)  # Keeps a number among strings a number.
+    except ValueError as error:
+        raise InputError(f"The column “{name}” must hold one value per row.") from error
+    if array.size != len(array) or isinstance(cells, Mapping | set) or hasattr(cells, "__next__"):
+        raise InputError(f"The column “{name}” must be a list or array with one value per row.")
+    return array.reshape(-1)
+
+
+def _numeric(name: str, values: Floats) -> Column:
+    if math.isfinite(values.dot(values)):  # One quick pass rules out both NaN and infinity.
+        column = Column(name, values)
+        column.__dict__["gap_count"] = 0
+        return column
+    infinite = np.isinf(values)
+    faults = {row: str(values[row]) for row in np.flatnonzero(infinite).tolist()}
+    return Column(name, np.where(infinite, np.nan, values) if faults else values, faults=faults)
+
+
+def _categorical(name: str, cells: Any) -> Column:
+    used = cells.remove_unused_categories()
+    texts = [number_text(c) if isinstance(c, float) else str(c) for c in used.categories]
+    levels = column_from_texts(name, texts, "text")
+    return Column(name, np.append(levels.values, np.nan)[used.codes], "text", levels.levels)

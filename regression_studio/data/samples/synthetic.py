@@ -1,0 +1,146 @@
+"""The made-up samples. Lessons quote their values, so a change here changes the lessons."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from regression_studio.data.samples.draws import Draws
+from regression_studio.data.table import Column
+
+Columns = tuple[Column, ...]
+_SQUARE_METRES_PER_FOOT = 0.09290304
+
+
+def _columns(**values: ArrayLike) -> Columns:
+    return tuple(Column(name, np.array(each, float) + 0.0) for name, each in values.items())
+
+
+def _houses() -> Columns:
+    draws = Draws(4, 48)
+    size = draws.uniform(700, 3600).round(-1)
+    return _columns(size=size, price=(70 + 0.135 * size + draws.normal(38)).round())
+
+
+def _house_features() -> Columns:
+    draws = Draws(2, 60)
+    size = draws.uniform(700, 3600).round(-1)
+    bedrooms = (0.8 + size / 950 + draws.normal(0.7)).round().clip(1, 6)
+    floors = (0.9 + size / 2800 + draws.normal(0.5)).round().clip(1, 3)
+    age = draws.uniform(1, 70).round()
+    price = 95 + 0.115 * size + 12 * bedrooms + 16 * floors - 1.3 * age + draws.normal(22)
+    return _columns(size=size, bedrooms=bedrooms, floors=floors, age=age, price=price.round())
+
+
+def _taxi_fares() -> Columns:
+    draws = Draws(1, 40)
+    distance = draws.spread(0.4, 7.2).round(1)
+    return _columns(distance=distance, fare=(5.5 + 1.7 * distance + draws.normal(1.1)).round(1))
+
+
+def _used_cars() -> Columns:
+    draws = Draws(3, 60)
+    age = draws.uniform(1, 12).round()
+    mileage = (age * draws.uniform(5000, 17000)).round(-2)
+    price = 24500 - 0.06 * mileage - 800 * age + draws.normal(1100)
+    return _columns(mileage=mileage, age=age, price=price.round(-1))
+
+
+def _braking() -> Columns:
+    draws = Draws(5, 40)
+    speed = draws.spread(10, 130).round()
+    distance = 2 + 0.05 * speed + 0.0075 * speed**2 + draws.normal(4) * (0.4 + speed / 130)
+    return _columns(speed=speed, distance=distance.round(1))
+
+
+def _temperatures() -> Columns:
+    training, validation = Draws(383, 12), Draws(100, 20)
+    hour = np.r_[training.spread(2, 24), validation.spread(3.5, 22.5)].round(1)
+    noise = np.r_[training.normal(1.3), validation.normal(1.3)]
+    temperature = 15 + 6 * np.sin((hour - 9) * np.pi / 12) + noise
+    parts = np.repeat([0.0, 1.0], [training.count, validation.count])
+    part = Column("part", parts, "text", ("train", "validation"))
+    return (part, *_columns(hour=hour, temperature=temperature.round(1)))
+
+
+def _six_houses() -> Columns:
+    return _columns(size=[1, 2, 2, 3, 3, 4], price=[3, 4, 6, 8, 6, 9])
+
+
+def _feet_and_metres() -> Columns:
+    draws = Draws(7, 20)
+    feet = draws.uniform(700, 3600).round(-1)
+    price = (70 + 0.135 * feet + draws.normal(30)).round()
+    metres = (feet * _SQUARE_METRES_PER_FOOT).round(7)  # every digit, so exactly dependent
+    return _columns(square_feet=feet, square_metres=metres, price=price)
+
+
+def _four_houses() -> Columns:
+    return _columns(
+        size=[950, 1480, 1920, 2650],
+        bedrooms=[2, 3, 3, 5],
+        floors=[1, 1, 2, 2],
+        age=[52, 18, 34, 9],
+        price=[165, 295, 340, 485],
+    )
+
+
+def _pass_or_fail() -> Columns:
+    draws = Draws(3, 40)
+    hours = draws.spread(0.5, 12).round(1)
+    return _columns(hours=hours, passed=draws.classes(0.85 * (hours - 6)))
+
+
+def _admissions() -> Columns:
+    draws = Draws(6, 100)
+    maths, essay = draws.uniform(30, 100).round(), draws.uniform(30, 100).round()
+    admitted = draws.classes(0.17 * (maths - 64) + 0.12 * (essay - 64))
+    return _columns(maths=maths, essay=essay, admitted=admitted)
+
+
+def _ring() -> Columns:
+    draws = Draws(2, 140)
+    temperature, minutes = draws.uniform(160, 240).round(), draws.uniform(20, 50).round(1)
+    away = ((temperature - 200) / 28) ** 2 + ((minutes - 35) / 10.5) ** 2
+    return _columns(temperature=temperature, minutes=minutes, good=draws.classes(5 * (1 - away)))
+
+
+def _separated() -> Columns:
+    draws = Draws(8, 40)
+    ripe = np.arange(draws.count) % 2
+    sugar = 9 + 4 * ripe + draws.uniform(-2.2, 2.2)
+    firmness = 6.5 - 2.5 * ripe + draws.uniform(-1.4, 1.4)
+    return _columns(sugar=sugar.round(1), firmness=firmness.round(1), ripe=ripe)
+
+
+def _outliers() -> Columns:
+    draws = Draws(9, 22)
+    years = draws.spread(0.5, 12).round(1)
+    salary = (32 + 2.6 * years + draws.normal(2.4)).round(1)
+    # Two rows far off the line but central; then one far out, where it has the leverage to tilt it.
+    return _columns(experience=[*years, 6.5, 7.5, 30], salary=[*salary, 82, 24, 48])
+
+
+SYNTHETIC: dict[str, tuple[Callable[[], Columns], str]] = {
+    "houses": (_houses, "Size is in square feet, and price in thousands."),
+    "house-features": (
+        _house_features,
+        "Size is in square feet, age in years, and price in thousands.",
+    ),
+    "taxi-fares": (_taxi_fares, "Distance is in kilometres."),
+    "used-cars": (_used_cars, "Mileage is in miles, and age in years."),
+    "braking": (_braking, "Speed is in km/h, and stopping distance in metres."),
+    "temperatures": (_temperatures, "Temperature is in °C, by hour of the day."),
+    "six-houses": (
+        _six_houses,
+        "Size is in thousands of square feet, and price in hundreds of thousands.",
+    ),
+    "feet-and-metres": (_feet_and_metres, "Price is in thousands."),
+    "four-houses": (_four_houses, "Size is in square feet, age in years, and price in thousands."),
+    "pass-or-fail": (_pass_or_fail, "Hours of revision, and 1 for a pass."),
+    "admissions": (_admissions, "Two marks out of 100, and 1 for a place."),
+    "ring": (_ring, "Oven temperature in °C, minutes of baking, and 1 for a good loaf."),
+    "separated": (_separated, "Sugar is in °Brix, firmness in kg, and 1 is a ripe peach."),
+    "outliers": (_outliers, "Experience is in years, and salary in thousands."),
+}
+"""By name: what makes the columns, and a sentence on their units."""

@@ -1,0 +1,98 @@
+"""Rewrites a polynomial from one basis into another, without losing digits to cancellation."""
+
+from decimal import Context, Decimal, localcontext
+from typing import Any
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.design.basis import Basis
+from regression_studio.design.terms import Term
+from regression_studio.lazy import lazy
+
+Matrix = Any
+"""A numpy array or, for a large model, a scipy sparse array. Both multiply with `@`."""
+
+_DIGITS = Context(prec=57, traps=[])
+_LARGEST_DENSE = 200
+_ZERO, _ONE = Decimal(0), Decimal(1)
+
+
+class Expansion:
+    """The triangular map from coefficients on `source` to coefficients on `target`."""
+
+    def __init__(self, source: Basis, target: Basis) -> None:
+        self._size = len(source.terms)
+        self._entries: list[tuple[int, int, Decimal]] = []
+        with localcontext(_DIGITS):
+            bases = (source.nodes, source.scales, target.nodes, target.scales)
+            tables = [_powers(*each) for each in zip(*(a.tolist() for a in bases), strict=True)]
+            for column, term in enumerate(source.terms):
+                parts: list[tuple[Term, Decimal]] = [((), _ONE)]
+                for j, power in term:
+                    parts = [
+                        ((*part, (j, k)) if k else part, weight * factor)
+                        for part, weight in parts
+                        for k, factor in enumerate(tables[j][power])
+                        if factor
+                    ]
+                self._entries += [(target.position[part], column, w) for part, w in parts]
+
+    def apply(self, values: Floats, remainders: Floats | None = None) -> Floats:
+        """Convert `values + remainders`. A result beyond the range of a float is NaN."""
+        with localcontext(_DIGITS):
+            exact = [Decimal(value) for value in values.tolist()]
+            if remainders is not None:
+                exact = [a + Decimal(b) for a, b in zip(exact, remainders.tolist(), strict=True)]
+            totals = [_ZERO] * self._size
+            for row, column, weight in self._entries:
+                totals[row] += weight * exact[column]
+        return np.array([np.nan if t and abs(t.adjusted()) > 307 else float(t) for t in totals])
+
+    def decimals(self) -> np.ndarray:
+        """The map as an array of `Decimal`."""
+        exact = np.full((self._size, self._size), _ZERO)
+        for row, column, weight in self._entries:
+            exact[row, column] = weight
+        return exact
+
+    @lazy
+    def matrix(self) -> Matrix:
+        rows, columns, weights = zip(*self._entries, strict=True)
+        values = list(map(float, weights))
+        if self._size > _LARGEST_DENSE:
+            from scipy.sparse import csr_array
+
+            return csr_array((values, (rows, columns)), shape=(self._size, self._size))
+        dense = np.zeros((self._size, self._size))
+        dense[rows, columns] = values
+        return dense
+
+
+def _powers(
+    nodes: list[float], scale: float, new_nodes: list[float], new_scale: float
+) -> list[list[Decimal]]:
+    """Row k holds one variable's k-th power, as coefficients on the new basis's powers."""
+    old, new = Decimal(scale), Decimal(new_scale)
+    table = [[_ONE]]
+    for node in map(Decimal, nodes):
+        row = [_ZERO, *(weight * new / old for weight in table[-1])]
+        for k, weight in enumerate(table[-1]):
+            row[k] += weight * (Decimal(new_nodes[k]) - node) / old
+        table.append(row)
+    return table
+
+
+def dense(matrix: Matrix) -> Floats:
+    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+
+
+def rescaled(matrix: Matrix, factors: Floats | float, first_row: Floats | None) -> Matrix:
+    """`matrix * factors` by broadcasting, with its first row replaced if one is given."""
+    result = matrix * factors
+    if isinstance(result, np.ndarray):
+        return result if first_row is None else np.vstack([first_row, result[1:]])
+    from scipy import sparse
+
+    result = result.tocsr()
+    return result if first_row is None else sparse.vstack([first_row[None], result[1:]], "csr")

@@ -1,0 +1,155 @@
+"""Reduces any number of rows to a small factor with the same least-squares cost."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.design.basis import Basis
+from regression_studio.design.gram import REDUCING, gram_matrix
+from regression_studio.design.linalg import (
+    norms,
+    sensitivity,
+    triangular_factor,
+    triangular_inverse,
+)
+from regression_studio.design.rows import ALL, Observations, Part
+
+# Going through XᵀX squares the sensitivity, so this much costs at most four digits.
+_GRAM_SENSITIVITY = 100.0
+_DIRECT_CELLS = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Reduction:
+    """A `factor` [R z] with |Xβ - (y - offset)|² = |Rβ - z|² for every β.
+
+    With an intercept, the first line holds the means and the others are centred. The factor is
+    upper triangular unless there are more terms than rows.
+    """
+
+    factor: Floats
+    row_count: int
+    intercept: bool
+    offset: float
+    """Taken from y first, so that a huge constant does not swamp its variation."""
+
+    @property
+    def matrix(self) -> Floats:
+        return self.factor[:, :-1]
+
+    @property
+    def target(self) -> Floats:
+        """z for y itself, the offset put back."""
+        return self.factor[:, -1] + self.offset * self.factor[:, 0]
+
+    @property
+    def centred(self) -> Floats:
+        """The factor of the other terms and y, once the intercept is accounted for."""
+        return self.factor[1:, 1:] if self.intercept else self.factor
+
+    @property
+    def means(self) -> Floats:
+        """Each term's mean. It needs an intercept."""
+        return self.matrix[0] / self.matrix[0, 0]
+
+    @property
+    def total_squares(self) -> float:
+        """Σ(y - mean)², or Σy² without an intercept."""
+        return float(self.centred[:, -1] @ self.centred[:, -1])
+
+    @property
+    def is_wide(self) -> bool:
+        return self.matrix.shape[1] > self.row_count
+
+    def squares(self, beta: Floats) -> float:
+        """Σ(h - y)² for a β whose intercept is the best one for its other coefficients."""
+        errors = self.centred[:, :-1] @ beta[self.intercept :] - self.centred[:, -1]
+        return float(errors @ errors)
+
+    def leading(self, count: int) -> "Reduction":
+        """The reduction for the first `count` terms alone: a lower degree."""
+        kept = np.column_stack([self.factor[:, :count], self.factor[:, -1]])
+        factor = kept if count > self.row_count else triangular_factor(kept)
+        return Reduction(factor, self.row_count, self.intercept, self.offset)
+
+
+def merge(parts: Sequence[Reduction]) -> Reduction:
+    """The reduction of all the parts' rows together. The parts must share one basis."""
+    offset = parts[0].offset
+    stacked = np.vstack([part.factor for part in parts])
+    stacked[:, -1] += np.concatenate([(p.offset - offset) * p.factor[:, 0] for p in parts])
+    return Reduction(
+        triangular_factor(stacked), sum(p.row_count for p in parts), parts[0].intercept, offset
+    )
+
+
+def reduce_rows(basis: Basis, data: Observations) -> Reduction:
+    count, width = len(data), len(basis.terms)
+    offset = 0.0
+    if basis.intercept:
+        sample = np.sort(data.y[data.rows.evenly(64)])
+        offset = float(sample[len(sample) // 2])
+    if width > count:
+        factor = _centre(_with_target(basis, data, offset, ALL), basis.intercept)
+    elif count * width <= _DIRECT_CELLS or count < 2 * width:
+        factor = triangular_factor(_with_target(basis, data, offset, ALL))
+    else:
+        quick = _by_gram_matrix(basis, data, offset)
+        factor = _by_blocked_qr(basis, data, offset) if quick is None else quick
+    return Reduction(factor, count, basis.intercept, offset)
+
+
+def _with_target(basis: Basis, data: Observations, offset: float, part: Part) -> Floats:
+    y = data.y[part]
+    block = basis.fill(data.rows, part, np.empty((len(basis.terms) + 1, len(y))))
+    np.subtract(y, offset, block[-1])
+    return block.T
+
+
+def _centre(matrix: Floats, intercept: bool) -> Floats:
+    if not intercept:
+        return matrix
+    means = matrix.mean(axis=0)
+    factor = np.empty((len(matrix) + 1, len(means)), order="F")
+    factor[0] = means * np.sqrt(len(matrix))
+    np.subtract(matrix, means, factor[1:])
+    return factor
+
+
+def _by_gram_matrix(basis: Basis, data: Observations, offset: float) -> Floats | None:
+    """The Cholesky factor of [X y]ᵀ[X y], or None where that would cost accuracy."""
+    rough = _rough_fit(basis, data, offset)
+    try:
+        factor = np.linalg.cholesky(gram_matrix(basis, data, offset, rough), upper=True)
+    except np.linalg.LinAlgError:
+        return None
+    if sensitivity(norms(factor), triangular_inverse(factor)) > _GRAM_SENSITIVITY:
+        return None
+    if rough is not None:
+        factor[:, -1] += factor[:, :-1] @ rough
+    return factor
+
+
+def _rough_fit(basis: Basis, data: Observations, offset: float) -> Floats | None:
+    """A fit to a few rows, if it is so close that y must be replaced by its residuals."""
+    width = len(basis.terms)
+    if len(data) < 50 * width:
+        return None
+    factor = triangular_factor(_with_target(basis, data, offset, data.rows.evenly(4 * width + 100)))
+    if abs(factor[-1, -1]) * _GRAM_SENSITIVITY / 5 > np.linalg.norm(factor[:, -1]):
+        return None
+    return np.linalg.lstsq(factor[:, :-1], factor[:, -1])[0]
+
+
+def _by_blocked_qr(basis: Basis, data: Observations, offset: float) -> Floats:
+    from scipy.linalg.lapack import dtpqrt
+
+    size = len(basis.terms) + 1
+    factor = np.zeros((size, size), order="F")
+    panel = min(size, 4 if size < 100 else 32)
+    for part, block in basis.blocks(data.rows, REDUCING, spare=1):
+        np.subtract(data.y[part], offset, block[-1])
+        factor = dtpqrt(0, panel, factor, block.T, overwrite_a=True, overwrite_b=True)[0]
+    return np.triu(factor)

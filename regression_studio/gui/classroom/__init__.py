@@ -1,1 +1,0 @@
-"""The sample gallery, the data generator and the homework check."""

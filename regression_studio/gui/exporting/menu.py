@@ -1,0 +1,121 @@
+"""File ▸ Export: the report, the script, the tables and the equation."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu
+
+from regression_studio.data.table import Table
+from regression_studio.errors import InputError
+from regression_studio.explain.equation import caveat
+from regression_studio.export import equations, tables
+from regression_studio.export.csv_text import write_csv
+from regression_studio.gui.exporting.exporter import (
+    Exporter,
+    Obstacle,
+    needs_finished_fit,
+    needs_fit,
+)
+from regression_studio.gui.exporting.plot_menu import PlotExports
+from regression_studio.gui.exporting.relay import Relay
+from regression_studio.study.run import Frame, Run
+
+if TYPE_CHECKING:
+    from regression_studio.gui.main_window import MainWindow
+
+_TABLES = (
+    ("predictions", "Every row with its prediction and residual.", tables.predictions_table),
+    ("coefficients", "Each term with its standard error and p-value.", tables.coefficients_table),
+    ("cost history", "J at every iteration.", tables.cost_history_table),
+)
+_FORMULA_TIP = "It is for row 2 of a sheet that holds the table from cell A1, headings included."
+_EQUATIONS = (
+    ("Text", "As &text", "It has every digit.", equations.as_text),
+    ("Latex", "As &LaTeX", "Paste it between $ signs.", equations.as_latex),
+    ("Formula", "As a &spreadsheet formula", _FORMULA_TIP, equations.as_formula),
+)
+
+
+class ExportMenu(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._session = window, window.session
+        self._exporter = Exporter(window)
+        menu = window.menus.add_submenu("File", "export", "&Export")
+        tip = "One web page with the data, settings, verdict, equation, coefficients and plots."
+        ask = partial(self._ask, "report", "html", self._write_report)
+        self._add(menu, "exportReport", "&Report…", tip, ask)
+        ask = partial(self._ask, "script", "py", self._write_script)
+        self._add(menu, "exportScript", "Python &script…", "Repeats this fit in numpy.", ask)
+        menu.addSeparator()
+        for what, tip, make in _TABLES:
+            ask = partial(self._ask, what, "csv", partial(self._write_table, make))
+            name = "export" + what.title().replace(" ", "")
+            self._add(menu, name, f"{what.capitalize()} as CSV…", tip, ask)
+        menu.addSeparator()
+        PlotExports(window, self._exporter, menu)
+
+        menu = window.menus.add_submenu("File", "export", "&Copy the equation")
+        for name, text, tip, write in _EQUATIONS:
+            copy = partial(self._copy_equation, write, tip)
+            self._add(menu, f"copyEquation{name}", text, tip, copy, needs_fit)
+
+    def _add(
+        self,
+        menu: QMenu,
+        name: str,
+        text: str,
+        tip: str,
+        act: Callable[[], None],
+        obstacle: Obstacle = needs_finished_fit,
+    ) -> None:
+        action = menu.addAction(text, act)
+        action.setObjectName(f"{name}Action")
+        self._exporter.offer(action, tip, obstacle)
+        self._window.menus.actions.append(action)
+
+    def _ask(self, what: str, suffix: str, write: Callable[[Run, Path], None]) -> None:
+        if run := self._session.run:
+            self._exporter.ask(what, [suffix], partial(write, run))
+
+    def _write_report(self, run: Run, path: Path) -> None:
+        from regression_studio.export.report import write_report
+        from regression_studio.gui.exporting.figures import report_figures
+
+        originals = {name: self._window.stage.view(name) for name in ("fit", "cost")}
+        relay = Relay(self._exporter, report_figures(run, originals), "Drawing the report")
+        self._exporter.write(path, lambda: write_report(run, list(relay), path), relay)
+
+    def _write_script(self, run: Run, path: Path) -> None:
+        from regression_studio.export.script import write_script
+
+        source = self._session.document.path
+
+        def write() -> str | None:
+            if beside := write_script(run, path, source):
+                return f"It reads its data from “{beside.name}”, so keep the two together."
+            return None
+
+        self._exporter.write(path, write)
+
+    def _write_table(self, make: Callable[[Run], Table], run: Run, path: Path) -> None:
+        def write() -> str | None:
+            write_csv(path, make(run).columns)
+            return caveat(run.final)
+
+        self._exporter.write(path, write)
+
+    def _copy_equation(self, write: Callable[[Frame], str], tip: str) -> None:
+        messages, frame = self._session.messages, self._session.frame
+        if frame is None:
+            return
+        try:
+            QGuiApplication.clipboard().setText(write(frame))
+        except InputError as error:
+            messages.report(error)
+        else:
+            messages.show(" ".join(filter(None, ["Copied the equation.", tip, caveat(frame)])))

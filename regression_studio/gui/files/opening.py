@@ -1,0 +1,145 @@
+"""A new table, and opening a file by dialog, by a drop, from the recent files or with options."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QDropEvent, QKeySequence
+
+from regression_studio.data.edits import empty_table
+from regression_studio.data.options import GUESS, ReadOptions
+from regression_studio.errors import InputError
+from regression_studio.gui.preferences import preferences
+from regression_studio.gui.session.fitter import Attempt
+from regression_studio.gui.widgets.file_dialogs import ask_to_open
+from regression_studio.gui.widgets.text import no_mnemonic, tooltip
+from regression_studio.lessons.names import SUFFIX
+from regression_studio.study.settings import Settings
+from regression_studio.study.study import STUDY_SUFFIX, Study
+
+if TYPE_CHECKING:
+    from regression_studio.gui.main_window import MainWindow
+
+_TABLES = f"*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *{STUDY_SUFFIX}"
+FILE_FILTERS = (f"Tables and studies ({_TABLES})", "All files (*)")
+_WITH_LESSONS = (f"Tables, studies and lessons ({_TABLES} *{SUFFIX})", *FILE_FILTERS[1:])
+_MOST_RECENT = 10
+_NEW_ROWS = 12
+_HOW_TO_START = "Type at least two rows of numbers into the table, or paste from a spreadsheet."
+
+
+def recent_files() -> list[Path]:
+    stored = preferences().value("recentFiles") or []
+    names = stored if isinstance(stored, list) else [stored]  # a list of one is stored bare
+    return [Path(str(name)) for name in names]
+
+
+def remember_file(path: Path) -> None:
+    newest = path.absolute()
+    paths = [newest, *(known for known in recent_files() if known != newest)]
+    preferences().setValue("recentFiles", [str(known) for known in paths[:_MOST_RECENT]])
+
+
+class Opening(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        menus, keys = window.menus, QKeySequence.StandardKey
+        menus.add(
+            "File", "open", "&New empty table", self._new, name="newAction", shortcut=keys.New
+        )
+        menus.add("File", "open", "&Open…", self._ask, name="openAction", shortcut=keys.Open)
+        self._recent = menus.add_submenu("File", "open", "Open &recent")
+        self._recent.setObjectName("recentMenu")
+        self._recent.aboutToShow.connect(self._list_recent)
+        menus.add(
+            "File",
+            "open",
+            "&Import options…",
+            self._import,
+            name="importAction",
+            tip="Choose the sheet, separator, decimal mark and more, with a preview.",
+        )
+        menus.add("File", "quit", "&Quit", window.close, name="quitAction", shortcut="Ctrl+Q")
+        window.data_pane.open_requested.connect(self._ask)
+        window.opener.opened.connect(remember_file)
+        window.opener.options_wanted.connect(self._ask_options)
+        window.session.fitter.failed.connect(self._offer_help)
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent):
+            return False
+        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        if files:
+            event.acceptProposedAction()
+            if event.type() == QEvent.Type.Drop:
+                self._window.open_path(files[0])
+        return bool(files)
+
+    def _new(self) -> None:
+        session = self._window.session
+        if session.may_discard(self._new):
+            table = empty_table(rows=_NEW_ROWS)
+            session.document.open(Study(table))
+            self._window.data_dock.show()
+            session.cell_requested.emit(0, table.names[0])
+
+    def _import(self) -> None:
+        """For the table that is open or, if it came from no file, for one to be picked."""
+        if source := self._window.session.document.state.source:
+            self._ask_options(*source)
+        else:
+            self._pick(lambda path: self._ask_options(path, GUESS), FILE_FILTERS)
+
+    def _ask_options(self, path: Path, options: ReadOptions) -> None:
+        from regression_studio.gui.files.import_form import ImportForm
+
+        window = self._window
+        ImportForm(window, window.session, window.opener, path, options).open()
+
+    def _offer_help(self, attempt: Attempt) -> None:
+        """Add to the refusal just shown, where the way a file was read may be to blame."""
+        session, opener, error = self._window.session, self._window.opener, attempt.error
+        table, source = attempt.study.table, session.document.state.source
+        message = session.messages.current
+        if not isinstance(error, InputError) or message is None or error.row is not None:
+            return
+        if source is None:
+            if sum(table.row_count - column.gap_count > 1 for column in table.columns) < 2:
+                session.messages.show(_HOW_TO_START)
+            return
+        column = table.by_name.get(error.column or "")
+        if column and column.ambiguity:
+            path, options = source
+            orders = (("Day first", "dmy"), ("Month first", "mdy")) if column.kind == "date" else ()
+            offers = [
+                (text, partial(opener.open, path, replace(options, dates=order)))
+                for text, order in orders
+            ]
+            session.messages.show(message.text, [*offers, opener.options_offer(*source)])
+        elif attempt.study.settings == Settings():
+            session.messages.show(message.text, [opener.options_offer(*source)])
+
+    def _ask(self) -> None:
+        self._pick(self._window.open_path, _WITH_LESSONS)
+
+    def _pick(self, picked: Callable[[Path], None], filters: Sequence[str]) -> None:
+        folder = next((path.parent for path in recent_files()), Path.cwd())
+        ask_to_open(self._window, "Open a file", filters, picked, folder)
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in recent_files():
+            action = self._recent.addAction(no_mnemonic(path.name))
+            action.setToolTip(tooltip(str(path)))
+            action.triggered.connect(partial(self._open_recent, path))
+        if self._recent.isEmpty():
+            self._recent.addAction("None yet").setEnabled(False)
+
+    def _open_recent(self, path: Path, _checked: bool = False) -> None:
+        self._window.open_path(path)

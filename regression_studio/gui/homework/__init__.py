@@ -1,0 +1,1 @@
+"""The homework check, in the window."""

@@ -1,0 +1,174 @@
+"""The "Check my homework" dialog. It checks again whenever the text or the fit changes."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QFontDatabase, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QPlainTextEdit
+
+from regression_studio.errors import InputError
+from regression_studio.explain.verdict import Verdict
+from regression_studio.gui.homework.layers import TheirCosts, TheirFit
+from regression_studio.gui.session.shared import Value
+from regression_studio.gui.styling import set_role
+from regression_studio.gui.views.plot_view import LayeredView
+from regression_studio.gui.widgets.inputs import Choice
+from regression_studio.gui.widgets.layout import boxed, column, row, scrolling
+from regression_studio.gui.widgets.offers import OfferButtons
+from regression_studio.gui.widgets.side_dialog import SideDialog
+from regression_studio.gui.widgets.text import button, describe, label
+from regression_studio.homework.check import Homework, check_homework
+from regression_studio.homework.exercises import EXERCISES, set_up
+from regression_studio.homework.finding import homework_verdict
+from regression_studio.study.run import Run
+from regression_studio.study.study import STUDY_SUFFIX
+
+if TYPE_CHECKING:
+    from regression_studio.gui.main_window import MainWindow
+
+_EXERCISE_TIP = "Sets up an exercise of the Stanford machine-learning course on the open file."
+_THETA_TIP = "Paste θ as numpy, Octave, MATLAB or R printed it, θ₀ first."
+_COSTS_TIP = "Paste all of your cost history, a part of it, or one cost."
+_OWN_SETTINGS = "Open your data, then set the method, α and iterations that you used."
+_INVITATION = "Paste your θ, your costs, or both. They are laid over ours on the plots."
+_HEADINGS = {"good": "✓ They agree", "warning": "≈ Here is why", "bad": "✗ They differ"}
+
+
+class HomeworkDialog(SideDialog):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window, "homeworkDialog", "Check my homework", tall=True)
+        self.homework: Value[Homework | None] = Value(self, None)
+        entries = [("None: use my settings", None), *((e.title, e) for e in EXERCISES.values())]
+        self._exercise = describe(Choice(entries), "exerciseBox", "Exercise", _EXERCISE_TIP)
+        self._exercise_note = describe(label(wrap=True), "exerciseLabel", "")
+        self._theta = self._paste_box("thetaText", "Your θ", _THETA_TIP, "[-1.2345, 0.6789]")
+        self._costs = self._paste_box("costsText", "Your costs", _COSTS_TIP, "12.345\n9.876\n…")
+        self._heading, self._finding = label(), label(wrap=True)
+        self._heading.setObjectName("findingHeading")
+        self._finding.setObjectName("findingLabel")
+        self._offers = OfferButtons(stacked=True)
+        self._arrange()
+        for name, layer in (("fit", TheirFit), ("cost", TheirCosts)):
+            view = window.stage.view(name)
+            assert isinstance(view, LayeredView)
+            view.add_layers([partial(layer, self.homework)])
+        self._exercise.chosen.connect(self._set_up)
+        self._exercise.activated.connect(self._set_up)  # the same entry, chosen again
+        window.opener.opened.connect(self._set_up_again)
+        self.session.document.study_changed.connect(self._note_departure)
+        self.session.playback.run_changed.connect(self._check)
+        self._set_up()
+        self._theta.setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not event.spontaneous():
+            self._check()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.session.jobs.cancel(self)
+            self.homework.set(None)
+
+    def _paste_box(self, name: str, spoken: str, tip: str, example: str) -> QPlainTextEdit:
+        box = describe(QPlainTextEdit(), name, spoken, tip)
+        box.setPlaceholderText(example)
+        box.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        box.setTabChangesFocus(True)
+        box.setMinimumHeight(self.session.theme.pixels(3.4))
+        box.setMaximumHeight(self.session.theme.pixels(6))
+        box.textChanged.connect(self._check)
+        return box
+
+    def _arrange(self) -> None:
+        words = scrolling(column(self._finding, None))
+        words.setMinimumHeight(self.session.theme.pixels(7))
+        result = boxed(column(self._heading, words, self._offers, spacing=4, margin=10), "card")
+        opener = button("Open…", self.main_window.data_pane.open_requested.emit)
+        describe(opener, "openHomeworkButton", "Open your file", "Open the exercise's data.")
+        heading = row(label("Stanford exercise", "heading"), None, opener)
+        layout = column(
+            column(heading, self._exercise, spacing=4),
+            self._exercise_note,
+            column(label("Your θ", "heading"), self._theta, spacing=4),
+            column(label("Your cost history", "heading"), self._costs, spacing=4),
+            result,
+            spacing=8,
+            margin=12,
+        )
+        layout.setStretchFactor(result, 1)
+        self.setLayout(layout)
+
+    def _set_up(self) -> None:
+        exercise = self._exercise.value
+        if exercise is None:
+            self._note(_OWN_SETTINGS)
+            return
+        try:
+            study = set_up(exercise, self.session.study)
+        except InputError as error:
+            self._note(str(error), "warning")
+        else:
+            if study != self.session.study:
+                self.session.document.edit("Set up the exercise", study)
+            self._note(f"For {exercise.file}. {exercise.summary}")
+
+    def _set_up_again(self) -> None:
+        """A student may choose the exercise first and open its file after."""
+        path = self.session.document.path
+        if self.isVisible() and path is not None and path.suffix.lower() != STUDY_SUFFIX:
+            self._set_up()
+
+    def _note_departure(self) -> None:
+        """The exercise's description no longer holds once a setting has changed."""
+        if self._exercise.value is not None and self._exercise_note.property("role") == "small":
+            self._note("The settings have changed. Choose the exercise again to restore them.")
+
+    def _note(self, text: str, role: str = "small") -> None:
+        self._exercise_note.setText(text)
+        set_role(self._exercise_note, role)
+
+    def _check(self) -> None:
+        self.session.jobs.cancel(self)
+        if not self.isVisible():
+            return
+        self.homework.set(None)
+        run, texts = self.session.run, (self._theta.toPlainText(), self._costs.toPlainText())
+        if not "".join(texts).strip():
+            self._say(_INVITATION)
+        elif run is None:
+            self._say("Nothing is fitted, so there is nothing to compare with.")
+        elif not run.finished:
+            self._say("Waiting for our own run to finish.")
+        else:
+            self._say("Checking…")
+            work, stopped = partial(_checked, run, *texts), partial(self._say, "Cancelled.")
+            self.session.jobs.request(
+                self, work, self._show, self._refuse, slow=True, cancelled=stopped
+            )
+
+    def _show(self, checked: tuple[Homework, Verdict]) -> None:
+        homework, verdict = checked
+        self._say(verdict.text, _HEADINGS[verdict.level], verdict.level)
+        self._offers.offer(self.session.offers(verdict.fixes))
+        self.homework.set(homework)
+
+    def _refuse(self, error: Exception) -> None:
+        if isinstance(error, InputError):
+            self._say(str(error), "Not compared yet", "heading")
+        else:
+            self._say("The check could not be made.")
+            self.session.messages.report(error)
+
+    def _say(self, text: str, heading: str = "", level: str = "") -> None:
+        self._heading.setText(heading)
+        self._heading.setVisible(bool(heading))
+        set_role(self._heading, level)
+        self._finding.setText(text)
+        set_role(self._finding, "" if heading else "muted")
+        self._offers.offer([])
+
+
+def _checked(run: Run, theta_text: str, cost_text: str) -> tuple[Homework, Verdict]:
+    homework = check_homework(run, theta_text, cost_text)
+    return homework, homework_verdict(homework)

@@ -1,0 +1,183 @@
+"""The lesson being made. It is kept in the app's folder, so quitting never loses it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QMessageBox
+
+from regression_studio.errors import InputError
+from regression_studio.gui.lessons.dialogs import ask_for_lesson_file
+from regression_studio.gui.lessons.scenery import Scenery
+from regression_studio.gui.preferences import app_folder, preferences
+from regression_studio.lessons import draft
+from regression_studio.lessons.course import Course
+from regression_studio.lessons.lesson import Lesson, Step
+from regression_studio.lessons.names import SUFFIX
+from regression_studio.lessons.storage import open_course, read_lesson, write_lesson
+from regression_studio.study.saved import SavedDocument
+
+if TYPE_CHECKING:
+    from regression_studio.gui.main_window import MainWindow
+
+T = TypeVar("T")
+_KEEP_AFTER_MILLISECONDS = 1500
+_UNSAVED = "lessonDraftUnsaved"
+
+
+class Author(QObject):
+    changed = Signal()
+
+    def __init__(
+        self, window: "MainWindow", scenery: Scenery, teach: Callable[[Course, int], None]
+    ) -> None:
+        super().__init__(window)
+        self._window, self._scenery, self._teach = window, scenery, teach
+        self._kept = app_folder() / f"draft{SUFFIX}"
+        self.lesson, self.status = draft.EMPTY, ""
+        self._unsaved = bool(preferences().value(_UNSAVED, False, bool))
+        try:
+            self.lesson = read_lesson(self._kept) if self._kept.exists() else draft.EMPTY
+        except InputError as error:
+            self.status = str(error)
+        self.position = len(self.lesson.steps) - 1
+        self._timer = QTimer(self, singleShot=True, interval=_KEEP_AFTER_MILLISECONDS)
+        self._timer.timeout.connect(self._keep_in_background)
+        self._touched, self._keeping = False, Lock()
+        window.closing.connect(self._keep_on_closing)
+
+    @property
+    def step(self) -> Step | None:
+        return self.lesson.steps[self.position] if self.lesson.steps else None
+
+    def select(self, position: int) -> None:
+        if position >= 0:
+            self.position = position
+            self.changed.emit()
+
+    def add(self) -> None:
+        """The new step follows the selected one."""
+        session, scene = self._window.session, self._scenery.capture()
+        playing = session.playback.playing
+        try:
+            lesson = draft.with_capture(
+                self.lesson,
+                self.position + 1,
+                SavedDocument(session.study, session.document.pins),
+                frame=None if playing else self._scenery.paused_frame(),
+                play=playing,
+                **scene._asdict(),
+            )
+        except InputError as error:
+            self._report(error)
+        else:
+            self._change(lesson, self.position + 1)
+
+    def retitle(self, title: str) -> None:
+        self._change(replace(self.lesson, title=title), self.position)
+
+    def revise(self, **fields: Any) -> None:
+        steps = list(self.lesson.steps)
+        steps[self.position] = replace(steps[self.position], **fields)
+        self._reorder(steps, self.position)
+
+    def ask_first(self, on: bool) -> None:
+        self.revise(guess=draft.blank_guess(self.lesson, self.position) if on else None)
+
+    def move(self, by: int) -> None:
+        steps, to = list(self.lesson.steps), self.position + by
+        if 0 <= to < len(steps):
+            steps.insert(to, steps.pop(self.position))
+            self._reorder(steps, to)
+
+    def remove(self) -> None:
+        steps = list(self.lesson.steps)
+        del steps[self.position]
+        self._reorder(steps, min(self.position, len(steps) - 1))
+
+    def preview(self) -> None:
+        if self._is_complete():
+            work, position = partial(Course, self.lesson), self.position
+            self._request("preview", work, lambda course: self._teach(course, position))
+
+    def start_anew(self) -> None:
+        self._replace(draft.EMPTY)
+
+    def ask_to_edit(self) -> None:
+        ask_for_lesson_file(self._window, self.edit)
+
+    def edit(self, path: Path) -> None:
+        self._request("edit", lambda: open_course(path).lesson, self._replace)
+
+    def ask_to_save(self) -> None:
+        if self._is_complete():
+            ask_for_lesson_file(self._window, self.save, save_as=self.lesson.title)
+
+    def save(self, path: Path) -> None:
+        lesson = self.lesson
+
+        def saved(_: None) -> None:
+            self._change(self.lesson, self.position, unsaved=self.lesson is not lesson)
+            self.status = f"Saved as “{path.name}”. Students open it like any other file."
+            self.changed.emit()
+
+        self._request("save", partial(write_lesson, path, lesson), saved)
+
+    def _is_complete(self) -> bool:
+        self.status = draft.unfinished(self.lesson)
+        self.changed.emit()
+        return not self.status
+
+    def _replace(self, lesson: Lesson) -> None:
+        adopt = partial(self._change, lesson, 0 if lesson.steps else -1, unsaved=False)
+        if not (self._unsaved and self.lesson.steps):
+            adopt()
+            return
+        buttons = QMessageBox.StandardButton
+        question = "The lesson you are making has not been saved. Discard it?"
+        box = QMessageBox(QMessageBox.Icon.Question, "My lesson", question, parent=self._window)
+        box.setStandardButtons(buttons.Discard | buttons.Cancel)
+        box.button(buttons.Discard).clicked.connect(lambda: adopt())
+        box.finished.connect(box.deleteLater)
+        box.open()
+
+    def _reorder(self, steps: Sequence[Step], position: int) -> None:
+        self._change(draft.with_steps(self.lesson, steps), position)
+
+    def _change(self, lesson: Lesson, position: int, *, unsaved: bool = True) -> None:
+        self.lesson, self.position, self.status = lesson, position, ""
+        self._unsaved, self._touched = unsaved, True
+        self._timer.start()
+        self.changed.emit()
+
+    def _request(self, key: str, work: Callable[[], T], done: Callable[[T], None]) -> None:
+        self._window.session.jobs.request((self, key), work, done, self._report, slow=True)
+
+    def _report(self, error: Exception) -> None:
+        if isinstance(error, InputError):
+            self.status = str(error)
+            self.changed.emit()
+        self._window.session.messages.report(error)
+
+    def _keep_in_background(self) -> None:
+        preferences().setValue(_UNSAVED, self._unsaved)
+        self._request("keep", self._keep, lambda _: None)
+
+    def _keep_on_closing(self) -> None:
+        self._timer.stop()
+        if self._touched:
+            preferences().setValue(_UNSAVED, self._unsaved)
+            self._keep()
+
+    def _keep(self) -> None:
+        """From either thread. Whichever comes last writes the latest lesson."""
+        with self._keeping:
+            if self.lesson.steps:
+                self._kept.parent.mkdir(parents=True, exist_ok=True)
+                write_lesson(self._kept, self.lesson)
+            else:
+                self._kept.unlink(missing_ok=True)

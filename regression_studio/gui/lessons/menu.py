@@ -1,0 +1,163 @@
+"""The Learn menu, and the invitation in the first window. The rest is loaded on first use."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from regression_studio.errors import InputError
+from regression_studio.gui.files.opening import remember_file
+from regression_studio.gui.lessons.invitation import Invitation
+from regression_studio.lazy import lazy
+from regression_studio.lessons.names import built_in
+
+if TYPE_CHECKING:
+    from regression_studio.gui.lessons.author import Author
+    from regression_studio.gui.lessons.chooser import LessonChooser
+    from regression_studio.gui.lessons.editor import LessonEditor
+    from regression_studio.gui.lessons.player import Player
+    from regression_studio.gui.lessons.scenery import Scenery
+    from regression_studio.gui.main_window import MainWindow
+    from regression_studio.lessons.course import Course
+
+_CAPTURE_TIP = "Capture the data, settings, pinned runs, views and paused frame in your lesson."
+
+
+class Lessons(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self._path: Path | None = None
+        add = partial(window.menus.add, "Learn")
+        add("lessons", "&Lessons…", self.choose, name="lessonsAction", shortcut="Ctrl+L")
+        step = partial(add, "steps")
+        self._during_a_lesson = [
+            step("&Next step", self._forward, name="nextStep", shortcut="PgDown"),
+            step("&Previous step", self._back, name="backStep", shortcut="PgUp"),
+            step("Lea&ve the lesson", lambda: self.player.leave(), name="leaveLesson"),
+        ]
+        for action in self._during_a_lesson:
+            action.setEnabled(False)
+            action.setAutoRepeat(False)
+        capture = "&Add this as a lesson step"
+        step(capture, self._capture, name="addStep", shortcut="Ctrl+Shift+L", tip=_CAPTURE_TIP)
+        step("&My lesson…", lambda: self.editor.begin_writing(), name="myLessonAction")
+        invitation = Invitation(window.session, self._start_first, self.choose)
+        window.lesson_slot.addWidget(invitation)
+        window.projector.changed.connect(invitation.hide)
+        window.opener.lesson_wanted.connect(self.open)
+
+    @lazy
+    def scenery(self) -> "Scenery":
+        from regression_studio.gui.lessons.scenery import Scenery
+
+        return Scenery(self._window)
+
+    @lazy
+    def player(self) -> "Player":
+        from regression_studio.gui.lessons.panel import LessonPanel
+        from regression_studio.gui.lessons.player import Player
+
+        session = self._window.session
+        player = Player(session, self.scenery)
+        self._window.lesson_slot.addWidget(LessonPanel(player, session.theme, self._finish))
+        player.changed.connect(self._enable_steps)
+        return player
+
+    @lazy
+    def chooser(self) -> "LessonChooser":
+        from regression_studio.gui.lessons.chooser import LessonChooser
+
+        return LessonChooser(self._window, self.open, self._ask_for_file)
+
+    @lazy
+    def author(self) -> "Author":
+        from regression_studio.gui.lessons.author import Author
+
+        return Author(self._window, self.scenery, self._preview)
+
+    @lazy
+    def editor(self) -> "LessonEditor":
+        from regression_studio.gui.lessons.editor import LessonEditor
+
+        return LessonEditor(self._window, self.author)
+
+    def open(self, path: Path, position: int = 0, view: str | None = None) -> None:
+        """Read the lesson in the background and begin it. Bad input ends in the message bar.
+
+        A position of -1 is its last step.
+        """
+        done = partial(self._start, path, position=position, view=view)
+        self._window.session.jobs.request("open lesson", partial(_read, path), done)
+
+    def choose(self) -> None:
+        self.chooser.show_fitted()
+
+    def _start(
+        self, path: Path | None, course: "Course", position: int, view: str | None = None
+    ) -> None:
+        if position >= (count := len(course.lesson.steps)):
+            refusal = f"There is no step {position + 1}: the last step of this lesson is {count}."
+            self._window.session.messages.report(InputError(refusal))
+            return
+        self._path = path
+        if path and path not in built_in().values():
+            remember_file(path)
+        self.player.start(course, position % count)
+        if view:
+            self._window.stage.show_only([view])
+
+    def _start_first(self) -> None:
+        self.open(next(iter(built_in().values())))
+
+    def _preview(self, course: "Course", position: int) -> None:
+        self.editor.hide()  # it would cover the plots
+        self._start(None, course, position)
+
+    def _neighbour(self, by: int) -> Path | None:
+        """The lesson before or after this one, if it is one of the app's own."""
+        paths = list(built_in().values())
+        place = paths.index(self._path) + by if self._path in paths else -1
+        return paths[place] if 0 <= place < len(paths) else None
+
+    def _forward(self) -> None:
+        """A clicker carries on into the next lesson, so that a lecture never needs the mouse."""
+        if self.player.at_last_step and not self.player.asking and (path := self._neighbour(1)):
+            self.open(path)
+        else:
+            self.player.forward()
+
+    def _back(self) -> None:
+        if self.player.position == 0 and (path := self._neighbour(-1)):
+            self.open(path, -1)
+        else:
+            self.player.back()
+
+    def _finish(self) -> None:
+        """Go back to the editor after a preview, and after one of our lessons offer the next."""
+        self.player.leave()
+        if self._path is None:
+            self.editor.begin_writing()
+        elif path := self._neighbour(1):
+            self.chooser.select(list(built_in().values()).index(path))
+            self.choose()
+
+    def _ask_for_file(self) -> None:
+        from regression_studio.gui.lessons.dialogs import ask_for_lesson_file
+
+        ask_for_lesson_file(self._window, self._window.open_path)
+
+    def _capture(self) -> None:
+        self.author.add()
+        self.editor.begin_writing()
+
+    def _enable_steps(self) -> None:
+        for action in self._during_a_lesson:
+            action.setEnabled(self.player.course is not None)
+
+
+def _read(path: Path) -> "Course":
+    from regression_studio.lessons.storage import open_course
+
+    return open_course(path)

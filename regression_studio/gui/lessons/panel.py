@@ -1,0 +1,200 @@
+"""The card above the plots that holds a lesson's words."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QToolButton
+
+from regression_studio.gui.lessons.player import Player
+from regression_studio.gui.styling import set_role
+from regression_studio.gui.theme import Theme
+from regression_studio.gui.widgets.layout import boxed, clear, column, row, scrolling
+from regression_studio.gui.widgets.text import button, describe, label, tooltip
+from regression_studio.text.phrases import shorten
+
+_TEXT_SIZE = 1.08
+_MOST_OF_THE_WINDOW = 0.34
+_MARGIN = 12
+_UNBROKEN_EQUALS = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
+
+
+class _Place(QLabel):
+    """It takes the width that is left over, and cuts its words to that."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._words = ""
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", "muted")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def say(self, words: str) -> None:
+        self._words = " ".join(words.split())
+        self.setToolTip(tooltip(words))
+        cut = self.fontMetrics().elidedText(self._words, Qt.TextElideMode.ElideRight, self.width())
+        self.setText(cut)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.say(self._words)
+
+
+class LessonPanel(QFrame):
+    def __init__(self, player: Player, theme: Theme, finish: Callable[[], None]) -> None:
+        super().__init__()
+        self._player, self._theme, self._finish = player, theme, finish
+        self.setObjectName("lessonPanel")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._title, self._place = label(role="title"), _Place()
+        self._outcome, self._text, self._task = (label(wrap=True) for _ in range(3))
+        self._tick, self._title_below = label(), label(role="title", wrap=True)
+        self._name_labels()
+        self._choices = row()
+        self._asked: list[str] = []
+        layout = column(self._header(), self._body(), spacing=3)
+        layout.setContentsMargins(_MARGIN, 6, _MARGIN, 8)
+        self.setLayout(layout)
+        player.changed.connect(self._refresh)
+        theme.changed.connect(self._restyle)
+        self._restyle()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_height()
+
+    def _name_labels(self) -> None:
+        parts = self._title, self._place, self._outcome, self._text, self._task, self._tick
+        names = "Title", "Place", "Outcome", "Text", "Task", "Tick"
+        for part, name in zip(parts, names, strict=True):
+            part.setObjectName(f"lesson{name}")
+
+    def _header(self) -> QFrame:
+        player = self._player
+        self._back = button("‹ Back", player.back)
+        self._next = button("Next ›", self._advance, "fix")
+        describe(self._back, "lessonBack", "Previous step", "The previous step (Page Up).")
+        describe(self._next, "lessonNext", "Next step", "The next step (Page Down).")
+        reset = _tool("Reset", player.reset, "lessonReset", "Put this step back as it began.")
+        leave = _tool("Leave lesson", player.leave, "lessonLeave", "Go back to your own work.")
+        self._title.setMinimumWidth(1)
+        self._buttons = row(reset, leave, self._back, self._next)
+        header = row(self._title, self._place, self._buttons)
+        header.insertSpacing(1, 6)
+        header.setStretchFactor(self._place, 1)
+        return boxed(header)
+
+    def _body(self) -> QFrame:
+        tip = "Set up one way to reach the goal."
+        self._solution = _tool("Show me", self._player.show_solution, "lessonSolution", tip)
+        task = row(self._tick, self._task, self._solution)
+        task.setStretchFactor(self._task, 1)
+        for part in (self._tick, self._solution):
+            task.setAlignment(part, Qt.AlignmentFlag.AlignTop)
+        self._task.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._words = column(
+            self._title_below, self._outcome, self._text, self._choices, task, spacing=4
+        )
+        self._area = scrolling(self._words)
+        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        return self._area
+
+    def _advance(self) -> None:
+        if self._player.at_last_step and not self._player.asking:
+            self._finish()
+        else:
+            self._player.forward()
+
+    def _restyle(self) -> None:
+        colours, size = self._theme.names(), self._theme.pixels(_TEXT_SIZE)
+        self.setStyleSheet(
+            f"#lessonPanel {{ background: {colours['card']}; border-radius: 8px;"
+            f" border: 1px solid {colours['accent']}; }}"
+            f"#page QLabel {{ font-size: {size}px; }}"
+            f"#lessonTask, #lessonTick[role=''] {{ color: {colours['accent']}; }}"
+            "#lessonTick { font-weight: 600; } #lessonSolution { padding: 0 5px; }"
+        )
+        self._refresh()
+
+    def _refresh(self) -> None:
+        player = self._player
+        self.setVisible(player.course is not None)
+        if player.course is None:
+            return
+        lesson, step, asking = player.course.lesson, player.step, player.asking
+        title = "Guess first" if asking else player.worded(step.title) or lesson.title
+        self._title.setText(shorten(title, 70))
+        self._place.say(f"{player.position + 1} of {len(lesson.steps)} · {lesson.title}")
+        self._back.setEnabled(player.position > 0)
+        self._next.setText("Reveal ›" if asking else "Finish" if player.at_last_step else "Next ›")
+        _say(self._text, player.worded(step.guess.question if step.guess and asking else step.text))
+        self._show_guess()
+        self._show_task()
+        self._fit_height()
+
+    def _show_guess(self) -> None:
+        player, guess = self._player, self._player.step.guess
+        choices = [player.worded(choice) for choice in guess.choices] if guess else []
+        outcome = ""
+        if guess and not player.asking:
+            made, answer = player.guesses[player.position], choices[guess.answer - 1]
+            right = made == guess.answer
+            opening = (
+                "✓ Right:" if right else "Answer:" if made is None else "Not quite. The answer:"
+            )
+            outcome, choices = f"{opening} {answer}", []
+            set_role(self._outcome, "good" if right or made is None else "warning")
+        _say(self._outcome, outcome)
+        if choices != self._asked:
+            self._asked = choices
+            clear(self._choices)
+            for number, choice in enumerate(choices, 1):
+                self._choices.addWidget(widget := self._choice(choice, number))
+                widget.show()
+
+    def _choice(self, text: str, number: int) -> QPushButton:
+        widget = button(shorten(text, 60), partial(self._player.guess, number), "fix")
+        widget.setMinimumWidth(1)
+        return describe(widget, f"lessonChoice{number}", text)
+
+    def _show_task(self) -> None:
+        player, step = self._player, self._player.step
+        task = "" if player.asking else player.worded(step.task)
+        reached = player.position in player.reached
+        mark = "✓ Done:" if reached else "○ Goal:" if step.goal else "Try:"
+        _say(self._task, task)
+        _say(self._tick, mark if task or reached else "")
+        set_role(self._tick, "good" if reached else "")
+        self._solution.setVisible(bool(task and step.solution) and not reached)
+
+    def _place_title(self) -> None:
+        """Beside the buttons if it fits there, and else on a line of its own."""
+        room = self.width() - 4 * _MARGIN - self._buttons.sizeHint().width()
+        fits = self._title.sizeHint().width() <= room
+        self._title.setVisible(fits)
+        _say(self._title_below, "" if fits else self._title.text())
+
+    def _fit_height(self) -> None:
+        """As tall as the words need; only very long ones scroll."""
+        self.ensurePolished()
+        self._place_title()
+        self._words.invalidate()
+        self._words.activate()
+        wanted = self._words.totalHeightForWidth(self.width() - 2 * _MARGIN - 2)
+        most = round(_MOST_OF_THE_WINDOW * self.window().height())
+        self._area.setFixedHeight(min(max(wanted, 0), most))
+        # A bar that came and went by itself would narrow the text, and so keep itself needed.
+        bars = Qt.ScrollBarPolicy
+        policy = bars.ScrollBarAlwaysOn if wanted > most else bars.ScrollBarAlwaysOff
+        self._area.setVerticalScrollBarPolicy(policy)
+
+
+def _say(widget: QLabel, text: str) -> None:
+    widget.setText(text.replace(" = ", _UNBROKEN_EQUALS))
+    widget.setVisible(bool(text))
+
+
+def _tool(text: str, action: Callable[[], None], name: str, tip: str) -> QToolButton:
+    tool = describe(QToolButton(), name, text, tip)
+    tool.setText(text)
+    tool.clicked.connect(lambda: action())
+    return tool

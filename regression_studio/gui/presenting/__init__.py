@@ -1,0 +1,1 @@
+"""Projector mode, and the other aids to a lecture."""

@@ -1,0 +1,78 @@
+"""Enters and leaves a fit by hand, and remembers the settings that it sets aside."""
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.scenes.by_hand import is_by_hand, placing
+from regression_studio.study.settings import Settings
+
+if TYPE_CHECKING:
+    from regression_studio.gui.session.session import Session
+
+
+class Hand:
+    def __init__(self, session: "Session") -> None:
+        self._session = session
+        self._before = Settings()
+        session.document.replaced.connect(self._forget)
+        session.document.study_changed.connect(self._remember)
+
+    @property
+    def active(self) -> bool:
+        return is_by_hand(self._session.chosen)
+
+    @property
+    def iterations(self) -> int:
+        """The user's own number of iterations, even while it is set aside."""
+        return self._before.iterations
+
+    @property
+    def theta(self) -> Floats | None:
+        """The θ last set, which the fit on show can lag behind; or else that fit's."""
+        start, frame = self._session.study.settings.start, self._session.frame
+        if frame is None:
+            return None
+        placed = self.active and start and len(start) == frame.run.problem.design.term_count
+        return np.array(start) if placed else frame.theta
+
+    def place(self, theta: Floats, merge: Hashable = None) -> None:
+        changes = placing(self._session.chosen, theta)
+        self._session.document.change("Fit by hand", merge=merge, **changes)
+
+    def descend(self) -> None:
+        if (theta := self.theta) is None:
+            return
+        session, before = self._session, self._session.study
+        changes = placing(session.chosen, theta) | {"iterations": self.iterations}
+        session.document.change("Descend from this θ", **changes)
+        if session.study is before:
+            session.playback.play()
+        else:
+            session.playback.cue()
+
+    def leave(self) -> None:
+        """Back to the method, the iterations and, if it still means the same, the start."""
+        before, now = self._before, self._session.study.settings
+        same = now.replace(method=before.method, iterations=before.iterations, start=before.start)
+        possible = before.method != "normal" or self._session.chosen.model == "linear"
+        self._session.document.change(
+            "Stop fitting by hand",
+            method=before.method if possible else None,
+            iterations=before.iterations,
+            start=before.start if same == before else None,
+        )
+
+    def with_own_iterations(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """A fix that leads out of a fit by hand gives the user's iterations back."""
+        leads_out = self.active and changes.keys() & {"iterations", "method"}
+        return changes | {"iterations": self.iterations} if leads_out else changes
+
+    def _forget(self) -> None:
+        self._before = Settings()
+
+    def _remember(self) -> None:
+        if (settings := self._session.study.settings).iterations:
+            self._before = settings

@@ -1,0 +1,107 @@
+"""Opens files in the background. The document is replaced only once the file proves usable."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from regression_studio.data.options import GUESS, ReadOptions
+from regression_studio.data.table import Table
+from regression_studio.errors import InputError
+from regression_studio.gui.session.editor import warmed
+from regression_studio.gui.session.messages import Offer
+from regression_studio.gui.session.session import Session
+from regression_studio.gui.session.worker import Task, Worker
+from regression_studio.lessons.names import is_lesson_file
+from regression_studio.study.run import Run
+from regression_studio.study.settings import Settings
+from regression_studio.study.study import Study
+
+if TYPE_CHECKING:
+    from regression_studio.study.saved import SavedDocument
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    saved: "SavedDocument"
+    run: Run | None
+    is_study: bool
+    sheet_count: int
+
+
+class Opener(QObject):
+    opened = Signal(Path)
+    failed = Signal(Path)
+    options_wanted = Signal(Path, ReadOptions)
+    lesson_wanted = Signal(Path)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._worker = Worker(self)  # its own, so that a file never waits behind a sweep
+        session.enlist(self._worker)
+
+    def open(self, path: Path, options: ReadOptions = GUESS) -> None:
+        """The table that is open, read again with other options, keeps its settings if it can."""
+        if is_lesson_file(path):
+            self.lesson_wanted.emit(path)
+            return
+        source = self._session.document.state.source
+        again = source is not None and source[0] == path and source[1] != options
+        work = partial(_load, path, options, self._session.study if again else None)
+        done, failed = partial(self._adopt, path, options), partial(self._refuse, path, options)
+        self._worker.submit(Task("open", work, done, failed, doing=f"Reading {path.name}"))
+
+    def options_offer(
+        self, path: Path, options: ReadOptions, text: str = "Import options…"
+    ) -> Offer:
+        return text, partial(self.options_wanted.emit, path, options)
+
+    def _adopt(self, path: Path, options: ReadOptions, loaded: _Loaded) -> None:
+        session = self._session
+        if not session.may_discard(partial(self._adopt, path, options, loaded)):
+            return
+        if loaded.run is not None:
+            session.fitter.reuse(loaded.run)
+        session.document.open(loaded.saved.study, loaded.saved.pins, path)
+        session.document.state.source = None if loaded.is_study else (path, options)
+        if loaded.sheet_count > 1 and options.sheet is None and not session.messages.current:
+            offer = self.options_offer(path, options, "Choose a sheet…")
+            session.messages.show(f"This workbook has {loaded.sheet_count} sheets.", [offer])
+        self.opened.emit(path)
+
+    def _refuse(self, path: Path, options: ReadOptions, error: Exception) -> None:
+        from regression_studio.study.saved import is_saved
+
+        may_help = path.is_file() and not is_saved(path)
+        self._session.messages.report(
+            error, [self.options_offer(path, options)] if may_help else []
+        )
+        self.failed.emit(path)
+
+
+def _load(path: Path, options: ReadOptions, before: Study | None) -> _Loaded:
+    from regression_studio.data.reading.files import sheet_names
+    from regression_studio.study.saved import SavedDocument, is_saved, open_document
+
+    saved, is_study = open_document(path, options), is_saved(path)
+    if before is not None and before.table.names == saved.study.table.names:
+        # Row numbers may have moved.
+        saved = SavedDocument(Study(saved.study.table, before.settings.replace(excluded=())))
+    study, run = warmed(saved.study), None
+    sheets = sheet_names(path) if path.is_file() and not is_study else ()
+    try:
+        run = Run(study, None)
+    except InputError as error:
+        # Options were chosen with the preview in sight, so that table is wanted as it is.
+        wanted = is_study or options != GUESS or study.settings != Settings()
+        if not (wanted or error.row is not None or _another_choice_may_fit(study.table)):
+            raise
+    return _Loaded(saved, run, is_study, len(sheets))
+
+
+def _another_choice_may_fit(table: Table) -> bool:
+    filled = [column for column in table.columns if table.row_count - column.gap_count > 1]
+    return len(filled) > 1 and any(column.kind != "text" for column in filled)

@@ -1,0 +1,1 @@
+"""The tabs under the plots: the result, and how to use it."""

@@ -1,0 +1,125 @@
+"""The coefficient table and the statistics of the whole fit, at the run's last step."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QToolButton
+
+from regression_studio.analysis.summary import Statistic, summarise
+from regression_studio.explain.coefficients import (
+    CoefficientColumn,
+    coefficient_columns,
+    reason_for_dash,
+)
+from regression_studio.explain.equation import caveat, term_text
+from regression_studio.gui.session.session import Session
+from regression_studio.gui.views.view import View
+from regression_studio.gui.widgets.layout import row
+from regression_studio.gui.widgets.text import button, describe, label, tooltip
+from regression_studio.gui.widgets.text_table import Cell, TextTable
+from regression_studio.study.run import Run
+
+
+@dataclass(frozen=True)
+class _Tables:
+    headings: list[Cell]
+    terms: list[list[Cell]]
+    statistics: list[list[Cell]]
+    footnote: str
+
+
+class CoefficientsView(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table = describe(TextTable(), "coefficientTable", "Coefficients")
+        self.table.setAlternatingRowColors(True)
+        self.statistics = describe(TextTable(), "statisticsTable", "Statistics of the fit")
+        self._footnote = label(role="small", wrap=True)
+        self._footnote.setObjectName("coefficientsFootnote")
+        self._in_a_line = label(wrap=True)
+        self._rare = describe(QToolButton(), "moreStatisticsButton", "Show the rarer statistics")
+        self._rare.setText("More statistics")
+        self._rare.setCheckable(True)
+        self.redraw_on(self._rare.toggled)
+        copy = button("Copy", self.table.copy)
+        describe(copy, "copyCoefficientsButton", "Copy", "Copy the table for a spreadsheet.")
+        tables, foot = row(self.table, self.statistics), row(self._footnote, self._rare, copy)
+        tables.setStretch(0, 1)
+        foot.setStretch(0, 1)
+        self.body.addLayout(tables, 1)
+        self.body.addWidget(self._in_a_line)
+        self.body.addLayout(foot)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_statistics()
+
+    def _place_statistics(self) -> None:
+        """Where the two tables do not fit side by side, the statistics go in a line."""
+        needed = self.table.horizontalHeader().length() + self.statistics.width() + 36
+        beside = self.width() >= needed
+        self.statistics.setVisible(beside)
+        self._in_a_line.setVisible(not beside)
+
+    def needs(self, run: Run) -> str | None:
+        return None if run.finished else "The statistics need a finished run."
+
+    def show_run(self, run: Run) -> None:
+        self.request(partial(_tabulate, run, self._rare.isChecked()), self._show)
+
+    def _show(self, tables: _Tables) -> None:
+        self.table.fill(tables.headings, tables.terms)
+        self.statistics.fill([Cell("Whole fit"), Cell("Value")], tables.statistics)
+        self.statistics.setFixedWidth(self.statistics.horizontalHeader().length() + 12)
+        self._footnote.setText(tables.footnote)
+        pairs = (f"{name.shown}: {value.shown}" for name, value in tables.statistics)
+        self._in_a_line.setText("   ·   ".join(pair.replace(" ", "\u00a0") for pair in pairs))
+        reasons = (f"{name.shown}: {v.tip}" for name, v in tables.statistics if v.value is None)
+        self._in_a_line.setToolTip(tooltip("\n".join(reasons)))
+        self._place_statistics()
+
+
+def _tabulate(run: Run, rare: bool) -> _Tables:
+    columns = [column for column in coefficient_columns(run) if rare or not column.rare]
+    terms = [
+        [_name_cell(run, term), *(_term_cell(run, column, term) for column in columns)]
+        for term in range(run.problem.design.term_count)
+    ]
+    statistics = [s for s in summarise(run.inference, run.collinearity) if rare or not s.rare]
+    reasons = (cell.tip for line in terms for cell in line[:3] if cell.value is None)
+    sentences = caveat(run.final), next((f"Dashes: {reason}" for reason in reasons), None)
+    return _Tables(
+        [Cell("Term"), *(Cell(column.heading) for column in columns)],
+        terms,
+        [_statistic_line(statistic) for statistic in statistics] + _held_out_lines(run),
+        " ".join(filter(None, sentences)) or "At the best fit, in the columns’ own units.",
+    )
+
+
+def _name_cell(run: Run, term: int) -> Cell:
+    """Shown as in the equation, and copied as the exports spell it."""
+    design = run.problem.design
+    shown = term_text(design, design.basis.terms[term]) or "intercept"
+    return Cell(run.problem.term_names[term], shown, written=shown)
+
+
+def _term_cell(run: Run, column: CoefficientColumn, term: int) -> Cell:
+    if reason := reason_for_dash(run, column, term):
+        return Cell(None, reason, digits=4)
+    return Cell(float(column.values[term]), digits=4, written=column.text(term))
+
+
+def _held_out_lines(run: Run) -> list[list[Cell]]:
+    lines = []
+    for part in run.selection.held_out:
+        cost = run.held_out_cost(part)
+        known = cost is not None and math.isfinite(cost)
+        value = Cell(cost, digits=4) if known else Cell(None, "It is too large to compute.")
+        tip = f"The cost on the {part} rows, without any ridge penalty."
+        lines.append([Cell(f"{part.capitalize()} J", tip), value])
+    return lines
+
+
+def _statistic_line(statistic: Statistic) -> list[Cell]:
+    return [Cell(statistic.label), Cell(statistic.value, statistic.reason or "", digits=4)]

@@ -1,0 +1,154 @@
+"""Type a new example; get its prediction, its interval and the working."""
+
+import re
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QFormLayout, QLineEdit
+
+from regression_studio.data.cells import cell_text
+from regression_studio.data.table import Column
+from regression_studio.errors import InputError
+from regression_studio.explain.equation import caveat, left_side
+from regression_studio.explain.working import remarks, working
+from regression_studio.gui.session.session import Session
+from regression_studio.gui.views.view import View, is_small
+from regression_studio.gui.widgets.inputs import Choice
+from regression_studio.gui.widgets.layout import column, row, scrolling
+from regression_studio.gui.widgets.text import button, describe, label
+from regression_studio.study.new_rows import source_columns
+from regression_studio.study.prediction import Prediction, predict_example
+from regression_studio.study.run import Frame, Run
+from regression_studio.text.numbers import number
+from regression_studio.text.phrases import shorten
+
+_MOST_FIELDS = 40
+_FILL_TIP = "Start from the values of the row selected in the table, and change what you like."
+_Result = tuple[Prediction, list[str]] | InputError
+
+
+class PredictView(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.fields: list[QLineEdit | Choice] = []
+        self._asked: list[tuple[str, tuple[str, ...]]] = []
+        self._form = QFormLayout()
+        self._form.setContentsMargins(0, 2, 4, 0)
+        self._answer, self._remarks = label("", "large", wrap=True), label("", "warning", wrap=True)
+        self._working = label(role="muted", wrap=True)
+        self._answer.setObjectName("predictionLabel")
+        self._remarks.setObjectName("predictionRemarks")
+        self._working.setObjectName("predictionWorking")
+        self._fill = describe(button("", self._fill_from_row), "fillButton", "Fill", _FILL_TIP)
+        texts = self._answer, self._remarks, self._working
+        results = column(*texts, row(self._fill, None), None, spacing=3)
+        both = row(scrolling(self._form), scrolling(results), spacing=14)
+        both.setStretch(0, 1)
+        both.setStretch(1, 2)
+        self.body.addLayout(both)
+        session.document.replaced.connect(self._forget_example)
+        session.document.selection_changed.connect(self._name_row)
+        self._name_row()
+
+    def show_run(self, run: Run) -> None:
+        sources = source_columns(run)
+        asked = [(c.name, tuple(run.selection.levels.get(c.name, ()))) for c in sources]
+        if asked == self._asked:
+            return
+        typed = {f.accessibleName(): f.text() for f in self.fields if isinstance(f, QLineEdit)}
+        self._asked, self.fields = asked, []
+        while self._form.rowCount():
+            self._form.removeRow(0)
+        if len(sources) > _MOST_FIELDS:
+            self._add_text_field("Values", f"Paste {len(sources):,} values, in order", "")
+            return
+        for source, (name, levels) in zip(sources, asked, strict=True):
+            if levels:
+                choice = Choice([(level, level) for level in levels])
+                choice.chosen.connect(self.redraw_frame)
+                self._add_field(name, choice)
+            else:
+                self._add_text_field(name, _range_of(source), typed.get(name, ""))
+
+    def entered(self) -> list[str]:
+        return [f.text().strip() if isinstance(f, QLineEdit) else f.value for f in self.fields]
+
+    def show_frame(self, frame: Frame) -> None:
+        values = self.entered()
+        if not all(values):
+            self._show(frame, InputError("Type a value for each feature to get a prediction."))
+            return
+        if len(self._asked) > _MOST_FIELDS:
+            values = re.split("\t" if "\t" in values[0] else r"[;, ]+", values[0])
+        work, done = partial(_predict, frame, values), partial(self._show, frame)
+        self.request(work, done, inputs=(frame, values), now=is_small(frame.run))
+
+    def _show(self, frame: Frame, result: _Result) -> None:
+        answer, sentences = "", []
+        if isinstance(result, InputError):
+            lines = [str(result)]
+            self.session.shared.prediction.set(None)
+        else:
+            prediction, lines = result
+            answer = f"{left_side(frame.run)} = {number(prediction.value, 5)}"
+            if prediction.interval:
+                low, high = (number(end, 4) for end in prediction.interval)
+                answer += f"   (95%: {low} to {high})"
+            sentences = list(filter(None, [caveat(frame), *remarks(prediction)]))
+            self.session.shared.prediction.set((frame, prediction))
+        texts = answer, " ".join(sentences), "\n".join(lines)
+        for widget, text in zip((self._answer, self._remarks, self._working), texts, strict=True):
+            widget.setText(text)
+            widget.setVisible(bool(text))
+
+    def _row(self) -> int:
+        selected = self.session.document.selection
+        return int(selected[0]) if len(selected) else 0
+
+    def _name_row(self) -> None:
+        self._fill.setText(f"Fill from row {self._row() + 1:,}")
+
+    def _fill_from_row(self) -> None:
+        run, row = self.session.run, self._row()
+        if run is None or row >= run.study.table.row_count:
+            return
+        texts = [cell_text(source, row) for source in source_columns(run)]
+        if len(texts) > _MOST_FIELDS:
+            texts = ["\t".join(texts)]
+        for field, text in zip(self.fields, texts, strict=False):
+            with QSignalBlocker(field):
+                if isinstance(field, QLineEdit):
+                    field.setText(text)
+                else:
+                    field.show_value(text)
+        self.redraw_frame()
+
+    def _forget_example(self) -> None:
+        """Another file may have columns of the same names, but in other ranges."""
+        self._asked = []
+        for field in self.fields:
+            if isinstance(field, QLineEdit):
+                with QSignalBlocker(field):
+                    field.clear()
+
+    def _add_text_field(self, name: str, hint: str, text: str) -> None:
+        field = QLineEdit(text, placeholderText=hint, maxLength=2**24)
+        field.textChanged.connect(self.redraw_frame)
+        self._add_field(name, field)
+
+    def _add_field(self, name: str, field: QLineEdit | Choice) -> None:
+        describe(field, "predictField", name, f"The new example’s {name}, in its own units.")
+        self._form.addRow(label(shorten(name, 20)), field)
+        self.fields.append(field)
+
+
+def _range_of(source: Column) -> str:
+    return "2020-07-02" if source.kind == "date" else " to ".join(map(number, source.extent))
+
+
+def _predict(frame: Frame, values: list[str]) -> _Result:
+    try:
+        prediction = predict_example(frame, values)
+    except InputError as error:
+        return error
+    return prediction, working(frame, prediction)

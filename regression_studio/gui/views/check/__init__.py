@@ -1,0 +1,1 @@
+"""Views that check a fit and its data."""

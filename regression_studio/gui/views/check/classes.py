@@ -1,0 +1,127 @@
+"""The ROC curve and the confusion matrix, for a threshold that can be dragged."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QSlider
+
+from regression_studio.analysis.roc import Confusion, Ranking
+from regression_studio.explain.equation import caveat
+from regression_studio.gui.plotting.cell_grid import Cell, CellGrid
+from regression_studio.gui.session.session import Session
+from regression_studio.gui.views.captioned_view import CaptionedView, needs_a_fit
+from regression_studio.gui.views.check.class_plots import ProbabilityPlot, RocPlot
+from regression_studio.gui.views.view import is_small
+from regression_studio.gui.widgets.inputs import Choice
+from regression_studio.gui.widgets.layout import column
+from regression_studio.gui.widgets.text import describe, label
+from regression_studio.scenes.fit_scene import parts_of
+from regression_studio.study.run import Frame, Run
+from regression_studio.text.numbers import DASH, number
+from regression_studio.text.phrases import shorten
+
+_STEPS = 100
+_MARGIN = 1e-12  # at 0 or 1 the boundary would be infinitely far away
+_THRESHOLD_TIP = "Rows with at least this probability are put in the positive class."
+_OUTCOMES = (("true negative", "false positive"), ("false negative", "true positive"))
+
+
+class ClassesView(CaptionedView):
+    title = "Classes"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.roc = RocPlot(session.theme, self._set_threshold)
+        self.probabilities = ProbabilityPlot(session.theme, self._set_threshold)
+        self.matrix = CellGrid(session.theme, "confusionMatrix")
+        self._ranking: Ranking | None = None
+        self._part = describe(Choice(letters=7), "classesRowsBox", "Which rows to score")
+        self._reading = label(role="small")
+        self._slider = QSlider(Qt.Orientation.Horizontal)
+        self._slider.setRange(1, _STEPS - 1)
+        describe(self._slider, "thresholdSlider", "Threshold", _THRESHOLD_TIP)
+        for widget in (self._reading, self._slider, self._part):
+            self.tools.addWidget(widget)
+        side = column(spacing=8)
+        side.addWidget(self.matrix, 1)
+        side.addWidget(self.probabilities, 1)
+        self.across.addWidget(self.roc, 6)
+        self.across.addLayout(side, 5)
+        self._slider.valueChanged.connect(lambda step: self._set_threshold(step / _STEPS))
+        self.redraw_on(self._part.chosen)
+        session.shared.threshold.changed.connect(self.redraw_frame)
+
+    def needs(self, run: Run) -> str | None:
+        applies = run.problem.logistic
+        for widget in (self._reading, self._slider):
+            widget.setVisible(applies)
+        self._part.setVisible(applies and bool(run.selection.held_out))
+        return needs_a_fit(run) if applies else "This needs a logistic model of two classes."
+
+    def show_run(self, run: Run) -> None:
+        parts = parts_of(run)
+        self._part.offer([("Training" if p == "train" else p.capitalize(), p) for p in parts])
+        self.probabilities.setVisible(self.roomy)
+        self._arrange()
+        self._slider.setFixedWidth(self.theme.pixels(16 if self.roomy else 6))
+        data, frame = parts[self._part.value], run.final
+        self._ranking = None
+        self.work_out(
+            lambda: Ranking(frame.score(data.rows), data.y),
+            partial(self._draw, run),
+            (run, data),
+            now=is_small(run),
+        )
+
+    def show_frame(self, frame: Frame) -> None:
+        threshold, run = self.session.shared.threshold.value, frame.run
+        self._reading.setText(f"Threshold {threshold:.2f}")
+        with QSignalBlocker(self._slider):
+            self._slider.setValue(round(_STEPS * threshold))
+        if self._ranking is None or run.selection.classes is None:
+            return
+        confusion, names = self._ranking.confusion(threshold), run.selection.classes
+        self.roc.show_threshold(confusion, f"Threshold {threshold:.2f}" * self.roomy)
+        self.probabilities.show_threshold(threshold)
+        target = f" {shorten(run.selection.target.name, 24)}" * self.roomy
+        self.matrix.draw(names, _cells(confusion, names), f"Predicted{target}", f"Actual{target}")
+        rates = (
+            f"Accuracy {_percent(confusion.accuracy)}, precision {_percent(confusion.precision)}, "
+            f"recall {_percent(confusion.recall)}."
+        )
+        self.caption([caveat(run.final), rates], ["Drag on a plot to move the threshold."])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        stacked = not self.roomy and self.height() > 0.85 * self.width()
+        ways = QBoxLayout.Direction
+        self.across.setDirection(ways.TopToBottom if stacked else ways.LeftToRight)
+        self.across.setStretch(1, 3 if stacked else 5)
+
+    def _draw(self, run: Run, ranking: Ranking) -> None:
+        self._ranking = ranking
+        self.roc.draw(ranking, self.roomy)
+        self.probabilities.draw(ranking, run.selection)
+
+    def _set_threshold(self, threshold: float) -> None:
+        self.session.shared.threshold.set(min(max(threshold, _MARGIN), 1 - _MARGIN))
+
+
+def _cells(confusion: Confusion, names: tuple[str, str]) -> dict[tuple[int, int], Cell]:
+    counts, cells = confusion.counts, {}
+    for actual, predicted in np.ndindex(2, 2):
+        count, outcome = int(counts[actual, predicted]), _OUTCOMES[actual][predicted]
+        tip = f"{count:,} of class “{names[actual]}” predicted as “{names[predicted]}”: {outcome}."
+        share = count / max(counts[actual].sum(), 1)
+        colour = "good" if actual == predicted else "error"
+        cells[actual, predicted] = Cell(number(count), colour, share, outcome, tip)
+    return cells
+
+
+def _percent(share: float | None) -> str:
+    return DASH if share is None else f"{share:.1%}"

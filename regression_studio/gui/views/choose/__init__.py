@@ -1,0 +1,1 @@
+"""Views that help to choose a model."""

@@ -1,0 +1,56 @@
+"""Training and validation cost against the degree."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+
+from regression_studio.gui.session.session import Session
+from regression_studio.gui.views.choose.sweep_view import SweepView
+from regression_studio.gui.widgets.inputs import WholeBox
+from regression_studio.gui.widgets.text import describe
+from regression_studio.limits import MAX_DEGREE
+from regression_studio.scenes.geometry import Span
+from regression_studio.study.run import Run
+from regression_studio.study.sweeps import Curves, Sweeper
+
+
+class DegreesView(SweepView):
+    title = "Cost by degree"
+    varied = "degree"
+    invitation = "Click a degree to use it."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "degrees")
+        self._asked_for: int | None = None
+        self._highest = describe(WholeBox(2, MAX_DEGREE), "highestDegreeBox", "The highest degree")
+        self._highest.setPrefix("to ")
+        self._highest.valueChanged.connect(self._ask_for)
+        self.tools.insertWidget(0, self._highest)
+        session.document.replaced.connect(self._forget)
+
+    def needs(self, run: Run) -> str | None:
+        variables = run.selection.variables
+        products = run.settings.interactions and len({each.column for each in variables}) > 1
+        if products or any(variable.value_count > 2 for variable in variables):
+            return None
+        return "Powers need a feature with more than two values."
+
+    def plan(self, run: Run, sweeper: Sweeper) -> tuple[Callable[[], Curves], Hashable]:
+        highest = max(self._asked_for or sweeper.affordable_degree(), run.settings.degree, 2)
+        self._highest.show_value(highest)
+        return partial(sweeper.degrees, highest), highest
+
+    def lay_out(self, curves: Curves, current: float | None) -> Span:
+        each = {float(degree): str(degree) for degree in curves.values}
+        self.plot.x_axis.set_title("Degree")
+        self.plot.x_axis.set_scale(whole=True, names=each if self.roomy or len(each) < 13 else None)
+        return 0.6, len(curves.values) + 0.4
+
+    def use(self, value: float) -> None:
+        self.session.document.change("Change the degree", degree=int(value))
+
+    def _ask_for(self, highest: int) -> None:
+        self._asked_for = highest
+        self.redraw()
+
+    def _forget(self) -> None:
+        self._asked_for = None

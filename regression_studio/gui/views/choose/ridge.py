@@ -1,0 +1,97 @@
+"""Training and validation cost against λ, and the path that each θ takes."""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+
+import numpy as np
+from PySide6.QtWidgets import QToolButton
+
+from regression_studio.arrays import Floats
+from regression_studio.explain.equation import term_text
+from regression_studio.gui.plotting.legend import Look
+from regression_studio.gui.plotting.marks import Curve
+from regression_studio.gui.plotting.plot import Plot
+from regression_studio.gui.plotting.pointer import Pointer
+from regression_studio.gui.session.session import Session
+from regression_studio.gui.views.choose.sweep_view import SweepView
+from regression_studio.gui.widgets.text import describe
+from regression_studio.scenes.geometry import Span, span_of
+from regression_studio.study.run import Run
+from regression_studio.study.sweeps import Curves, Sweeper
+from regression_studio.text.numbers import number
+from regression_studio.text.phrases import shorten
+
+_NAMED_PATHS, _MOST_PATHS = 8, 40
+_PATHS_TIP = "Show how each θ shrinks as λ grows, in place of the costs."
+
+
+class RidgeView(SweepView):
+    title = "Cost by λ"
+    varied = "ridge"
+    invitation = "Click a λ to use it."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "ridge")
+        self.paths_plot = plot = Plot(session.theme, "ridgePathsPlot")
+        self.paths = [Curve(plot, Look(colour, 2.0)) for colour in range(_NAMED_PATHS)]
+        self._other_paths = Curve(plot, Look("faint", 1.0), z=5)
+        self._in_use = Curve(plot, self.plot.in_use.look, z=2)
+        self.across.addWidget(plot, 1)
+        Pointer(plot, self.tip).pressed.connect(self.choose)
+        self._switch = describe(QToolButton(), "ridgePathsToggle", "Coefficient paths", _PATHS_TIP)
+        self._switch.setText("θ paths")
+        self._switch.setCheckable(True)
+        self.tools.insertWidget(0, self._switch)
+        self.redraw_on(self._switch.toggled)
+
+    def show_run(self, run: Run) -> None:
+        self._switch.setVisible(not self.roomy)
+        self.paths_plot.setVisible(self.roomy or self._switch.isChecked())
+        self.plot.setVisible(self.roomy or not self._switch.isChecked())
+        super().show_run(run)
+
+    def plan(self, run: Run, sweeper: Sweeper) -> tuple[Callable[[], Curves], Hashable]:
+        return sweeper.ridges, None
+
+    def places(self, curves: Curves, values: Sequence[float]) -> Floats:
+        """On a log axis, with 0 a little to the left of the least λ tried."""
+        least, most = np.log10([curves.values[1], curves.values[-1]])
+        zero = least - max(1.0, (most - least) / 8)
+        with np.errstate(divide="ignore"):
+            return np.maximum(np.log10(values), zero)
+
+    def lay_out(self, curves: Curves, current: float | None) -> Span:
+        places = self.places(curves, [*curves.values, current or 0.0])
+        powers = range(round(places[1]), round(places.max()) + 1)
+        ticks = {float(k): number(10.0**k) for k in powers[:: -math.ceil(len(powers) / 5)]}
+        ticks.pop(float(powers[0]), None)  # it would crowd the 0
+        for plot in (self.plot, self.paths_plot):
+            plot.x_axis.set_title("Ridge penalty λ")
+            plot.x_axis.set_scale(names={float(places[0]): "0", **ticks})
+        return span_of(places, pad=0.06)
+
+    def use(self, value: float) -> None:
+        self.session.document.change("Change the ridge penalty", ridge=value)
+
+    def draw(self, run: Run, curves: Curves) -> None:
+        super().draw(run, curves)
+        design, plot, x = run.problem.design, self.paths_plot, self.places(curves, curves.values)
+        absent, first = np.full(design.term_count, np.nan), int(design.intercept)
+        thetas = np.array([absent if s.theta is None else s.theta for s in curves.scores]).T
+        sizes = abs(np.nan_to_num(thetas[first:]))
+        shown = np.argsort(-sizes[:, 1:].max(axis=1))[:_MOST_PATHS] + first
+        # With little ridge θ can be huge, which would flatten the paths where λ is worth using.
+        reach = 5 * sizes[:, min(curves.best or 0, len(x) // 2) :].max()
+        scaled = self.roomy and run.settings.scaling != "none"
+        plot.set_titles(plot.x_axis.title, "θ, on the scaled terms" if scaled else "θ")
+        plot.set_spans(self.plot.x_span, span_of(np.clip(thetas[shown], -reach, reach), [0.0]))
+        for path in (*self.paths[len(shown) :], self._other_paths):
+            path.clear()
+        for path, j in zip(self.paths, np.sort(shown[:_NAMED_PATHS]), strict=False):
+            name = shorten(term_text(design, design.basis.terms[j]), 28 if self.roomy else 20)
+            path.draw(x, thetas[j], name if self.roomy or len(shown) <= 6 else "")
+        if len(rest := thetas[shown[_NAMED_PATHS:]]):
+            ys = np.pad(rest, ((0, 0), (0, 1)), constant_values=np.nan).ravel()
+            name = f"The next {len(rest)} in size" * self.roomy
+            self._other_paths.draw_path(np.tile(np.r_[x, np.nan], len(rest)), ys, name)
+        self._in_use.draw(self.places(curves, [run.settings.ridge] * 2), plot.y_span)

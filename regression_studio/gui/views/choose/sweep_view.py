@@ -1,0 +1,93 @@
+"""What the degrees, ridge and learning views share: two costs against one thing varied."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.explain.fit_quality import gaps, judgement, point_text, singularities
+from regression_studio.gui.plotting.pointer import Pointer
+from regression_studio.gui.session.session import Session
+from regression_studio.gui.views.captioned_view import CaptionedView
+from regression_studio.gui.views.choose.sweep_plot import SweepPlot
+from regression_studio.gui.views.view import is_small
+from regression_studio.gui.widgets.inputs import Choice
+from regression_studio.gui.widgets.text import describe
+from regression_studio.scenes.geometry import Span
+from regression_studio.study.run import Run
+from regression_studio.study.sweeps import Curves, Sweeper, Varied
+
+_FOLDS_TIP = (
+    "The rows are dealt into folds, and each fold is predicted by a fit to the others. Every fit "
+    "is the best one for its rows, whichever method you are watching."
+)
+_MOST_LEFT_OUT_SINGLY = 500
+
+
+class SweepView(CaptionedView):
+    varied: Varied
+    invitation = ""
+    """What a click does."""
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__(session)
+        self.curves: Curves | None = None
+        self.plot = SweepPlot(session.theme, f"{name}Plot")
+        self.across.addWidget(self.plot, 1)
+        self._folds = describe(Choice(letters=5), f"{name}FoldsBox", "Folds", _FOLDS_TIP)
+        self.tools.addWidget(self._folds)
+        self.redraw_on(self._folds.chosen)
+        Pointer(self.plot, self.tip).pressed.connect(self.choose)
+
+    def plan(self, run: Run, sweeper: Sweeper) -> tuple[Callable[[], Curves], Hashable]:
+        """The sweep to run, and whatever besides the sweeper it depends on."""
+        raise NotImplementedError
+
+    def lay_out(self, curves: Curves, current: float | None) -> Span:
+        """Title and scale the x axis, and return its span."""
+        raise NotImplementedError
+
+    def places(self, curves: Curves, values: Sequence[float]) -> Floats:
+        """Where these values stand along the x axis."""
+        return np.array(values, float)
+
+    def use(self, value: float) -> None:
+        """Called with the value that was clicked."""
+
+    def show_run(self, run: Run) -> None:
+        sweeper = Sweeper.of(run.selection, run.settings, self.varied, self._fold_count(run))
+        work, more = self.plan(run, sweeper)
+        subject = run.study.table.name, run.settings.target, run.selection.variables
+        draw, quick = partial(self.draw, run), is_small(run)
+        self.work_out(work, draw, (sweeper, more), subject=subject if quick else None, slow=True)
+
+    def draw(self, run: Run, curves: Curves) -> None:
+        self.curves, current = curves, getattr(run.settings, self.varied, None)
+        span = self.lay_out(curves, current)
+        in_use = None if current is None else float(self.places(curves, [current])[0])
+        self.plot.draw(curves, self.places(curves, curves.values), span, in_use, self.roomy)
+        details = [*gaps(curves), *singularities(curves), self.invitation]
+        self.caption([judgement(curves, current)], details)
+
+    def choose(self, x: float, _y: float) -> None:
+        if self.curves:
+            self.use(self.curves.values[self._nearest(self.curves, x)])
+
+    def tip(self, x: float, _y: float) -> str:
+        if self.curves is None:
+            return ""
+        return f"{point_text(self.curves, self._nearest(self.curves, x))} {self.invitation}"
+
+    def _nearest(self, curves: Curves, x: float) -> int:
+        return int(np.argmin(abs(self.places(curves, curves.values) - x)))
+
+    def _fold_count(self, run: Run) -> int | None:
+        rows = len(run.selection.training)
+        entries: list[tuple[str, int | str]] = [(f"{k} folds", k) for k in (5, 10, 3) if k < rows]
+        if rows <= _MOST_LEFT_OUT_SINGLY:
+            entries.append(("Leave one out", "each"))
+        self._folds.offer(entries)
+        held_out = "validation" in run.selection.held_out
+        self._folds.setVisible(not held_out)
+        return None if held_out else rows if self._folds.value == "each" else self._folds.value

@@ -1,0 +1,1 @@
+"""Views that set runs side by side."""

@@ -1,0 +1,1 @@
+"""The two plots that are always on show: the fit and the cost."""

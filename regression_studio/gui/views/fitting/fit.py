@@ -1,0 +1,136 @@
+"""The data, and the fitted curve or decision boundary."""
+
+from functools import partial
+
+from regression_studio.gui.session.session import Session
+from regression_studio.gui.views.fitting.layers.bands import ConfidenceBand, PredictionBand
+from regression_studio.gui.views.fitting.layers.data_points import DataPoints
+from regression_studio.gui.views.fitting.layers.fitted_curve import FittedCurve
+from regression_studio.gui.views.fitting.layers.ghost import GhostFit
+from regression_studio.gui.views.fitting.layers.hand_fit import HandFit
+from regression_studio.gui.views.fitting.layers.pinned_runs import PinnedFits
+from regression_studio.gui.views.fitting.layers.point_editing import PointEditing
+from regression_studio.gui.views.fitting.layers.previewed_fit import PreviewedFit
+from regression_studio.gui.views.fitting.layers.residual_lines import ResidualLines
+from regression_studio.gui.views.fitting.layers.selected_rows import SelectedRows
+from regression_studio.gui.views.fitting.layers.typed_example import TypedExample
+from regression_studio.gui.views.plot_view import LayeredView
+from regression_studio.gui.views.view import is_small
+from regression_studio.gui.widgets.inputs import Choice
+from regression_studio.gui.widgets.text import describe
+from regression_studio.scenes.fit_scene import FitScene, Placement, Projection, place_rows
+from regression_studio.scenes.geometry import Span, span_of
+from regression_studio.study.run import Run
+from regression_studio.text.phrases import shorten
+
+LAYERS = (
+    DataPoints,
+    SelectedRows,
+    PointEditing,
+    FittedCurve,
+    ResidualLines,
+    ConfidenceBand,
+    PredictionBand,
+    TypedExample,
+    GhostFit,
+    PreviewedFit,
+    PinnedFits,
+    HandFit,
+)
+
+_ACROSS_TIP = "The feature along the bottom. Features that are not shown are held at their means."
+
+
+class FitView(LayeredView[FitScene]):
+    title = "Fit"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "fitPlot")
+        self._across = describe(Choice(letters=10), "acrossBox", "Feature across", _ACROSS_TIP)
+        self._up = describe(Choice(letters=8), "upBox", "Feature up", "The feature up the side.")
+        for box in (self._across, self._up):
+            self.tools.addWidget(box)
+            box.hide()
+            self.redraw_on(box.chosen)
+        self.add_layers(LAYERS)
+        session.playback.run_changed.connect(self._paint_first)
+
+    def show_run(self, run: Run) -> None:
+        projection, last = self._choose_projection(run), self.scene
+        fit = (run.optimum or run) if projection.depends_on_fit(run) else None
+        self.scene = None
+        self.request(
+            partial(place_rows, run, projection),
+            partial(self._draw, run),
+            key="rows",
+            inputs=(run.selection, projection, fit),
+            now=is_small(run),
+        )
+        if self.scene is None and last and last.projection == projection and _alike(last.run, run):
+            self._draw(run, last.placement)  # the curve need not wait for a million points
+
+    def _paint_first(self) -> None:
+        """A fit that was waited for is shown before the other views start on it."""
+        if (run := self.session.run) is not None and not is_small(run):
+            self.plot.paint_now()
+
+    def _choose_projection(self, run: Run) -> Projection:
+        names = [variable.name for variable in run.selection.variables]
+        logistic = run.problem.logistic
+        # Two-valued features come last: the first is drawn by default, and they show the least.
+        offered = sorted(run.selection.variables, key=lambda variable: variable.value_count < 3)
+        entries: list[tuple[str, str | None]] = [(v.name, v.name) for v in offered]
+        if len(names) > 1 and not logistic:
+            entries.append(("Predicted against actual", None))
+        self._across.offer(entries)
+        across = self._across.value
+        self._up.offer([entry for entry in entries if entry[1] != across] if logistic else [])
+        self._across.setVisible(len(entries) > 2)
+        self._up.setVisible(len(entries) > 2 and logistic)
+        if across is None:
+            return Projection("actual")
+        if logistic and len(names) > 1:
+            return Projection("map", (names.index(across), names.index(self._up.value)))
+        return Projection("curve", (names.index(across),))
+
+    def _draw(self, run: Run, placement: Placement) -> None:
+        scene = FitScene(run, placement)
+        self._label_axes(scene)
+        self.set_scene(scene, placement.x_span, _with_start(run, placement))
+
+    def _label_axes(self, scene: FitScene) -> None:
+        selection, projection = scene.run.selection, scene.projection
+        target = selection.target.name
+        shown = [selection.variables[j] for j in projection.variables]
+        titles = [variable.name for variable in shown]
+        if projection.kind == "actual":
+            titles = [f"Actual {target}", f"Predicted {target}"]
+        elif selection.classes and scene.run.problem.logistic:
+            titles.append(f"Probability that {shorten(target, 24)} is {selection.classes[1]}")
+        elif projection.depends_on_fit(scene.run):
+            titles.append(f"{shorten(target, 28)}, adjusted for the others")
+        else:
+            titles.append(target)
+        self.plot.set_titles(*titles[:2])
+        axes = self.plot.x_axis, self.plot.y_axis
+        for position, axis in enumerate(axes):
+            indicator = position < len(shown) and shown[position].level is not None
+            axis.set_scale(names={0.0: "no", 1.0: "yes"} if indicator else None)
+
+
+def _alike(a: Run, b: Run) -> bool:
+    """Whether the points of one can stand in, for a moment, for those of the other."""
+    first, second = (
+        (run.study.table.name, run.settings.target, run.settings.model, run.selection.variables)
+        for run in (a, b)
+    )
+    return first == second and a.selection.held_out.keys() == b.selection.held_out.keys()
+
+
+def _with_start(run: Run, placement: Placement) -> Span:
+    """Descent starts from the line y = 0, which is shown unless it would squash the data."""
+    low, high = placement.y_span
+    stepping = run.method.iterative and placement.projection.kind != "map"
+    if stepping and low - 0.7 * (high - low) < 0 < low:
+        return span_of([-0.04 * high, high], pad=0)
+    return low, high

@@ -1,0 +1,67 @@
+"""The 95% confidence and prediction bands around the best fit."""
+
+from functools import partial
+
+from regression_studio.analysis.inference import RIDGE
+from regression_studio.arrays import Floats
+from regression_studio.gui.plotting.marks import Band
+from regression_studio.gui.views.plot_view import Layer, LayeredView
+from regression_studio.gui.widgets.text import tooltip
+from regression_studio.scenes import curves
+from regression_studio.scenes.fit_scene import FitScene
+from regression_studio.study.run import Frame
+
+_Limits = tuple[Floats, Floats, Floats]
+
+
+class _BandLayer(Layer[FitScene]):
+    option = label = tip = ""
+    observations = False
+
+    def __init__(self, view: LayeredView[FitScene]) -> None:
+        super().__init__(view)
+        colour = "faint" if self.observations else "fit"
+        self.band = Band(self.plot, colour, 0.22, z=-5 - self.observations)
+        self._wanted = view.add_option(self.option, self.label, self.tip)
+        self._limits: _Limits | None = None
+
+    def show_scene(self, scene: FitScene) -> None:
+        self._limits = None
+        why_not = self._why_not(scene)
+        self._wanted.setEnabled(why_not is None)
+        self._wanted.setToolTip(tooltip(why_not or self.tip))
+        if why_not is None and self._wanted.isChecked():
+            run, variable, span = scene.run, scene.projection.variables[0], self.plot.x_span
+            xs = scene.grid(span)
+            work = partial(curves.band, run, variable, xs, self.observations)
+            inputs = run, variable, span
+            self.view.request(work, partial(self._keep, xs), key=self.option, inputs=inputs)
+
+    def show_frame(self, scene: FitScene, frame: Frame) -> None:
+        if self._limits is not None and frame.is_answer:
+            self.band.draw(*self._limits, self.label)
+        else:
+            self.band.clear()
+
+    def _keep(self, xs: Floats, limits: tuple[Floats, Floats] | None) -> None:
+        self._limits = None if limits is None else (xs, *limits)
+
+    def _why_not(self, scene: FitScene) -> str | None:
+        if scene.projection.kind != "curve":
+            return "A band needs a curve along one feature."
+        if self.observations and scene.run.problem.logistic:
+            return "A new observation of a class is 0 or 1, so it has no band."
+        if not scene.run.at_optimum:
+            return "A band belongs to the best fit, which this run has not reached."
+        return RIDGE if scene.run.problem.ridge else None
+
+
+class ConfidenceBand(_BandLayer):
+    option, label = "confidenceOption", "95% confidence band"
+    tip = "Where the true curve is likely to lie."
+
+
+class PredictionBand(_BandLayer):
+    option, label = "predictionOption", "95% prediction band"
+    tip = "Where a new observation is likely to fall."
+    observations = True

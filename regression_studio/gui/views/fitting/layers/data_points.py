@@ -1,0 +1,60 @@
+"""The rows: fitted ones solid and held-out ones hollow, and each class in its own shape."""
+
+from regression_studio.gui.plotting.legend import Look
+from regression_studio.gui.plotting.marks import Points
+from regression_studio.gui.views.plot_view import Layer, LayeredView
+from regression_studio.scenes.fit_scene import FitScene, Group, parts_of
+from regression_studio.study.run import Frame
+from regression_studio.text.phrases import shorten
+
+_HELD_OUT_SYMBOLS = {"validation": "s", "test": "d"}
+
+
+class DataPoints(Layer[FitScene]):
+    def __init__(self, view: LayeredView[FitScene]) -> None:
+        super().__init__(view)
+        self.groups: dict[Group, Points] = {}
+        """Each mark's `cloud` has the places and table rows of the points now drawn."""
+
+    def show_scene(self, scene: FitScene) -> None:
+        clouds = scene.placement.clouds
+        for group in self.groups.keys() - clouds.keys():
+            self.groups.pop(group).remove()
+        for group, cloud in clouds.items():
+            if group not in self.groups:
+                self.groups[group] = Points(self.plot, _look(group))
+            if not scene.points_move:
+                self.groups[group].draw_cloud(cloud, _label(scene, group))
+
+    def show_frame(self, scene: FitScene, frame: Frame) -> None:
+        if not scene.points_move:
+            return
+        parts = parts_of(scene.run)
+        for group, points in self.groups.items():
+            data = parts[group[0]]
+            if group[1] is not None:
+                data = data.subset((data.y == group[1]).nonzero()[0])
+            x, y = scene.projection.place(frame, data)
+            points.draw(x, y, _label(scene, group), data.rows.table_rows)
+
+
+def _look(group: Group) -> Look:
+    part, label = group
+    if label is not None:
+        colour, symbol = (("negative", "o"), ("positive", "t1"))[label]
+        return Look(colour, 9 + label, 0.9, symbol=symbol, hollow=part != "train")
+    if part == "train":
+        return Look("points", 9, 0.85)
+    return Look(part, 8, symbol=_HELD_OUT_SYMBOLS[part], hollow=True)
+
+
+def _label(scene: FitScene, group: Group) -> str:
+    (part, label), selection = group, scene.run.selection
+    if label is not None and selection.classes:
+        name = f"{shorten(selection.target.name, 16)} = {selection.classes[label]}"
+        return name if part == "train" else f"{selection.classes[label]}, held out"
+    if part != "train":
+        return part.capitalize()
+    still = scene.projection.depends_on_fit(scene.run) and not scene.points_move
+    name = "Training" if selection.held_out else "Data"
+    return f"{name}, as for the best fit" if still and scene.run.method.iterative else name

@@ -1,0 +1,121 @@
+"""Whether one replay gives a student's numbers, and on what reading of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_studio.arrays import Ints
+from regression_studio.homework.alignment import align
+from regression_studio.homework.printed import Printed
+from regression_studio.homework.replay import Replay
+from regression_studio.homework.slips import COST_KINDS, Kind, Slip
+
+_NEAR = 1e-5  # of the least J: where fminunc and its like stop
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """What the student pasted: one or both."""
+
+    theta: Printed | None = None
+    costs: Printed | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    replay: Replay
+    slips: tuple[Slip, ...]
+    """The replay's, and any in working out J or in the number of iterations."""
+    original_units: bool = False
+    steps: Ints | None = None
+    """The iteration of each pasted cost; None if only the last could be compared."""
+    near: bool = False
+    """Not digit for digit, but as close to the minimum as an optimiser stops."""
+    last_cost_only: bool = False
+
+    @property
+    def doubt(self) -> float:
+        """The explanation that assumes least is the one to give."""
+        kinds = {slip.kind for slip in self.slips}
+        twins = sum(kind in kinds and twin in kinds for kind, twin in COST_KINDS.items())
+        # Any θ low in the valley is passed at some step, so another count is weak evidence.
+        count = len(kinds) - twins + 0.5 * ("iterations" in kinds)
+        # Most descents end at the minimum; one that also gives the costs on the way says more.
+        return count + 1.25 * (self.near + (self.last_cost_only and "exact" in kinds))
+
+
+def matches(replay: Replay, answer: Answer, our_ends: list[int]) -> Iterator[Match]:
+    """`our_ends` are the steps that count as the end of our own run."""
+    last = len(replay.costs) - 1
+    for original_units, near, ends in _theta_readings(replay, answer, our_ends):
+        for kinds, steps, end in _cost_readings(replay, answer.costs, ends):
+            slips = replay.slips + tuple(map(Slip, kinds))
+            if replay.descends and end not in our_ends:
+                slips += (Slip("iterations", {"iterations": end}),)
+            yield Match(replay, slips, original_units, steps, near)
+        if answer.costs is not None and not replay.descends:
+            # Another optimiser takes other steps, but must end where ours does.
+            theirs, margin = answer.costs.values[-1], answer.costs.margins[-1]
+            for kinds, costs in replay.printed_costs():
+                if -margin <= theirs - costs[last] <= margin + _NEAR * costs[last]:
+                    slips = replay.slips + tuple(map(Slip, kinds))
+                    short = theirs - costs[last] > margin
+                    yield Match(
+                        replay, slips, original_units, None, near or short, len(answer.costs) > 1
+                    )
+
+
+def _theta_readings(
+    replay: Replay, answer: Answer, our_ends: list[int]
+) -> Iterator[tuple[bool, bool, list[int]]]:
+    """Whether θ is in original units, whether it is only near, and the steps it can be from."""
+    theirs, ends = answer.theta, _possible_ends(replay, answer, our_ends)
+    if theirs is None:
+        yield False, False, ends or our_ends  # a run that overflowed has no end, only a start
+        return
+    lines = np.searchsorted(replay.steps, ends)
+    if fitting := np.compress(theirs.fits(replay.thetas[lines]).all(axis=1), ends).tolist():
+        yield False, False, fitting
+        return
+    for end, line in zip(ends[:2], lines, strict=False):
+        coefficients = replay.frame_at(replay.thetas[line]).coefficients
+        if (end in our_ends or not replay.descends) and theirs.fits(coefficients).all():
+            yield True, False, [end]
+    if not replay.descends:
+        yield from ((units, True, ends) for units in (False, True) if _near(replay, theirs, units))
+
+
+def _possible_ends(replay: Replay, answer: Answer, our_ends: list[int]) -> list[int]:
+    """Our own count of iterations, then those that a student might have chosen."""
+    steps = replay.steps
+    if not replay.descends:
+        return [int(steps[-1])]
+    others: list[int] = []
+    if answer.theta is not None or (answer.costs is not None and answer.costs.gap is not None):
+        round_counts = steps[(steps <= 10) | (steps % np.where(steps <= 100, 5, 50) == 0)]
+        lengths = [] if answer.costs is None else [len(answer.costs), len(answer.costs) - 1]
+        others = [*lengths, our_ends[0] - 1, our_ends[0] + 1, *round_counts.tolist()]
+    ends = np.array(list(dict.fromkeys(our_ends + others)))
+    return list(ends[np.isin(ends, steps)].tolist())
+
+
+def _near(replay: Replay, theirs: Printed, original_units: bool) -> bool:
+    best, least = replay.thetas[-1], replay.costs[-1]
+    if not original_units:
+        nearest = np.clip(best, theirs.values - theirs.margins, theirs.values + theirs.margins)
+        return bool(replay.cost.evaluate(nearest)[0] - least <= _NEAR * least)
+    coefficients = replay.frame_at(best).coefficients
+    allowed = theirs.margins + 100 * _NEAR * abs(coefficients)
+    return bool((abs(coefficients - theirs.values) <= allowed).all())
+
+
+def _cost_readings(
+    replay: Replay, theirs: Printed | None, ends: list[int]
+) -> Iterator[tuple[tuple[Kind, ...], Ints | None, int]]:
+    if theirs is None:
+        yield (), None, ends[0]
+        return
+    for kinds, costs in replay.printed_costs():
+        if found := align(theirs, costs, ends):
+            yield kinds, *found

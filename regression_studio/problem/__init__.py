@@ -1,0 +1,1 @@
+"""A model's cost on some data, and where that is least."""

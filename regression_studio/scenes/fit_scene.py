@@ -1,0 +1,135 @@
+"""What the axes of the fit plot stand for, and where rows and fits fall on them. No Qt."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.design.rows import Observations
+from regression_studio.scenes import curves
+from regression_studio.scenes.geometry import Cloud, Span, cloud, span_of
+from regression_studio.study.frame import Frame
+from regression_studio.study.run import Run
+
+_CURVE_POINTS = 240
+_MOST_MOVING_POINTS = 2000
+
+Group = tuple[str, int | None]
+"""Rows drawn alike: "train", "validation" or "test"; and their class, if the model is logistic."""
+
+
+@dataclass(frozen=True)
+class Projection:
+    """A "curve" has one variable across and the target up; a "map" has two variables; "actual"
+    has the target across and its prediction up."""
+
+    kind: Literal["curve", "map", "actual"]
+    variables: tuple[int, ...] = ()
+
+    def depends_on_fit(self, run: Run) -> bool:
+        """Whether a row's place changes with θ."""
+        adjusted = not run.problem.logistic and len(run.selection.variables) > 1
+        return adjusted or self.kind == "actual"
+
+    def place(self, frame: Frame, data: Observations) -> tuple[Floats, Floats]:
+        if self.kind == "actual":
+            return data.y, frame.predict(data.rows)
+        x = data.rows.variable(self.variables[0])
+        if self.kind == "map":
+            return x, data.rows.variable(self.variables[1])
+        with np.errstate(all="ignore"):
+            return x, curves.adjusted_targets(frame, self.variables[0], data)
+
+    def residual_ends(self, frame: Frame, data: Observations) -> tuple[Floats, Floats, Floats]:
+        """Each row's place, and the height of the fit there. Not for a map."""
+        x, y = self.place(frame, data)
+        return x, y, x if self.kind == "actual" else curves.curve(frame, self.variables[0], x)
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """Every row's place, for the best fit."""
+
+    projection: Projection
+    clouds: dict[Group, Cloud]
+    x_span: Span
+    y_span: Span
+
+
+def parts_of(run: Run) -> dict[str, Observations]:
+    return {"train": run.selection.training, **run.selection.held_out}
+
+
+def place_rows(run: Run, projection: Projection) -> Placement:
+    """This passes over the rows."""
+    parts, frame = parts_of(run), run.best or run.final
+    places = {name: projection.place(frame, data) for name, data in parts.items()}
+    xs, ys = [x for x, _ in places.values()], [y for _, y in places.values()]
+    if projection.kind == "actual":
+        xs = ys = xs + ys
+    elif projection.depends_on_fit(run):
+        ys += [data.y for data in parts.values()]  # where the points stand at θ = 0
+    spans = span_of(*xs), span_of(*ys, pad=0.07)
+    clouds: dict[Group, Cloud] = {}
+    for name, (x, y) in places.items():
+        rows = parts[name].rows.table_rows
+        if not run.problem.logistic:
+            clouds[name, None] = cloud(x, y, rows, spans)
+        for label in (0, 1) if run.problem.logistic else ():
+            members = parts[name].y == label
+            clouds[name, label] = cloud(x[members], y[members], rows[members], spans)
+    return Placement(projection, clouds, *spans)
+
+
+@dataclass(frozen=True, eq=False)
+class FitScene:
+    run: Run
+    placement: Placement
+
+    @property
+    def projection(self) -> Projection:
+        return self.placement.projection
+
+    @property
+    def points_move(self) -> bool:
+        """Whether rows are placed anew for each frame. Otherwise they stay as for the best fit.
+
+        Under a run that diverges they would fly off the plot.
+        """
+        run = self.run
+        few = (
+            run.study.table.row_count <= _MOST_MOVING_POINTS and len(run.problem.term_names) <= 100
+        )
+        return few and run.status != "diverged" and self.projection.depends_on_fit(run)
+
+    def shows_residuals_of(self, frame: Frame) -> bool:
+        """Points that stay as for the best fit show the true residuals of that fit alone."""
+        true = frame.is_answer or self.points_move or not self.projection.depends_on_fit(self.run)
+        return true and self.projection.kind != "map"
+
+    def grid(self, span: Span) -> Floats:
+        """Values of the variable across the plot at which to work out a curve."""
+        variable = self.run.selection.variables[self.projection.variables[0]]
+        return np.linspace(*span, _CURVE_POINTS if variable.level is None else 24)
+
+    def score_grid(self, frame: Frame, x: Span, y: Span) -> tuple[Floats, Floats, Floats]:
+        """For a map: values across, values up, and θᵀx indexed [up, across]."""
+        count = 80 if frame.run.problem.design.term_count <= 100 else 24
+        xs, ys = np.linspace(*x, count), np.linspace(*y, count)
+        across, up = self.projection.variables
+        return xs, ys, curves.score_grid(frame, (across, up), xs, ys)
+
+    def trace(
+        self, frame: Frame, x: Span, y: Span, threshold: float = 0.5
+    ) -> tuple[Floats, Floats]:
+        """The line that stands for a fit: its curve, or on a map its decision boundary.
+
+        The frame may be of any run on the same variables. On "actual" it is the diagonal.
+        """
+        if self.projection.kind == "map":
+            return curves.boundary(*self.score_grid(frame, x, y), threshold)
+        if self.projection.kind == "actual":
+            return np.array(x), np.array(x)
+        xs = self.grid(x)
+        return xs, curves.curve(frame, self.projection.variables[0], xs)

@@ -1,0 +1,165 @@
+"""The cost over two parameters, and a run's path across it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_studio.arrays import Floats, Ints
+from regression_studio.errors import InputError
+from regression_studio.scenes.contours import ring_rises, trace_rings
+from regression_studio.scenes.terrain import Section, Terrain
+from regression_studio.study.run import Run
+
+Pair = tuple[int, int]
+
+_MARGIN = 1.18
+_LONGEST_VALLEY = 1.3
+"""How much of a valley is shown, as a multiple of the way from the start to the minimum."""
+_FURTHEST = 2.5
+"""How many times its size the picture may grow to take in a path that strays."""
+_CORNERS = np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]])
+_NEWTON_STEPS_DOWN = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """A run's kept steps, and some of the parameters at each: shape (steps, parameters)."""
+
+    run: Run
+    parameters: tuple[int, ...]
+    steps: Ints
+    points: Floats
+
+    @staticmethod
+    def of(run: Run, parameters: tuple[int, ...]) -> "Route":
+        with np.errstate(all="ignore"):
+            steps, thetas = run.path()
+        return Route(run, parameters, steps, thetas[:, parameters])
+
+    def position(self, step: int) -> int:
+        """Where this step, or the last kept one before it, stands in `steps`."""
+        return int(np.searchsorted(self.steps, step, side="right")) - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    """The other parameters are held at the minimum or, if there is none, at a low point."""
+
+    section: Section
+    pair: Pair
+    size: Floats
+    """Half the width and half the height of the part worth showing, round `centre`."""
+    rises: Floats
+    """Each contour's height above the centre, rising."""
+    rings: Floats
+    """The contours, of shape (levels, corners, 2)."""
+
+    @property
+    def terrain(self) -> Terrain:
+        return self.section.terrain
+
+    @property
+    def centre(self) -> Floats:
+        return self.section.origin[list(self.pair)]
+
+    @property
+    def levels(self) -> Floats:
+        return self.section.value + self.rises
+
+    @property
+    def has_minimum(self) -> bool:
+        return self.terrain.bottom is not None
+
+    @property
+    def is_slice(self) -> bool:
+        return len(self.section.origin) > 2
+
+    def theta_at(self, point: Floats) -> Floats:
+        theta = self.section.origin.copy()
+        theta[list(self.pair)] = point
+        return theta
+
+    def costs_at(self, points: Floats) -> Floats:
+        return self.section.values(points - self.centre)
+
+    def bounds(self, *routes: Route) -> Floats:
+        """The low and the high corner of a picture that takes in as much as it can of the paths."""
+        low, high = -np.ones(2), np.ones(2)
+        for route in routes:
+            with np.errstate(all="ignore"):
+                places = (route.points - self.centre) / self.size
+            near = places[(abs(places) <= _FURTHEST).all(axis=1)]
+            strays = np.where(abs(near) > 1, 1.08 * near, 0.0)
+            low = np.minimum(low, strays.min(axis=0, initial=0.0))
+            high = np.maximum(high, strays.max(axis=0, initial=0.0))
+        if not self.has_minimum:
+            # Beyond the low point J is flat, and all that is worth seeing lies towards θ = 0.
+            shift = -np.sign(self.centre) * np.minimum(abs(self.centre) / self.size, 0.5) / 2
+            low, high = low + shift * (low == -1), high + shift * (high == 1)
+        return self.centre + np.array([low, high]) * self.size
+
+
+def default_pair(term_count: int) -> Pair:
+    return (1, 2) if term_count > 2 else (0, 1)
+
+
+def survey_inputs(run: Run) -> object:
+    """All of a run that its landscape depends on: α and the method leave it as it is."""
+    if run.optimum is None:
+        return run, run.finished
+    return run.problem, run.settings.start
+
+
+def survey(run: Run, pair: Pair, square: bool = False) -> Landscape:
+    """`square` maps enough for a picture whose axes have the same scale."""
+    terrain = Terrain(run.problem)
+    with np.errstate(all="ignore"):
+        origin = _low_point(run) if terrain.bottom is None else terrain.bottom
+        section = terrain.section_along(origin, pair)
+        _require_drawable(section.root, origin)
+        centre = origin[list(pair)]
+        way, size = _frame(section, -centre)
+        if run.settings.start is not None and len(run.settings.start) == len(origin):
+            to_start = np.array(run.settings.start)[list(pair)] - centre
+            if (abs(to_start) > _FURTHEST * size).any():
+                way, size = _frame(section, to_start)
+        mapped = np.full(2, size.max()) if square else size
+        heights = section.rises(np.vstack([way, 1.3 * _CORNERS * mapped]))
+        marked = heights[0] if heights[0] > 1e-12 * heights.max() else heights.max() / 4
+        _require_drawable(size, 1 / size, heights, 1 / marked)
+        rises = ring_rises(marked, heights.max())
+        return Landscape(section, pair, size, rises, centre + trace_rings(section, rises, mapped))
+
+
+def _require_drawable(*arrays: Floats) -> None:
+    if not all((abs(array) < 1e290).all() for array in arrays):
+        raise InputError("These parameters are too large or too small to draw the cost over.")
+
+
+def _frame(section: Section, way: Floats) -> tuple[Floats, Floats]:
+    """The offset of a contour worth showing whole, and the half-sizes of a box that does so."""
+    root, problem = section.root, section.terrain.problem
+    if problem.optimum is None:
+        length = np.linalg.norm(way) or 1.0
+        reach = np.linalg.norm(section.terrain.sample_terms @ section.directions.T, axis=0)
+        least = np.minimum(length, 0.7 * (abs(way) * reach).max() / reach)
+        return way, _MARGIN * np.maximum(abs(way), np.where(least > 0, least, length))
+    steepness = np.linalg.norm(root, axis=0)
+    if not ((way * steepness) ** 2).sum() > 1e-10 * problem.cost_at_zero:  # θ = 0 is the minimum
+        way = np.sqrt(problem.cost_at_zero or 1.0) / np.where(steepness > 0, steepness, 1.0)
+    # The box round the ellipse through `way`, were the cost quadratic.
+    area = abs(np.linalg.det(root)) if len(root) == 2 else 0.0
+    ellipse = np.linalg.norm(root @ way) * steepness[::-1] / area
+    longest = _LONGEST_VALLEY * np.linalg.norm(way)
+    return way, _MARGIN * np.maximum(
+        np.fmin(np.where(ellipse > 0, ellipse, np.inf), longest), abs(way)
+    )
+
+
+def _low_point(run: Run) -> Floats:
+    """Separated classes have no minimum: the run's lowest step, unless it has hardly come down."""
+    problem = run.problem
+    steps = problem.newton_search.steps
+    point, cost = steps[min(_NEWTON_STEPS_DOWN, len(steps) - 1)]
+    lowest = run.frame(int(run.costs.argmin()))
+    return lowest.theta if lowest.cost < cost else problem.scaling.theta(problem.beta_at(point))

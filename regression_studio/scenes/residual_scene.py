@@ -1,0 +1,123 @@
+"""The points of the three plots that check a fit's residuals. No Qt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from regression_studio.analysis import diagnostics
+from regression_studio.arrays import Floats
+from regression_studio.scenes.geometry import Cloud, Span, cloud, span_of
+from regression_studio.study.run import Run
+from regression_studio.text.numbers import number
+
+KINDS = ("residuals", "quantiles", "leverage")
+_MOST_NAMED = 3
+_COOKS_CONTOURS = (0.5, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    titles: tuple[str, str]
+    cloud: Cloud
+    spans: tuple[Span, Span]
+    guide: tuple[Floats, Floats]
+    """A line to judge the points by; NaN separates its pieces."""
+    guide_label: str
+    tags: list[tuple[float, float, str]] = field(default_factory=list)
+    remark: str = ""
+
+
+def panels(run: Run, kinds: Sequence[str], variable: int | None) -> dict[str, Panel | str]:
+    """Each of the `KINDS` asked for, or why it does not exist. This passes over the rows.
+
+    Residuals are shown against the variable, or with None against the fitted values.
+    """
+    found = diagnostics.residuals(run.problem, run.final.beta, run.selection.training)
+    makers = partial(_against, variable=variable), _quantiles, _leverage
+    return {kind: makers[KINDS.index(kind)](run, found) for kind in kinds}
+
+
+def _against(run: Run, found: diagnostics.Residuals, variable: int | None) -> Panel:
+    data = run.selection.training
+    if variable is None:
+        x, title = found.fitted, "Fitted probability" if run.problem.logistic else "Fitted value"
+    else:
+        x, title = data.rows.variable(variable), run.selection.variables[variable].name
+    spans, rows = (span_of(x), _about_zero(found.values)), data.rows.table_rows
+    guide = np.array(spans[0]), np.zeros(2)
+    tags = [(x[i], found.values[i], f"row {rows[i] + 1:,}") for i in _largest(abs(found.values))]
+    points = cloud(x, found.values, rows, spans)
+    return Panel((title, _title(run)), points, spans, guide, "", tags, _against_remark(run))
+
+
+def _quantiles(run: Run, residuals: diagnostics.Residuals) -> Panel:
+    found = diagnostics.normal_quantiles(residuals.values)
+    rows = run.selection.rows.table_rows[found.positions]
+    spans = span_of(found.normal), span_of(found.observed, pad=0.08)
+    guide = np.array(spans[0]), found.intercept + found.slope * np.array(spans[0])
+    remark = (
+        "Deviance residuals of two classes need not follow the line; look for stray points."
+        if run.problem.logistic
+        else "Normal errors would follow the line of the Q-Q plot."
+    )
+    points, titles = Cloud(found.normal, found.observed, rows), ("Normal quantile", _title(run))
+    return Panel(titles, points, spans, guide, "Q-Q: if errors were normal", remark=remark)
+
+
+def _leverage(run: Run, residuals: diagnostics.Residuals) -> Panel | str:
+    if not run.at_optimum:
+        return "Leverage and Cook's distance belong to the best fit, which this run did not reach."
+    found = diagnostics.influence(run.problem, residuals)
+    if found is None or np.isnan(found.standardised).all():
+        return "The fit is as good as exact, so no row has a Cook's distance."
+    x, y, rows = found.leverage, found.standardised, run.selection.rows.table_rows
+    distances = found.cooks_distance
+    spans = span_of(x[np.isfinite(y)], [0.0]), _about_zero(y)
+    worst = _largest(distances)
+    tags = [(x[i], y[i], f"row {rows[i] + 1:,}: D = {number(distances[i], 2)}") for i in worst]
+    remark = (
+        f"Row {rows[worst[0]] + 1:,} pulls the fit most: Cook's distance "
+        f"{number(distances[worst[0]], 2)}, {'above' if distances[worst[0]] > 0.5 else 'below'} "
+        "the usual warning level of 0.5."
+    )
+    if len(alone := np.flatnonzero(np.isnan(y))):
+        more = f" and {len(alone) - 1:,} more" * (len(alone) > 1)
+        remark += f" Not drawn, for a leverage of 1: row {rows[alone[0]] + 1:,}{more}."
+    points, titles = cloud(x, y, rows, spans), ("Leverage", "Std. residual")
+    return Panel(titles, points, spans, *_contours(found, spans), tags, remark)
+
+
+def _contours(
+    found: diagnostics.Influence, spans: tuple[Span, Span]
+) -> tuple[tuple[Floats, Floats], str]:
+    reach = min(spans[0][1], 1.0)
+    x = np.r_[np.geomspace(reach / 1000, reach, 120), np.nan]
+    heights = [found.residual_at(distance, x) for distance in _COOKS_CONTOURS]
+    in_view = np.nanmin(heights) < spans[1][1]
+    y = np.concatenate([*heights, *(-each for each in heights)])
+    return (np.tile(x, 2 * len(heights)), y), "Cook's distance 0.5 and 1" * bool(in_view)
+
+
+def _title(run: Run) -> str:
+    return "Deviance residual" if run.problem.logistic else "Residual"
+
+
+def _against_remark(run: Run) -> str:
+    if run.problem.logistic:
+        return "Each class makes its own band; a point far from 0 was a surprise to the model."
+    if run.at_optimum and run.inference.is_perfect:
+        return "The fit is exact: these residuals are only rounding."
+    return "Look for a bend (a missing term) or a fan (uneven noise)."
+
+
+def _about_zero(values: Floats) -> Span:
+    reach = max(map(abs, span_of(values, [0.0], pad=0.08)))
+    return -reach, reach
+
+
+def _largest(sizes: Floats) -> list[int]:
+    known = np.flatnonzero(np.isfinite(sizes))
+    top = known[np.argpartition(-sizes[known], min(_MOST_NAMED, len(known)) - 1)[:_MOST_NAMED]]
+    return sorted(top.tolist(), key=lambda position: -sizes[position])

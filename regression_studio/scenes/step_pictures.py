@@ -1,0 +1,170 @@
+"""One step seen along a line: J against one parameter, and J′ along Newton's direction."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.scenes.landscape import Route
+from regression_studio.scenes.terrain import Section, Terrain
+from regression_studio.solvers.newton import newton_step
+from regression_studio.study.run import Frame, Run
+
+LARGEST_DRAWN = 1e150
+_CURVE_POINTS = 61
+_MOST_EARLIER_STEPS = 20
+_ROUNDING = 1e-14
+_FURTHEST_ROOT = 6.0
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """J against one parameter, with the others as they are at this step."""
+
+    frame: Frame
+    xs: Floats
+    costs: Floats
+    at: float
+    slope: float
+    move: float | None
+    """What the next step adds to the parameter; None if no step follows."""
+    cost_after: float
+    """Where that step lands on this curve."""
+    earlier: Floats
+    """The parameter's first values on the route, and the curve's height at each: (count, 2)."""
+
+
+def slice_span(terrain: Terrain, route: Route, parameter: int) -> tuple[float, float]:
+    """The values worth showing throughout a run: round the minimum, out to the start."""
+    run, values = route.run, route.points[:, 0]
+    theta = run.frame(int(run.costs.argmin())).theta if terrain.bottom is None else terrain.bottom
+    centre = float(theta[parameter])
+    with np.errstate(all="ignore"):
+        reach = abs(values[0] - centre)
+        if terrain.bottom is not None:
+            # How far this parameter alone would have to go to account for the starting cost.
+            section = terrain.section_along(theta, (parameter,))
+            gap = max(run.costs[0] - section.value, 0.0)
+            if gap <= _ROUNDING * run.problem.cost_at_zero:
+                gap = run.problem.cost_at_zero
+            alone = np.sqrt(2 * gap) / np.linalg.norm(section.root)
+            reach = max(reach, 0.2 * alone if np.isfinite(alone) else 0.0)
+        reach = reach or 1.0
+        strays = abs(values - centre)
+        reach = 1.25 * float(strays[strays <= 3 * reach].max(initial=reach))
+    return centre - reach, centre + reach
+
+
+def slice_at(
+    terrain: Terrain, frame: Frame, parameter: int, route: Route, span: tuple[float, float]
+) -> Slice:
+    """The span is widened if this step or the next lies outside it."""
+    with np.errstate(all="ignore"):
+        section = replace(terrain.section_along(frame.theta, (parameter,)), value=frame.cost)
+        at, slope = float(frame.theta[parameter]), float(section.slope[0])
+        move = _next_move(frame, parameter, slope)
+        centre, after = sum(span) / 2, at + (move or 0.0)
+        reach = max(span[1] - centre, 1.1 * abs(at - centre), 1.1 * abs(after - centre))
+        xs = centre + reach * np.linspace(-1, 1, _CURVE_POINTS)
+        xs = np.sort(np.r_[xs, at, after])  # so that the curve passes through both dots
+        shown = route.position(frame.step) if route.run is frame.run else len(route.steps) - 1
+        earlier = route.points[: min(shown, _MOST_EARLIER_STEPS), 0]
+        costs = section.values(np.r_[xs, earlier][:, None] - at)
+    on_curve, marks = costs[: len(xs)], np.column_stack([earlier, costs[len(xs) :]])
+    cost_after = float(np.interp(after, xs, on_curve))
+    return Slice(frame, xs, on_curve, at, slope, move, cost_after, marks)
+
+
+def _next_move(frame: Frame, parameter: int, slope: float) -> float | None:
+    run = frame.run
+    following = run.frame(frame.step + 1)
+    if following.step == frame.step + 1:
+        return float(following.theta[parameter] - frame.theta[parameter])
+    if run.method.name == "gd" and run.alpha and not frame.is_answer:
+        return -run.alpha * slope
+    return None
+
+
+@dataclass(frozen=True, eq=False)
+class NewtonLine:
+    """J′ at θ + t·d, where d = -H⁻¹∇J. Its tangent at t = 0 is slope · (1 - t)."""
+
+    step: int
+    """The step of the run that θ belongs to."""
+    is_first_instead: bool
+    """The frame asked for is at the minimum, where there is no step to show."""
+    slope: float
+    ts: Floats
+    slopes: Floats
+    root: float | None
+    """Where J′ is 0, if that is near."""
+    taken: float | None
+    """The t that the run moved to, if it is Newton's and moved along this line."""
+
+
+def newton_line(terrain: Terrain, frame: Frame) -> NewtonLine | None:
+    """None if there is no Newton step that can be drawn."""
+    run = frame.run
+    with np.errstate(all="ignore"):
+        if not frame.is_answer and (line := _newton_line(terrain, frame)):
+            return line
+        if not run.at_optimum:
+            return None
+        first = run.frame(0) if run.method.iterative else _at_zero(run)
+        line = _newton_line(terrain, first)
+    return line and replace(line, is_first_instead=True)
+
+
+def _at_zero(run: Run) -> Frame:
+    return Frame(run, 0, run.problem.cost_at_zero, np.zeros(run.problem.design.term_count))
+
+
+def _newton_line(terrain: Terrain, frame: Frame) -> NewtonLine | None:
+    # In the solver's own coordinates and over all the rows, so that this is its very step.
+    problem = frame.run.problem
+    space, cost = problem.workspace, problem.workspace_cost
+    point = space.point(frame.beta)
+    gradient = cost.evaluate(point)[1]
+    step = -newton_step(cost.hessian(point), gradient)
+    slope = float(gradient @ step)
+    if not -np.inf < slope < -_ROUNDING * max(frame.cost, _ROUNDING * problem.cost_at_zero):
+        return None
+    direction = problem.scaling.to_theta @ (space.to_beta @ step)
+    section = Section(terrain, frame.theta, direction[None], frame.cost, np.zeros(1))
+    # A sample bends a little differently from the whole table, whose J″ is known here.
+    stretch = -slope / float((section.root**2).sum()) if terrain.is_sampled else 1.0
+
+    def slopes(ts: Floats) -> Floats:
+        return slope + stretch * section.slopes(ts[:, None])[:, 0]
+
+    root = _root(slopes)
+    end = _FURTHEST_ROOT / 2 if root is None else max(root, 1.0)
+    shares = np.linspace(-0.25, 1.25, _CURVE_POINTS)
+    ts = np.unique(np.r_[end * shares, min(3 * (root or end), end) * shares, 0.0, 1.0])
+    found = slopes(ts)
+    if not (abs(found) < LARGEST_DRAWN).all():
+        return None
+    return NewtonLine(frame.step, False, slope, ts, found, root, _taken(frame, point, step))
+
+
+def _root(rising: Callable[[Floats], Floats]) -> float | None:
+    """Where a function that is negative at 0 crosses the axis, if it does so nearby."""
+    low, high = 0.0, _FURTHEST_ROOT
+    for _ in range(4):
+        ts = np.linspace(low, high, 21)
+        values = rising(ts)
+        below = int((values < 0).sum())
+        if below == len(ts):
+            return None if high == _FURTHEST_ROOT else high
+        low, high = float(ts[max(below - 1, 0)]), float(ts[below])
+    return float(np.interp(0.0, values, ts))
+
+
+def _taken(frame: Frame, point: Floats, step: Floats) -> float | None:
+    run = frame.run
+    if run.method.name != "newton" or frame.step >= run.last_step:
+        return None
+    moved = run.problem.workspace.point(run.frame(frame.step + 1).beta) - point
+    share = float(moved @ step / (step @ step))
+    return share if np.linalg.norm(moved - share * step) <= 1e-3 * np.linalg.norm(moved) else None

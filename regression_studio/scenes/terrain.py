@@ -1,0 +1,184 @@
+"""J over θ, quick enough to draw: at a point, along a line or over a plane."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.costs.cost import RowCost
+from regression_studio.costs.logistic import log_losses, sigmoid
+from regression_studio.design.rows import Observations
+from regression_studio.lazy import lazy
+from regression_studio.problem.problem import Problem
+from regression_studio.progress import checkpoint
+
+SAMPLE_ROWS = 2000
+_SAMPLE_SEED = 0
+_SCORES_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    """Exact, except for a logistic model of a large table.
+
+    That is estimated from a seeded sample, and then shifted and tilted so that its minimum is the
+    whole table's. Otherwise every path would seem to end beside the bottom of the bowl.
+    """
+
+    problem: Problem
+
+    @property
+    def is_sampled(self) -> bool:
+        return self.problem.logistic and self.problem.row_count > SAMPLE_ROWS
+
+    @lazy
+    def bottom(self) -> Floats | None:
+        """θ at the minimum, if there is one."""
+        best = self.problem.optimum
+        return None if best is None else self.problem.scaling.theta(best.beta, best.remainder)
+
+    @lazy
+    def sample(self) -> Observations:
+        data = self.problem.design.data
+        if not self.is_sampled:
+            return data
+        # Each class keeps its share, and a rare one at least a row, or J would have no walls.
+        random, chosen = np.random.default_rng(_SAMPLE_SEED), []
+        positives = min(max(round(SAMPLE_ROWS * float(data.y.mean())), 1), SAMPLE_ROWS - 1)
+        for label, count in ((1, positives), (0, SAMPLE_ROWS - positives)):
+            members = np.flatnonzero(data.y == label)
+            chosen.append(random.choice(members, min(count, len(members)), replace=False))
+        return data.subset(np.sort(np.concatenate(chosen)))
+
+    @lazy
+    def sample_terms(self) -> Floats:
+        """X for the sample, of shape (rows, terms)."""
+        return self.problem.scaling.values(self.sample.rows)
+
+    @lazy
+    def ridge_root(self) -> Floats:
+        """The penalty is half the sum of the squares of this times θ."""
+        problem, weights = self.problem, self.problem.ridge_weights
+        if weights is None:
+            return np.zeros(problem.design.term_count)
+        return np.sqrt(weights / problem.row_count)
+
+    def evaluate(self, theta: Floats) -> tuple[float, Floats]:
+        """J(θ) and its gradient."""
+        if self.problem.optimum is not None and theta is self.bottom:
+            return self.problem.optimum.cost, np.zeros_like(theta)
+        with np.errstate(all="ignore"):
+            value, gradient = self._cost.evaluate(theta)
+            shift, tilt = self._correction
+            return value + shift + float(tilt @ theta), gradient + tilt
+
+    def hessian_root(self, theta: Floats, directions: Floats | None = None) -> Floats:
+        """R, where RᵀR is the Hessian: over all of θ, or along each line of `directions`.
+
+        Its singular values stay accurate where the Hessian's eigenvalues are lost to rounding.
+        """
+        problem = self.problem
+        terms = self.sample_terms if problem.logistic else problem.scaling.factor
+        root = terms if directions is None else terms @ directions.T
+        if problem.logistic:
+            scores = terms @ theta
+            root = root * np.sqrt(sigmoid(scores) * sigmoid(-scores) / len(scores))[:, None]
+        else:
+            root = root / math.sqrt(problem.row_count)
+        if not problem.ridge:
+            return root
+        ridge = self.ridge_root
+        return np.vstack([root, np.diag(ridge) if directions is None else (directions * ridge).T])
+
+    def section(self, origin: Floats, directions: Floats) -> "Section":
+        value, gradient = self.evaluate(origin)
+        return Section(self, origin, directions, value, directions @ gradient)
+
+    def section_along(self, origin: Floats, parameters: tuple[int, ...]) -> "Section":
+        """With only these parameters free."""
+        directions = np.zeros((len(parameters), len(origin)))
+        directions[range(len(parameters)), parameters] = 1.0
+        return self.section(origin, directions)
+
+    @lazy
+    def _cost(self) -> RowCost:
+        problem = self.problem
+        return problem.cost_on(self.sample, penalised=True) if self.is_sampled else problem.cost
+
+    @lazy
+    def _correction(self) -> tuple[float, Floats]:
+        best, bottom = self.problem.optimum, self.bottom
+        if not self.is_sampled or best is None or bottom is None:
+            return 0.0, np.zeros(self.problem.design.term_count)
+        value, gradient = self._cost.evaluate(bottom)
+        return best.cost - value + float(gradient @ bottom), -gradient
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """J at θ = `origin` + offset · `directions`, for offsets of shape (count, directions).
+
+    It is J's tangent at the origin plus the bend away from that, which costs nothing per term and,
+    on a linear model, nothing per row.
+    """
+
+    terrain: Terrain
+    origin: Floats
+    directions: Floats
+    value: float
+    slope: Floats
+
+    @lazy
+    def root(self) -> Floats:
+        """R, where RᵀR is the Hessian in the offsets at the origin."""
+        return _triangle(self.terrain.hessian_root(self.origin, self.directions))
+
+    def values(self, offsets: Floats) -> Floats:
+        return self.value + self.rises(offsets)
+
+    def rises(self, offsets: Floats) -> Floats:
+        """How far J is above its value at the origin."""
+        with np.errstate(all="ignore"):
+            if not self.terrain.problem.logistic:
+                return offsets @ self.slope + _half_squares(offsets @ self.root.T)
+            scores, moves = self._scores
+            y, count = self.terrain.sample.y, max(1, _SCORES_AT_ONCE // len(scores))
+            losses = np.empty(len(offsets))
+            for start in range(0, len(offsets), count):
+                checkpoint("Mapping the cost")
+                part = slice(start, start + count)
+                losses[part] = log_losses(scores + offsets[part] @ moves, y).mean(axis=1)
+            tangent = log_losses(scores, y).mean() + offsets @ moves @ (sigmoid(scores) - y) / len(
+                y
+            )
+            bend = losses - tangent + _half_squares(offsets @ self._ridge_root.T)
+            return offsets @ self.slope + bend
+
+    def slopes(self, offsets: Floats) -> Floats:
+        """The gradient in the offsets, at each of a few."""
+        with np.errstate(all="ignore"):
+            if not self.terrain.problem.logistic:
+                return self.slope + offsets @ self.root.T @ self.root
+            scores, moves = self._scores
+            change = (sigmoid(scores + offsets @ moves) - sigmoid(scores)) @ moves.T / len(scores)
+            return self.slope + change + offsets @ self._ridge_root.T @ self._ridge_root
+
+    @lazy
+    def _scores(self) -> tuple[Floats, Floats]:
+        """Each row's θᵀx at the origin, and how it changes along each direction."""
+        terms = self.terrain.sample_terms
+        return terms @ self.origin, self.directions @ terms.T
+
+    @lazy
+    def _ridge_root(self) -> Floats:
+        return _triangle((self.directions * self.terrain.ridge_root).T)
+
+
+def _triangle(matrix: Floats) -> Floats:
+    """A small matrix that stretches every vector as much as this tall one does."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
+def _half_squares(lines: Floats) -> Floats:
+    return np.einsum("ij,ij->i", lines, lines) / 2

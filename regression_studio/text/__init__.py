@@ -1,0 +1,1 @@
+"""Phrases and number formats that every part shares."""
