@@ -51,6 +51,7 @@ def add_model_options(parser: Parser) -> None:
 
 def add_reading_options(parser: Parser) -> None:
     add = parser.add_argument_group("reading the file (all guessed by default)").add_argument
+    add("--encoding", metavar="NAME", help="such as cp1251 or gb18030")
     add("--separator", metavar="C", help="a character, or tab or space")
     add("--decimal", metavar="C")
     add("--skip-rows", type=int, metavar="N", help="lines above the table")

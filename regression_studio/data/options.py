@@ -25,6 +25,8 @@ _SPELLED = {
 class ReadOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """None leaves a choice to be guessed from the file."""
 
+    encoding: str | None = None
+    """Any codec that Python names. A byte-order mark overrules it."""
     separator: str | None = None
     """One character, or a word such as "tab". A space means any run of blanks."""
     decimal: str | None = None
@@ -42,6 +44,12 @@ class ReadOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
         return self.separator and _SPELLED.get(self.separator.lower(), self.separator)
 
     def check(self) -> None:
+        try:
+            "".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise InputError(
+                f"There is no encoding “{self.encoding}”. Some are utf-8, cp1251 and gb18030."
+            ) from None
         separator = self.separator_character
         if separator is not None and (len(separator) != 1 or separator in '"\r\n\0'):
             raise InputError(

@@ -1,5 +1,6 @@
 """Opening a table from a file or from pasted text."""
 
+import codecs
 import logging
 import os
 import re
@@ -42,7 +43,8 @@ def preview_file(path: AnyPath, options: ReadOptions = GUESS, rows: int = 50) ->
 def read_text(text: str, options: ReadOptions = GUESS) -> Table:
     """The table in text that was pasted."""
     options.check()
-    return _read_text(_decoded(text.encode(errors="replace")), "The text", options, None)
+    text, _ = _decoded(text.encode(errors="replace"), None)
+    return _read_text(text, "The text", options, None)
 
 
 def sheet_names(path: AnyPath) -> tuple[str, ...]:
@@ -58,9 +60,10 @@ def _read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
         return replace(read_workbook(data, options, most_rows), name=path.stem)
     if options.sheet is not None:
         raise InputError(f"“{path.name}” is not a workbook, so it has no sheet “{options.sheet}”.")
-    text = _decoded(data)
+    text, notes = _decoded(data, options.encoding)
     del data  # It may be as large as the table.
-    return replace(_read_text(text, f"The file “{path.name}”", options, most_rows), name=path.stem)
+    table = _read_text(text, f"The file “{path.name}”", options, most_rows)
+    return replace(table, name=path.stem, notes=notes + table.notes)
 
 
 def _contents(path: Path, text_bytes: int | None) -> bytes:
@@ -82,10 +85,19 @@ def _contents(path: Path, text_bytes: int | None) -> bytes:
         return data[: end + data.startswith(b"\xff\xfe")]
 
 
-def _decoded(data: bytes) -> str:
+def _decoded(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
+    """The text, and a note that names its encoding unless that is Unicode."""
     from bs4 import UnicodeDammit
 
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    likely = [codecs.lookup(encoding).name] if encoding else ["utf-8", "windows-1252"]
+    result = UnicodeDammit(data, user_encodings=likely)
+    text, used = result.unicode_markup or "", result.original_encoding or likely[0]
+    if encoding and used not in (likely[0], result.detector.sniffed_encoding):
+        raise InputError(f"The file is not text in the encoding “{encoding}”. Choose another.")
+    if used.startswith("utf"):
+        return text, ()
+    advice = "" if encoding else " If letters look wrong, choose another encoding (--encoding)."
+    return text, (f"The text is not Unicode, and was read as {encoding or used}.{advice}",)
 
 
 def _read_text(text: str, subject: str, options: ReadOptions, most_rows: int | None) -> Table:
