@@ -44,7 +44,7 @@ Version: {VERSION}
 Architecture: {{architecture}}
 Maintainer: {TITLE}
 Installed-Size: {{kilobytes}}
-Depends: libc6 (>= {{libc}}), fontconfig-config, fonts-dejavu-core, libx11-data, xkb-data
+Depends: libc6 (>= {{libc}}), fontconfig-config, libx11-data, xkb-data
 Recommends: shared-mime-info, xdg-utils
 Section: education
 Priority: optional

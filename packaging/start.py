@@ -72,10 +72,7 @@ def can_load(library):
 
 
 def missing_for_qt():
-    packages = [package for library, package in QT_LIBRARIES.items() if not can_load(library)]
-    if not any(Path("/usr/share/fonts").rglob("*.[ot]tf")):
-        packages.append("fonts-dejavu-core")
-    return packages
+    return [package for library, package in QT_LIBRARIES.items() if not can_load(library)]
 
 
 def missing_for_bundle():

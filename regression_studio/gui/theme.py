@@ -1,7 +1,14 @@
-"""Every colour, line width and type size of the app."""
+"""Every colour, line width, font and type size of the app."""
+
+from functools import cache
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QGuiApplication, QPen
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPen
+from PySide6.QtWidgets import QApplication
+
+from regression_studio.resources import resource_path
+
+FONT, FIXED_FONT = "DejaVu Sans", "DejaVu Sans Mono"
 
 # Each role's colour in the light and in the dark. The data colours start from Okabe and Ito's
 # palette, and are adjusted to stay distinct under simulations of three kinds of colour blindness.
@@ -38,11 +45,22 @@ Colour = str | int
 """A role such as "fit", a literal "#rrggbb", or a position in the series of distinct colours."""
 
 
+@cache
+def _install_fonts() -> None:
+    """The app brings its own, so that text takes the same room on every system."""
+    for path in sorted(resource_path("fonts").glob("*.ttf")):
+        QFontDatabase.addApplicationFont(str(path))
+    font = QFont(FONT, QApplication.font().pointSize())
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # keeps the widths
+    QApplication.setFont(font)
+
+
 class Theme(QObject):
     changed = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
+        _install_fonts()
         self.font_scale = 1.0
         self.line_scale = 1.0
         self.pixel_ratio = 1.0

@@ -7,11 +7,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QFontInfo, QGuiApplication, QRawFont
 
-from regression_studio.gui.theme import Theme
+from regression_studio.gui.theme import FONT, Theme
 from regression_studio.gui.views.fitting.layers.fitted_curve import FittedCurve
 from regression_studio.gui.views.rendering import to_svg
+from regression_studio.resources import resource_path
 
 # Machado, Oliveira and Fernandes (2009), at full severity, acting on linear RGB.
 VISION = {
@@ -113,3 +114,22 @@ def test_the_menu_overrides_the_theme(studio):
     assert studio.window.grab().toImage().pixelColor(2, 300).lightness() < 60
     studio.trigger("systemThemeAction")
     assert studio.session.theme.forced_dark is None and not studio["darkThemeAction"].isChecked()
+
+
+def test_the_window_is_set_in_the_font_that_it_brings(studio):
+    for name in ("verdictLabel", "dataTable", "alphaBox", "methodBox"):
+        assert studio[name].fontInfo().family() == FONT
+    assert QFontInfo(studio.session.theme.font(bold=True)).family() == FONT
+
+
+@pytest.mark.parametrize("file", ["DejaVuSans.ttf", "DejaVuSans-Bold.ttf"])
+def test_the_font_has_every_character_of_the_app_its_lessons_and_its_manual(qapp, file):
+    root = resource_path().parent
+    patterns = ("regression_studio/**/*.py", "resources/**/*.reglesson", "docs/*.md")
+    paths = [path for pattern in patterns for path in root.glob(pattern)]
+    used = set().union(*(path.read_text(encoding="utf-8") for path in paths))
+    font = QRawFont(str(resource_path("fonts", file)), 13)
+    lacking = {c for c in used if c.isprintable() and not font.supportsCharacter(ord(c))}
+    assert "θ" in used and lacking <= set(
+        "年月日"
+    )  # which dates may hold, and the app never writes

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from PySide6.QtGui import (
     QFont,
-    QFontDatabase,
     QTextBlock,
     QTextBlockFormat,
     QTextCharFormat,
@@ -16,7 +15,7 @@ from PySide6.QtGui import (
     QTextTable,
 )
 
-from regression_studio.gui.theme import Theme
+from regression_studio.gui.theme import FIXED_FONT, Theme
 
 _HEADING_SIZES = {1: 1.8, 2: 1.35}
 _PROPORTIONAL = QTextBlockFormat.LineHeightTypes.ProportionalHeight.value
@@ -81,8 +80,7 @@ def _lettering(look: QTextCharFormat, block: QTextBlock, theme: Theme) -> QTextC
         look.setAnchorNames([anchor_of(block.text())])
         look.setAnchor(True)
     if _is_code(block) or look.fontFixedPitch() or look.fontFamilies():
-        fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        look.setFontFamilies([fixed.family(), "DejaVu Sans Mono", "Menlo", "Consolas"])
+        look.setFontFamilies([FIXED_FONT])
         look.setBackground(theme.colour("window"))
         size *= 0.93
     if look.anchorHref():

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QFontDatabase, QHideEvent, QShowEvent
+from PySide6.QtGui import QFont, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
 from regression_studio.errors import InputError
@@ -11,6 +11,7 @@ from regression_studio.explain.verdict import Verdict
 from regression_studio.gui.homework.layers import TheirCosts, TheirFit
 from regression_studio.gui.session.shared import Value
 from regression_studio.gui.styling import set_role
+from regression_studio.gui.theme import FIXED_FONT
 from regression_studio.gui.views.plot_view import LayeredView
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import boxed, column, row, scrolling
@@ -73,7 +74,7 @@ class HomeworkDialog(SideDialog):
     def _paste_box(self, name: str, spoken: str, tip: str, example: str) -> QPlainTextEdit:
         box = describe(QPlainTextEdit(), name, spoken, tip)
         box.setPlaceholderText(example)
-        box.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        box.setFont(QFont(FIXED_FONT))
         box.setTabChangesFocus(True)
         box.setMinimumHeight(self.session.theme.pixels(3.4))
         box.setMaximumHeight(self.session.theme.pixels(6))

@@ -93,7 +93,7 @@ class ViewTabs(QTabWidget):
         self.currentChanged.connect(self.view_changed)
         self.enlarge_button = describe(QToolButton(), f"{name}Enlarge", "Enlarge", _ENLARGE_TIP)
         self.enlarge_button.setCheckable(True)
-        self.enlarge_button.setText("⤢")
+        self.enlarge_button.setText("↗")
         self.setCornerWidget(self.enlarge_button)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
