@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regression_studio.arrays import Floats, Ints
+from regression_studio.arrays import Bools, Floats, Ints
 from regression_studio.design.basis import Basis
 from regression_studio.design.design import Design
 from regression_studio.design.reduction import Reduction, merge, reduce_rows
-from regression_studio.design.rows import Observations, Rows, Variable
+from regression_studio.design.rows import ALL, Observations, Part, Rows, Variable
 from regression_studio.errors import InputError
 from regression_studio.lazy import lazy
 from regression_studio.progress import checkpoint
@@ -39,18 +39,62 @@ class Folds:
     def others(self, fold: int) -> Ints:
         return np.flatnonzero(self.labels != fold)
 
-
-def _shuffled_groups(row_count: int, seed: int, classes: Floats | None) -> list[Ints]:
-    order = np.random.default_rng(seed).permutation(row_count)
-    if classes is None:
-        return [order]
-    positive = classes[order] > 0
-    return [order[~positive], order[positive]]
+    def fewest_to_fit(self, among: Part = ALL) -> int:
+        """How many of these rows are left when the fold with most of them is held out."""
+        sizes = np.bincount(self.labels[among], minlength=1)
+        return int(sizes.sum() - sizes.max())
 
 
-def deal(row_count: int, count: int | None, seed: int, classes: Floats | None = None) -> Folds:
-    """Folds of equal size and with equal shares of each class, as nearly as can be."""
-    count = min(DEFAULT_FOLDS, row_count) if count is None else count
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """The rows that would be fitted if no feature had a gap.
+
+    Draws are made from all of them, so that a row's lot is the same whatever the features.
+    """
+
+    complete: Bools
+    """Which of them are the training rows."""
+    classes: Floats | None = None
+
+    def deal(self, count: int | None, seed: int) -> Folds:
+        """Folds of equal size and with equal shares of each class, but for the gaps."""
+        row_count = int(np.count_nonzero(self.complete))
+        count = min(DEFAULT_FOLDS, row_count) if count is None else count
+        _check_fold_count(count, row_count)
+        turns = np.arange(count, dtype=np.min_scalar_type(count))
+        order = np.concatenate(self._shuffled_groups(seed))
+        labels = np.empty(len(order), turns.dtype)
+        labels[order] = np.tile(turns, -(-len(order) // count))[: len(order)]
+        if row_count == len(order):
+            return Folds(labels, count)
+        filled, labels = np.unique(labels[self.complete], return_inverse=True)
+        folds = Folds(labels.astype(turns.dtype), len(filled))
+        classes = None if self.classes is None else self.classes[self.complete]
+        groups = [] if classes is None else [labels[classes == code] for code in (0, 1)]
+        if count < row_count and folds.fewest_to_fit() > 1 and all(map(np.ptp, groups)):
+            return folds
+        # Leave-one-out, or the gaps have left some fold without the rows or classes to fit.
+        return Pool(np.ones(row_count, bool), classes).deal(count, seed)
+
+    def samples(self, sizes: Ints, seed: int) -> list[Ints]:
+        """Nested sets of training rows, each spread evenly over the classes and the folds."""
+        groups = self._shuffled_groups(seed)
+        progress = np.concatenate([np.arange(len(group)) / max(len(group), 1) for group in groups])
+        places = np.arange(len(progress))
+        arrival = np.empty_like(places)
+        arrival[np.concatenate(groups)[np.argsort(progress, kind="stable")]] = places
+        arrival = arrival[self.complete]
+        return [np.flatnonzero(arrival < size) for size in sizes]
+
+    def _shuffled_groups(self, seed: int) -> list[Ints]:
+        order = np.random.default_rng(seed).permutation(len(self.complete))
+        if self.classes is None:
+            return [order]
+        positive = self.classes[order] > 0
+        return [order[~positive], order[positive]]
+
+
+def _check_fold_count(count: int, row_count: int) -> None:
     if row_count < 3:
         raise InputError(f"Cross-validation needs at least three rows, but there are {row_count}.")
     least = 3 if row_count == 3 else 2  # every fit needs two rows
@@ -59,18 +103,6 @@ def deal(row_count: int, count: int | None, seed: int, classes: Floats | None = 
             f"The number of folds must be from {least} to {row_count:,}, the number of rows to "
             f"fit, not {count:,}."
         )
-    turns = np.arange(count, dtype=np.min_scalar_type(count))
-    labels = np.empty(row_count, turns.dtype)
-    order = np.concatenate(_shuffled_groups(row_count, seed, classes))
-    labels[order] = np.tile(turns, -(-row_count // count))[:row_count]
-    return Folds(labels, count)
-
-
-def arrival_order(row_count: int, seed: int, classes: Floats | None = None) -> Ints:
-    """The rows shuffled so that any first few are spread evenly over the classes and the folds."""
-    groups = _shuffled_groups(row_count, seed, classes)
-    progress = np.concatenate([np.arange(len(group)) / max(len(group), 1) for group in groups])
-    return np.concatenate(groups)[np.argsort(progress, kind="stable")]
 
 
 def gathered(data: Observations) -> Observations:

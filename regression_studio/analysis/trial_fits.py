@@ -13,7 +13,7 @@ from regression_studio.problem.problem import Problem
 from regression_studio.solvers.newton import newton_step
 
 SEPARATED = "the classes are separated"
-TOO_FLAT = "the minimum cannot be found accurately"
+NUMERICAL_FAILURE = "the minimum cannot be found accurately"
 TOO_LARGE = "the numbers are too large to represent"
 
 _LEAST_SLACK = 1e-6  # dividing by less than this would cost more than six digits
@@ -40,7 +40,7 @@ def try_fit(problem: Problem, near: Floats | None = None) -> Trial:
     try:
         beta = _logistic(problem, near) if problem.logistic else _linear(problem)
     except (InputError, np.linalg.LinAlgError):
-        return Trial(None, TOO_FLAT)
+        return Trial(None, NUMERICAL_FAILURE)
     if beta is None or not np.isfinite(beta).all():
         return Trial(None, SEPARATED if beta is None else TOO_LARGE)
     return Trial(beta, singular=not problem.ridge and problem.rank < len(beta))

@@ -37,22 +37,34 @@ _PARTS = {
 }
 
 
-def assign_roles(table: Table, columns: Sequence[Column], settings: Settings) -> Ints:
-    """Roles from exclusions, gaps in `columns` and the split column."""
-    roles = np.zeros(table.row_count, np.int8)
+def assign_roles(
+    table: Table, target: Column, features: Sequence[Column], settings: Settings
+) -> Ints:
+    """Roles from exclusions, gaps in the target and the split column.
+
+    Gaps in the features are left to `skip_gaps`, after any draw, so that they cannot change it.
+    """
+    roles: Ints = np.zeros(table.row_count, np.int8)
     split = [] if settings.split is None else [table.column(settings.split)]
-    for column in (*columns, *split):
-        if column.gap_count:
-            roles[np.isnan(column.values)] = Role.SKIPPED
+    roles = skip_gaps(roles, (target, *split))
     if settings.excluded:
         rows = np.array(settings.excluded)
         roles[rows[(rows >= 0) & (rows < len(roles))]] = Role.EXCLUDED
     for condition in settings.excluded_where:
         roles[rows_matching(table, condition)] = Role.EXCLUDED
-    for column in (*columns, *split):
+    for column in (target, *features, *split):
         check_readable(column, settings, roles)
     for column in split:
-        _apply_split(column, roles)
+        _apply_split(column, roles, skip_gaps(roles, features) == Role.TRAIN)
+    return roles
+
+
+def skip_gaps(roles: Ints, columns: Sequence[Column]) -> Ints:
+    """A copy in which the rows with no value in one of `columns` are skipped."""
+    roles = roles.copy()
+    for column in columns:
+        if column.gap_count:
+            roles[np.isnan(column.values) & (roles != Role.EXCLUDED)] = Role.SKIPPED
     return roles
 
 
@@ -91,18 +103,18 @@ def rows_matching(table: Table, condition: Condition) -> Bools:
     return compare(column.values, number) & ~np.isnan(column.values)
 
 
-def _apply_split(column: Column, roles: Ints) -> None:
+def _apply_split(column: Column, roles: Ints, complete: Bools) -> None:
     usable = roles == Role.TRAIN
     for value in distinct_values(column, column.values[usable]) if usable.any() else ():
         rows, label = usable & (column.values == value), label_of(column, value)
-        if label_key(label) not in _PARTS:
-            row = int(rows.argmax())
+        if label_key(label) not in _PARTS and (rows & complete).any():
+            row = int((rows & complete).argmax())
             raise InputError(
                 f"Row {row + 1:,} of “{column.name}” holds “{label}”. A column that splits the "
                 "rows must mark each as train, validation or test.",
                 column=column.name,
             )
-        roles[rows] = _PARTS[label_key(label)]
+        roles[rows] = _PARTS.get(label_key(label), Role.SKIPPED)
 
 
 def hold_out(roles: Ints, fraction: float, seed: int, classes: Floats | None) -> None:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regression_studio.analysis.folds import Pool
 from regression_studio.arrays import Floats, Ints
 from regression_studio.data.table import Column
 from regression_studio.design.design import Design
@@ -9,7 +10,7 @@ from regression_studio.design.rows import Observations, Rows, Variable
 from regression_studio.design.terms import check_term_count
 from regression_studio.errors import InputError
 from regression_studio.study.levels import choose_classes, levels_in, require_level
-from regression_studio.study.roles import Role, assign_roles, hold_out
+from regression_studio.study.roles import Role, assign_roles, hold_out, skip_gaps
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
 
@@ -30,7 +31,8 @@ class Selection:
         assert settings.target is not None and settings.features is not None
         self.target = table.by_name[settings.target]
         self.features = tuple(table.by_name[name] for name in settings.features)
-        self.roles = assign_roles(table, (self.target, *self.features), settings)
+        self._drawn_roles = assign_roles(table, self.target, self.features, settings)
+        self.roles = skip_gaps(self._drawn_roles, self.features)
         """A `Role` for each row of the table."""
         self.classes: tuple[str, str] | None = None
         """The negative and the positive label, if the target is a class."""
@@ -44,8 +46,11 @@ class Selection:
         index = self._training_index()
         y = self._encode_target(settings, index)
         if settings.validation:
-            hold_out(self.roles, settings.validation, settings.seed, y if self.classes else None)
+            classes = y if self.classes else None
+            hold_out(self._drawn_roles, settings.validation, settings.seed, classes)
+            self.roles = skip_gaps(self._drawn_roles, self.features)
             index = self._training_index()
+            self._check_draw(y)
         self.variables, everything = self._encode_features(settings, index)
         self._all = Observations(everything, y)
         self.training = self._all if index is None else self._all.subset(index)
@@ -60,6 +65,11 @@ class Selection:
     @property
     def rows(self) -> Rows:
         return self.training.rows
+
+    @property
+    def pool(self) -> Pool:
+        drawn = self._drawn_roles == Role.TRAIN
+        return Pool(self.roles[drawn] == Role.TRAIN, self._all.y[drawn] if self.classes else None)
 
     def count(self, role: Role) -> int:
         return int(np.count_nonzero(self.roles == role))
@@ -97,6 +107,21 @@ class Selection:
         if count < 2:
             raise self._too_few_rows(count)
         return index
+
+    def _check_draw(self, y: Floats) -> None:
+        """Gaps in the features can empty the held-out rows, or a class among the others."""
+        if not self.count(Role.VALIDATION):
+            harm = "Every row held out for validation has a gap in a feature."
+        elif self.classes and np.ptp(y[self.roles == Role.TRAIN]) == 0:
+            harm = "One class has all its complete rows among those held out for validation."
+        else:
+            return
+        gappiest = max(self.features, key=lambda column: column.gap_count)
+        raise InputError(
+            f"{harm} “{gappiest.name}” has no value in {gappiest.gap_count:,} of the rows. "
+            "Leave it out, or try another seed or validation fraction.",
+            column=gappiest.name,
+        )
 
     def _too_few_rows(self, count: int) -> InputError:
         message = f"There is {'only one row' if count else 'no row'} to fit; it takes at least two."

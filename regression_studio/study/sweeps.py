@@ -10,9 +10,9 @@ from typing import Literal
 
 import numpy as np
 
-from regression_studio.analysis.folds import Folds, Splits, arrival_order, deal
+from regression_studio.analysis.folds import Folds, Splits
 from regression_studio.analysis.validation import Score, compare, learn
-from regression_studio.arrays import Floats, Ints
+from regression_studio.arrays import Ints
 from regression_studio.design.basis import good_basis
 from regression_studio.design.design import Design
 from regression_studio.design.linalg import norms
@@ -114,20 +114,22 @@ class Sweeper:
 
     def rows(self) -> Curves:
         """The values are the mean number of rows that a fit had, rounded."""
-        splits, samples = self._splits(self.settings.degree), self.samples()
+        splits = self._splits(self.settings.degree)
+        samples = self.samples(splits)
         share = 1 - 1 / splits.count if isinstance(splits.against, Folds) else 1
         by_size = {round(share * len(sample)): sample for sample in samples}
         scores = learn(splits, self._pose, list(by_size.values()), "Trying fewer rows")
         return self._curves("rows", list(by_size), scores, splits)
 
-    def samples(self) -> list[Ints]:
+    def samples(self, splits: Splits) -> list[Ints]:
         """Growing sets of training rows. Each fold is scored by a fit to the others' share."""
-        count = len(self.selection.training)
-        order = arrival_order(count, self.settings.seed, self._classes)
-        least = min(2 if "validation" in self.selection.held_out else 5, count)
+        pool, folds = self.selection.pool, splits.against
+        count, fewest = len(pool.complete), folds.fewest_to_fit if isinstance(folds, Folds) else len
+        least = min(5 if isinstance(folds, Folds) else 2, count)
         spacing = np.linspace if count <= MOST_SAMPLED_EVENLY else np.geomspace
         sizes = np.unique(spacing(least, count, _SAMPLE_SIZES).round().astype(int))
-        return [np.sort(order[:size]) for size in sizes]
+        samples = pool.samples(sizes, self.settings.seed)
+        return samples if pool.complete.all() else [rows for rows in samples if fewest(rows) > 1]
 
     def affordable_degree(self) -> int:
         """How far a sweep of the degree can go before it takes long or the terms run wild."""
@@ -153,10 +155,6 @@ class Sweeper:
         variables = self.selection.variables
         return list_terms(variables, degree, settings.interactions, settings.intercept)
 
-    @property
-    def _classes(self) -> Floats | None:
-        return self.selection.training.y if self.selection.classes else None
-
     def _splits(self, degree: int) -> Splits:
         selection, data = self.selection, self.selection.training
         basis = good_basis(self._terms(degree), data.rows, degree)
@@ -172,7 +170,7 @@ class Sweeper:
                         f"Only one row has “{selection.target.name}” = “{label}”. Cross-validation "
                         "needs two of each class: one to fit while the other is held out."
                     )
-        return deal(len(data), self.fold_count, self.settings.seed, self._classes)
+        return selection.pool.deal(self.fold_count, self.settings.seed)
 
     def _pose(self, design: Design, ridge: float | None = None) -> Problem:
         settings = self.settings

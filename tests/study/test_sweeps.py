@@ -116,7 +116,7 @@ def test_the_learning_curve_agrees_with_scikit_learn(is_logistic):
             return log_loss(model.predict_proba(x[rows]), y[rows])
         return ((model.predict(x[rows]) - y[rows]) ** 2).mean() / 2
 
-    for sample in sweeper.samples()[3::4]:
+    for sample in sweeper.samples(curves.splits)[3::4]:
         score, costs = curves.scores[curves.values.index(round(0.75 * len(sample)))], []
         for scored in curves.folds.members:
             fitted = np.setdiff1d(sample, scored)
