@@ -7,7 +7,7 @@ import msgspec
 from regression_studio.scenes.playground import Playground
 from regression_studio.study.settings import Settings
 
-VERSION = 1
+VERSION = 2
 MAX_STEPS = 200
 MAX_PINS = 20
 MAX_CHOICES = 4
@@ -29,6 +29,8 @@ class StoredColumn(Part, frozen=True, kw_only=True):
     """nan is an empty cell."""
     labels: tuple[str, ...] = ()
     """For a text column, in place of `values`."""
+    levels: tuple[str, ...] = ()
+    """The different labels in their order, which is otherwise alphabetical."""
     date: bool = False
     faults: dict[str, str] = {}
     """The text of unreadable cells, by row counted from 0."""

@@ -1,16 +1,25 @@
 """Reading and writing lesson files, which are TOML."""
 
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
+from regression_studio.data.samples.tables import load_sample
 from regression_studio.errors import InputError
 from regression_studio.files import atomic_write, opened
 from regression_studio.lessons.course import Course
-from regression_studio.lessons.lesson import VERSION, Lesson
+from regression_studio.lessons.lesson import VERSION, Lesson, Step, StoredColumn
+from regression_studio.lessons.tables import restore
+from regression_studio.study.migration import from_version_1, labels_from_version_1
+from regression_studio.study.samples import SAMPLES
+from regression_studio.study.saved import resolved
+from regression_studio.study.settings import Settings
+from regression_studio.study.study import Study
 
 MAX_BYTES = 20_000_000
 
@@ -24,12 +33,13 @@ def read_lesson(path: Path) -> Lesson:
         fields = tomllib.loads(raw.decode("utf-8-sig"))
         version = fields.get("version")
         if not isinstance(version, int) or version <= VERSION:
-            return msgspec.convert(fields, Lesson)
+            lesson = msgspec.convert(fields, Lesson)
+            return _from_version_1(lesson) if version == 1 else lesson
     except UnicodeDecodeError as error:
         raise _unusable(path, "it is not text saved as UTF-8") from error
     except RecursionError as error:
         raise _unusable(path, "its brackets are nested too deeply") from error
-    except (ValueError, msgspec.ValidationError) as error:
+    except (InputError, ValueError, msgspec.ValidationError) as error:
         raise _unusable(path, str(error).replace("`$.", "`")) from error
     raise InputError(
         f"“{path.name}” was made by a newer Regression Studio (lesson format {version}; this one "
@@ -48,6 +58,7 @@ def open_course(path: Path) -> Course:
 def write_lesson(path: Path, lesson: Lesson) -> None:
     import tomli_w
 
+    lesson = _with_settings(lesson, resolved)
     fields = _without_nulls(msgspec.to_builtins(lesson, enc_hook=np.generic.item))
     try:  # A file that could not be opened again must not replace one that can.
         msgspec.convert(fields, Lesson)
@@ -58,6 +69,43 @@ def write_lesson(path: Path, lesson: Lesson) -> None:
         raise InputError(f"The lesson’s tables make it larger than a lesson may be: {_limit()}.")
     with atomic_write(path) as file:
         file.write(raw)
+
+
+def _from_version_1(lesson: Lesson) -> Lesson:
+    def column(old: StoredColumn) -> StoredColumn:
+        labels, levels = labels_from_version_1(old.labels)
+        return replace(old, labels=labels, levels=levels)
+
+    tables = {
+        name: replace(table, columns=tuple(map(column, table.columns)))
+        for name, table in lesson.tables.items()
+    }
+    lesson = replace(lesson, version=VERSION, tables=tables)
+    return _with_settings(lesson, lambda study: from_version_1(study).settings)
+
+
+def _with_settings(lesson: Lesson, settle: Callable[[Study], Settings]) -> Lesson:
+    """The lesson with what `settle` makes of each study in it."""
+    tables = {name: restore(name, stored) for name, stored in lesson.tables.items()}
+
+    def new(data: str, settings: Settings) -> Settings:
+        if data not in tables and data not in SAMPLES:
+            return settings  # the Course refuses it, and names the step
+        return settle(Study(tables.get(data) or load_sample(data), settings))
+
+    def step(old: Step) -> Step:
+        data, guess, solution = old.data, old.guess, old.solution
+        if solution and solution.settings:
+            solution = replace(solution, settings=new(data, solution.settings))
+        return replace(
+            old,
+            settings=new(data, old.settings),
+            pins=tuple(replace(p, settings=new(p.data or data, p.settings)) for p in old.pins),
+            guess=guess and replace(guess, before=new(data, guess.before)),
+            solution=solution,
+        )
+
+    return replace(lesson, steps=tuple(map(step, lesson.steps)))
 
 
 def _without_nulls(value: Any) -> Any:

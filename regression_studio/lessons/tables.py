@@ -28,6 +28,7 @@ def _store_column(column: Column) -> StoredColumn:
         name=column.name,
         values=() if text else tuple(values),
         labels=tuple(labels) if text else (),
+        levels=column.levels,
         date=column.kind == "date",
         faults={str(row): cell for row, cell in column.faults.items()},
         ambiguity=column.ambiguity,
@@ -51,9 +52,10 @@ def restore(name: str, stored: StoredTable) -> Table:
 def _restore_column(stored: StoredColumn) -> Column:
     if stored.labels and stored.values:
         raise InputError(f"The column {quoted(stored.name)} needs values or labels, not both.")
-    spellings = {label_key(label): label for label in reversed(stored.labels) if label.strip()}
-    codes = {key: code for code, key in enumerate(sorted(spellings))}
-    coded = [codes.get(label_key(label), math.nan) for label in stored.labels]
+    labels = [label for label in dict.fromkeys(stored.labels) if label.strip()]
+    levels = tuple(dict.fromkeys([*stored.levels, *sorted(labels, key=label_key)]))
+    codes = {level: code for code, level in enumerate(levels)}
+    coded = [codes.get(label, math.nan) for label in stored.labels]
     values = np.array(coded or stored.values, float)
     if np.isinf(values).any():
         raise InputError(f"The column {quoted(stored.name)} holds an infinite value.")
@@ -64,7 +66,7 @@ def _restore_column(stored: StoredColumn) -> Column:
         stored.name,
         values,
         "text" if stored.labels else "date" if stored.date else "number",
-        tuple(spellings[key] for key in codes),
+        levels if stored.labels else (),
         {int(row): cell for row, cell in stored.faults.items()},
         stored.ambiguity,
         stored.unnamed,

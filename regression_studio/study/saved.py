@@ -2,6 +2,7 @@
 
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,10 +15,12 @@ from regression_studio.data.reading.files import read_file
 from regression_studio.errors import InputError
 from regression_studio.files import AnyPath, atomic_write, opened
 from regression_studio.limits import MAX_FILE_BYTES
+from regression_studio.study.migration import from_version_1
+from regression_studio.study.selection import Selection
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import STUDY_SUFFIX, Study
 
-VERSION = 1
+VERSION = 2
 
 _MANIFEST = "study.json"
 _DAMAGE = (
@@ -65,7 +68,7 @@ def save_document(path: AnyPath, document: SavedDocument) -> None:
     tables = list(dict.fromkeys(study.table for study in studies))
 
     def stored(study: Study) -> _StoredStudy:
-        return _StoredStudy(tables.index(study.table), study.settings)
+        return _StoredStudy(tables.index(study.table), resolved(study))
 
     pins = tuple(_StoredPin(pin.name, stored(pin.study), pin.colour) for pin in document.pins)
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
@@ -77,6 +80,19 @@ def save_document(path: AnyPath, document: SavedDocument) -> None:
             raise InputError(f"The study cannot be saved with these settings: {error}.") from error
         archive.writestr(_MANIFEST, text)
         _check_size(archive, path)
+
+
+def resolved(study: Study) -> Settings:
+    """The settings with the defaults' choices written out, so no later release can move them."""
+    settings = study.settings
+    with suppress(InputError):  # what cannot be fitted yet is saved as it stands
+        chosen = study.chosen
+        settings = settings.replace(
+            target=chosen.target, features=chosen.features, model=chosen.model
+        )
+        if settings.positive_class is None and (classes := Selection(study).classes):
+            settings = settings.replace(positive_class=classes[1])
+    return settings
 
 
 def _plain_number(value: object) -> object:
@@ -128,7 +144,8 @@ def _load(archive: zipfile.ZipFile, path: AnyPath) -> SavedDocument:
     tables = dict(enumerate(read_tables(archive, manifest.tables)))
 
     def study(stored: _StoredStudy) -> Study:
-        return Study(tables[stored.table], stored.settings)
+        study = Study(tables[stored.table], stored.settings)
+        return from_version_1(study) if version == 1 else study
 
     pins = tuple(Pin(pin.name, study(pin.study), pin.colour) for pin in manifest.pins)
     return SavedDocument(study(manifest.study), pins)

@@ -11,6 +11,7 @@ from regression_studio.gui.lessons.author import Author
 from regression_studio.gui.lessons.menu import Lessons
 from regression_studio.lessons.names import built_in
 from regression_studio.lessons.storage import read_lesson
+from regression_studio.study.saved import resolved
 from tests.gui.test_app import start
 
 VERSION_1 = Path(__file__).parents[1] / "lessons" / "fixtures" / "version-1.reglesson"
@@ -171,7 +172,7 @@ def test_a_teacher_makes_a_lesson_and_a_student_takes_it(studio, lessons, qtbot)
     studio.change(alpha=0.3)
     studio.view("landscape").options["equalAspectOption"].setChecked(True)
     studio.session.playback.seek(4)
-    settings, scene = studio.settings, lessons.scenery.capture()
+    settings, scene = resolved(studio.session.study), lessons.scenery.capture()
     studio.trigger("addStep")
     qtbot.keyClicks(studio["draftStepTitle"], "<b>A & B</b>")
     studio["draftStepText"].setPlainText('<img src="x"> \\ {alpha} {other}\n' + "word " * 390)

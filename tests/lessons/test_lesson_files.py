@@ -12,7 +12,7 @@ from regression_studio.lessons.conditions import all_hold
 from regression_studio.lessons.figures import fill
 from regression_studio.lessons.names import built_in, find_lesson
 from regression_studio.lessons.storage import open_course, read_lesson, write_lesson
-from regression_studio.study.saved import Pin, SavedDocument
+from regression_studio.study.saved import Pin, SavedDocument, resolved
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
 
@@ -38,6 +38,7 @@ def test_a_version_1_file_opens_and_means_what_it_did():
 @pytest.mark.parametrize("path", [VERSION_1, *built_in().values()], ids=lambda path: path.stem)
 def test_saving_loses_nothing(path, tmp_path):
     write_lesson(tmp_path / "copy", lesson := read_lesson(path))
+    lesson = storage._with_settings(lesson, resolved)
     assert msgspec.msgpack.encode(read_lesson(tmp_path / "copy")) == msgspec.msgpack.encode(lesson)
 
 
@@ -50,7 +51,7 @@ def test_a_file_from_notepad_opens(tmp_path):
     ("content", "cause"),
     [
         ("", "missing required field `version`"),
-        ('version = 2\nsomething = "new"', "newer Regression Studio"),
+        ('version = 3\nsomething = "new"', "newer Regression Studio"),
         (LEAST[:-3], "end of document"),
         (LEAST + "text = oops", "line 5"),
         (LEAST + 'txet = "a"', r"unknown field `txet` - at `steps\[0\]`"),
@@ -105,7 +106,7 @@ def test_a_capture_names_samples_and_carries_each_other_table_once(tmp_path):
     course = open_course(tmp_path / "a")
     for step, table in zip(course.lesson.steps, tables, strict=True):
         study = course.study(step)
-        assert study.settings == Settings(alpha=0.5)
+        assert study.settings == resolved(Study(table, Settings(alpha=0.5)))
         assert course.pinned(step)[0][1].table is load_sample("engel")
         for found, given in zip(study.table.columns, table.columns, strict=True):
             np.testing.assert_array_equal(found.values, given.values)

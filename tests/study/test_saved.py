@@ -32,7 +32,7 @@ def test_damaged_and_newer_files_are_refused(tmp_path):
     with pytest.raises(InputError, match="is damaged"):
         load_document(path)
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("study.json", '{"version": 2}')
+        archive.writestr("study.json", '{"version": 3}')
     with pytest.raises(InputError, match="by a newer"):
         load_document(path)
 

@@ -1,0 +1,105 @@
+"""What version 1 of the study and lesson files left unsaid, as release 1.0 understood it.
+
+These rules are frozen. They repeat 1.0's defaults so that today's are free to change.
+"""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from unicodedata import normalize
+
+import numpy as np
+
+from regression_studio.data.numbers import number_text
+from regression_studio.data.table import Column
+from regression_studio.errors import InputError
+from regression_studio.study.roles import Role, assign_roles, skip_gaps
+from regression_studio.study.study import Study
+
+_INDEX_NAME = re.compile(
+    r"(?i:id|no|nr|num|n[°º]|#|index|idx|rows?|row.?names|row.?num(ber)?|obs|case|s\.?no|unnamed.*"
+    r"|.*[ _.-](id|no|nr|#))\.?|.*[a-z](Id|ID|No)"
+)
+
+
+def from_version_1(study: Study) -> Study:
+    """The study with 1.0's choices written out. One that 1.0 could not make stays open."""
+    with suppress(InputError):
+        for name, choose in (
+            ("target", _target),
+            ("features", _features),
+            ("model", _model),
+            ("positive_class", _positive_class),
+        ):
+            if getattr(study.settings, name) is None:
+                study = study.with_settings(**{name: choose(study)})
+            if study.settings.target is None:
+                break
+    return study
+
+
+def labels_from_version_1(labels: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """A lesson's text cells and their levels: the first spelling stood for those like it."""
+    spellings = {_key(label): label for label in reversed(labels) if label.strip()}
+    cells = tuple(spellings.get(_key(label), "") for label in labels)
+    return cells, tuple(spellings[key] for key in sorted(spellings))
+
+
+def _key(label: str) -> str:
+    return " ".join(normalize("NFKC", label).split()).casefold()
+
+
+def _columns(study: Study, *references: str | None) -> list[Column]:
+    return [study.full_table.column(each) for each in references if each is not None]
+
+
+def _target(study: Study) -> str | None:
+    taken = _columns(study, *(study.settings.features or ()), study.settings.split)
+    for column in reversed(study.table.columns):
+        fits = column.kind == "number" or len(column.levels) == 2
+        if fits and column not in taken and not column.is_blank:
+            return column.name
+    return None
+
+
+def _features(study: Study) -> tuple[str, ...] | None:
+    settings = study.settings
+    taken = {column.name for column in _columns(study, settings.target)}
+    for recipe in reversed(settings.derived):
+        if recipe.name in taken:
+            taken.update(recipe.sources)
+    taken.update(column.name for column in _columns(study, settings.split))
+    others = [c for c in study.table.columns if c.name not in taken and not c.is_blank]
+    numbers = [c.name for c in others if c.kind == "number" and not _is_index(c)]
+    return tuple(numbers or [c.name for c in others if c.kind == "date"][:1]) or None
+
+
+def _is_index(column: Column) -> bool:
+    if not column.unnamed and not _INDEX_NAME.fullmatch(column.name):
+        return False
+    values = np.sort(column.values)[: len(column.values) - column.gap_count]
+    return bool((values == np.round(values)).all() and np.diff(values).all())
+
+
+def _model(study: Study) -> str:
+    (target,) = _columns(study, study.settings.target)
+    if target.kind == "text" or target.name in study.settings.categorical:
+        return "logistic"
+    (least, most), values = target.extent, target.values
+    is_class = most == 1 and least in (0, -1) and not ((values > least) & (values < 1)).any()
+    return "logistic" if is_class else "linear"
+
+
+def _positive_class(study: Study) -> str | None:
+    settings = study.settings
+    target, *features = _columns(study, settings.target, *(settings.features or ()))
+    if settings.model == "linear" and target.kind != "text":
+        return None
+    # An unreadable cell holds up the fit, but does not change which classes there are.
+    lenient = settings.replace(faults_as_missing=study.full_table.names)
+    roles = skip_gaps(assign_roles(study.full_table, target, features, lenient), features)
+    found = np.unique(target.values[roles <= Role.TEST]).tolist()
+    if len(found) != 2:
+        return None
+    labels = [target.levels[int(v)] if target.levels else number_text(v + 0.0) for v in found]
+    return next((each for each in labels if _key(each) in ("1", "yes", "true")), labels[-1])
