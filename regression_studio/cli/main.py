@@ -4,6 +4,8 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import TextIO
 
 from regression_studio import __version__
 from regression_studio.cli import fit, listing, predict, sweep
@@ -17,7 +19,29 @@ BAD_INPUT = 2
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # θ and α must survive any console or pipe
-            stream.reconfigure(encoding="utf-8", errors="replace")
+            # Buffered, because argparse would hide a failure to write its help.
+            stream.reconfigure(encoding="utf-8", errors="replace", write_through=False)
+    if sys.stdout is None:
+        return _refuse("The output could not be written: standard output is closed.")
+    try:
+        try:
+            options = vars(_parser().parse_args(arguments))
+            return int(options.pop("run")(options))
+        finally:
+            sys.stdout.flush()
+    except InputError as error:
+        return _refuse(str(error))
+    except OSError as error:  # files report their own failures, so this is a standard stream's
+        _discard(sys.stdout)
+        if isinstance(error, BrokenPipeError):  # the reader, such as `head`, has seen enough
+            _discard(sys.stderr)
+            return 0
+        return _refuse(f"The output could not be written: {error.strerror or error}.")
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> Parser:
     parser = Parser(
         prog="regression-studio-cli",
         description="Fit linear, polynomial and logistic models to a table.",
@@ -26,16 +50,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for command in _COMMANDS:
         command.register(commands)
+    return parser
+
+
+def _refuse(message: str) -> int:
     try:
-        options = vars(parser.parse_args(arguments))
-        status = options.pop("run")(options)
-        sys.stdout.flush()
-    except InputError as error:
-        print(error, file=sys.stderr)
-        return BAD_INPUT
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    except KeyboardInterrupt:
-        return 130
-    return int(status)
+        print(message, file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
+    return BAD_INPUT
+
+
+def _discard(stream: TextIO) -> None:
+    """Python flushes the stream as it exits, and would report the failure again."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -39,7 +39,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def spare_a_core() -> None:
     """Call before numpy loads. On every core, BLAS would starve painting and be starved by it."""
     if "OMP_NUM_THREADS" not in os.environ:
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", str(max((os.cpu_count() or 1) - 1, 1)))
+        for name in ("OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):  # the second is Apple's
+            os.environ.setdefault(name, str(max((os.cpu_count() or 1) - 1, 1)))
 
 
 def _parser() -> argparse.ArgumentParser:

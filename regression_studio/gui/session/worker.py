@@ -9,6 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QThread, Signal
 
+from regression_studio.gui.session.interpreter import STACK_BYTES
 from regression_studio.progress import Cancelled, watched_by
 
 _SLICE_SECONDS = 0.008
@@ -42,6 +43,7 @@ class _Thread(QThread):
 
     def __init__(self) -> None:
         super().__init__()
+        self.setStackSize(STACK_BYTES)
         self.lock = threading.Lock()
         self.waiting: dict[Hashable, Task] = {}
         self.current: Task | None = None
