@@ -30,10 +30,10 @@ def summarise(inference: Inference, collinearity: Collinearity) -> list[Statisti
     condition = collinearity.condition_number
     singular = inference.problem.rank < inference.problem.design.term_count
     label = "Condition number of X"
-    return [*listed, _statistic("condition_number", label, condition, singular and _SINGULAR, True)]
+    return [*listed, statistic("condition_number", label, condition, singular and _SINGULAR, True)]
 
 
-def _statistic(
+def statistic(
     key: str, label: str, value: float | None, reason: str | bool | None = None, rare: bool = False
 ) -> Statistic:
     if reason or value is None or not math.isfinite(value):
@@ -61,14 +61,14 @@ def _linear(inference: Inference) -> list[Statistic]:
     no_f = no_test or (not model_freedom and _NO_TERMS)
     about = "" if intercept else " (about zero)"
     return [
-        _statistic("r_squared", "R²" + about, r_squared, flat),
-        _statistic("residual_sd", "Residual sd", inference.residual_sd, not freedom and NO_FREEDOM),
-        _statistic(
+        statistic("r_squared", "R²" + about, r_squared, flat),
+        statistic("residual_sd", "Residual sd", inference.residual_sd, not freedom and NO_FREEDOM),
+        statistic(
             "adjusted_r_squared", "Adjusted R²" + about, adjusted, inference.obstacle or flat
         ),
-        _statistic("f_statistic", "F", f_statistic, no_f, True),
-        _statistic("f_p_value", "p of F", f_p_value, no_f, True),
-        _statistic("aic", "AIC", aic, no_test, True),
+        statistic("f_statistic", "F", f_statistic, no_f, True),
+        statistic("f_p_value", "p of F", f_p_value, no_f, True),
+        statistic("aic", "AIC", aic, no_test, True),
     ]
 
 
@@ -76,8 +76,8 @@ def _logistic(inference: Inference) -> list[Statistic]:
     problem, loss = inference.problem, inference.unpenalised_cost
     aic = 2 * problem.row_count * loss + 2 * problem.rank
     return [
-        _statistic("accuracy", "Accuracy", inference.accuracy),
-        _statistic("log_loss", "Log loss", loss),
-        _statistic("auc", "AUC", inference.auc),
-        _statistic("aic", "AIC", aic, inference.obstacle, True),
+        statistic("accuracy", "Accuracy", inference.accuracy),
+        statistic("log_loss", "Log loss", loss),
+        statistic("auc", "AUC", inference.auc),
+        statistic("aic", "AIC", aic, inference.obstacle, True),
     ]

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from regression_studio.analysis.summary import summarise
 from regression_studio.api import Fit
-from regression_studio.explain.coefficients import coefficient_columns
+from regression_studio.explain.coefficients import (
+    coefficient_columns,
+    fit_statistics,
+    fitted_rows,
+    interval_name,
+)
 from regression_studio.explain.equation import caveat, equation_text, left_side
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import number
-from regression_studio.text.phrases import counted
 
 _DIGITS = 6
 
@@ -17,7 +20,7 @@ def summary(fit: Fit) -> str:
     run = fit.run
     verdict, *others = fit.notes
     alpha = "" if fit.alpha is None else f", α = {number(fit.alpha)}"
-    heading = f"{str(fit.model).capitalize()} model of {counted(fit.rows_used, 'row')}"
+    heading = f"{str(fit.model).capitalize()} model of {fitted_rows(run)}"
     sections = [[f"{heading}. {run.method.label}{alpha}.", verdict]]
     if fit.status != "diverged":
         warning = caveat(run.final)
@@ -25,7 +28,9 @@ def summary(fit: Fit) -> str:
         sections += [
             [equation_text(run.final, most_terms=12), *filter(None, [warning])],
             _coefficients(run),
-            aligned(list(_statistics(fit))),
+            aligned(
+                [(s.label, number(s.value, _DIGITS)) for s in fit_statistics(run) if not s.reason]
+            ),
             list(_prediction(fit)),
         ]
     return "\n\n".join("\n".join(lines) for lines in [*sections, others] if lines)
@@ -48,18 +53,10 @@ def _coefficients(run: Run) -> list[str]:
     return table + [f"— {reason}" for reason in reasons]
 
 
-def _statistics(fit: Fit) -> Iterator[tuple[str, str]]:
-    costs = {"Cost J": fit.cost, "Validation J": fit.validation_cost, "Test J": fit.test_cost}
-    yield from ((label, number(cost, _DIGITS)) for label, cost in costs.items() if cost is not None)
-    for statistic in summarise(fit.run.inference, fit.run.collinearity):
-        if statistic.value is not None:
-            yield statistic.label, number(statistic.value, _DIGITS)
-
-
 def _prediction(fit: Fit) -> Iterator[str]:
     if example := fit.example:
         text = f"Prediction: {left_side(fit.run)} = {number(example.value, _DIGITS)}"
         if example.interval:
             low, high = (number(limit, _DIGITS) for limit in example.interval)
-            text += f" (95% interval {low} to {high})"
+            text += f" ({interval_name(fit.run)} {low} to {high})"
         yield text if fit.run.at_optimum else text + " (not from a best fit)"

@@ -1,12 +1,14 @@
-"""The coefficient table, for the window, the command line and exports alike."""
+"""The coefficients and statistics, for the window, the command line and exports alike."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from regression_studio.analysis.inference import OUT_OF_RANGE, UNIDENTIFIED
+from regression_studio.analysis.summary import Statistic, statistic, summarise
 from regression_studio.arrays import Floats
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import DASH, exact, number, p_value
+from regression_studio.text.phrases import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +39,38 @@ def coefficient_columns(run: Run) -> list[CoefficientColumn]:
         CoefficientColumn("standard_error", "Std. error", inference.standard_errors),
         CoefficientColumn("statistic", "z" if logistic else "t", inference.test_statistics),
         CoefficientColumn("p", "p", inference.p_values),
-        CoefficientColumn("lower", "95% from", inference.intervals[0]),
-        CoefficientColumn("upper", "95% to", inference.intervals[1]),
+        CoefficientColumn("lower", "95% CI from", inference.intervals[0]),
+        CoefficientColumn("upper", "95% CI to", inference.intervals[1]),
         *odds,
         CoefficientColumn("vif", "VIF", run.collinearity.variance_inflation, rare=True),
     ]
+
+
+def fitted_rows(run: Run) -> str:
+    """The rows that the coefficients and statistics come from: 80 training rows, or 100 rows."""
+    return counted(len(run.selection.rows), "training row" if run.selection.held_out else "row")
+
+
+def coefficients_caption(run: Run) -> str:
+    rows = fitted_rows(run)
+    return f"Fitted to {rows}, in the columns’ own units. CI is the confidence interval."
+
+
+def fit_statistics(run: Run) -> list[Statistic]:
+    """The costs, then the rest. Once any rows are held out, every label names its rows."""
+    held_out = run.selection.held_out
+    rows = " (training)" if held_out else ""
+    others = [] if run.status == "diverged" else summarise(run.inference, run.collinearity)
+    return [
+        statistic("cost", "Training J" if held_out else "Cost J", run.final.cost),
+        *(statistic(f"{p}_cost", f"{p.capitalize()} J", run.held_out_cost(p)) for p in held_out),
+        *(replace(each, label=each.label + rows) for each in others),
+    ]
+
+
+def interval_name(run: Run) -> str:
+    """The kind of interval that goes with one prediction."""
+    return "95% confidence interval" if run.selection.classes else "95% prediction interval"
 
 
 def reason_for_dash(run: Run, column: CoefficientColumn, term: int) -> str | None:

@@ -10,17 +10,12 @@ from regression_studio.design.design import Design
 from regression_studio.design.terms import Term
 from regression_studio.study.frame import Frame
 from regression_studio.study.run import Run
+from regression_studio.text.latex import latex_text
 from regression_studio.text.numbers import exact, latex_number, number, subscript, superscript
 
 SHOWN_DIGITS = 4
 UNWRITABLE = "The equation cannot be written in these units: a coefficient is out of range."
 
-_LATEX_SPECIALS = {
-    **{character: "\\" + character for character in "#$%&_{}"},
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-}
 _HAS_OPERATOR = re.compile(r"[-+*/×^²³]")
 
 
@@ -84,27 +79,27 @@ def equation_text(frame: Frame, digits: int | None = SHOWN_DIGITS, most_terms: i
     return f"{left_side(frame.run)} = {right}"
 
 
-def latex_text(text: str) -> str:
-    """Any text, as text inside a formula."""
-    return r"\text{" + "".join(_LATEX_SPECIALS.get(c, c) for c in " ".join(text.split())) + "}"
-
-
 def equation_latex(frame: Frame, digits: int = SHOWN_DIGITS) -> str:
+    """A name that pdflatex cannot set becomes a symbol, explained in a comment line above."""
     design, values = frame.run.problem.design, frame.coefficients
     if not np.isfinite(values).all():
-        return latex_text(UNWRITABLE)
-    names = (
-        r" \cdot ".join(
-            latex_text(design.variables[j].name) + (f"^{{{power}}}" if power > 1 else "")
-            for j, power in term
-        )
-        for term in design.basis.terms
-    )
-    parts = zip(values.tolist(), names, strict=True)
+        return rf"\text{{{UNWRITABLE}}}"
+    names = {"y": left_side(frame.run)}
+    names |= {f"x_{{{j}}}": variable.name for j, variable in enumerate(design.variables, 1)}
+    written = {symbol: latex_text(name) for symbol, name in names.items()}
+    key = "".join(f"% {s} is {names[s]!r}\n" for s in names if not written[s])
+    left, *factors = (latex or symbol for symbol, latex in written.items())
+
+    def raised(j: int, power: int) -> str:
+        base = f"({factors[j]})" if "{}^" in factors[j] else factors[j]
+        return f"{base}^{{{power}}}" if power > 1 else factors[j]
+
+    terms = (r" \cdot ".join(raised(*factor) for factor in term) for term in design.basis.terms)
+    parts = zip(values.tolist(), terms, strict=True)
     right = weighted_sum(parts, lambda value: latex_number(value, digits), r" \cdot ", "-")
     if frame.run.problem.logistic:
         right = rf"\frac{{1}}{{1 + e^{{-({right})}}}}"
-    return f"{latex_text(left_side(frame.run))} = {right}"
+    return f"{key}{left} = {right}"
 
 
 def caveat(frame: Frame) -> str | None:

@@ -6,12 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_studio import __version__
-from regression_studio.analysis.summary import summarise
 from regression_studio.api import Fit
 from regression_studio.data.dates import date_text
 from regression_studio.data.table import Column
 from regression_studio.design.linalg import norms
-from regression_studio.explain.coefficients import coefficient_columns
+from regression_studio.explain.coefficients import (
+    coefficient_columns,
+    coefficients_caption,
+    fit_statistics,
+    fitted_rows,
+)
 from regression_studio.explain.equation import SHOWN_DIGITS, caveat, equation_text
 from regression_studio.explain.verdict import verdict
 from regression_studio.export.equations import safe_digits
@@ -21,7 +25,6 @@ from regression_studio.progress import checkpoint
 from regression_studio.study.levels import label_of
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import DASH, number, p_value
-from regression_studio.text.phrases import counted
 
 _DIGITS = 6
 _TABLE_DIGITS = {"coefficient": _DIGITS, "statistic": 3, "vif": 3}
@@ -36,6 +39,8 @@ class Figure:
     title: str
     svg: str
     """A finished drawing from the app itself, whose text is already escaped."""
+    rows: str = ""
+    """Which rows it shows."""
 
 
 def write_report(run: Run, figures: Sequence[Figure], path: AnyPath) -> None:
@@ -55,7 +60,8 @@ def report_html(run: Run, figures: Sequence[Figure]) -> str:
         fit=fit,
         source=run.study.table.name,
         method=run.method.label,
-        rows=counted(fit.rows_used, "row"),
+        rows=fitted_rows(run),
+        caption=coefficients_caption(run),
         verdict=outcome,
         caveat=warning,
         equation=equation_text(run.final, safe_digits(run.final), _MOST_TERMS_WRITTEN),
@@ -69,7 +75,9 @@ def report_html(run: Run, figures: Sequence[Figure]) -> str:
         settings=list(_settings(run)),
         columns=[_describe(run, c) for c in (run.selection.target, *run.selection.features)],
         notes=[note for note in fit.notes if note not in (outcome.text, warning)],
-        figures=[(f.title, _inline(f.svg, f"figure{n}-")) for n, f in enumerate(figures, 1)],
+        figures=[
+            (f.title, f.rows, _inline(f.svg, f"figure{n}-")) for n, f in enumerate(figures, 1)
+        ],
     )
 
 
@@ -82,17 +90,12 @@ def _inline(svg: str, prefix: str) -> str:
 
 
 def _statistics(fit: Fit) -> Iterator[tuple[str, str]]:
-    costs = {
-        "Cost J": fit.cost,
-        "Least possible J": None if fit.run.at_optimum else fit.optimal_cost,
-        "Validation J": fit.validation_cost,
-        "Test J": fit.test_cost,
-    }
-    yield from ((label, number(cost, _DIGITS)) for label, cost in costs.items() if cost is not None)
-    for statistic in summarise(fit.run.inference, fit.run.collinearity):
-        if (value := statistic.value) is not None and fit.status != "diverged":
+    for statistic in fit_statistics(fit.run):
+        if (value := statistic.value) is not None:
             is_p = statistic.key == "f_p_value"
             yield statistic.label, p_value(value) if is_p else number(value, _DIGITS)
+        if statistic.key == "cost" and not fit.run.at_optimum and fit.optimal_cost is not None:
+            yield "Least possible J, on the same rows", number(fit.optimal_cost, _DIGITS)
 
 
 def _settings(run: Run) -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 from regression_studio.data.table import Column
 from regression_studio.design.rows import Variable
+from regression_studio.study.new_rows import lineage
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import exact
 
@@ -19,17 +20,16 @@ class ScriptData:
     """All user text in these lines is inside a `repr`, even in comments, so it stays text."""
 
     def __init__(self, run: Run) -> None:
-        self._table, selection = run.study.full_table, run.selection
-        needed = {variable.column for variable in selection.variables} | {selection.target.name}
-        self.derivations: list[str] = []
-        for recipe in reversed(run.settings.derived):
-            if recipe.name in needed:
-                sources = [self._table.column(name).name for name in recipe.sources]
-                needed.update(sources)
-                formula = _DERIVED[recipe.operation].format(
-                    a=_cell(sources[0]), b=_cell(sources[-1]), k=exact(recipe.number)
-                )
-                self.derivations.insert(0, f"{_cell(recipe.name)} = {formula}")
+        selection = run.selection
+        used = [*(variable.column for variable in selection.variables), selection.target.name]
+        needed, recipes = lineage(run, used)
+        self.derivations = [
+            f"{_cell(recipe.name)} = "
+            + _DERIVED[recipe.operation].format(
+                a=_cell(recipe.sources[0]), b=_cell(recipe.sources[-1]), k=exact(recipe.number)
+            )
+            for recipe in recipes
+        ]
         carried = [column for column in run.study.table.columns if column.name in needed]
         rows = selection.rows.table_rows
         self.columns = [Column(column.name, column.values[rows]) for column in carried]

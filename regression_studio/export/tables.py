@@ -59,14 +59,25 @@ def coefficients_table(run: Run) -> Table:
         Column("term", np.arange(len(names), dtype=float), "text", names),
         *(Column(_HEADINGS.get(c.key, c.key), c.values) for c in coefficient_columns(run)),
         Column("theta", run.final.theta),
+        _repeated("interval", "95% confidence", len(names)),
     ]
-    return _joined(run, (), columns)
+    return _of_training_rows(run, columns)
 
 
 def cost_history_table(run: Run) -> Table:
     costs = run.costs
     columns = [Column("iteration", np.arange(len(costs), dtype=float)), Column("cost", costs)]
+    return _of_training_rows(run, columns)
+
+
+def _of_training_rows(run: Run, columns: list[Column]) -> Table:
+    if run.selection.held_out:
+        columns = [*columns, _repeated("rows", "training", len(columns[0].values))]
     return _joined(run, (), columns)
+
+
+def _repeated(name: str, text: str, count: int) -> Column:
+    return Column(name, np.zeros(count), "text", (text,))
 
 
 def _own_predictions(run: Run) -> Floats:
@@ -98,7 +109,7 @@ def _prediction_columns(run: Run, predictions: Floats) -> list[Column]:
 def _joined(run: Run, given: Sequence[Column], added: list[Column]) -> Table:
     """The added columns keep their names, so that a program can rely on them."""
     if warning := caveat(run.final):
-        added = [*added, Column("note", np.zeros(len(added[0].values)), "text", (warning,))]
+        added = [*added, _repeated("note", warning, len(added[0].values))]
     names = distinct_names([column.name for column in (*added, *given)], Notes())[len(added) :]
     renamed = [replace(column, name=name) for column, name in zip(given, names, strict=True)]
     notes = tuple(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from regression_studio.arrays import Bools, Floats
 from regression_studio.data.cells import object_text, parse_value
@@ -15,22 +16,26 @@ from regression_studio.study.roles import check_readable
 from regression_studio.study.run import Run
 from regression_studio.text.phrases import first_few
 
+# An exported table has an apostrophe before a label or heading that could pass for a formula.
+_GUARDED = ("'=", "'+", "'-", "'@")
+
 
 def source_columns(run: Run) -> tuple[Column, ...]:
     """The columns that a new example needs: the features, or what they are derived from."""
-    names = _sources_of([column.name for column in run.selection.features], run)[0]
+    names = lineage(run, [column.name for column in run.selection.features])[0]
     return tuple(run.study.table.column(name) for name in names)
 
 
-def _sources_of(features: Sequence[str], run: Run) -> tuple[list[str], tuple[Derived, ...]]:
-    names, recipes = list(features), []
+def lineage(run: Run, columns: Sequence[str]) -> tuple[list[str], tuple[Derived, ...]]:
+    """The table's own columns that these come from, and in order the recipes that lead to them."""
+    names, recipes = list(dict.fromkeys(columns)), []
     for recipe in reversed(run.settings.derived):
         if recipe.name in names:
-            recipes.append(recipe)
-            names = [
-                s for name in names for s in (recipe.sources if name == recipe.name else [name])
-            ]
-    return list(dict.fromkeys(names)), tuple(reversed(recipes))
+            sources = tuple(run.study.full_table.column(name).name for name in recipe.sources)
+            recipes.append(replace(recipe, sources=sources))
+            place = names.index(recipe.name)
+            names = list(dict.fromkeys([*names[:place], *sources, *names[place + 1 :]]))
+    return names, tuple(reversed(recipes))
 
 
 def example_table(run: Run, values: Sequence[str | float]) -> Table:
@@ -59,7 +64,7 @@ def encode(run: Run, table: Table) -> Rows:
     """The table's rows that have every value the fit needs, matched to it by column name."""
     selection = run.selection
     used = list(dict.fromkeys(variable.column for variable in selection.variables))
-    names, recipes = _sources_of(used, run)
+    names, recipes = lineage(run, used)
     matched = Table(tuple(_matching(table, run.study.table.column(name), run) for name in names))
     columns = with_derived(matched, recipes).by_name
     complete = np.ones(table.row_count, bool)
@@ -85,7 +90,7 @@ def encode(run: Run, table: Table) -> Rows:
 
 
 def _matching(table: Table, fitted: Column, run: Run) -> Column:
-    column = table.named(fitted.name)
+    column = table.named(fitted.name) or table.named("'" + fitted.name)
     if column is None:
         raise InputError(f"The fit needs “{fitted.name}”. {table.no_such_column(fitted.name)}")
     comparable = column.kind == fitted.kind or (column.kind, fitted.kind) == ("number", "date")
@@ -105,7 +110,8 @@ def _level_positions(column: Column, labels: list[str], complete: Bools) -> Floa
     for value in distinct_values(column, column.values[complete]) if complete.any() else ():
         rows = column.values == value
         row = int((rows & complete).argmax()) if len(rows) > 1 else None
-        positions[rows] = labels.index(
-            require_level(label_of(column, value), labels, column.name, row)
-        )
+        label = label_of(column, value)
+        if label.startswith(_GUARDED) and label not in labels:
+            label = label[1:]
+        positions[rows] = labels.index(require_level(label, labels, column.name, row))
     return positions

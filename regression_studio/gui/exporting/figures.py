@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QComboBox, QToolButton, QWidget
 
+from regression_studio.explain.coefficients import fitted_rows
 from regression_studio.explain.verdict import verdict
 from regression_studio.export.report import Figure
 from regression_studio.gui.exporting.pictures import view_svg
@@ -57,11 +58,17 @@ def report_figures(run: Run, originals: Mapping[str, View]) -> Drawing[Figure]:
                 raise RuntimeError(session.messages.faults[0])
             if not view.message:
                 title = view.title or view_entry(name).label
-                yield Figure(title, view_svg(view, with_caveat=False))
+                yield Figure(title, view_svg(view, with_caveat=False), _rows_shown(run, name))
     finally:
         session.close()
         page.deleteLater()
         session.deleteLater()
+
+
+def _rows_shown(run: Run, view: str) -> str:
+    """The fit and the cost name any held-out rows in their legends."""
+    in_legend = run.selection.held_out and view in ("fit", "cost")
+    return f"{'fitted to' if in_legend else 'of'} the {fitted_rows(run)}"
 
 
 def _copy_choices(original: View, copy: View) -> None:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import caveat
-from regression_studio.export import equations, tables
+from regression_studio.export import equations, spreadsheet, tables
 from regression_studio.export.csv_text import write_csv
 from regression_studio.gui.exporting.exporter import (
     Exporter,
@@ -36,7 +36,7 @@ _FORMULA_TIP = "It is for row 2 of a sheet that holds the table from cell A1, he
 _EQUATIONS = (
     ("Text", "As &text", "It has every digit.", equations.as_text),
     ("Latex", "As &LaTeX", "Paste it between $ signs.", equations.as_latex),
-    ("Formula", "As a &spreadsheet formula", _FORMULA_TIP, equations.as_formula),
+    ("Formula", "As a &spreadsheet formula", _FORMULA_TIP, spreadsheet.as_formula),
 )
 
 
