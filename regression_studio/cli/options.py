@@ -59,4 +59,7 @@ def add_reading_options(parser: Parser) -> None:
     add("--no-header", action="store_true")
     add("--sheet", metavar="NAME")
     add("--missing", nargs="+", metavar="TEXT", help="more texts that mean “no value”")
+    add("--not-missing", nargs="+", metavar="TEXT", help="these are values, such as NA or -999")
+    add("--exact-labels", action="store_true", help="labels that differ in case stay apart")
+    add("--ignore-marks", action="store_true", help="read 35.5* or 2620 e as plain numbers")
     add("--dates", type=str.lower, choices=["dmy", "mdy"])

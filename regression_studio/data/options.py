@@ -37,6 +37,12 @@ class ReadOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
     """A name, or else a position counted from 1."""
     missing: tuple[str, ...] = ()
     """Texts that mean "no value", besides the usual ones."""
+    not_missing: tuple[str, ...] = ()
+    """Labels and numbers that are values, though they look like codes for "no value"."""
+    exact_labels: bool = False
+    """Labels that differ in case stay apart."""
+    ignore_marks: bool = False
+    """A number with a mark after it, as in 35.5* or 2620 e, is that number."""
     dates: DateOrder | None = None
 
     @property

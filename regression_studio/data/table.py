@@ -17,9 +17,10 @@ from regression_studio.text.phrases import first_few
 Kind = Literal["number", "date", "text"]
 
 
-def label_key(label: str) -> str:
-    """Labels that differ only in case or padding share a key, which also sorts them."""
-    return " ".join(normalize("NFKC", label).split()).casefold()
+def label_key(label: str, exact: bool = False) -> str:
+    """Labels that differ only in padding, or unless `exact` in case, share a key that sorts."""
+    key = " ".join(normalize("NFKC", label).split()).casefold()
+    return key + "\0" + " ".join(normalize("NFC", label).split()) if exact else key
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +34,19 @@ class Column:
     values: Floats
     kind: Kind = "number"
     levels: tuple[str, ...] = ()
-    """The distinct labels of a text column, sorted by `label_key`."""
+    """The distinct labels of a text column: sorted by `label_key`, unless an order was given."""
     faults: Mapping[int, str] = field(default_factory=dict)
     """By row, the text of cells that are neither a value nor missing. Their value is NaN."""
     ambiguity: str | None = None
     """Why the column cannot be trusted as read. Using it is refused with this message."""
     unnamed: bool = False
     """The file had a header, but no name for this column."""
+    exact_labels: bool = False
+    """Labels that differ in case are different levels."""
+    spellings: Mapping[float, str] = field(default_factory=dict)
+    """By value, the text of numbers that are written another way: 02134, or the time 09:05."""
+    suspects: tuple[str, ...] = ()
+    """Values that may be codes for "missing", such as -999. Using them waits for an answer."""
 
     @lazy
     def gap_count(self) -> int:

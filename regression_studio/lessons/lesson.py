@@ -36,6 +36,10 @@ class StoredColumn(Part, frozen=True, kw_only=True):
     """The text of unreadable cells, by row counted from 0."""
     ambiguity: str | None = None
     unnamed: bool = False
+    exact_labels: bool = False
+    spellings: dict[str, float] = {}
+    """Numbers that are written another way, such as 02134."""
+    suspects: tuple[str, ...] = ()
 
 
 class StoredTable(Part, frozen=True, kw_only=True):

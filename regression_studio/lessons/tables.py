@@ -33,6 +33,9 @@ def _store_column(column: Column) -> StoredColumn:
         faults={str(row): cell for row, cell in column.faults.items()},
         ambiguity=column.ambiguity,
         unnamed=column.unnamed,
+        exact_labels=column.exact_labels,
+        spellings={text: value for value, text in column.spellings.items()},
+        suspects=column.suspects,
     )
 
 
@@ -70,4 +73,7 @@ def _restore_column(stored: StoredColumn) -> Column:
         {int(row): cell for row, cell in stored.faults.items()},
         stored.ambiguity,
         stored.unnamed,
+        stored.exact_labels,
+        {value: text for text, value in stored.spellings.items()},
+        stored.suspects,
     )
