@@ -13,7 +13,7 @@ from regression_studio.explain.notes import left_out_sentence, notes
 from regression_studio.explain.verdict import verdict
 from regression_studio.explain.working import remarks
 from regression_studio.lazy import lazy
-from regression_studio.study.new_rows import source_columns
+from regression_studio.study.new_rows import reading_like, source_columns
 from regression_studio.study.prediction import Prediction, predict_example, predict_table
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run, solve
@@ -65,7 +65,7 @@ class Fit:
 
     def predict(self, data: Any) -> Floats:
         """A value or probability for each row of new data; NaN where a needed cell is missing."""
-        return predict_table(self._final, read_table(data))
+        return predict_table(self._final, read_table(data, **reading_like(self.run)))
 
     def to_dict(self) -> dict[str, Any]:
         """What `fit --json` prints."""

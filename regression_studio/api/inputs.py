@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from regression_studio.data.options import ReadOptions
+from regression_studio.data.options import GUESS, ReadOptions
 from regression_studio.data.reading.memory import table_from
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
@@ -18,8 +18,9 @@ from regression_studio.study.study import Study
 Struct = TypeVar("Struct", bound=msgspec.Struct)
 
 _READING = {*ReadOptions.__struct_fields__, "no_header"}
+_FOR_ANY_SOURCE = {"not_missing", "exact_labels", "ignore_marks"}
 _NEGATED = {"no_header": "header", "no_intercept": "intercept"}
-_TEXTS = {"features", "categorical", "faults_as_missing", "missing"}
+_TEXTS = {"features", "categorical", "faults_as_missing", "missing", "not_missing"}
 _TEXT = {"target", "split", "positive_class", "sheet"}
 _CHOICES = {"model", "method", "scaling", "powers", "dates"}
 
@@ -27,14 +28,13 @@ _CHOICES = {"model", "method", "scaling", "powers", "dates"}
 def read_table(source: Any, **options: Any) -> Table:
     """A table from a file, a DataFrame or a dict of arrays.
 
-    For a file, `separator`, `decimal`, `skip_rows`, `header`, `sheet`, `missing` and `dates`
-    override what is guessed.
+    The options are the fields of `ReadOptions`, and override what is guessed.
     """
     if isinstance(source, str | os.PathLike):
         return _open(source, options).table
-    if options:
-        raise InputError(f"“{next(iter(options))}” applies only to reading a file.")
-    return table_from(source)
+    for name in options.keys() - _FOR_ANY_SOURCE:
+        raise InputError(f"“{name}” applies only to reading a file.")
+    return table_from(source, _updated(GUESS, _plain(options)) if options else GUESS)
 
 
 def study_from(source: Any, options: Mapping[str, Any]) -> Study:
@@ -46,7 +46,7 @@ def study_from(source: Any, options: Mapping[str, Any]) -> Study:
     elif isinstance(source, str | os.PathLike):
         study = _open(source, reading)
     else:
-        study = Study(read_table(source, **reading) if reading else table_from(source, copy=False))
+        study = Study(read_table(source, **reading))
     return Study(study.table, _updated(study.settings, {**_outdated_by(changes, study), **changes}))
 
 

@@ -20,12 +20,13 @@ def run(options: dict[str, Any]) -> int:
     from regression_studio.explain.verdict import verdict
     from regression_studio.export.csv_text import csv_blocks
     from regression_studio.export.tables import applied_table
+    from regression_studio.study.new_rows import reading_like
     from regression_studio.study.run import solve
     from regression_studio.study.saved import load_document
 
     study = load_document(options.pop("study")).study
-    table = read_table(options.pop("file"), **options)
     fitted = solve(study)
+    table = read_table(options.pop("file"), **reading_like(fitted) | options)
     result = applied_table(fitted, table)
     if (outcome := verdict(fitted)).level != "good":
         print(outcome.text, file=sys.stderr)

@@ -23,6 +23,12 @@ class StoredColumn(msgspec.Struct, frozen=True, omit_defaults=True):
     faults: dict[int, str] = {}
     ambiguity: str | None = None
     unnamed: bool = False
+    exact_labels: bool = False
+    spellings: dict[float, str] = {}
+    suspects: tuple[str, ...] = ()
+
+
+_DESCRIPTION = tuple(name for name in StoredColumn.__struct_fields__ if name != "member")
 
 
 class StoredTable(msgspec.Struct, frozen=True):
@@ -39,10 +45,8 @@ def write_tables(archive: zipfile.ZipFile, tables: Sequence[Table]) -> tuple[Sto
         if id(c.values) not in members:
             members[id(c.values)] = f"columns/{len(members)}.f64"
             _write_values(archive, members[id(c.values)], c.values)
-        member = members[id(c.values)]
-        return StoredColumn(
-            c.name, member, c.kind, c.levels, dict(c.faults), c.ambiguity, c.unnamed
-        )
+        description = {name: getattr(c, name) for name in _DESCRIPTION}
+        return StoredColumn(member=members[id(c.values)], **description)
 
     return tuple(StoredTable(tuple(map(store, t.columns)), t.name, t.notes) for t in tables)
 
@@ -56,7 +60,7 @@ def read_tables(archive: zipfile.ZipFile, stored: Sequence[StoredTable]) -> list
         if known and known[0] == s:
             return known[1]
         values = known[1].values if known else _read_values(archive, s.member)
-        column = Column(s.name, values, s.kind, s.levels, s.faults, s.ambiguity, s.unnamed)
+        column = Column(values=values, **{name: getattr(s, name) for name in _DESCRIPTION})
         _check_column(column)
         latest[s.member] = s, column
         return column

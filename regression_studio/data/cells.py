@@ -37,6 +37,8 @@ def cell_text(column: Column, row: int) -> str:
         return column.faults.get(row, "")
     if column.kind == "text":
         return column.levels[int(value)]
+    if value in column.spellings:
+        return column.spellings[value]
     return date_text(value) if column.kind == "date" else number_text(value)
 
 

@@ -10,9 +10,11 @@ from dataclasses import replace
 import numpy as np
 
 from regression_studio.arrays import Ints
-from regression_studio.data.cells import is_missing, parse_value
+from regression_studio.data.cells import cell_text, is_missing, parse_value
 from regression_studio.data.names import check_width, tidy_name
+from regression_studio.data.numbers import number_text
 from regression_studio.data.reading.columns import column_from_texts
+from regression_studio.data.reading.identifiers import is_spelled
 from regression_studio.data.reading.labels import is_missing_label, without_unused_levels
 from regression_studio.data.reading.rows import split_rows
 from regression_studio.data.table import Column, Kind, Table, label_key
@@ -37,7 +39,8 @@ def set_cells(table: Table, name: str, texts: Mapping[int, str]) -> Table:
         kind = column_from_texts(name, list(texts.values())).kind
         is_typo = kind == "text" and all(text[:1].isdigit() for text in texts.values())
         kind = old.kind if is_typo or not any(texts.values()) else kind
-        column = Column(old.name, column.values, kind, unnamed=old.unnamed)
+        levels = old.levels if kind == "text" and old.exact_labels else ()
+        column = replace(column, kind=kind, levels=levels, faults={}, ambiguity=None, spellings={})
     typed = _with_labels(column, texts) if column.kind == "text" else _with_typed(column, texts)
     return _swapped(table, old, typed)
 
@@ -145,14 +148,37 @@ def _with_typed(column: Column, texts: Mapping[int, str]) -> Column:
     doubtful: Iterable[int] = texts
     if len(texts) > 1:
         block = column_from_texts(column.name, list(texts.values()), column.kind)
-        if not block.ambiguity:
+        if not block.ambiguity and block.kind == column.kind:
             rows = list(texts)
             values = dict(zip(rows, block.values.tolist(), strict=True))
             doubtful = [rows[index] for index in block.faults]
     values |= {row: _typed_value(texts[row], column.kind) for row in doubtful}
     faults = {r: texts[r] for r in doubtful if math.isnan(values[r]) and not is_missing(texts[r])}
     column = _with_values(column, values)
-    return replace(column, faults=dict(sorted({**column.faults, **faults}.items())))
+    column = replace(column, faults=dict(sorted({**column.faults, **faults}.items())))
+    return _with_spellings(column, texts) if column.kind == "number" else column
+
+
+def _with_spellings(column: Column, texts: Mapping[int, str]) -> Column:
+    """Identifiers stay as typed, and become labels if two of them would be one number."""
+    if not column.spellings and not any(map(is_spelled, texts.values())):
+        return column
+    others = np.delete(column.values, list(texts))
+    typed = {
+        row: text for row, text in texts.items() if text.isdigit() and row not in column.faults
+    }
+    shared = others[np.isin(others, column.values[list(typed)])].tolist()
+    written = {value: column.spellings.get(value) or number_text(value) for value in set(shared)}
+    # One untidy 050 among plain numbers is still 50.
+    clash, may_clash = False, bool(column.spellings) or len(texts) > 1
+    for row, text in typed.items():
+        first = written.setdefault(float(column.values[row]), text)
+        clash |= first != text and max(len(first), len(text)) > (2 if may_clash else 15)
+    if clash:
+        cells = [texts.get(row) or cell_text(column, row) for row in range(len(column.values))]
+        return replace(column_from_texts(column.name, cells, "text"), unnamed=column.unnamed)
+    spellings = {**column.spellings, **written}
+    return replace(column, spellings={v: t for v, t in spellings.items() if t != number_text(v)})
 
 
 def _typed_value(text: str, kind: Kind) -> float:
@@ -163,12 +189,18 @@ def _typed_value(text: str, kind: Kind) -> float:
 
 
 def _with_labels(column: Column, texts: Mapping[int, str]) -> Column:
-    old_keys = [label_key(level) for level in column.levels]
-    typed = {label_key(t): t for t in reversed(list(texts.values())) if not is_missing_label(t)}
-    labels = typed | dict(zip(old_keys, column.levels, strict=True))
-    ranks = {key: float(rank) for rank, key in enumerate(sorted(labels))}
-    moved = np.array([*(ranks[key] for key in old_keys), np.nan])
+    """A new label takes its place in sorted levels, and comes last in any other order."""
+    old = column.levels
+    typed = [t for t in dict.fromkeys(texts.values()) if not is_missing_label(t) or t in old]
+    keys = set(map(label_key, (*old[:2], *typed)))
+    exact = column.exact_labels or (len(keys) == 1 and len({*old, *typed}) > 1)
+    labels = {label_key(level, exact): level for level in old}
+    is_sorted = len(labels) == len(old) and list(labels) == sorted(labels)
+    spelled = {text: labels.setdefault(label_key(text, exact), text) for text in typed}
+    order = [labels[key] for key in sorted(labels)] if is_sorted else [*old, *spelled.values()]
+    ranks = {level: float(rank) for rank, level in enumerate(dict.fromkeys(order))}
+    moved = np.array([*map(ranks.get, old), np.nan])
     values = moved[np.nan_to_num(column.values, nan=-1).astype(np.intp)]
-    values[list(texts)] = [ranks.get(label_key(text), math.nan) for text in texts.values()]
-    levels = tuple(labels[key] for key in ranks)
-    return without_unused_levels(replace(column, values=values, levels=levels))
+    values[list(texts)] = [ranks[spelled[t]] if t in spelled else np.nan for t in texts.values()]
+    column = replace(column, values=values, levels=tuple(ranks), exact_labels=exact)
+    return without_unused_levels(column)

@@ -51,6 +51,10 @@ def _cell_writer(column: Column) -> Callable[[int, int], list[bytes]]:
     def cells(start: int, stop: int) -> list[bytes]:
         values = column.values[start:stop]
         written = write(values)
+        if column.spellings:
+            for row, text in enumerate(map(column.spellings.get, values.tolist())):
+                if text:
+                    written[row] = _text_cell(text)
         if column.faults:
             for row in np.flatnonzero(np.isnan(values)).tolist():
                 written[row] = _text_cell(column.faults.get(start + row, ""))

@@ -1,5 +1,9 @@
 """The categories of a column: its labels, or its numbers used as codes."""
 
+import re
+from collections.abc import Sequence
+from decimal import Decimal, InvalidOperation
+
 import numpy as np
 
 from regression_studio.arrays import Floats
@@ -10,10 +14,17 @@ from regression_studio.limits import MAX_LEVELS
 from regression_studio.text.phrases import first_few
 
 _POSITIVE = ("1", "yes", "true")
+_DENIAL = re.compile(
+    r"(?<![^\W_])(?:not?|non|none|never|without|false|neg|negative?|\w+n['’]t|nein|nicht|keine?|ohne"
+    r"|falsch|pas|sans|faux|sin|falso|não|nee|niet|nej|nei|nie|ne|nem|hayır|нет|не|ні|否)(?![^\W_])"
+)
+_PREFIXES = ("un", "non", "not", "no", "in", "im", "ir", "il", "dis", "nicht", "не", "不", "未")
 
 
 def label_of(column: Column, value: float) -> str:
-    return column.levels[int(value)] if column.kind == "text" else number_text(value + 0.0)
+    if column.kind == "text":
+        return column.levels[int(value)]
+    return column.spellings.get(value) or number_text(value + 0.0)
 
 
 def distinct_values(column: Column, values: Floats) -> list[float]:
@@ -38,25 +49,35 @@ def levels_in(column: Column, values: Floats) -> dict[str, float]:
     return {label_of(column, value): value for value in found}
 
 
-def find_level(label: str, labels: list[str]) -> str | None:
-    """The label among `labels` that differs only in case, padding or the spelling of a number."""
-    by_key = {label_key(each): each for each in labels}
-    if label_key(label) in by_key:
-        return by_key[label_key(label)]
+def find_level(label: str, labels: Sequence[str], exact: bool = False) -> str | None:
+    """The label itself; or else the only one that differs just in padding, in the spelling of a
+    number or, unless `exact`, in case."""
+    if label in labels:
+        return label
+    key = label_key(label, exact)
+    alike = [each for each in labels if label_key(each, exact) == key]
+    if not alike and (number := _decimal(label)) is not None:
+        alike = [each for each in labels if _decimal(each) == number]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _decimal(label: str) -> Decimal | None:
+    """Not a float, which could not tell long identifiers apart."""
     try:
-        return by_key.get(number_text(float(label)))
-    except ValueError:
+        number = Decimal(label)
+    except InvalidOperation:
         return None
+    return number if number.is_finite() else None
 
 
-def require_level(label: str, labels: list[str], column: str, row: int | None = None) -> str:
-    level = find_level(label, labels)
+def require_level(label: str, labels: list[str], column: Column, row: int | None = None) -> str:
+    level = find_level(label, labels, column.exact_labels)
     if level is None:
         place = "" if row is None else f" (row {row + 1:,})"
-        known = first_few(labels, 10)
+        name, known = column.name, first_few(labels, 10)
         raise InputError(
-            f"“{label}”{place} is not a level of “{column}” that was fitted. Those are: {known}.",
-            column=column,
+            f"“{label}”{place} is not a level of “{name}” that was fitted. Those are: {known}.",
+            column=name,
             row=row,
         )
     return level
@@ -88,7 +109,20 @@ def choose_classes(
     levels = {label_of(target, value): value for value in found}
     labels = list(levels)
     if positive is None:
-        positive = next((each for each in labels if label_key(each) in _POSITIVE), labels[-1])
-    positive = require_level(positive, labels, name)
+        positive = _default_positive(target, labels)
+    positive = require_level(positive, labels, target)
     labels.remove(positive)
     return (labels[0] if len(labels) == 1 else f"not {positive}", positive), levels[positive]
+
+
+def _default_positive(target: Column, labels: list[str]) -> str:
+    """The later label, unless the words say otherwise. An order that was given decides alone."""
+    keys = [label_key(label) for label in labels]
+    if target.kind == "text" and labels != sorted(labels) and keys != sorted(keys):
+        return labels[-1]
+
+    def affirms(key: str) -> int:
+        denies = _DENIAL.search(key) or any(key == p + k for p in _PREFIXES for k in keys)
+        return 1 if key in _POSITIVE else -1 if denies else 0
+
+    return labels[0] if affirms(keys[0]) > affirms(keys[1]) else labels[1]

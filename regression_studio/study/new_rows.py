@@ -1,6 +1,8 @@
 """Turns another table, or one typed example, into rows that a fit can predict."""
 
+import dataclasses
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -8,6 +10,8 @@ from msgspec.structs import replace
 from regression_studio.arrays import Bools, Floats
 from regression_studio.data.cells import object_text, parse_value
 from regression_studio.data.derived import Derived, with_derived
+from regression_studio.data.reading.identifiers import is_spelled
+from regression_studio.data.reading.labels import is_missing_label
 from regression_studio.data.table import Column, Table
 from regression_studio.design.rows import Rows
 from regression_studio.errors import InputError
@@ -24,6 +28,13 @@ def source_columns(run: Run) -> tuple[Column, ...]:
     """The columns that a new example needs: the features, or what they are derived from."""
     names = lineage(run, [column.name for column in run.selection.features])[0]
     return tuple(run.study.table.column(name) for name in names)
+
+
+def reading_like(run: Run) -> dict[str, Any]:
+    """The options for reading new rows, so that no label that was fitted is merged or dropped."""
+    sources = source_columns(run)
+    kept = {level for column in sources for level in column.levels if is_missing_label(level)}
+    return {"exact_labels": any(c.exact_labels for c in sources), "not_missing": sorted(kept)}
 
 
 def lineage(run: Run, columns: Sequence[str]) -> tuple[list[str], tuple[Derived, ...]]:
@@ -55,7 +66,9 @@ def _one_cell(like: Column, value: str | float) -> Column:
     if like.kind == "text":
         return Column(like.name, np.zeros(1), "text", (text,))
     try:
-        return Column(like.name, np.array([parse_value(text, like.kind)]), like.kind)
+        number = parse_value(text, like.kind)
+        spellings = {number: text} if is_spelled(text) else {}
+        return Column(like.name, np.array([number]), like.kind, spellings=spellings)
     except InputError as error:
         raise InputError(f"{like.name}: {error}", column=like.name) from None
 
@@ -100,9 +113,7 @@ def _matching(table: Table, fitted: Column, run: Run) -> Column:
             f"The fit needs {fitted.kind}s in “{fitted.name}”, but this column holds {held}.",
             column=column.name,
         )
-    return Column(
-        fitted.name, column.values, column.kind, column.levels, column.faults, column.ambiguity
-    )
+    return dataclasses.replace(column, name=fitted.name, exact_labels=fitted.exact_labels)
 
 
 def _level_positions(column: Column, labels: list[str], complete: Bools) -> Floats:
@@ -113,5 +124,5 @@ def _level_positions(column: Column, labels: list[str], complete: Bools) -> Floa
         label = label_of(column, value)
         if label.startswith(_GUARDED) and label not in labels:
             label = label[1:]
-        positions[rows] = labels.index(require_level(label, labels, column.name, row))
+        positions[rows] = labels.index(require_level(label, labels, column, row))
     return positions

@@ -8,9 +8,10 @@ import numpy as np
 
 from regression_studio.arrays import Bools, Floats, Ints
 from regression_studio.data.cells import parse_value
+from regression_studio.data.numbers import number_text
 from regression_studio.data.table import Column, Table, label_key
 from regression_studio.errors import InputError
-from regression_studio.study.levels import distinct_values, label_of
+from regression_studio.study.levels import distinct_values, find_level, label_of
 from regression_studio.study.settings import Condition, Settings
 
 
@@ -96,8 +97,11 @@ def rows_matching(table: Table, condition: Condition) -> Bools:
     if column.ambiguity:
         raise InputError(column.ambiguity, column=column.name)
     if column.kind == "text":
-        key = label_key(value if isinstance(value, str) else f"{value:g}")
-        codes = [i for i, level in enumerate(column.levels) if compare(label_key(level), key)]
+        label, exact = value if isinstance(value, str) else number_text(value), column.exact_labels
+        if level := find_level(label, column.levels, exact):
+            return compare(column.values, column.levels.index(level)) & ~np.isnan(column.values)
+        key = label_key(label, exact)
+        codes = [i for i, each in enumerate(column.levels) if compare(label_key(each, exact), key)]
         return np.isin(column.values, codes)
     number = parse_value(value, column.kind) if isinstance(value, str) else value
     return compare(column.values, number) & ~np.isnan(column.values)

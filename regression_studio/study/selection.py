@@ -180,7 +180,7 @@ class Selection:
         levels = levels_in(column, column.values if index is None else column.values[index])
         labels = list(levels)
         baseline = dict(settings.baselines).get(column.name, labels[0])
-        baseline = require_level(baseline, labels, column.name)
+        baseline = require_level(baseline, labels, column)
         self.levels[column.name] = [baseline, *(label for label in labels if label != baseline)]
         if len(labels) == 1:
             self.constants[column.name] = baseline

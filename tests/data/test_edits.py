@@ -28,10 +28,10 @@ def test_pasting_grows_the_table_and_sets_the_kinds():
     assert edits.sort_order(table.columns[2], descending=True).tolist() == [0, 1]
 
 
-def test_arrays_are_shared_and_checked():
+def test_arrays_are_copied_and_checked():
     x = np.arange(2.0)
-    table = table_from({"x": x, "y": [np.inf, None], "k": "a"}, copy=False)
-    assert table.columns[0].values is x and table.columns[1].faults == {0: "inf"}
+    table = table_from({"x": x, "y": [np.inf, None], "k": "a"})
+    assert table.columns[0].values is not x and table.columns[1].faults == {0: "inf"}
     with pytest.raises(InputError, match="length"):
         table_from({"x": x, "y": [1]})
 

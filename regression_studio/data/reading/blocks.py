@@ -14,6 +14,7 @@ from regression_studio.data.cells import is_missing
 from regression_studio.data.options import BLANKS
 from regression_studio.data.reading.body import Body
 from regression_studio.data.reading.decimals import likely_decimal, proven_decimal, shared_decimal
+from regression_studio.data.reading.identifiers import DigitWatch
 from regression_studio.data.reading.raw import Cells, Part, RawColumn, Survey
 
 _THREADS = min(4, os.cpu_count() or 1)
@@ -29,7 +30,8 @@ class BlockParser:
     def __init__(self, body: Body) -> None:
         self._body = body
         self._separator = body.context.separator
-        surveys = [RawColumn(parts).survey for parts in body.parts]
+        starts = [RawColumn(parts) for parts in body.parts]
+        surveys = [start.survey for start in starts]
         shared = shared_decimal(surveys)
         usual = "," if self._separator == ";" else "."
         self.decimal = body.context.options.decimal or shared or usual
@@ -38,9 +40,16 @@ class BlockParser:
             for position, survey in enumerate(surveys)
             if self.decimal != self._separator and self._is_plain(survey, shared)
         }
-        self._all_plain = len(self._plain) == len(surveys)
+        self._watches = {position: DigitWatch(starts[position]) for position in self._plain}
         self._markers = {"", *body.context.options.missing}
-        self.largest = _THREADS * _SLICE_BYTES if self._all_plain else _TEXT_BLOCK_BYTES
+
+    @property
+    def _all_plain(self) -> bool:
+        return len(self._plain) == self._body.layout.width
+
+    @property
+    def largest(self) -> int:
+        return _THREADS * _SLICE_BYTES if self._all_plain else _TEXT_BLOCK_BYTES
 
     def _is_plain(self, survey: Survey, shared: str | None) -> bool:
         plain = re.compile(rf"[-+]?[09]*[{self.decimal}]?[09]*(?:[eE][-+]?[09]+)?")
@@ -95,6 +104,9 @@ class BlockParser:
         if np.isinf(numbers).any():
             return None
         parsed = dict(zip(plain, numbers, strict=True))
+        if spelled := {i for i in plain if self._watches[i].loses_text(parsed[i], block)}:
+            self._plain -= spelled
+            return None
         return [
             parsed[i] if i in parsed else self._body.cells(frames[0][i].tolist())
             for i in range(width)

@@ -11,6 +11,7 @@ from regression_studio.data.dates import has_short_year, needs_order, read_dates
 from regression_studio.data.numbers import form_of, number_form
 from regression_studio.data.options import GUESS, DateOrder, ReadOptions
 from regression_studio.data.reading.decimals import likely_decimal, proven_decimal
+from regression_studio.data.reading.identifiers import as_written
 from regression_studio.data.reading.labels import label_column
 from regression_studio.data.reading.raw import READING, Cells, RawColumn, parts_of
 from regression_studio.data.table import Column, Kind
@@ -34,18 +35,20 @@ class Context:
     notes: Notes = field(default_factory=Notes)
 
 
-def column_from_texts(name: str, texts: Sequence[str], kind: Kind | None = None) -> Column:
-    return read_column(name, RawColumn(parts_of(texts)), Context(), kind)
+def column_from_texts(
+    name: str, texts: Sequence[str], kind: Kind | None = None, options: ReadOptions = GUESS
+) -> Column:
+    return read_column(name, RawColumn(parts_of(texts, options.missing)), Context(options), kind)
 
 
 def read_column(name: str, raw: RawColumn, context: Context, kind: Kind | None = None) -> Column:
     """The column as numbers, dates or labels: whichever most of its cells are, unless told."""
     found = kind or raw.survey.kind
     if found == "text":
-        return label_column(name, raw.text_parts, context.notes)
+        return label_column(name, raw.text_parts, context.notes, context.options)
     column = (_dates if found == "date" else _numbers)(name, raw, context)
     if not kind and found == "date" and 2 * len(column.faults) > raw.survey.dates.total():
-        return label_column(name, raw.text_parts, context.notes)  # Codes that resemble dates.
+        return read_column(name, raw, context, "text")  # Codes that resemble dates.
     if markers := [raw.example(shape) for shape in raw.survey.missing if shape]:
         context.notes.about(name, f"{listed(markers)} was read as a missing value")
     if column.faults:
@@ -106,7 +109,7 @@ def _numbers(name: str, raw: RawColumn, context: Context) -> Column:
     if not ambiguity:
         for remark in _number_remarks(column, raw, decimal):
             context.notes.about(name, remark)
-    return replace(column, ambiguity=ambiguity)
+    return as_written(replace(column, ambiguity=ambiguity), raw)
 
 
 def _unknown_decimal(name: str, raw: RawColumn) -> str:

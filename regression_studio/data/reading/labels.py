@@ -7,8 +7,10 @@ from heapq import merge
 from itertools import compress
 
 import numpy as np
+from msgspec import structs
 
 from regression_studio.data.cells import is_missing
+from regression_studio.data.options import GUESS, ReadOptions
 from regression_studio.data.reading.raw import READING, Cells
 from regression_studio.data.table import Column, label_key
 from regression_studio.progress import checkpoint
@@ -17,7 +19,9 @@ from regression_studio.text.phrases import Notes, listed
 # Among numbers these mean "no value", but among labels they are answers.
 _ANSWERS = {"none", "nil", "unknown", "blank", "nat"}
 _NAMES = {"Na", "Nan"}
-_CODE = re.compile("[A-Z]{2}")
+_COUNTRY = re.compile("[A-Z]{2}")
+_PLACE = re.compile("region|continent|country|market|territory|zone|geo|server", re.IGNORECASE)
+_REGION = re.compile("EU[WR]?|JP|EMEA|APAC|APJ|ANZ|MENA|OCE|(?i:latam|europe|asia.*)")
 _RUN = 20_000
 
 
@@ -25,8 +29,11 @@ def is_missing_label(label: str) -> bool:
     return is_missing(label) and label not in _NAMES and label.lower() not in _ANSWERS
 
 
-def label_column(name: str, parts: Sequence[Cells], notes: Notes) -> Column:
+def label_column(
+    name: str, parts: Sequence[Cells], notes: Notes, options: ReadOptions = GUESS
+) -> Column:
     """Each level is spelled as it first appears."""
+    exact = options.exact_labels
     positions: dict[str, int] = {}
     labels: list[str] = []
     respelled: dict[str, None] = {}
@@ -35,24 +42,46 @@ def label_column(name: str, parts: Sequence[Cells], notes: Notes) -> Column:
         checkpoint(READING)
         found = []
         for text in part.texts:
-            position = positions.setdefault(label_key(text), len(labels))
+            position = positions.setdefault(label_key(text, exact), len(labels))
             if position == len(labels):
                 labels.append(text)
             elif labels[position] != text:
                 respelled[labels[position]] = None
             found.append(position)
         pieces.append(np.array(found)[part.codes])
-    markers = _markers(name, labels, notes)
+    markers = {label for label in labels if is_missing_label(label)}
+    markers -= {"-", "−"} if "+" in labels else set()
+    markers -= {*options.not_missing} - {""}
+    if not exact and len(labels) - len(markers) == 1 and respelled.keys() - markers:
+        # The case is all that these labels say: AA, Aa and aa.
+        return label_column(name, parts, notes, structs.replace(options, exact_labels=True))
+    suspects: tuple[str, ...] = ()
+    if "NA" in markers:
+        others = [label for label in labels if label not in markers]
+        if len(others) > 2 and all(map(_COUNTRY.fullmatch, others)):
+            markers.remove("NA")
+            notes.about(name, "“NA” was kept as a label, since the others are two-letter codes too")
+        elif _are_regions(name, others):
+            markers.remove("NA")
+            suspects = ("NA",)
+    if written := sorted(markers - {""}):
+        notes.about(name, f"{listed(written)} was read as a missing value")
     order = [
         positions[key] for key in _in_order(positions) if labels[positions[key]] not in markers
     ]
     ranks = np.full(len(labels), np.nan)
     ranks[order] = np.arange(len(order))
     if merged := [label for label in respelled if label not in markers]:
-        notes.about(
-            name, f"labels that differ from {listed(merged)} in case or spacing were merged"
-        )
-    return Column(name, ranks[np.concatenate(pieces)], "text", tuple(labels[i] for i in order))
+        how = "spacing" if exact else "case or spacing"
+        notes.about(name, f"labels that differ from {listed(merged)} in {how} were merged")
+    values, levels = ranks[np.concatenate(pieces)], tuple(labels[i] for i in order)
+    return Column(name, values, "text", levels, exact_labels=exact, suspects=suspects)
+
+
+def _are_regions(name: str, labels: list[str]) -> bool:
+    """Whether NA among these labels could be North America, or Namibia."""
+    coded = _PLACE.search(name) and all(map(str.isupper, labels))
+    return bool(coded) or any(map(_REGION.fullmatch, labels[:100]))
 
 
 def _in_order(keys: Iterable[str]) -> list[str]:
@@ -63,21 +92,6 @@ def _in_order(keys: Iterable[str]) -> list[str]:
         checkpoint(READING)
         runs.append(sorted(unsorted[start : start + _RUN]))
     return list(merge(*runs))
-
-
-def _markers(name: str, labels: list[str], notes: Notes) -> set[str]:
-    """The labels that mean "no value". NA among EU and AS, or - beside +, is a level."""
-    markers = {label for label in labels if is_missing_label(label)}
-    if "+" in labels:
-        markers -= {"-", "−"}
-    if "NA" in markers:
-        others = [label for label in labels if label not in markers]
-        if len(others) > 2 and all(map(_CODE.fullmatch, others)):
-            markers.remove("NA")
-            notes.about(name, "“NA” was kept as a label, since the others are two-letter codes too")
-    if written := sorted(markers - {""}):
-        notes.about(name, f"{listed(written)} was read as a missing value")
-    return markers
 
 
 def without_unused_levels(column: Column) -> Column:

@@ -12,7 +12,9 @@ from regression_studio.data.cells import object_text
 from regression_studio.data.dates import years_of
 from regression_studio.data.names import check_width, distinct_names
 from regression_studio.data.numbers import number_text
+from regression_studio.data.options import GUESS, ReadOptions
 from regression_studio.data.reading.columns import column_from_texts
+from regression_studio.data.reading.identifiers import EXACT
 from regression_studio.data.table import Column, Table
 from regression_studio.errors import InputError
 from regression_studio.text.phrases import Notes, counted
@@ -21,11 +23,8 @@ _FLOAT = np.dtype(np.float64)
 _NUMERIC = (int, float, np.number, np.bool_, type(None))
 
 
-def table_from(data: Any, *, copy: bool = True) -> Table:
-    """A table from a DataFrame, or a dict of arrays, lists and scalars (which fill a column).
-
-    Without `copy`, the table may share memory with `data`, which must then not change.
-    """
+def table_from(data: Any, options: ReadOptions = GUESS) -> Table:
+    """A copy of a DataFrame, or of a dict of arrays, lists and scalars (which fill a column)."""
     if isinstance(data, Table):
         return data
     if not isinstance(data, Mapping) and not hasattr(data, "columns"):
@@ -37,9 +36,9 @@ def table_from(data: Any, *, copy: bool = True) -> Table:
     names = distinct_names([str(key).strip() for key in data.keys()], notes)  # noqa: SIM118
     with np.errstate(all="ignore"):
         cells = _cells(data)
-        columns = [_column(name, each, copy) for name, each in zip(names, cells, strict=True)]
+        columns = [_column(name, each, options) for name, each in zip(names, cells, strict=True)]
     if len({len(column.values) for column in columns}) > 1:
-        columns = _same_length(columns, cells)
+        columns = _same_length(columns, cells, options)
     return Table(tuple(columns), notes=notes.sentences())
 
 
@@ -52,7 +51,7 @@ def _cells(data: Any) -> list[Any]:
     return [series for _, series in data.items()]
 
 
-def _same_length(columns: list[Column], cells: list[Any]) -> list[Column]:
+def _same_length(columns: list[Column], cells: list[Any], options: ReadOptions) -> list[Column]:
     scalar = [np.isscalar(each) or not hasattr(each, "__len__") for each in cells]
     first, *others = (c for c, is_scalar in zip(columns, scalar, strict=True) if not is_scalar)
     rows = len(first.values)
@@ -63,20 +62,20 @@ def _same_length(columns: list[Column], cells: list[Any]) -> list[Column]:
                 f"and “{column.name}” has {len(column.values):,}."
             )
     return [
-        _column(column.name, [each] * rows, copy=False) if is_scalar else column
+        _column(column.name, [each] * rows, options) if is_scalar else column
         for column, each, is_scalar in zip(columns, cells, scalar, strict=True)
     ]
 
 
-def _column(name: str, cells: Any, copy: bool) -> Column:
+def _column(name: str, cells: Any, options: ReadOptions) -> Column:
     if type(cells) is not np.ndarray or cells.ndim != 1:
         dtype = getattr(cells, "dtype", None)
         if getattr(dtype, "name", "") == "category":
             return _categorical(name, getattr(cells, "array", cells))
         cells = _array(name, cells)
     kind = cells.dtype.kind
-    if kind in "fiub":
-        return _numeric(name, np.array(cells, _FLOAT, copy=copy or None, order="C"))
+    if kind in "fb" or (kind in "iu" and not _has_long_integers(cells)):
+        return _numeric(name, np.array(cells, _FLOAT, order="C"))
     if kind == "M":
         return Column(name, years_of(cells), "date")
     if kind in "cmV":
@@ -85,8 +84,15 @@ def _column(name: str, cells: Any, copy: bool) -> Column:
     types = set(map(type, objects))
     if all(issubclass(each, _NUMERIC) for each in types):
         with suppress(OverflowError, TypeError):
-            return _numeric(name, np.array(objects, _FLOAT))
-    return column_from_texts(name, objects if types == {str} else list(map(object_text, objects)))
+            values = np.array(objects, _FLOAT)
+            if not (types <= {int, type(None)} and _has_long_integers(values)):
+                return _numeric(name, values)
+    texts = objects if types == {str} else list(map(object_text, objects))
+    return column_from_texts(name, texts, None, options)
+
+
+def _has_long_integers(values: np.ndarray) -> bool:
+    return bool(len(values)) and bool(np.fmax.reduce(values) >= EXACT)
 
 
 def _array(name: str, cells: Any) -> np.ndarray:
@@ -97,7 +103,9 @@ def _array(name: str, cells: Any) -> np.ndarray:
         if cells.dtype.kind == "M":
             return np.asarray(cells.to_numpy("datetime64[us]"))
         if cells.dtype.kind in "fiub":
-            return np.asarray(cells.to_numpy(_FLOAT, na_value=np.nan))
+            values = np.asarray(cells.to_numpy(_FLOAT, na_value=np.nan))
+            if cells.dtype.kind == "f" or not _has_long_integers(values):
+                return values
         return np.asarray(cells.to_numpy(object, na_value=None))
     try:
         array = np.atleast_1d(np.asarray(cells))
@@ -121,7 +129,9 @@ def _numeric(name: str, values: Floats) -> Column:
 
 
 def _categorical(name: str, cells: Any) -> Column:
+    """The categories as given, and in their order."""
     used = cells.remove_unused_categories()
     texts = [number_text(c) if isinstance(c, float) else str(c) for c in used.categories]
-    levels = column_from_texts(name, texts, "text")
-    return Column(name, np.append(levels.values, np.nan)[used.codes], "text", levels.levels)
+    levels = {text: code for code, text in enumerate(filter(None, dict.fromkeys(texts)))}
+    values = np.array([levels.get(text, np.nan) for text in (*texts, "")], _FLOAT)[used.codes]
+    return Column(name, values, "text", tuple(levels), exact_labels=True)

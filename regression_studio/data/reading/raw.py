@@ -57,8 +57,8 @@ Part = Cells | Floats
 """Cells that held nothing but plain numbers may come already parsed."""
 
 
-def parts_of(cells: Sequence[str]) -> list[Part]:
-    return [Cells(cells[start : start + PART_ROWS]) for start in range(0, len(cells), PART_ROWS)]
+def parts_of(cells: Sequence[str], missing: Sequence[str] = ()) -> list[Part]:
+    return [Cells(cells[at : at + PART_ROWS], missing) for at in range(0, len(cells), PART_ROWS)]
 
 
 @dataclass(frozen=True)

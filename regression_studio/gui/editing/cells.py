@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -132,7 +133,7 @@ def _rows_in_order(parts: list[Ints]) -> Ints:
 def _part(column: Column, rows: Ints) -> Column:
     lines = np.flatnonzero(np.isin(rows, list(column.faults))).tolist()
     faults = {line: column.faults[int(rows[line])] for line in lines}
-    return Column(column.name, column.values[rows], column.kind, column.levels, faults)
+    return replace(column, values=column.values[rows], faults=faults)
 
 
 def _tabbed(columns: Sequence[Column], headed: bool) -> str:

@@ -14,6 +14,7 @@ from regression_studio.export.tables import applied_table
 from regression_studio.gui.exporting.exporter import Exporter, needs_finished_fit
 from regression_studio.gui.files.opening import FILE_FILTERS
 from regression_studio.gui.widgets.file_dialogs import ask_to_open
+from regression_studio.study.new_rows import reading_like
 from regression_studio.study.run import Run
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ class ApplyFit(QObject):
 def _applied(run: Run, source: Path) -> Table:
     from regression_studio.api import read_table
 
-    table = read_table(source)
+    table = read_table(source, **reading_like(run))
     try:
         return applied_table(run, table)
     except InputError as error:

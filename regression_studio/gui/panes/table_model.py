@@ -42,7 +42,8 @@ def shown_text(column: Column, row: int) -> str:
     """A long number is rounded: cutting it short could hide its exponent."""
     text = cell_text(column, row)
     long_number = len(text) > 13 and column.kind == "number" and row not in column.faults
-    return f"{column.values[row]:.7g}" if long_number else text
+    value = column.values[row]
+    return f"{value:.7g}" if long_number and value not in column.spellings else text
 
 
 class TableModel(QAbstractTableModel):
