@@ -16,6 +16,7 @@ from regression_studio.design.reduction import Reduction
 from regression_studio.lazy import lazy
 
 _DATA_NOISE = 2e-14  # a spreadsheet keeps 15 digits, and factorising adds a little
+_FEW_TERMS = 50
 _MOST_NOISE = 1e-6  # exact integers on a huge offset are still information
 
 
@@ -104,7 +105,9 @@ def find_independence(reduction: Reduction, offset_ratios: Floats) -> Independen
     rounding of those inputs. Nothing here depends on units.
     """
     count = reduction.matrix.shape[1]
-    noise = np.minimum(_DATA_NOISE * (1 + offset_ratios), _MOST_NOISE)
+    # A dependency among many terms gathers the rounding of them all.
+    gathered = max(1.0, count / _FEW_TERMS)
+    noise = np.minimum(_DATA_NOISE * (gathered + offset_ratios), _MOST_NOISE)
     if not reduction.is_wide:
         whole = Triangle(
             np.arange(count), reduction.matrix[:count], reduction.target[:count], count

@@ -19,6 +19,8 @@ class Variable:
     level: str | None = None
     value_count: int = 3
     """Distinct values in the training rows, counted up to 3."""
+    is_baseline: bool = False
+    """It stands in for the intercept, so its products are those of the other variables alone."""
 
     @property
     def name(self) -> str:

@@ -30,11 +30,15 @@ def _children(parent: Term, variables: Sequence[Variable], interactions: bool) -
     last, power = parent[-1]
     if variables[last].value_count > 2:
         yield (*parent[:-1], (last, power + 1))
-    if interactions and variables[last].value_count > 1:
+    if interactions and _multiplies(variables[last]):
         for j in range(last + 1, len(variables)):
             # Two indicators of one column are never both 1.
-            if variables[j].value_count > 1 and variables[j].column != variables[last].column:
+            if _multiplies(variables[j]) and variables[j].column != variables[last].column:
                 yield (*parent, (j, 1))
+
+
+def _multiplies(variable: Variable) -> bool:
+    return variable.value_count > 1 and not variable.is_baseline
 
 
 def check_term_count(count: int) -> None:

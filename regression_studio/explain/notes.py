@@ -141,6 +141,7 @@ def _selection(run: Run) -> Iterator[Note]:
     if selection.classes and selection.classes != ("0", "1"):
         positive, target = quoted(selection.classes[1]), quoted(selection.target.name)
         yield Note(f"The positive class of {target} is {positive}.")
+    whole = {variable.column for variable in selection.variables if variable.is_baseline}
     for name, levels in selection.levels.items():
-        if len(levels) > 1:
+        if len(levels) > 1 and name not in whole:
             yield Note(f"The levels of {quoted(name)} are measured against {quoted(levels[0])}.")

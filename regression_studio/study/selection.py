@@ -160,7 +160,15 @@ class Selection:
         found: list[tuple[Variable, Floats, float | None]] = []
         for column in self.features:
             if column.kind == "text" or column.name in settings.categorical:
-                for label, code in self._indicators(column, settings, index).items():
+                # Without an intercept, the first such column keeps every level, as in R.
+                whole = not settings.intercept and not self.levels
+                (baseline, code), *others = self._levels(column, settings, index).items()
+                if whole:
+                    variable = Variable(column.name, baseline, 2 if others else 1, True)
+                    found.append((variable, column.values, code))
+                elif not others:
+                    self.constants[column.name] = baseline
+                for label, code in others:
                     found.append((Variable(column.name, label, 2), column.values, code))
                 check_term_count(len(found))
                 continue
@@ -174,26 +182,22 @@ class Selection:
         variables, sources, codes = zip(*found, strict=True) if found else ((), (), ())
         return variables, Rows(sources, codes, len(self.roles))
 
-    def _indicators(
-        self, column: Column, settings: Settings, index: Ints | None
-    ) -> dict[str, float]:
+    def _levels(self, column: Column, settings: Settings, index: Ints | None) -> dict[str, float]:
         levels = levels_in(column, column.values if index is None else column.values[index])
         labels = list(levels)
         baseline = dict(settings.baselines).get(column.name, labels[0])
         baseline = require_level(baseline, labels, column)
         self.levels[column.name] = [baseline, *(label for label in labels if label != baseline)]
-        if len(labels) == 1:
-            self.constants[column.name] = baseline
         if settings.validation or settings.split is not None:
             unseen = (self.roles <= Role.TEST) & ~np.isin(column.values, list(levels.values()))
             self.unseen_rows += int(unseen.sum())
             self.roles[unseen] = Role.SKIPPED
-        del levels[baseline]
-        return levels
+        return {label: levels[label] for label in self.levels[column.name]}
 
 
 def _is_nonzero(variable: Variable, values: Floats, index: Ints | None) -> bool:
-    return variable.value_count > 1 or values[0 if index is None else index[0]] != 0
+    varies = variable.value_count > 1 or variable.is_baseline
+    return varies or values[0 if index is None else index[0]] != 0
 
 
 def _count_values(values: Floats, index: Ints | None) -> tuple[int, float]:

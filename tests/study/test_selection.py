@@ -111,3 +111,38 @@ def test_a_new_alpha_scaling_ridge_or_lower_degree_keeps_the_reduction(monkeypat
     monkeypatch.setattr("regression_studio.design.design.reduce_rows", None)
     changes = {"method": "gd", "alpha": 0.1, "scaling": "range", "ridge": 1.0, "degree": 2}
     assert solve(run.study.with_settings(**changes), run).finished
+
+
+@pytest.mark.parametrize(
+    ("options", "formula"),
+    [
+        ({"features": ["g"]}, "0 + g"),
+        ({"features": ["x", "g", "h"]}, "0 + x + g + h"),
+        ({"features": ["g", "h"], "degree": 2, "interactions": True}, "0 + g * h"),
+    ],
+)
+def test_without_an_intercept_the_first_text_feature_keeps_every_level(options, formula):
+    import pandas as pd
+    from statsmodels.formula.api import ols
+
+    random = np.random.default_rng(0)
+    data = pd.DataFrame({"g": random.choice(list("abc"), 60), "h": random.choice(list("uv"), 60)})
+    data["x"], data["y"] = random.normal(5, 1, (2, 60))
+    ours, theirs = rs.fit(data, intercept=False, **options), ols(f"y ~ {formula}", data).fit()
+    assert ours.rank == len(ours.terms) and "g[a]" in ours.terms
+    assert sorted(ours.coefficients) == pytest.approx(sorted(theirs.params), rel=1e-10)
+    assert sorted(ours.standard_errors) == pytest.approx(sorted(theirs.bse), rel=1e-10)
+
+
+@pytest.mark.parametrize(("rows", "first", "second"), [(700, 110, 10), (400, 30, 25)])
+def test_more_cells_than_rows_fit_each_cell_by_its_mean(rows, first, second):
+    import pandas as pd
+
+    random = np.random.default_rng(rows)
+    labels = {"g": random.integers(first, size=rows), "h": random.integers(second, size=rows)}
+    data = pd.DataFrame({name: [f"{name}{k}" for k in codes] for name, codes in labels.items()})
+    data["y"] = random.normal(size=rows)
+    cells = data.groupby(["g", "h"])["y"]
+    result = rs.fit(data, target="y", features=["g", "h"], degree=2, interactions=True)
+    assert result.rank == cells.ngroups
+    assert result.predict(data) == pytest.approx(cells.transform("mean").to_numpy(), abs=1e-9)
