@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from regression_studio.arrays import Floats
+from regression_studio.data.cells import parse_value
 from regression_studio.design.linalg import nonzero, norms
 from regression_studio.errors import InputError
 from regression_studio.scenes.curves import rows_along
 from regression_studio.solvers.methods import METHODS
 from regression_studio.study.run import Run
 from regression_studio.study.settings import Settings
-from regression_studio.text.phrases import counted, quoted
+from regression_studio.text.phrases import counted
 
 _NAMES = re.compile(r"[^\s,;=\[(]*\s*[=:]|[\w.]*array\b|\bc(?=\()|[\[\](){}]")
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
 def is_by_hand(chosen: Settings) -> bool:
@@ -37,29 +37,12 @@ def read_theta(text: str, count: int) -> Floats:
     # A comma inside a word parts two values only where nothing else does.
     if len(words) == 1 and count > 1:
         words = words[0].split(",")
-    values = [_value(word) for word in words]
+    values = [parse_value(word) for word in words]
     if len(values) != count:
         raise InputError(
             f"θ needs {counted(count, 'value')}, one for each term, but this has {len(values)}."
         )
     return np.array(values)
-
-
-def _value(word: str) -> float:
-    if _GROUPED.fullmatch(word):
-        if word.count(",") == 1 and "." not in word:
-            raise InputError(
-                f"{quoted(word)} in θ could be {word.replace(',', '')} or "
-                f"{word.replace(',', '.')}. Write it in one of those ways."
-            )
-        word = word.replace(",", "")
-    try:
-        value = float(word.replace(",", "."))
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        raise InputError(f"{quoted(word)} in θ is not a number.")
-    return value
 
 
 def reaches(run: Run, count: int) -> Floats:

@@ -109,3 +109,34 @@ def test_a_singular_problem_is_explained_and_fixed_in_one_click(studio):
     assert studio["notesPane"].isVisible() and studio.run.problem.rank == 2
     studio.press("drop")
     assert len(studio.run.settings.features) == 1
+
+
+def test_a_setting_that_bears_on_the_fit_stays_in_sight_when_more_is_folded(studio):
+    assert not studio["ridgeBox"].isVisible()
+    studio.change(ridge=10.0, intercept=False)
+    assert studio["ridgeBox"].isVisible() and studio["noInterceptToggle"].isVisible()
+    assert not studio["seedBox"].isVisible() and not studio["moreButton"].isChecked()
+    studio.set("ridgeBox", 0)
+    assert studio["ridgeBox"].isVisible()  # it is under the pointer
+    studio.click("moreButton")
+    assert studio["seedBox"].isVisible()
+    studio.click("moreButton")
+    assert not studio["ridgeBox"].isVisible() and studio["noInterceptToggle"].isVisible()
+
+
+def test_a_chosen_start_is_shown_and_can_be_dropped(studio):
+    assert not studio["startToggle"].isVisible()
+    studio.change(start=(1.0, 2.0))
+    assert studio["startToggle"].isVisible()
+    studio.click("startToggle")
+    assert studio.settings.start is None and not studio["startToggle"].isVisible()
+
+
+def test_projector_mode_hides_no_setting_that_bears_on_the_fit(studio):
+    studio.window.projector.set_active(True)
+    assert not studio["ridgeBox"].isVisible() and not studio["otherSettingsLabel"].isVisible()
+    studio.change(ridge=10.0, validation=0.25, batch_size=3)
+    assert studio["ridgeBox"].isVisible() and studio["otherSettingsLabel"].isVisible()
+    assert studio["otherSettingsLabel"].text() == "25% held out"
+    studio.window.projector.set_active(False)
+    assert studio["ridgeBox"].isVisible() and not studio["seedBox"].isVisible()

@@ -14,8 +14,9 @@ from regression_studio.gui.panes.table_grid import TableGrid
 from regression_studio.gui.session.opener import Opener
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.form import Form
-from regression_studio.gui.widgets.inputs import Choice, WholeBox
+from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import column, row, scrolling
+from regression_studio.gui.widgets.number_boxes import WholeBox
 from regression_studio.gui.widgets.text import describe, label
 
 _GUESS = "Guess"
@@ -36,6 +37,7 @@ class ImportForm(Form):
             parent, "importDialog", f"Import options – {path.name}", "Open", self._open
         )
         self._jobs, self._opener, self._path = session.jobs, opener, path
+        self._refuse_typed = session.messages.report
         self._sheet = describe(Choice(letters=14), "sheetBox", "Sheet")
         self._wanted_sheet = options.sheet
         self._build_fields(options)
@@ -60,7 +62,8 @@ class ImportForm(Form):
         self._separator = describe(QComboBox(editable=True), "separatorBox", "Separator", tip)
         self._separator.addItems(_SEPARATORS)
         self._separator.setEditText(options.separator or _GUESS)
-        self._skip = describe(WholeBox(-1, 1_000_000), "skipBox", "Lines above the table")
+        skip = WholeBox(self._refuse_typed, -1, 1_000_000)
+        self._skip = describe(skip, "skipBox", "Lines above the table")
         self._skip.setSpecialValueText(_GUESS)
         self._skip.show_value(-1 if options.skip_rows is None else options.skip_rows)
         tip = "Texts that mean “no value”, besides the usual ones. Put semicolons between them."

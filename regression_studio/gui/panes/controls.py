@@ -6,7 +6,8 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLayout, QWidget
 
 from regression_studio.gui.session.session import Session
-from regression_studio.gui.widgets.inputs import Choice, LogSlider, NumberBox, WholeBox
+from regression_studio.gui.widgets.inputs import Choice, LogSlider
+from regression_studio.gui.widgets.number_boxes import NumberBox, WholeBox
 from regression_studio.gui.widgets.text import describe, label
 from regression_studio.study.settings import Settings
 
@@ -16,7 +17,7 @@ class Section(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session = session
+        self.session, self.refuse = session, session.messages.report
         self.form = QFormLayout(self)
         self.form.setContentsMargins(0, 0, 0, 0)
         self.form.setVerticalSpacing(5)

@@ -3,8 +3,9 @@
 from regression_studio.arrays import rounded
 from regression_studio.gui.panes.controls import Section, show_tick, tick
 from regression_studio.gui.session.session import Session
-from regression_studio.gui.widgets.inputs import Choice, LogSlider, NumberBox, WholeBox
+from regression_studio.gui.widgets.inputs import Choice, LogSlider
 from regression_studio.gui.widgets.layout import row
+from regression_studio.gui.widgets.number_boxes import NumberBox, WholeBox
 from regression_studio.gui.widgets.text import describe, label, set_applicable
 from regression_studio.limits import MAX_ITERATIONS
 from regression_studio.solvers.method import Method
@@ -26,6 +27,7 @@ _SLIDER_TIP = "Drag to change α by powers of ten. The underlined range is safe 
 _AUTO_TIP = "Choose an α that is stable and fast for this method and these data."
 _STOP_TIP = "Stop once the cost has reached its minimum. Unticked, every iteration is run."
 _BATCH_TIP = "How many rows each step looks at. With 1 it is plain stochastic descent."
+_START_TIP = "Untick to start from θ = 0 again."
 _DAMPED_TIP = "Shorten a step that would raise the cost. Unticked, Newton's method can overshoot."
 
 
@@ -47,7 +49,7 @@ class MethodSection(Section):
         self.refresh()
 
     def _add_alpha(self) -> None:
-        self._alpha = describe(NumberBox(), "alphaBox", "Learning rate α", _ALPHA_TIP)
+        self._alpha = describe(NumberBox(self.refuse), "alphaBox", "Learning rate α", _ALPHA_TIP)
         self._alpha.setMinimumWidth(self.session.theme.pixels(6))
         self._auto = tick("Auto", "autoAlphaToggle", _AUTO_TIP)
         self._slider = describe(LogSlider(1e-4, 10), "alphaSlider", "Learning rate α", _SLIDER_TIP)
@@ -61,7 +63,7 @@ class MethodSection(Section):
         self.form.addRow(self._safe)
 
     def _add_stopping(self) -> None:
-        box = WholeBox(0, MAX_ITERATIONS)
+        box = WholeBox(self.refuse, 0, MAX_ITERATIONS)
         box.setStepType(box.StepType.AdaptiveDecimalStepType)
         self._iterations = describe(box, "iterationsBox", "Iterations", "The most steps to take.")
         self._stop = tick("Stop when converged", "stopToggle", _STOP_TIP)
@@ -73,12 +75,17 @@ class MethodSection(Section):
         self.form.addRow(self._stop)
 
     def _add_extras(self) -> None:
-        self._batch = describe(WholeBox(1, 10**6), "batchSizeBox", "Batch size", _BATCH_TIP)
+        self._batch = describe(
+            WholeBox(self.refuse, 1, 10**6), "batchSizeBox", "Batch size", _BATCH_TIP
+        )
         self._damped = tick("Damp long steps", "dampedToggle", _DAMPED_TIP)
         self.bind("batch_size", "the batch size", self._batch)
         self.bind("damped", "the damping", self._damped)
         self.add_row("Batch size", self._batch)
         self.form.addRow(self._damped)
+        self._start = tick("Start from a chosen θ", "startToggle", _START_TIP)
+        self._start.toggled.connect(lambda: self.change("the start", start=None))
+        self.form.addRow(self._start)
 
     def show_settings(self, settings: Settings) -> None:
         method = METHODS.get(settings.method or "", NORMAL_EQUATION)
@@ -93,6 +100,8 @@ class MethodSection(Section):
             set_applicable(control, None if method.iterative else no_steps)
         self.form.setRowVisible(self._batch, method.stochastic)
         self.form.setRowVisible(self._damped, method is NEWTON)
+        show_tick(self._start, settings.start is not None)
+        self.form.setRowVisible(self._start, method.iterative and settings.start is not None)
 
     def _show_alpha(self, settings: Settings, method: Method) -> None:
         run = self.session.outcome.run if method.uses_alpha else None

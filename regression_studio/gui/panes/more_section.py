@@ -1,11 +1,13 @@
 """The rarer settings: ridge, the intercept, held-out rows, and a course's conventions."""
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QDoubleSpinBox
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QToolButton, QWidget
 
+from regression_studio.explain.unusual_settings import unusual_settings
 from regression_studio.gui.panes.controls import Section, show_tick, tick
 from regression_studio.gui.session.session import Session
-from regression_studio.gui.widgets.inputs import Choice, LogSlider, NumberBox, WholeBox
+from regression_studio.gui.widgets.inputs import Choice, LogSlider
+from regression_studio.gui.widgets.number_boxes import NumberBox, WholeBox
 from regression_studio.gui.widgets.text import describe, set_applicable
 from regression_studio.study.settings import Settings
 
@@ -25,8 +27,19 @@ _MOST_SPLIT_LABELS = 8
 
 
 class MoreSection(Section):
+    """Folded, it still shows each setting that bears on the fit."""
+
+    refreshed = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        tip = "Ridge, held-out rows and more."
+        self.button = describe(QToolButton(), "moreButton", "More settings", tip)
+        self.button.setCheckable(True)
+        self.button.setProperty("role", "fold")
+        self._fields: list[str] = []
+        """The setting that each row of the form holds."""
+        self._kept: set[str] = set()
         self._add_ridge()
         self._add_holding_out()
         powers = Choice([("Scaled columns", "scaled"), ("Raw columns", "raw")])
@@ -34,12 +47,29 @@ class MoreSection(Section):
         self._ddof = describe(Choice([("m − 1", 1), ("m", 0)]), "ddofBox", "Divisor", _DDOF_TIP)
         self.bind("powers", "the powers", self._powers)
         self.bind("ddof", "the standard deviation", self._ddof)
-        self.add_row("Powers of", self._powers)
-        self.add_row("Sd divisor", self._ddof)
+        self._add("powers", self._powers, "Powers of")
+        self._add("ddof", self._ddof, "Sd divisor")
+        session.document.replaced.connect(self._fold)
+        self.button.toggled.connect(self._fold)
+        self._fold()
+
+    def shows(self, field: str) -> bool:
+        return self.button.isChecked() or field in self._kept
+
+    def _fold(self) -> None:
+        self.button.setText("▾ More" if self.button.isChecked() else "▸ More")
+        self._kept.clear()
         self.refresh()
 
+    def _add(self, field: str, control: QWidget, caption: str = "") -> None:
+        self._fields.append(field)
+        if caption:
+            self.add_row(caption, control)
+        else:
+            self.form.addRow(control)
+
     def _add_ridge(self) -> None:
-        box = describe(NumberBox(), "ridgeBox", "Ridge penalty λ", _RIDGE_TIP)
+        box = describe(NumberBox(self.refuse), "ridgeBox", "Ridge penalty λ", _RIDGE_TIP)
         slider = LogSlider(1e-4, 1e4, zero_at_left=True)
         self._ridge_slider = describe(slider, "ridgeSlider", "Ridge penalty λ", _RIDGE_TIP)
         self._no_intercept = tick("No intercept", "noInterceptToggle", _INTERCEPT_TIP)
@@ -48,29 +78,28 @@ class MoreSection(Section):
         self._no_intercept.toggled.connect(
             lambda on: self.change("the intercept", intercept=not on)
         )
-        self.add_row("Ridge λ", box)
-        self.form.addRow(slider)
-        self.form.addRow(self._no_intercept)
+        self._add("ridge", box, "Ridge λ")
+        self._add("ridge", slider)
+        self._add("intercept", self._no_intercept)
 
     def _add_holding_out(self) -> None:
-        box = QDoubleSpinBox(suffix=" %", decimals=0, maximum=95, singleStep=5)
-        box.setKeyboardTracking(False)
+        box = NumberBox(self.refuse, 0, 95, step=5)
+        box.setSuffix(" %")
         self._validation = describe(box, "validationBox", "Share held out", _VALIDATION_TIP)
         self._split = describe(Choice(), "splitBox", "Split column", _SPLIT_TIP)
         box.valueChanged.connect(lambda share: self.change("the hold-out", validation=share / 100))
         self._split.chosen.connect(self._choose_split)
-        self.add_row("Hold out", box)
-        self.add_row("Split by", self._split)
-        seed = describe(WholeBox(0, 2**31 - 1), "seedBox", "Seed", _SEED_TIP)
+        self._add("validation", box, "Hold out")
+        self._add("split", self._split, "Split by")
+        seed = describe(WholeBox(self.refuse, 0, 2**31 - 1), "seedBox", "Seed", _SEED_TIP)
         self.bind("seed", "the seed", seed)
-        self.add_row("Seed", seed)
+        self._add("seed", seed, "Seed")
 
     def show_settings(self, settings: Settings) -> None:
         self._ridge_slider.set_span(1e-4, max(1e4, 100 * self.session.study.table.row_count))
         self._ridge_slider.show_value(settings.ridge)
         show_tick(self._no_intercept, not settings.intercept)
-        with QSignalBlocker(self._validation):
-            self._validation.setValue(100 * settings.validation)
+        self._validation.show_value(100 * settings.validation)
         by_column = "The split column already says which rows are held out."
         set_applicable(self._validation, None if settings.split is None else by_column)
         names = [
@@ -86,6 +115,11 @@ class MoreSection(Section):
         set_applicable(self._powers, None if has_powers else "Needs scaling, and degree 2 or more.")
         has_sd = settings.scaling == "standard"
         set_applicable(self._ddof, None if has_sd else "Only standard scaling uses the sd.")
+        # A control that is put back to its default stays, or it would vanish under the pointer.
+        self._kept.update(unusual_settings(settings))
+        for position, field in enumerate(self._fields):
+            self.form.setRowVisible(position, self.shows(field))
+        self.refreshed.emit()
 
     def _choose_split(self, name: str | None) -> None:
         self.change("the split column", split=name, validation=0.0)

@@ -7,8 +7,8 @@ from regression_studio.gui.panes.more_section import MoreSection
 from regression_studio.gui.panes.notes_pane import NotesPane
 from regression_studio.gui.panes.terms_section import TermsSection
 from regression_studio.gui.session.session import Session
-from regression_studio.gui.widgets.layout import Fold, boxed, column, scrolling
-from regression_studio.gui.widgets.text import describe, label
+from regression_studio.gui.widgets.layout import boxed, column, scrolling
+from regression_studio.gui.widgets.text import label
 
 
 class SettingsPane(QWidget):
@@ -16,12 +16,10 @@ class SettingsPane(QWidget):
         super().__init__()
         self.method, self.terms = MethodSection(session), TermsSection(session)
         self.more = MoreSection(session)
-        self.fold = Fold("More", self.more)
-        describe(self.fold.button, "moreButton", "More settings", "Ridge, held-out rows and more.")
         sections = column(
             *(label("Solver", "title"), self.method),
             *(label("Terms", "title"), self.terms),
-            *(self.fold, None),
+            *(self.more.button, self.more, None),
             spacing=7,
         )
         sections.setContentsMargins(10, 6, 10, 6)

@@ -2,8 +2,9 @@
 
 from regression_studio.gui.panes.controls import Section, show_tick, tick
 from regression_studio.gui.session.session import Session
-from regression_studio.gui.widgets.inputs import Choice, WholeBox
+from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import row
+from regression_studio.gui.widgets.number_boxes import WholeBox
 from regression_studio.gui.widgets.text import describe, set_applicable
 from regression_studio.limits import MAX_DEGREE
 from regression_studio.study.settings import Settings
@@ -20,7 +21,9 @@ _KIND_TIP = "Standard is (x − mean) / sd. Range is (x − mean) / (max − min
 class TermsSection(Section):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        degree = describe(WholeBox(1, MAX_DEGREE), "degreeBox", "Polynomial degree", _DEGREE_TIP)
+        degree = describe(
+            WholeBox(self.refuse, 1, MAX_DEGREE), "degreeBox", "Polynomial degree", _DEGREE_TIP
+        )
         self._interactions = tick("Interactions", "interactionsToggle", _INTERACTIONS_TIP)
         self._scaling = tick("Scale features", "scalingToggle", _SCALING_TIP)
         kinds = Choice([("Standard", "standard"), ("Range", "range")])

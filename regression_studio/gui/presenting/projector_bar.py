@@ -3,6 +3,7 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QToolButton, QWidget
 
+from regression_studio.explain.unusual_settings import unusual_settings
 from regression_studio.gui.panes.settings_pane import SettingsPane
 from regression_studio.gui.widgets.layout import boxed, column, row
 from regression_studio.gui.widgets.text import describe, label
@@ -35,12 +36,21 @@ class ProjectorBar(QFrame):
         data = QToolButton()
         data.setDefaultAction(show_data)
         more.addWidget(describe(data, "projectorDataButton", "Show the data", _DATA_TIP))
-        layout = column(main, unfolded := boxed(more), spacing=4)
+        self._more, self._second_row = settings_pane.more, boxed(more)
+        self._others = label(role="muted", wrap=True)
+        self._others.setObjectName("otherSettingsLabel")
+        layout = column(main, self._second_row, self._others, spacing=4)
         layout.setContentsMargins(10, 4, 10, 4)
         self.setLayout(layout)
-        unfolded.hide()
-        settings_pane.fold.button.toggled.connect(unfolded.setVisible)
+        self._more.refreshed.connect(self._show_what_bears)
         self.hide()
+
+    def _show_what_bears(self) -> None:
+        others = unusual_settings(self._more.session.chosen)
+        others.pop("ridge", None)
+        self._second_row.setVisible(self._more.shows("ridge"))
+        self._others.setText(" · ".join(others.values()))
+        self._others.setVisible(bool(others))
 
     def _row(self, settings_pane: QWidget, controls: _Controls) -> QBoxLayout:
         layout = row(spacing=6)
@@ -58,6 +68,7 @@ class ProjectorBar(QFrame):
         for control, stand_in in self._pairs:
             if self.isAncestorOf(control) != active:
                 _swap(control, stand_in)
+        self._more.refresh()
         self.setVisible(active)
 
 

@@ -4,15 +4,16 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout
+from PySide6.QtWidgets import QCheckBox, QFormLayout
 
 from regression_studio.data.samples.generated import MAX_ROWS, SHAPES, Recipe, generate
 from regression_studio.data.table import Table
 from regression_studio.gui.samples.draw_layers import Draw, EarlierFits, TrueCurve
 from regression_studio.gui.session.shared import Value
 from regression_studio.gui.views.plot_view import LayeredView
-from regression_studio.gui.widgets.inputs import Choice, WholeBox
+from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import boxed, column, row
+from regression_studio.gui.widgets.number_boxes import NumberBox, WholeBox
 from regression_studio.gui.widgets.side_dialog import SideDialog
 from regression_studio.gui.widgets.text import button, describe, label, set_applicable
 from regression_studio.study.settings import Settings
@@ -67,10 +68,12 @@ class Generator(SideDialog):
         shapes = [(shape.label, name) for name, shape in SHAPES.items()]
         self._shape = Choice(shapes, letters=12)
         self._shape.view().setMinimumWidth(self.session.theme.pixels(18))
-        self._rows, self._outliers = WholeBox(2, MAX_ROWS), WholeBox(0, MAX_ROWS)
-        self._noise = QDoubleSpinBox(decimals=2, maximum=100, singleStep=0.25, value=Recipe.noise)
-        self._noise.setKeyboardTracking(False)
-        self._seed = WholeBox(0, _LARGEST_SEED)
+        refuse = self.session.messages.report
+        self._rows, self._outliers = WholeBox(refuse, 2, MAX_ROWS), WholeBox(refuse, 0, Recipe.rows)
+        self._noise = NumberBox(refuse, 0, 100, step=0.25)
+        self._seed = WholeBox(refuse, 0, _LARGEST_SEED)
+        self._noise.show_value(Recipe.noise)
+        self._rows.valueChanged.connect(self._outliers.setMaximum)
         self._rows.show_value(Recipe.rows)
         self._rows.setSingleStep(5)
         self._seed.show_value(Recipe.seed)
@@ -89,9 +92,7 @@ class Generator(SideDialog):
         return draw if draw and draw.table is self.session.study.table else None
 
     def _recipe(self) -> Recipe:
-        rows = self._rows.value()
-        self._outliers.show_value(min(self._outliers.value(), rows))
-        noise, outliers = self._noise.value(), self._outliers.value()
+        rows, noise, outliers = self._rows.value(), self._noise.value(), self._outliers.value()
         return Recipe(self._shape.value, rows, noise, outliers, self._seed.value())
 
     def _follow_controls(self) -> None:

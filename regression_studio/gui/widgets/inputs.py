@@ -1,25 +1,21 @@
-"""Boxes and sliders for numbers and choices."""
+"""Drop-down lists, and a slider over powers of ten."""
 
 import math
-import re
-import sys
 from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QStandardItemModel, QValidator
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QStandardItemModel
 from PySide6.QtWidgets import (
     QComboBox,
-    QDoubleSpinBox,
     QListView,
     QSlider,
-    QSpinBox,
     QStyle,
     QStyleOptionComboBox,
     QStylePainter,
 )
 
-from regression_studio.arrays import finite_or_none, rounded
+from regression_studio.arrays import rounded
 from regression_studio.gui.widgets.text import tooltip
 
 _TICKS_PER_DECADE = 40
@@ -91,71 +87,6 @@ class Choice(QComboBox):
 
     def _announce(self) -> None:
         self.chosen.emit(self.value)
-
-
-class WholeBox(QSpinBox):
-    def __init__(self, least: int, most: int) -> None:
-        super().__init__()
-        self.setRange(least, most)
-        self.setKeyboardTracking(False)
-
-    def show_value(self, value: int) -> None:
-        if value != self.value():  # setting it would wipe out what is being typed
-            with QSignalBlocker(self):
-                self.setValue(min(value, self.maximum()))
-
-
-class NumberBox(QDoubleSpinBox):
-    """Takes any number, as 0.003, 0,003 or 3e-3. The arrows step through 1, 3, 10, 30…"""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setDecimals(323)
-        self.setRange(-sys.float_info.max, sys.float_info.max)
-        self.setKeyboardTracking(False)
-
-    def show_value(self, value: float) -> None:
-        if value != self.value():
-            with QSignalBlocker(self):
-                self.setValue(value)
-
-    def textFromValue(self, value: float) -> str:
-        return f"{value:.6g}"
-
-    def valueFromText(self, text: str) -> float:
-        if text == self.textFromValue(self.value()):
-            return self.value()  # leaving the box untouched must not round its value
-        return _number(text) or 0.0
-
-    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        if _number(text) is not None:
-            return QValidator.State.Acceptable, text, position
-        partial = re.fullmatch(r"[-+−\d.,eE ]*", text)
-        state = QValidator.State.Intermediate if partial else QValidator.State.Invalid
-        return state, text, position
-
-    def stepBy(self, steps: int) -> None:
-        if self.value() <= 0:
-            if steps > 0:
-                self.setValue(0.001)
-            return
-        half_decades = min(round(2 * math.log10(self.value())) + steps, 600)
-        self.setValue(float(f"{3 if half_decades % 2 else 1}e{half_decades // 2}"))
-
-    def sizeHint(self) -> QSize:
-        width = self.fontMetrics().horizontalAdvance("0.00000000") + 24
-        return QSize(width, super().sizeHint().height())
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
-
-
-def _number(text: str) -> float | None:
-    try:
-        value = float(text.replace(",", ".").replace("−", "-"))
-    except ValueError:
-        return None
-    return finite_or_none(value)
 
 
 class LogSlider(QSlider):

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLayout,
     QScrollArea,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -64,21 +63,3 @@ def clear(layout: QLayout) -> None:
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()
-
-
-class Fold(QWidget):
-    """A heading that shows or hides what is under it."""
-
-    def __init__(self, title: str, body: QWidget) -> None:
-        super().__init__()
-        self._title, self._body = title, body
-        self.button = QToolButton()
-        self.button.setCheckable(True)
-        self.button.setProperty("role", "fold")
-        self.button.toggled.connect(self._unfold)
-        self.setLayout(column(self.button, body, spacing=4))
-        self._unfold(False)
-
-    def _unfold(self, unfolded: bool) -> None:
-        self.button.setText(f"{'▾' if unfolded else '▸'} {self._title}")
-        self._body.setVisible(unfolded)

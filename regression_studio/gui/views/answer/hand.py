@@ -36,7 +36,7 @@ class HandView(View):
         self._reaches: list[float] = []
         self.fit: FitView | None = None
         """A plot to drag on, for when this view has the stage to itself."""
-        self._sliders = ThetaSliders()
+        self._sliders = ThetaSliders(session.messages.report)
         self._sliders.moved.connect(self._move)
         self._sliders.released.connect(session.document.end_merge)
         self._text = describe(QLineEdit(), "thetaEdit", "The whole of θ", _TEXT_TIP)

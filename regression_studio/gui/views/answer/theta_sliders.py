@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
 from regression_studio.arrays import rounded
-from regression_studio.gui.widgets.inputs import NumberBox
+from regression_studio.gui.widgets.number_boxes import NumberBox, Refuse
 from regression_studio.gui.widgets.text import describe, label, tooltip
 from regression_studio.scenes.by_hand import round_up
 from regression_studio.text.numbers import number
@@ -18,21 +18,18 @@ _SLOPE_TIP = "The gradient: how fast J rises with this θ. The arrow points down
 
 
 class _ThetaBox(NumberBox):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, refuse: Refuse) -> None:
+        super().__init__(refuse)
         self.setButtonSymbols(self.ButtonSymbols.NoButtons)
 
     def sizeHint(self) -> QSize:
         return super().sizeHint() - QSize(16, 2)
 
-    def stepBy(self, steps: int) -> None:
-        self.setValue(self.value() + steps * self.singleStep())
-
 
 class _Line:
-    def __init__(self, position: int) -> None:
+    def __init__(self, position: int, refuse: Refuse) -> None:
         self.name = label()
-        self.box = describe(_ThetaBox(), f"thetaBox{position}", "θ")
+        self.box = describe(_ThetaBox(refuse), f"thetaBox{position}", "θ")
         self.slider = describe(QSlider(Qt.Orientation.Horizontal), f"thetaSlider{position}", "θ")
         self.slider.setRange(-_TICKS, _TICKS)
         self.slider.setSingleStep(5)
@@ -48,7 +45,7 @@ class _Line:
         self.box.show_value(value)
         if not self.slider.isSliderDown():
             self.reach = reach if abs(value) <= reach else round_up(abs(value))
-            self.box.setSingleStep(self.reach / 100)
+            self.box.step = self.reach / 100
             with QSignalBlocker(self.slider):
                 self.slider.setValue(round(_TICKS * max(-1, min(value / self.reach, 1))))
 
@@ -58,8 +55,9 @@ class ThetaSliders(QWidget):
     """A position in θ, its new value, and whether a drag is still going on."""
     released = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, refuse: Refuse) -> None:
         super().__init__()
+        self._refuse = refuse
         self._lines: list[_Line] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -98,7 +96,7 @@ class ThetaSliders(QWidget):
 
     def _add_line(self) -> None:
         position = len(self._lines)
-        line = _Line(position)
+        line = _Line(position, self._refuse)
         self._lines.append(line)
         for place, widget in enumerate(line.widgets):
             self._grid.addWidget(widget, position + 1, place)

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Hashable
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
+
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.choose.sweep_view import SweepView
-from regression_studio.gui.widgets.inputs import WholeBox
+from regression_studio.gui.widgets.number_boxes import WholeBox
 from regression_studio.gui.widgets.text import describe
 from regression_studio.limits import MAX_DEGREE
 from regression_studio.scenes.geometry import Span
@@ -21,7 +23,8 @@ class DegreesView(SweepView):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "degrees")
         self._asked_for: int | None = None
-        self._highest = describe(WholeBox(2, MAX_DEGREE), "highestDegreeBox", "The highest degree")
+        box = WholeBox(session.messages.report, 2, MAX_DEGREE)
+        self._highest = describe(box, "highestDegreeBox", "The highest degree")
         self._highest.setPrefix("to ")
         self._highest.valueChanged.connect(self._ask_for)
         self.tools.insertWidget(0, self._highest)
@@ -36,7 +39,9 @@ class DegreesView(SweepView):
 
     def plan(self, run: Run, sweeper: Sweeper) -> tuple[Callable[[], Curves], Hashable]:
         highest = max(self._asked_for or sweeper.affordable_degree(), run.settings.degree, 2)
-        self._highest.show_value(highest)
+        with QSignalBlocker(self._highest):
+            self._highest.setMinimum(max(run.settings.degree, 2))
+            self._highest.setValue(highest)
         return partial(sweeper.degrees, highest), highest
 
     def lay_out(self, curves: Curves, current: float | None) -> Span:

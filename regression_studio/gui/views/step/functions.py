@@ -17,8 +17,9 @@ from regression_studio.gui.plotting.trail import Trail
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.step.tangent_plot import TangentPlot
 from regression_studio.gui.views.view import View
-from regression_studio.gui.widgets.inputs import Choice, NumberBox
+from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import boxed, row
+from regression_studio.gui.widgets.number_boxes import NumberBox
 from regression_studio.gui.widgets.text import describe, label, set_applicable
 from regression_studio.scenes.functions import FUNCTIONS
 from regression_studio.scenes.geometry import span_of
@@ -28,11 +29,6 @@ from regression_studio.study.run import Run
 _START_TIP = "θ at step 0. Clicking the plot sets it too."
 _STEP_TIP = "The step shown. It follows the scrubber when the fit has steps."
 _LETTERS_FOR_CONTROLS, _LETTERS_FOR_MORE_WORDS = 20, 45
-
-
-class _StartBox(NumberBox):
-    def stepBy(self, steps: int) -> None:
-        self.setValue(round(self.value() + steps / 10, 6))
 
 
 class FunctionsView(View):
@@ -82,9 +78,10 @@ class FunctionsView(View):
         methods = [(method.label, name) for name, method in PLAYGROUND_METHODS.items()]
         self._function = describe(Choice(functions, 11), "functionBox", "Function")
         self._method = describe(Choice(methods, 13), "functionMethodBox", "Method")
-        self._start = describe(_StartBox(), "functionStartBox", "Start", _START_TIP)
+        refuse = self.session.messages.report
+        self._start = describe(NumberBox(refuse, step=0.1), "functionStartBox", "Start", _START_TIP)
         tip = "Each step moves θ by α times the slope."
-        self._alpha = describe(NumberBox(), "functionAlphaBox", "Learning rate α", tip)
+        self._alpha = describe(NumberBox(refuse), "functionAlphaBox", "Learning rate α", tip)
         self._step = QSlider(Qt.Orientation.Horizontal)
         describe(self._step, "functionStepSlider", "Step", _STEP_TIP)
         self._function.chosen.connect(lambda name: self.set_state(Playground(function=name)))
