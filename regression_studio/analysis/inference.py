@@ -177,7 +177,7 @@ class Inference:
             spread = norms(terms @ self.covariance_root, axis=1)
             if observations:
                 spread = np.hypot(spread, self.residual_sd or 0.0)
-            estimable = self.problem.design.independence.estimable(terms)
+            estimable = self.problem.design.determines(rows)
             reach = np.where(estimable, self._critical_value * spread, np.nan)
             low, high = terms @ self.beta - reach, terms @ self.beta + reach
             return (sigmoid(low), sigmoid(high)) if self.problem.logistic else (low, high)

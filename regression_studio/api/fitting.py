@@ -1,19 +1,20 @@
 """`fit` and its result."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from regression_studio.api.inputs import read_table, study_from
-from regression_studio.arrays import Floats, finite_or_none
+from regression_studio.arrays import Bools, Floats, finite_or_none
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import caveat, equation_text
 from regression_studio.explain.notes import left_out_sentence, notes
 from regression_studio.explain.verdict import verdict
-from regression_studio.explain.working import remarks
+from regression_studio.explain.working import remarks, undetermined_rows
 from regression_studio.lazy import lazy
-from regression_studio.study.new_rows import reading_like, source_columns
+from regression_studio.study.new_rows import source_columns
 from regression_studio.study.prediction import Prediction, predict_example, predict_table
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run, solve
@@ -64,8 +65,18 @@ class Fit:
         )
 
     def predict(self, data: Any) -> Floats:
-        """A value or probability for each row of new data; NaN where a needed cell is missing."""
-        return predict_table(self._final, read_table(data, **reading_like(self.run)))
+        """A value or probability for each row of new data; NaN where a needed cell is missing.
+
+        It warns if any is `undetermined`.
+        """
+        predictions, doubtful = predict_table(self._final, read_table(data))
+        if doubtful.any():
+            warnings.warn(undetermined_rows(int(doubtful.sum())), stacklevel=2)
+        return predictions
+
+    def undetermined(self, data: Any) -> Bools:
+        """For each row of new data, whether equally good fits disagree on its prediction."""
+        return predict_table(self._final, read_table(data))[1]
 
     def to_dict(self) -> dict[str, Any]:
         """What `fit --json` prints."""

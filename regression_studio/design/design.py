@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regression_studio.arrays import Floats, Ints
+from regression_studio.arrays import Bools, Floats, Ints
 from regression_studio.design.basis import Basis, good_basis
 from regression_studio.design.expansion import Expansion
 from regression_studio.design.linalg import nonzero, norms
 from regression_studio.design.rank import Independence, find_independence
 from regression_studio.design.reduction import Reduction, reduce_rows
-from regression_studio.design.rows import Observations, Variable
+from regression_studio.design.rows import Observations, Rows, Variable
 from regression_studio.design.terms import list_terms, term_name
 from regression_studio.errors import InputError
 from regression_studio.lazy import lazy
@@ -95,6 +95,17 @@ class Design:
     @lazy
     def independence(self) -> Independence:
         return find_independence(self.reduction, self._offset_ratios())
+
+    def determines(self, rows: Rows) -> Bools:
+        """Where all the best fits predict the same: at rows that keep the data's dependencies."""
+        found = np.ones(len(rows), bool)
+        if self.independence.null_space.size:
+            # Terms are centred, so near the middle their own size understates their rounding.
+            typical = norms(self.reduction.matrix) / len(self.data) ** 0.5
+            with np.errstate(all="ignore"):
+                for part, block in self.basis.blocks(rows, "Predicting"):
+                    found[part] = self.independence.estimable(block.T, typical)
+        return found
 
     @lazy
     def rounded_dependents(self) -> Ints:

@@ -78,11 +78,15 @@ class Independence:
         matrix[:, np.setdiff1d(np.arange(count), kept)] = -self.null_space[kept]
         return matrix
 
-    def estimable(self, combinations: Floats) -> Bools:
-        """Which lines' combinations of β are the same for every solution of a singular fit."""
+    def estimable(self, combinations: Floats, floor: Floats | None = None) -> Bools:
+        """Which lines' combinations of β are the same for every solution of a singular fit.
+
+        Each entry is taken to be rounded as if it were larger by its term's `floor`.
+        """
         if not self.null_space.size:
             return np.ones(combinations.shape[0], bool)
-        magnitude = abs(combinations) @ abs(self.null_space)
+        sizes = abs(self.null_space)
+        magnitude = abs(combinations) @ sizes + (0.0 if floor is None else floor @ sizes)
         changes = without_noise(combinations @ self.null_space, magnitude, self.noise)
         return np.count_nonzero(changes, axis=1) == 0
 

@@ -8,8 +8,11 @@ from regression_studio.study.frame import Frame
 from regression_studio.study.prediction import Prediction
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import number, subscript, superscript
-from regression_studio.text.phrases import listed, quoted
+from regression_studio.text.phrases import counted, listed, quoted
 
+UNDETERMINED = (
+    "This extrapolates: the data cannot determine it, and equally good fits disagree here."
+)
 _DIGITS = 5
 _MOST_LINES = 12
 
@@ -89,7 +92,14 @@ def remarks(prediction: Prediction) -> list[str]:
     if outside := prediction.outside:
         verb = "is" if len(outside) == 1 else "are"
         sentences.append(f"This extrapolates: {listed(outside)} {verb} outside the fitted range.")
+    if prediction.undetermined:
+        sentences.append(UNDETERMINED)
     return sentences
+
+
+def undetermined_rows(count: int) -> str:
+    rows = counted(count, "row")
+    return f"The data cannot determine the prediction for {rows}: equally good fits disagree there."
 
 
 def _show(value: float) -> str:

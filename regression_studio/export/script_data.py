@@ -2,7 +2,7 @@
 
 from regression_studio.data.table import Column
 from regression_studio.design.rows import Variable
-from regression_studio.study.new_rows import lineage
+from regression_studio.study.encoder import lineage
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import exact
 
@@ -22,7 +22,7 @@ class ScriptData:
     def __init__(self, run: Run) -> None:
         selection = run.selection
         used = [*(variable.column for variable in selection.variables), selection.target.name]
-        needed, recipes = lineage(run, used)
+        needed, recipes = lineage(run.study, used)
         self.derivations = [
             f"{_cell(recipe.name)} = "
             + _DERIVED[recipe.operation].format(

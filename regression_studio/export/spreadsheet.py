@@ -9,8 +9,8 @@ from regression_studio.data.table import Column, label_key
 from regression_studio.design.scaling import Scaling
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import UNWRITABLE, caveat, digits_needed, weighted_sum
+from regression_studio.study.encoder import lineage
 from regression_studio.study.frame import Frame
-from regression_studio.study.new_rows import lineage
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import exact
 
@@ -57,7 +57,7 @@ def _inputs(run: Run) -> tuple[list[str], list[str]]:
     """Each variable's formula, and the conditions under which a row has no prediction."""
     table, variables = run.study.table, run.problem.design.variables
     used = list(dict.fromkeys(variable.column for variable in variables))
-    sources, recipes = lineage(run, used)
+    sources, recipes = lineage(run.study, used)
     cells = {name: f"{_letters(position)}2" for position, name in enumerate(table.names)}
     faults = [f'({cells[name]}="")' for name in sources if table.by_name[name].gap_count]
     values = {

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from regression_studio.arrays import Floats
+from regression_studio.arrays import Bools, Floats
 from regression_studio.data.names import distinct_names
 from regression_studio.data.table import Column, Table
 from regression_studio.explain.coefficients import coefficient_columns
 from regression_studio.explain.equation import caveat
+from regression_studio.explain.working import UNDETERMINED, undetermined_rows
 from regression_studio.study.levels import levels_in
-from regression_studio.study.prediction import logged_source, predict_table
+from regression_studio.study.prediction import logged_source, predict_table, undetermined
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run
 from regression_studio.text.phrases import Notes, counted, quoted
@@ -34,12 +35,14 @@ def predictions_table(run: Run) -> Table:
         Column("residual", targets - predictions),
         Column("role", selection.roles.astype(float), "text", roles),
     ]
-    return _joined(run, run.study.full_table.columns, added)
+    doubtful = np.isfinite(predictions) & (selection.roles != Role.TRAIN)
+    doubtful[doubtful] = undetermined(run, replace(selection.rows, index=np.flatnonzero(doubtful)))
+    return _joined(run, run.study.full_table.columns, added, doubtful)
 
 
 def applied_table(run: Run, table: Table) -> Table:
     """Another table with this fit's predictions. Its notes are what the user should be told."""
-    predictions = predict_table(run.final, table)
+    predictions, doubtful = predict_table(run.final, table)
     notes = [*filter(None, [caveat(run.final)])]
     if run.selection.classes:
         target, positive = run.selection.target.name, run.selection.classes[1]
@@ -48,8 +51,9 @@ def applied_table(run: Run, table: Table) -> Table:
         )
     if run.status != "diverged" and (gaps := np.count_nonzero(~np.isfinite(predictions))):
         notes.append(f"No prediction for {counted(int(gaps), 'row')} with a missing or huge value.")
-    added = _prediction_columns(run, _unless_diverged(run, predictions))
-    joined = _joined(run, table.columns, added)
+    predictions = _unless_diverged(run, predictions)
+    doubtful &= np.isfinite(predictions)
+    joined = _joined(run, table.columns, _prediction_columns(run, predictions), doubtful)
     return replace(joined, notes=(*notes, *joined.notes, *table.notes))
 
 
@@ -106,9 +110,17 @@ def _prediction_columns(run: Run, predictions: Floats) -> list[Column]:
     return columns
 
 
-def _joined(run: Run, given: Sequence[Column], added: list[Column]) -> Table:
+def _joined(
+    run: Run, given: Sequence[Column], added: list[Column], doubtful: Bools | None = None
+) -> Table:
     """The added columns keep their names, so that a program can rely on them."""
-    if warning := caveat(run.final):
+    warning, told = caveat(run.final), []
+    if doubtful is not None and doubtful.any():
+        texts = (f"{warning} {UNDETERMINED}", warning) if warning else (UNDETERMINED,)
+        codes = np.where(doubtful, 0.0, 1.0 if warning else np.nan)
+        added = [*added, Column("note", codes, "text", texts)]
+        told.append(undetermined_rows(int(doubtful.sum())))
+    elif warning:
         added = [*added, _repeated("note", warning, len(added[0].values))]
     names = distinct_names([column.name for column in (*added, *given)], Notes())[len(added) :]
     renamed = [replace(column, name=name) for column, name in zip(given, names, strict=True)]
@@ -117,4 +129,4 @@ def _joined(run: Run, given: Sequence[Column], added: list[Column]) -> Table:
         for old, new in zip(given, renamed, strict=True)
         if old.name != new.name
     )
-    return Table((*renamed, *added), notes=notes)
+    return Table((*renamed, *added), notes=(*told, *notes))

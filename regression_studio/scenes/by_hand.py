@@ -68,6 +68,8 @@ def line_terms(run: Run, variable: int) -> list[int]:
     design = run.problem.design
     if run.problem.logistic or design.term_count != design.linear_terms.stop:
         return []
+    if not run.selection.encoder.moves_alone(variable):
+        return []
     return [0] * design.intercept + [design.intercept + variable]
 
 

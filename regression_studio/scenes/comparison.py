@@ -7,6 +7,7 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.data.table import Column
+from regression_studio.scenes.fit_scene import Projection
 from regression_studio.study.frame import Frame
 from regression_studio.study.run import Run
 from regression_studio.study.settings import DEFAULT_TOLERANCE
@@ -79,14 +80,13 @@ def _other_rows(a: Run, b: Run) -> str | None:
 
 
 def _other_variables(a: Run, b: Run) -> str | None:
-    first, second = ([(v.column, v.level) for v in run.selection.variables] for run in (a, b))
+    first, second = ([(v.column, v.level) for v in r.selection.encoder.inputs] for r in (a, b))
     return None if first == second else "It has other features."
 
 
 def _other_means(a: Run, b: Run) -> str | None:
     """Features off the plot are held at their means, which other rows would move."""
-    all_shown = len(a.selection.variables) <= (2 if a.problem.logistic else 1)
-    return None if all_shown else _other_rows(a, b)
+    return _other_rows(a, b) if Projection.overview(a).holds_others(a) else None
 
 
 def _other_penalty(a: Run, b: Run) -> str | None:

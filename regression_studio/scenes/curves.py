@@ -1,4 +1,4 @@
-"""The fit as seen along one or two variables, with the others held at their means."""
+"""The fit as seen along one or two inputs, with all that is not computed from them at its mean."""
 
 import math
 
@@ -11,17 +11,25 @@ from regression_studio.study.run import Run
 
 
 def rows_along(run: Run, values: dict[int, Floats]) -> Rows:
-    """Rows in which the variables at these positions take the values, and the rest their means."""
-    count = len(next(iter(values.values())))
-    sources = tuple(
-        values[j] if j in values else np.broadcast_to(mean, count)
-        for j, mean in enumerate(run.problem.design.variable_means)
-    )
-    return Rows(sources, (None,) * len(sources), count)
+    """`values` is keyed by position among the encoder's inputs."""
+    return run.selection.encoder.varying(values, run.problem.design.variable_means)
 
 
 def curve(frame: Frame, variable: int, xs: Floats) -> Floats:
+    """NaN where a computed feature is undefined."""
     return frame.predict(rows_along(frame.run, {variable: xs}))
+
+
+def broken_at_poles(frame: Frame, variable: int, xs: Floats, height: float) -> Floats:
+    """The curve with a gap where it leaps through infinity, as 1/x does, on a plot this high."""
+    ys = curve(frame, variable, xs)
+    if frame.run.selection.encoder.moves_alone(variable):
+        return ys
+    halfway = curve(frame, variable, (xs[:-1] + xs[1:]) / 2)
+    with np.errstate(all="ignore"):
+        leaps = abs(np.diff(ys)) > height / 4
+        between = (halfway - ys[:-1]) * (ys[1:] - halfway) >= 0
+    return np.where(np.r_[leaps & ~between, False], np.nan, ys)
 
 
 def band(run: Run, variable: int, xs: Floats, observations: bool) -> tuple[Floats, Floats] | None:
@@ -36,11 +44,12 @@ def score_grid(frame: Frame, pair: tuple[int, int], xs: Floats, ys: Floats) -> F
     return frame.score(rows).reshape(across.shape)
 
 
-def adjusted_targets(frame: Frame, variable: int, data: Observations) -> Floats:
+def adjusted_targets(frame: Frame, variable: int, xs: Floats, data: Observations) -> Floats:
     """Each y with the other variables' effect taken out: the curve plus the row's residual."""
-    if len(frame.run.selection.variables) == 1:
+    if frame.run.selection.encoder.settled_by([variable]):
         return data.y
-    return curve(frame, variable, data.rows.variable(variable)) + data.y - frame.predict(data.rows)
+    adjusted = curve(frame, variable, xs) + data.y - frame.predict(data.rows)
+    return np.where(np.isnan(adjusted), data.y, adjusted)
 
 
 def boundary(xs: Floats, ys: Floats, scores: Floats, threshold: float) -> tuple[Floats, Floats]:

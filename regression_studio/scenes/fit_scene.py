@@ -6,7 +6,8 @@ from typing import Literal
 import numpy as np
 
 from regression_studio.arrays import Floats
-from regression_studio.design.rows import Observations
+from regression_studio.data.table import Table
+from regression_studio.design.rows import Observations, Variable
 from regression_studio.scenes import curves
 from regression_studio.scenes.geometry import Cloud, Span, cloud, span_of
 from regression_studio.study.frame import Frame
@@ -26,20 +27,40 @@ class Projection:
 
     kind: Literal["curve", "map", "actual"]
     variables: tuple[int, ...] = ()
+    """Positions among the encoder's inputs."""
+
+    @staticmethod
+    def overview(run: Run) -> "Projection":
+        """For a picture that offers no choice."""
+        encoder = run.selection.encoder
+        first = encoder.free_inputs[:1]
+        if first and encoder.settled_by(first):
+            return Projection("curve", (first[0],))
+        if first and run.problem.logistic:
+            return Projection("map", (first[0], encoder.independent_of(first[0])[0]))
+        return Projection("actual")
+
+    def shown(self, run: Run) -> list[Variable]:
+        return [run.selection.encoder.inputs[j] for j in self.variables]
+
+    def holds_others(self, run: Run) -> bool:
+        """Whether anything off the plot is held at its mean."""
+        return not run.selection.encoder.settled_by(self.variables)
 
     def depends_on_fit(self, run: Run) -> bool:
         """Whether a row's place changes with θ."""
-        adjusted = not run.problem.logistic and len(run.selection.variables) > 1
-        return adjusted or self.kind == "actual"
+        return self.kind == "actual" or (not run.problem.logistic and self.holds_others(run))
 
-    def place(self, frame: Frame, data: Observations) -> tuple[Floats, Floats]:
+    def place(
+        self, frame: Frame, data: Observations, table: Table | None = None
+    ) -> tuple[Floats, Floats]:
+        """`table` is where the rows come from, if not from the study."""
         if self.kind == "actual":
             return data.y, frame.predict(data.rows)
-        x = data.rows.variable(self.variables[0])
-        if self.kind == "map":
-            return x, data.rows.variable(self.variables[1])
+        encoder = frame.run.selection.encoder
+        x, *up = (encoder.values_of(j, data.rows, table) for j in self.variables)
         with np.errstate(all="ignore"):
-            return x, curves.adjusted_targets(frame, self.variables[0], data)
+            return x, up[0] if up else curves.adjusted_targets(frame, self.variables[0], x, data)
 
     def residual_ends(self, frame: Frame, data: Observations) -> tuple[Floats, Floats, Floats]:
         """Each row's place, and the height of the fit there. Not for a map."""
@@ -110,7 +131,7 @@ class FitScene:
 
     def grid(self, span: Span) -> Floats:
         """Values of the variable across the plot at which to work out a curve."""
-        variable = self.run.selection.variables[self.projection.variables[0]]
+        variable = self.projection.shown(self.run)[0]
         return np.linspace(*span, _CURVE_POINTS if variable.level is None else 24)
 
     def score_grid(self, frame: Frame, x: Span, y: Span) -> tuple[Floats, Floats, Floats]:
@@ -132,4 +153,4 @@ class FitScene:
         if self.projection.kind == "actual":
             return np.array(x), np.array(x)
         xs = self.grid(x)
-        return xs, curves.curve(frame, self.projection.variables[0], xs)
+        return xs, curves.broken_at_poles(frame, self.projection.variables[0], xs, y[1] - y[0])

@@ -35,11 +35,11 @@ class Placing:
 
 
 def placing(run: Run, shown: tuple[int, ...]) -> Placing:
-    """For a plot of the variables at these positions. An InputError says why there is none."""
+    """For a plot of the inputs at these positions. An InputError says why there is none."""
     selection, table = run.selection, run.study.table
-    if not shown or len(shown) != len(selection.variables):
+    if not shown or not selection.encoder.settled_by(shown):
         raise InputError("Points can be edited with one feature, or with two and a class target.")
-    variables, target = [selection.variables[j] for j in shown], selection.target.name
+    variables, target = [selection.encoder.inputs[j] for j in shown], selection.target.name
     if any(variable.level is not None for variable in variables):
         raise InputError("Points can be edited only where the features are numbers.")
     names = [variable.column for variable in variables]

@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace
 
 from regression_studio.arrays import Bools, Floats
 from regression_studio.data.cells import object_text, parse_value
-from regression_studio.data.derived import Derived, with_derived
 from regression_studio.data.reading.identifiers import is_spelled
 from regression_studio.data.reading.labels import is_missing_label
 from regression_studio.data.table import Column, Table
 from regression_studio.design.rows import Rows
 from regression_studio.errors import InputError
+from regression_studio.study.encoder import lineage
 from regression_studio.study.levels import distinct_values, label_of, require_level
 from regression_studio.study.roles import check_readable
 from regression_studio.study.run import Run
@@ -26,7 +25,7 @@ _GUARDED = ("'=", "'+", "'-", "'@")
 
 def source_columns(run: Run) -> tuple[Column, ...]:
     """The columns that a new example needs: the features, or what they are derived from."""
-    names = lineage(run, [column.name for column in run.selection.features])[0]
+    names = lineage(run.study, [column.name for column in run.selection.features])[0]
     return tuple(run.study.table.column(name) for name in names)
 
 
@@ -35,18 +34,6 @@ def reading_like(run: Run) -> dict[str, Any]:
     sources = source_columns(run)
     kept = {level for column in sources for level in column.levels if is_missing_label(level)}
     return {"exact_labels": any(c.exact_labels for c in sources), "not_missing": sorted(kept)}
-
-
-def lineage(run: Run, columns: Sequence[str]) -> tuple[list[str], tuple[Derived, ...]]:
-    """The table's own columns that these come from, and in order the recipes that lead to them."""
-    names, recipes = list(dict.fromkeys(columns)), []
-    for recipe in reversed(run.settings.derived):
-        if recipe.name in names:
-            sources = tuple(run.study.full_table.column(name).name for name in recipe.sources)
-            recipes.append(replace(recipe, sources=sources))
-            place = names.index(recipe.name)
-            names = list(dict.fromkeys([*names[:place], *sources, *names[place + 1 :]]))
-    return names, tuple(reversed(recipes))
 
 
 def example_table(run: Run, values: Sequence[str | float]) -> Table:
@@ -76,10 +63,8 @@ def _one_cell(like: Column, value: str | float) -> Column:
 def encode(run: Run, table: Table) -> Rows:
     """The table's rows that have every value the fit needs, matched to it by column name."""
     selection = run.selection
-    used = list(dict.fromkeys(variable.column for variable in selection.variables))
-    names, recipes = lineage(run, used)
-    matched = Table(tuple(_matching(table, run.study.table.column(name), run) for name in names))
-    columns = with_derived(matched, recipes).by_name
+    encoder, own = selection.encoder, run.study.table
+    columns = encoder.compute([_matching(table, own.column(name), run) for name in encoder.sources])
     complete = np.ones(table.row_count, bool)
     for column in columns.values():
         check_readable(column, run.settings)
@@ -89,17 +74,10 @@ def encode(run: Run, table: Table) -> Rows:
         name: _level_positions(columns[name], selection.levels[name], complete)
         if name in selection.levels
         else columns[name].values
-        for name in used
+        for name in dict.fromkeys(variable.column for variable in selection.variables)
     }
-    return Rows(
-        tuple(values[variable.column] for variable in selection.variables),
-        tuple(
-            None if v.level is None else float(selection.levels[v.column].index(v.level))
-            for v in selection.variables
-        ),
-        table.row_count,
-        None if complete.all() else np.flatnonzero(complete),
-    )
+    rows = encoder.rows(values, table.row_count)
+    return rows if complete.all() else rows.subset(np.flatnonzero(complete))
 
 
 def _matching(table: Table, fitted: Column, run: Run) -> Column:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regression_studio.arrays import Floats
+from regression_studio.arrays import Bools, Floats
 from regression_studio.data.table import Table
 from regression_studio.design.rows import Rows
 from regression_studio.errors import InputError
@@ -23,21 +23,32 @@ class Prediction:
     """95%: for a new observation of a linear model, or for a logistic model's probability."""
     outside: tuple[str, ...]
     """The features whose values lie outside the training range."""
+    undetermined: bool
+    """Equally good fits predict other values."""
+    example: Table
     rows: Rows
     unlogged: tuple[str, float] | None = None
     """If the target is the log of a column, that column and the value converted back."""
 
     @property
     def extrapolated(self) -> bool:
-        return bool(self.outside)
+        return bool(self.outside) or self.undetermined
 
 
-def predict_table(frame: Frame, table: Table) -> Floats:
-    """A prediction for each row of another table; NaN where a needed cell is missing."""
+def predict_table(frame: Frame, table: Table) -> tuple[Floats, Bools]:
+    """A prediction for each row of another table, NaN where a needed cell is missing; and which
+    of them are undetermined."""
     rows = encode(frame.run, table)
-    predictions = np.full(table.row_count, np.nan)
+    predictions, doubtful = np.full(table.row_count, np.nan), np.zeros(table.row_count, bool)
     predictions[rows.table_rows] = frame.predict(rows)
-    return predictions
+    doubtful[rows.table_rows] = undetermined(frame.run, rows)
+    return predictions, doubtful
+
+
+def undetermined(run: Run, rows: Rows) -> Bools:
+    """Where the many best fits of a singular problem disagree. Ridge leaves only one."""
+    problem = run.problem
+    return np.zeros(len(rows), bool) if problem.ridge else ~problem.design.determines(rows)
 
 
 def predict_example(frame: Frame, values: Sequence[str | float]) -> Prediction:
@@ -52,7 +63,8 @@ def predict_example(frame: Frame, values: Sequence[str | float]) -> Prediction:
     if frame.is_answer and (band := run.inference.band(rows, not run.problem.logistic)):
         low, high = float(band[0][0]), float(band[1][0])
         interval = (low, high) if math.isfinite(high - low) else None
-    return Prediction(value, interval, _outside(run, example, rows), rows, _unlogged(run, value))
+    outside, doubtful = _outside(run, example, rows), bool(undetermined(run, rows)[0])
+    return Prediction(value, interval, outside, doubtful, example, rows, _unlogged(run, value))
 
 
 def _outside(run: Run, example: Table, rows: Rows) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from regression_studio.design.design import Design
 from regression_studio.design.rows import Observations, Rows, Variable
 from regression_studio.design.terms import check_term_count
 from regression_studio.errors import InputError
+from regression_studio.study.encoder import Encoder
 from regression_studio.study.levels import choose_classes, levels_in, require_level
 from regression_studio.study.roles import Role, assign_roles, hold_out, skip_gaps
 from regression_studio.study.settings import Settings
@@ -54,6 +55,7 @@ class Selection:
         self.variables, everything = self._encode_features(settings, index)
         self._all = Observations(everything, y)
         self.training = self._all if index is None else self._all.subset(index)
+        self.encoder = Encoder(study, self.variables, self.levels, self.training.rows)
         self.held_out: dict[str, Observations] = {}
         """The "validation" and "test" rows, where there are any."""
         if settings.validation or settings.split is not None:

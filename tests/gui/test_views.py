@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtSvg import QSvgRenderer
 
+from regression_studio.data.derived import Derived
 from regression_studio.data.table import Column, Table
 from regression_studio.gui.views.fitting.layers.bands import ConfidenceBand, PredictionBand
 from regression_studio.gui.views.fitting.layers.cost_curve import CostCurve, LeastCost
@@ -230,3 +231,16 @@ def test_every_view_survives_awkward_runs(studio):
     assert show_all().problem.term_names == ("intercept",)
     studio.change(features=())
     assert show_all() is None
+
+
+def test_the_best_fit_on_x_and_its_square_is_a_parabola(studio):
+    x = np.linspace(-2, 3, 30)
+    studio.open_columns(x=x, y=1 + x**2)
+    square = Derived("square", "power", ("x",), 2)
+    studio.change(derived=(square,), features=("square", "x"))
+    studio.settle()
+    view = studio.view("fit")
+    xs, ys = view.layer(FittedCurve).curve.item.getData()
+    known = np.isfinite(ys) & (abs(xs) < 2)
+    assert known.sum() > 100 and ys[known] == pytest.approx(1 + xs[known] ** 2)
+    assert view.plot.x_axis.title == "x" and view.plot.y_axis.title == "y"

@@ -107,7 +107,7 @@ class EarlierFits(_DrawLayer):
 
 
 def _shown(scene: FitScene) -> list[str]:
-    return [scene.run.selection.variables[j].name for j in scene.projection.variables]
+    return [variable.name for variable in scene.projection.shown(scene.run)]
 
 
 def _traces(scene: FitScene, tables: tuple[Table, ...], x: Span, y: Span) -> list[Floats]:

@@ -37,11 +37,7 @@ def make_thumbnails() -> dict[str, Thumbnail]:
 
 def _thumbnail(name: str) -> Thumbnail:
     run = solve(sample_study(name).with_settings(method=None))
-    if len(run.selection.variables) == 1:
-        projection = Projection("curve", (0,))
-    else:
-        projection = Projection("map", (0, 1)) if run.problem.logistic else Projection("actual")
-    placement = place_rows(run, projection)
+    placement = place_rows(run, Projection.overview(run))
     spans = (left, right), (bottom, top) = placement.x_span, placement.y_span
 
     def unit(x: Floats, y: Floats) -> Floats:

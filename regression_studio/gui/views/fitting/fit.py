@@ -38,7 +38,10 @@ LAYERS = (
     HandFit,
 )
 
-_ACROSS_TIP = "The feature along the bottom. Features that are not shown are held at their means."
+_ACROSS_TIP = (
+    "The column along the bottom. Features computed from it follow it, and the others are held at "
+    "their means."
+)
 
 
 class FitView(LayeredView[FitScene]):
@@ -75,23 +78,28 @@ class FitView(LayeredView[FitScene]):
             self.plot.paint_now()
 
     def _choose_projection(self, run: Run) -> Projection:
-        names = [variable.name for variable in run.selection.variables]
-        logistic = run.problem.logistic
-        # Two-valued features come last: the first is drawn by default, and they show the least.
-        offered = sorted(run.selection.variables, key=lambda variable: variable.value_count < 3)
-        entries: list[tuple[str, str | None]] = [(v.name, v.name) for v in offered]
-        if len(names) > 1 and not logistic:
-            entries.append(("Predicted against actual", None))
-        self._across.offer(entries)
-        across = self._across.value
-        self._up.offer([entry for entry in entries if entry[1] != across] if logistic else [])
-        self._across.setVisible(len(entries) > 2)
-        self._up.setVisible(len(entries) > 2 and logistic)
+        encoder, logistic = run.selection.encoder, run.problem.logistic
+        inputs = encoder.inputs
+        positions = {each.name: j for j, each in enumerate(inputs)}
+
+        def entries(free: list[int]) -> list[tuple[str, str | None]]:
+            # Two-valued features come last: the first is drawn by default, and they show least.
+            offered = sorted((inputs[j] for j in free), key=lambda each: each.value_count < 3)
+            return [(each.name, each.name) for each in offered]
+
+        several = len(encoder.variables) > 1 and not logistic
+        actual: list[tuple[str, str | None]] = [("Predicted against actual", None)] * several
+        self._across.offer(entries(encoder.free_inputs) + actual)
+        across = positions.get(self._across.value)
+        ups = entries(encoder.independent_of(across)) if logistic and across is not None else []
+        self._up.offer(ups)
+        self._across.setVisible(self._across.count() > 1 + (len(ups) == 1))
+        self._up.setVisible(len(ups) > 1)
         if across is None:
             return Projection("actual")
-        if logistic and len(names) > 1:
-            return Projection("map", (names.index(across), names.index(self._up.value)))
-        return Projection("curve", (names.index(across),))
+        if ups:
+            return Projection("map", (across, positions[self._up.value]))
+        return Projection("curve", (across,))
 
     def _draw(self, run: Run, placement: Placement) -> None:
         scene = FitScene(run, placement)
@@ -101,7 +109,7 @@ class FitView(LayeredView[FitScene]):
     def _label_axes(self, scene: FitScene) -> None:
         selection, projection = scene.run.selection, scene.projection
         target = selection.target.name
-        shown = [selection.variables[j] for j in projection.variables]
+        shown = projection.shown(scene.run)
         titles = [variable.name for variable in shown]
         if projection.kind == "actual":
             titles = [f"Actual {target}", f"Predicted {target}"]
@@ -121,8 +129,8 @@ class FitView(LayeredView[FitScene]):
 def _alike(a: Run, b: Run) -> bool:
     """Whether the points of one can stand in, for a moment, for those of the other."""
     first, second = (
-        (run.study.table.name, run.settings.target, run.settings.model, run.selection.variables)
-        for run in (a, b)
+        (r.study.table.name, r.settings.target, r.settings.model, r.selection.encoder.inputs)
+        for r in (a, b)
     )
     return first == second and a.selection.held_out.keys() == b.selection.held_out.keys()
 

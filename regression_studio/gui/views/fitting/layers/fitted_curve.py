@@ -24,7 +24,7 @@ class FittedCurve(Layer[FitScene]):
             xs, ys, scores = scene.score_grid(frame, *spans)
             self.shading.draw(sigmoid(scores), *spans)
             label = f"Boundary, p = {threshold:.2g}"
-            label += ", others at their means" * (len(scene.run.selection.variables) > 2)
+            label += ", others at their means" * scene.projection.holds_others(scene.run)
             self.curve.draw_path(*boundary(xs, ys, scores, threshold), label)
         else:
             self.shading.clear()

@@ -38,8 +38,9 @@ class SelectedRows(Layer[FitScene]):
         if plain and (settings.excluded or settings.excluded_where):
             rows = np.flatnonzero(selection.roles == Role.EXCLUDED)
             if 0 < len(rows) <= SCATTER_LIMIT:
-                variables = replace(selection.rows, index=rows).variable
-                x, y, *_ = *map(variables, projection.variables), selection.target.values[rows]
+                excluded = replace(selection.rows, index=rows)
+                shown = (selection.encoder.values_of(j, excluded) for j in projection.variables)
+                x, y, *_ = *shown, selection.target.values[rows]
                 self.excluded.draw(x, y, "Excluded", rows)
                 return
         self.excluded.clear()

@@ -46,7 +46,9 @@ class TypedExample(Layer[FitScene]):
             return None
         frame, prediction = typed
         data = Observations(prediction.rows, np.array([prediction.value]))
-        x, y = (float(place[0]) for place in scene.projection.place(frame, data))
+        x, y = (
+            float(place[0]) for place in scene.projection.place(frame, data, prediction.example)
+        )
         ends = prediction.interval if scene.projection.kind != "map" else None
         return x, y, [y + end - prediction.value for end in ends or ()]
 
