@@ -11,6 +11,21 @@ from typing import BinaryIO
 from regression_studio.errors import InputError
 
 AnyPath = str | os.PathLike[str]
+Stamp = tuple[int, int, int]
+
+
+def stamp_of(path: AnyPath) -> Stamp | None:
+    """Differs once the file has been written again. None if there is no such file."""
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def printable(name: str) -> str:
+    """A file's name with “�” for the bytes that are not text."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")
 
 
 @contextmanager

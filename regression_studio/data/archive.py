@@ -9,6 +9,7 @@ import numpy as np
 from regression_studio.arrays import Floats
 from regression_studio.data.names import check_width
 from regression_studio.data.table import Column, Kind, Table
+from regression_studio.files import printable
 from regression_studio.progress import checkpoint
 
 _STORED = np.dtype("<f8")
@@ -48,7 +49,10 @@ def write_tables(archive: zipfile.ZipFile, tables: Sequence[Table]) -> tuple[Sto
         description = {name: getattr(c, name) for name in _DESCRIPTION}
         return StoredColumn(member=members[id(c.values)], **description)
 
-    return tuple(StoredTable(tuple(map(store, t.columns)), t.name, t.notes) for t in tables)
+    return tuple(
+        StoredTable(tuple(map(store, t.columns)), printable(t.name), tuple(map(printable, t.notes)))
+        for t in tables
+    )
 
 
 def read_tables(archive: zipfile.ZipFile, stored: Sequence[StoredTable]) -> list[Table]:

@@ -18,6 +18,8 @@ _GROUPS = {
 }
 
 Shortcut = str | QKeySequence.StandardKey
+# Qt's standard Delete includes Ctrl+D on X11, which in a spreadsheet fills down.
+DELETE_KEYS = [QKeySequence("Del"), QKeySequence("Backspace")]
 
 
 class Menus:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from regression_studio.data.samples.tables import load_sample
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
+from regression_studio.files import printable
 from regression_studio.lessons.lesson import (
     MAX_PINS,
     MAX_STEPS,
@@ -98,7 +99,7 @@ def _carry(table: Table, tables: dict[str, StoredTable], taken: set[str]) -> str
     """The name by which steps find this table, which is added to `tables` if need be."""
     if _is_sample(table) and table.name not in tables:
         return table.name
-    stored, stem = store(table), table.name or "table"
+    stored, stem = store(table), printable(table.name) or "table"
     packed = msgspec.msgpack.encode(stored)  # bytes compare equal where NaNs do not
     for name, known in tables.items():
         if msgspec.msgpack.encode(known) == packed:

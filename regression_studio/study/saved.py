@@ -73,13 +73,12 @@ def save_document(path: AnyPath, document: SavedDocument) -> None:
     pins = tuple(_StoredPin(pin.name, stored(pin.study), pin.colour) for pin in document.pins)
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
         manifest = _Manifest(VERSION, stored(document.study), pins, write_tables(archive, tables))
-        text = msgspec.json.encode(manifest, enc_hook=_plain_number)
         try:  # A file that could not be opened again must not replace one that can.
+            text = msgspec.json.encode(manifest, enc_hook=_plain_number)
             msgspec.json.decode(text, type=_Manifest)
-        except msgspec.ValidationError as error:
-            raise InputError(f"The study cannot be saved with these settings: {error}.") from error
+        except (msgspec.ValidationError, UnicodeError) as error:
+            raise InputError(f"The study cannot be saved as it is: {error}.") from error
         archive.writestr(_MANIFEST, text)
-        _check_size(archive, path)
 
 
 def resolved(study: Study) -> Settings:
@@ -152,8 +151,10 @@ def _load(archive: zipfile.ZipFile, path: AnyPath) -> SavedDocument:
 
 
 def _check_size(archive: zipfile.ZipFile, path: AnyPath) -> None:
-    if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
+    """The app does not compress, so whatever it could save passes, however large."""
+    size = sum(member.file_size for member in archive.infolist())
+    if size > max(MAX_FILE_BYTES, Path(path).stat().st_size):
         raise InputError(
-            f"The study “{Path(path).name}” is larger than the limit of "
+            f"Unpacked, the compressed study “{Path(path).name}” is larger than the limit of "
             f"{MAX_FILE_BYTES / 1e9:g} GB."
         )

@@ -98,17 +98,16 @@ def test_the_widest_table(tmp_path):
         read_file(write_wide(tmp_path / "wider.csv", MAX_COLUMNS + 1))
 
 
-def test_an_oversized_study_is_neither_saved_nor_opened(tmp_path, monkeypatch):
-    path = tmp_path / "big.regstudio"
-    document = saved.SavedDocument(Study(rs.read_table({"x": np.arange(1000.0)})))
-    saved.save_document(path, document)
-    before = path.read_bytes()
-    monkeypatch.setattr(saved, "MAX_FILE_BYTES", 8000)
+def test_a_study_of_any_size_is_saved_but_none_unpacks_past_the_limit(tmp_path, monkeypatch):
+    path, packed = tmp_path / "big.regstudio", tmp_path / "packed.regstudio"
+    monkeypatch.setattr(saved, "MAX_FILE_BYTES", 4000)
+    saved.save_document(path, saved.SavedDocument(Study(rs.read_table({"x": np.ones(1000)}))))
+    assert saved.load_document(path).study.table.row_count == 1000
+    with zipfile.ZipFile(path) as plain, zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as out:
+        for name in plain.namelist():
+            out.writestr(name, plain.read(name))
     with pytest.raises(InputError, match="larger than the limit"):
-        saved.load_document(path)
-    with pytest.raises(InputError, match="larger than the limit"):
-        saved.save_document(path, document)
-    assert path.read_bytes() == before
+        saved.load_document(packed)
 
 
 @pytest.mark.parametrize("data", [b"", b"\xef\xbb\xbf", bytes(range(256)) * 4])

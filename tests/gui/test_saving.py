@@ -177,10 +177,6 @@ def test_a_caller_that_waits_gets_the_answer(studio, source):
         assert studio.session.may_discard() == (button == Button.Discard)
 
 
-def test_pinned_runs_are_worth_a_question_until_they_are_saved(studio):
+def test_pinning_on_an_unsaved_table_is_not_worth_a_question(studio):
     studio.trigger("pinAction")
-    assert not studio.window.close()
-    answer(studio, Button.Cancel)
-    studio.session.document.state.path = studio.folder / "mine.regstudio"
-    studio.trigger("saveAction")
-    assert studio.window.close()
+    assert studio.session.document.pins and studio.window.close()

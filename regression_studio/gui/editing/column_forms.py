@@ -40,7 +40,7 @@ class RenameForm(Form):
         super().__init__(parent, "renameDialog", "Rename columns", "Rename", self._rename)
         self._session = session
         self._boxes: dict[str, QLineEdit] = {}
-        table = shown_table(session)
+        table = shown_table(session.study)
         first = max(min(table.names.index(name), len(table.names) - _MOST_RENAMED), 0)
         for column in table.columns[first : first + _MOST_RENAMED]:
             box = describe(QLineEdit(column.name), "columnNameBox", f"Name of {column.name}")
@@ -50,7 +50,7 @@ class RenameForm(Form):
         self._boxes[name].setFocus()
 
     def _rename(self) -> None:
-        taken, changes = set(shown_table(self._session).names), {}
+        taken, changes = set(shown_table(self._session.study).names), {}
         for old, box in self._boxes.items():
             if box.text() != old and (new := free_name(box.text(), taken - {old})) != old:
                 taken, changes[old] = taken - {old} | {new}, new
@@ -74,7 +74,7 @@ class DerivedForm(Form):
     ) -> None:
         super().__init__(parent, "derivedDialog", "Add a computed column", "Add", self._add)
         self._session, self._operation = session, operation
-        numeric = [(c.name, c.name) for c in shown_table(session).columns if c.kind != "text"]
+        numeric = [(c.name, c.name) for c in shown_table(session.study).columns if c.kind != "text"]
         self._sources = [_choice(numeric, "sourceBox", "Column", source)]
         self.add("Column", self._sources[0])
         if source_count(operation) == 2:
@@ -120,7 +120,7 @@ class DerivedForm(Form):
 
     def _add(self) -> None:
         name = self._name.text().strip() or self._recipe("").formula()
-        recipe = self._recipe(free_name(name, shown_table(self._session).names))
+        recipe = self._recipe(free_name(name, shown_table(self._session.study).names))
         work = partial(editing.add_derived, recipe=recipe, use=self._use.value)
         self._session.editor.apply("Add a computed column", work)
 
@@ -128,7 +128,7 @@ class DerivedForm(Form):
 class ConditionForm(Form):
     def __init__(self, parent: QWidget, session: Session, name: str | None) -> None:
         super().__init__(parent, "conditionDialog", "Exclude rows", "Exclude", self._exclude)
-        self._session, self._table = session, shown_table(session)
+        self._session, self._table = session, shown_table(session.study)
         self._column = _choice([(n, n) for n in self._table.names], "sourceBox", "Column", name)
         signs = [(sign, comparison) for comparison, sign in SIGNS.items()]
         self._comparison = describe(Choice(signs, letters=1), "comparisonBox", "Comparison")

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from regression_studio.gui.editing import rows
 from regression_studio.gui.editing.cells import CellCommands
 from regression_studio.gui.editing.columns import ColumnCommands
-from regression_studio.gui.menus import Shortcut
+from regression_studio.gui.menus import DELETE_KEYS, Shortcut
 
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
@@ -46,8 +46,9 @@ class Editing(QObject):
         actions = [
             add("Cu&t", cells.cut, "cut", _Key.Cut),
             add("&Copy", cells.copy, "copy", _Key.Copy),
-            add("&Delete", cells.delete, "delete", _Key.Delete),
+            add("&Delete", cells.delete, "delete"),
         ]
+        actions[-1].setShortcuts(DELETE_KEYS)
         self._on_selection += actions
         for action in (*actions, add("&Paste", cells.paste, "paste", _Key.Paste)):
             # Elsewhere these keys belong to whatever has the focus.

@@ -12,14 +12,16 @@ if TYPE_CHECKING:
 
 def add_undo(window: "MainWindow") -> None:
     document, add, keys = window.session.document, window.menus.add, QKeySequence.StandardKey
-    undo = add("Edit", "undo", "", document.undo, name="undoAction", shortcut=keys.Undo)
+    editor = window.session.editor
+    undo = add("Edit", "undo", "", editor.undo, name="undoAction", shortcut=keys.Undo)
     redo = add("Edit", "undo", "", document.redo, name="redoAction", shortcut=keys.Redo)
 
     def update() -> None:
-        steps = ((undo, "&Undo", document.undo_label), (redo, "&Redo", document.redo_label))
+        steps = ((undo, "&Undo", editor.undo_label), (redo, "&Redo", editor.redo_label))
         for action, verb, label in steps:
             action.setEnabled(label is not None)
             action.setText(f"{verb}: {no_mnemonic(label)}" if label else verb)
 
     document.changed.connect(update)
+    editor.worker.activity_changed.connect(update)
     update()

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QAction, QDesktopServices
 
-from regression_studio.export.destination import check_destination
 from regression_studio.gui.exporting.relay import Relay
-from regression_studio.gui.session.worker import Task, Worker
+from regression_studio.gui.files.writer import Writer
 from regression_studio.gui.widgets.file_dialogs import ask_to_save
 from regression_studio.gui.widgets.text import tooltip
 from regression_studio.study.run import Run
@@ -43,8 +42,7 @@ class Exporter(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window, self._session = window, window.session
-        self._worker = Worker(self)  # its own, since it waits for pictures that need the others
-        self._session.enlist(self._worker)
+        self._writer = Writer(window, window.session)
         self._folder: Path | None = None
         self._offered: list[tuple[QAction, str, Obstacle]] = []
         self._session.playback.run_changed.connect(self._update_actions)
@@ -74,12 +72,7 @@ class Exporter(QObject):
         self, path: Path, work: Callable[[], str | None], relay: Relay[Any] | None = None
     ) -> None:
         """`work` writes the file in the worker, and may return more to tell the user."""
-        source = self._session.document.path
-
-        def checked_work() -> str | None:
-            check_destination(path, source)
-            return work()
-
+        checked_work = self._writer.sparing_sources(path, work)
         self._folder = path.parent
         self.submit(f"Writing {path.name}", checked_work, partial(self._announce, path), relay)
 
@@ -99,8 +92,9 @@ class Exporter(QObject):
             tell(outcome)
 
         cancelled = partial(end, messages.show, "The export was cancelled.")
-        endings = partial(end, done), partial(end, messages.report)
-        self._worker.submit(Task(object(), work, *endings, abandoned=cancelled, doing=doing))
+        self._writer.submit(
+            doing, work, partial(end, done), partial(end, messages.report), cancelled
+        )
 
     def _announce(self, path: Path, remark: str | None) -> None:
         show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path.absolute().parent))

@@ -93,7 +93,8 @@ class ExportMenu(QObject):
     def _write_script(self, run: Run, path: Path) -> None:
         from regression_studio.export.script import write_script
 
-        source = self._session.document.path
+        state = self._session.document.state
+        source = state.source[0] if state.source else state.path
 
         def write() -> str | None:
             if beside := write_script(run, path, source):

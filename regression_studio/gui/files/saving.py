@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEventLoop, QObject, Qt
+from PySide6.QtCore import QEventLoop, QObject
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QMessageBox
 
+from regression_studio.files import Stamp, printable, stamp_of
 from regression_studio.gui.files.opening import recent_files, remember_file
+from regression_studio.gui.files.prompt import Button, ask
 from regression_studio.gui.files.recovery import write
-from regression_studio.gui.preferences import APP_NAME
 from regression_studio.gui.session.document import DocumentState
 from regression_studio.gui.session.worker import Task, Worker
 from regression_studio.gui.widgets.file_dialogs import ask_to_save
@@ -20,8 +20,6 @@ from regression_studio.text.phrases import shorten
 
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
-
-_Button = QMessageBox.StandardButton
 
 Reply = Callable[[bool], None]
 """Told whether it went ahead. No dialog here blocks: each carries on from its answer."""
@@ -50,18 +48,28 @@ class Saving(QObject):
         """Only ever to a study file: a table that was opened is left as it is."""
         self._window.data_pane.table.finish_typing()
         state = state or self._document.state
-        if self._session.editor.worker.tasks:
+        path = state.path
+        if self._is_busy():
             self._when_idle.append(partial(self.save, state, reply))
-        elif state.path is not None and state.path.suffix.lower() == STUDY_SUFFIX:
-            self._write(state, state.path, reply)
-        else:
+        elif path is None or path.suffix.lower() != STUDY_SUFFIX:
             self.save_as(state, reply)
+        elif stamp_of(path) not in (state.stamp, None):
+            question = (
+                f"Another window or program has changed “{path.name}” since it was opened or "
+                "saved here. Replacing it would lose those changes."
+            )
+            self._confirm(question, state, path, reply)
+        elif state.partial:
+            question = f"Replacing “{path.name}” would lose what was left out when it was opened."
+            self._confirm(question, state, path, reply)
+        else:
+            self._write(state, path, reply)
 
     def save_as(self, state: DocumentState | None = None, reply: Reply = _ignore) -> None:
         self._window.data_pane.table.finish_typing()
         state = state or self._document.state
         folder = next((path.parent for path in (state.path, *recent_files()) if path), Path.cwd())
-        stem = state.path.stem if state.path else Path(state.name).name
+        stem = printable(state.path.stem if state.path else Path(state.name).name)
         kinds, write_to = {STUDY_SUFFIX: "Studies"}, partial(self._write_chosen, state, reply=reply)
         dialog = ask_to_save(self._window, "Save the study", kinds, write_to, folder, stem=stem)
         dialog.rejected.connect(lambda: reply(False))
@@ -73,19 +81,29 @@ class Saving(QObject):
         elif not (path := chosen.with_name(chosen.name + STUDY_SUFFIX)).exists():
             self._write(state, path, reply)
         else:
-            self._ask(
-                f"“{path.name}” already exists. Replace it?",
-                _Button.Yes | _Button.Cancel,
-                lambda answer: (
-                    self._write(state, path, reply) if answer == _Button.Yes else reply(False)
-                ),
-            )
+            self._confirm(f"“{path.name}” already exists. Replace it?", state, path, reply)
+
+    def _confirm(self, question: str, state: DocumentState, path: Path, reply: Reply) -> None:
+        def answered(answer: Button) -> None:
+            if answer == Button.Yes:
+                self._write(state, path, reply)
+            elif answer == Button.Save:
+                self.save_as(state, reply)
+            else:
+                reply(False)
+
+        buttons = {Button.Save: "Save &as…", Button.Yes: "&Replace", Button.Cancel: "Cancel"}
+        ask(self._window, question, buttons, answered, Button.Save)
 
     def _write(self, state: DocumentState, path: Path, reply: Reply) -> None:
         content = state.content
 
-        def done(_: None) -> None:
-            self._document.mark_saved(path, content, state)
+        def work() -> Stamp | None:
+            write(path, content)
+            return stamp_of(path)
+
+        def done(stamp: Stamp | None) -> None:
+            self._document.mark_saved(path, stamp, content, state)
             remember_file(path)
             reply(True)
 
@@ -93,7 +111,7 @@ class Saving(QObject):
             self._session.messages.report(error, [("Save as…", partial(self.save_as, state))])
             reply(False)
 
-        work, doing = partial(write, path, content), f"Saving {path.name}"
+        doing = f"Saving {path.name}"
         self._worker.submit(Task(object(), work, done, failed, partial(reply, False), doing=doing))
 
     def _guard(self) -> bool:
@@ -132,16 +150,17 @@ class Saving(QObject):
             reply(True)
             return
 
-        def answered(answer: _Button) -> None:
-            if answer == _Button.Save:
+        def answered(answer: Button) -> None:
+            if answer == Button.Save:
                 self.save(state, lambda ok: self._settle(given_up, reply) if ok else reply(False))
-            elif answer == _Button.Discard:
+            elif answer == Button.Discard:
                 self._settle([*given_up, state], reply)
             else:
                 reply(False)
 
         question = f"“{shorten(state.name, 60)}” has edits that are not saved. Save them first?"
-        self._ask(question, _Button.Save | _Button.Discard | _Button.Cancel, answered)
+        buttons = {Button.Save: "&Save", Button.Discard: "&Don't save", Button.Cancel: "Cancel"}
+        ask(self._window, question, buttons, answered, Button.Save)
 
     def _is_busy(self) -> bool:
         return bool(self._worker.tasks or self._session.editor.worker.tasks)
@@ -149,14 +168,3 @@ class Saving(QObject):
     def _check_idle(self) -> None:
         while self._when_idle and not self._is_busy():
             self._when_idle.pop(0)()
-
-    def _ask(self, question: str, buttons: _Button, answered: Callable[[_Button], object]) -> None:
-        box = QMessageBox(QMessageBox.Icon.Question, APP_NAME, question, buttons, self._window)
-        box.setObjectName("savePrompt")
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if discard := box.button(_Button.Discard):
-            discard.setText("&Don't save")
-            box.setDefaultButton(_Button.Save)
-        box.finished.connect(lambda _: answered(box.standardButton(box.clickedButton())))
-        box.open()

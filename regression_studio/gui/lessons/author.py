@@ -1,16 +1,23 @@
-"""The lesson being made. It is kept in the app's folder, so quitting never loses it."""
+"""The lesson being made. It is kept in the app's folder, so quitting never loses it.
 
+Each window locks a draft of its own, as it does a recovery copy.
+"""
+
+import secrets
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from regression_studio.errors import InputError
+from regression_studio.gui.files.prompt import Button, ask
+from regression_studio.gui.files.recovery import Copy
+from regression_studio.gui.files.writer import Writer
 from regression_studio.gui.lessons.dialogs import ask_for_lesson_file
 from regression_studio.gui.lessons.scenery import Scenery
 from regression_studio.gui.preferences import app_folder, preferences
@@ -26,7 +33,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _KEEP_AFTER_MILLISECONDS = 1500
-_UNSAVED = "lessonDraftUnsaved"
 
 
 class Author(QObject):
@@ -37,18 +43,14 @@ class Author(QObject):
     ) -> None:
         super().__init__(window)
         self._window, self._scenery, self._teach = window, scenery, teach
-        self._kept = app_folder() / f"draft{SUFFIX}"
-        self.lesson, self.status = draft.EMPTY, ""
-        self._unsaved = bool(preferences().value(_UNSAVED, False, bool))
-        try:
-            self.lesson = read_lesson(self._kept) if self._kept.exists() else draft.EMPTY
-        except InputError as error:
-            self.status = str(error)
-        self.position = len(self.lesson.steps) - 1
+        self._writer = Writer(window, window.session)
+        self.lesson, self.position, self.status = draft.EMPTY, -1, ""
+        self._kept, self._unsaved = _new_draft(), False
         self._timer = QTimer(self, singleShot=True, interval=_KEEP_AFTER_MILLISECONDS)
         self._timer.timeout.connect(self._keep_in_background)
         self._touched, self._keeping = False, Lock()
         window.closing.connect(self._keep_on_closing)
+        self._resume(_free_drafts())
 
     @property
     def step(self) -> Step | None:
@@ -125,7 +127,8 @@ class Author(QObject):
             self.status = f"Saved as “{path.name}”. Students open it like any other file."
             self.changed.emit()
 
-        self._request("save", partial(write_lesson, path, lesson), saved)
+        work = self._writer.sparing_sources(path, partial(write_lesson, path, lesson))
+        self._writer.submit(f"Saving {path.name}", work, saved, self._report)
 
     def _is_complete(self) -> bool:
         self.status = draft.unfinished(self.lesson)
@@ -137,13 +140,15 @@ class Author(QObject):
         if not (self._unsaved and self.lesson.steps):
             adopt()
             return
-        buttons = QMessageBox.StandardButton
         question = "The lesson you are making has not been saved. Discard it?"
-        box = QMessageBox(QMessageBox.Icon.Question, "My lesson", question, parent=self._window)
-        box.setStandardButtons(buttons.Discard | buttons.Cancel)
-        box.button(buttons.Discard).clicked.connect(lambda: adopt())
-        box.finished.connect(box.deleteLater)
-        box.open()
+        buttons = {Button.Discard: "&Discard", Button.Cancel: "Cancel"}
+        ask(
+            self._window,
+            question,
+            buttons,
+            lambda b: adopt() if b == Button.Discard else None,
+            Button.Cancel,
+        )
 
     def _reorder(self, steps: Sequence[Step], position: int) -> None:
         self._change(draft.with_steps(self.lesson, steps), position)
@@ -164,20 +169,69 @@ class Author(QObject):
         self._window.session.messages.report(error)
 
     def _keep_in_background(self) -> None:
-        preferences().setValue(_UNSAVED, self._unsaved)
+        preferences().setValue(_unsaved_key(self._kept.path), self._unsaved)
         self._request("keep", self._keep, lambda _: None)
 
     def _keep_on_closing(self) -> None:
         self._timer.stop()
         if self._touched:
-            preferences().setValue(_UNSAVED, self._unsaved)
+            preferences().setValue(_unsaved_key(self._kept.path), self._unsaved)
             self._keep()
+        self._kept.lock.unlock()
+
+    def _resume(self, drafts: Sequence[Path]) -> None:
+        """Take up the first of these drafts, and offer the next if that is unsaved."""
+        if not drafts or not (copy := Copy.claim(drafts[0])):
+            return
+        try:
+            lesson = read_lesson(copy.path)
+        except InputError as error:  # it stays as it is, and new work goes to another file
+            self.status = str(error)
+            copy.lock.unlock()
+            return
+        self._keep_on_closing()
+        with self._keeping:
+            self._kept, self.lesson, self._touched = copy, lesson, False
+        self.position, self._unsaved = len(lesson.steps) - 1, _is_unsaved(copy.path)
+        self.changed.emit()
+        if any(map(_is_unsaved, drafts[1:])):
+            text = "Another window left a second lesson draft, which has not been saved either."
+            offer = "Switch to it", partial(self._switch, drafts[1:])
+            self._window.session.messages.show(text, [offer], lasting=True)
+
+    def _switch(self, drafts: Sequence[Path]) -> None:
+        self._window.session.messages.dismiss()
+        self._resume(drafts)
 
     def _keep(self) -> None:
         """From either thread. Whichever comes last writes the latest lesson."""
         with self._keeping:
             if self.lesson.steps:
-                self._kept.parent.mkdir(parents=True, exist_ok=True)
-                write_lesson(self._kept, self.lesson)
+                write_lesson(self._kept.path, self.lesson)
             else:
-                self._kept.unlink(missing_ok=True)
+                self._kept.path.unlink(missing_ok=True)
+
+
+def _free_drafts() -> list[Path]:
+    """Those that no window has: the unsaved ones first, and of those the newest."""
+    found = []
+    for copy in filter(None, map(Copy.claim, app_folder().glob(f"draft*{SUFFIX}"))):
+        with suppress(OSError):
+            found.append((_is_unsaved(copy.path), copy.path.stat().st_mtime_ns, copy.path))
+        copy.lock.unlock()
+    return [path for *_, path in sorted(found, reverse=True)]
+
+
+def _new_draft() -> Copy:
+    with suppress(OSError):  # keeping the draft then fails, and says so
+        app_folder().mkdir(parents=True, exist_ok=True)
+    path = app_folder() / f"draft-{secrets.token_hex(4)}{SUFFIX}"
+    return Copy.claim(path) or Copy(path, QLockFile(""))
+
+
+def _unsaved_key(path: Path) -> str:
+    return f"lessonDraftUnsaved{path.stem.removeprefix('draft')}"
+
+
+def _is_unsaved(path: Path) -> bool:
+    return bool(preferences().value(_unsaved_key(path), False, bool))

@@ -95,7 +95,7 @@ class ColumnChooser(QWidget):
         return button
 
     def _refresh(self) -> None:
-        chosen, names = self._session.chosen, shown_table(self._session).names
+        chosen, names = self._session.chosen, shown_table(self._session.study).names
         if names != self._names:
             self._names = names
             self._target.offer([(name, name) for name in names])

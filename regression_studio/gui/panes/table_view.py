@@ -17,6 +17,7 @@ from regression_studio.gui.views.view import is_small
 from regression_studio.gui.widgets.text import describe
 from regression_studio.scenes.solver_matrix import SolverMatrix
 from regression_studio.study import editing
+from regression_studio.study.study import Study
 
 _MOST_MARKED_RUNS = 200
 _QUICKLY_COPIED_ROWS = 2_000_000
@@ -115,7 +116,7 @@ class DataTable(TableGrid):
         self._session.shared.solver_x.set(False)
 
     def _show_table(self) -> None:
-        cells, table = self.cells, shown_table(self._session)
+        cells, table = self.cells, shown_table(self._session.study)
         if self._matrix and self._matrix.run.study.table.row_count != table.row_count:
             self._matrix = None
         names, count, current = cells.names, cells.rowCount(), self.currentIndex()
@@ -235,12 +236,12 @@ class DataTable(TableGrid):
         self.viewport().update()
 
 
-def shown_table(session: Session) -> Table:
+def shown_table(study: Study) -> Table:
     """With its derived columns, unless those are what is at fault."""
     try:
-        return session.study.full_table
+        return study.full_table
     except InputError:
-        return session.study.table
+        return study.table
 
 
 def _runs(marked: Bools) -> Ints:

@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, Signal
 from regression_studio.arrays import Ints
 from regression_studio.data.options import ReadOptions
 from regression_studio.errors import InputError
+from regression_studio.files import Stamp
 from regression_studio.study.settings import THETA_SETTINGS, Settings
 from regression_studio.study.study import Study
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 _UNDO_DEPTH = 200
 _UNDO_BYTES = 256_000_000
 _BYTES_PER_EXCLUDED_ROW = 40
-# Changing one of these is work worth a prompt before it is lost; moving a slider is not.
+# On a table that has never been saved, only these settings are work worth a prompt.
 _DATA_SETTINGS = ("derived", "excluded", "excluded_where")
 
 
@@ -61,6 +62,10 @@ class DocumentState:
     selection: Ints = field(default_factory=lambda: np.empty(0, np.intp))
     source: tuple[Path, ReadOptions] | None = None
     """The file that the table was read from, and how."""
+    stamp: Stamp | None = None
+    """Of the saved study at `path`, when it was opened or last written. None for a plain table."""
+    partial: bool = False
+    """The file at `path` holds more than could be opened, so Save must not replace it unasked."""
     given_up: Content | None = None
     """What the user has agreed to lose."""
     serial: int = field(default_factory=count().__next__)
@@ -72,11 +77,14 @@ class DocumentState:
 
     @property
     def edited(self) -> bool:
-        """Whether the data or the pins have changed since it was opened or saved."""
+        """Whether the data has changed since it was opened or saved; in a saved study, anything."""
         saved, study = self.saved, self.content.study
-        if saved is None or saved.study.table is not study.table or saved.pins != self.content.pins:
+        if saved is None or saved.study.table is not study.table:
             return True
-        return differ(saved.study.settings, study.settings, _DATA_SETTINGS)
+        if self.stamp is None:
+            return differ(saved.study.settings, study.settings, _DATA_SETTINGS)
+        changed = differ(saved.study.settings, study.settings, Settings.__struct_fields__)
+        return changed or saved.pins != self.content.pins
 
 
 class Document(QObject):
@@ -117,6 +125,12 @@ class Document(QObject):
     @property
     def path(self) -> Path | None:
         return self._state.path
+
+    @property
+    def files(self) -> list[Path]:
+        """What this document, and any that is set aside, was read from and is saved in."""
+        states = (self._state, *self._set_aside)
+        return [path for s in states for path in (s.path, s.source and s.source[0]) if path]
 
     @property
     def selection(self) -> Ints:
@@ -227,8 +241,10 @@ class Document(QObject):
         self.changed.emit()
         return old
 
-    def mark_saved(self, path: Path, content: Content, state: DocumentState) -> None:
-        state.path, state.saved = path, content
+    def mark_saved(
+        self, path: Path, stamp: Stamp | None, content: Content, state: DocumentState
+    ) -> None:
+        state.path, state.stamp, state.saved, state.partial = path, stamp, content, False
         self.changed.emit()
 
     def _travel(self, source: list[Step], sink: list[Step]) -> None:

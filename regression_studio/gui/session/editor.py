@@ -67,11 +67,30 @@ class Editor(QObject):
         if self._queue or (not is_small_table(study.table) if slow is None else slow):
             self._queue.append(edit)
             self._start()
+            self.worker.activity_changed.emit()
             return
         try:
             self._commit(edit, work(study))
         except InputError as error:
             self._messages.report(error)
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._queue[-1].label if self._queue else self._document.undo_label
+
+    @property
+    def redo_label(self) -> str | None:
+        return None if self._queue else self._document.redo_label
+
+    def undo(self) -> None:
+        """An edit that is still under way is the latest, so it is the one to go."""
+        if not self._queue:
+            self._document.undo()
+            return
+        self._messages.show(f"“{self._queue.pop().label}” was stopped, and changed nothing.")
+        if not self._queue:
+            self.worker.abandon()
+        self.worker.activity_changed.emit()
 
     def _start(self) -> None:
         if self.worker.tasks:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from regression_studio.data.options import GUESS, ReadOptions
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
+from regression_studio.files import Stamp, stamp_of
 from regression_studio.gui.session.editor import warmed
 from regression_studio.gui.session.messages import Offer
 from regression_studio.gui.session.session import Session
@@ -29,6 +30,7 @@ class _Loaded:
     run: Run | None
     is_study: bool
     sheet_count: int
+    stamp: Stamp | None
 
 
 class Opener(QObject):
@@ -66,7 +68,11 @@ class Opener(QObject):
         if loaded.run is not None:
             session.fitter.reuse(loaded.run)
         session.document.open(loaded.saved.study, loaded.saved.pins, path)
-        session.document.state.source = None if loaded.is_study else (path, options)
+        state = session.document.state
+        if loaded.is_study:
+            state.stamp = loaded.stamp
+        else:
+            state.source = path, options
         if loaded.sheet_count > 1 and options.sheet is None and not session.messages.current:
             offer = self.options_offer(path, options, "Choose a sheet…")
             session.messages.show(f"This workbook has {loaded.sheet_count} sheets.", [offer])
@@ -86,6 +92,7 @@ def _load(path: Path, options: ReadOptions, before: Study | None) -> _Loaded:
     from regression_studio.data.reading.files import sheet_names
     from regression_studio.study.saved import SavedDocument, is_saved, open_document
 
+    stamp = stamp_of(path)  # first, so that a change made meanwhile shows
     saved, is_study = open_document(path, options), is_saved(path)
     if before is not None and before.table.names == saved.study.table.names:
         # Row numbers may have moved.
@@ -99,7 +106,7 @@ def _load(path: Path, options: ReadOptions, before: Study | None) -> _Loaded:
         wanted = is_study or options != GUESS or study.settings != Settings()
         if not (wanted or error.row is not None or _another_choice_may_fit(study.table)):
             raise
-    return _Loaded(saved, run, is_study, len(sheets))
+    return _Loaded(saved, run, is_study, len(sheets), stamp)
 
 
 def _another_choice_may_fit(table: Table) -> bool:

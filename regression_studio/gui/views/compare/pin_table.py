@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from regression_studio.explain.comparing import duration, standing
 from regression_studio.explain.verdict import verdict
+from regression_studio.gui.menus import DELETE_KEYS
 from regression_studio.gui.session import pinning
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.theme import Colour
@@ -117,7 +118,7 @@ class PinTable(QTableWidget):
         )
         rename = self._add("Rename", "renamePinAction", self._start_renaming)
         remove = self._add("Remove", "removePinAction", self._on(pinning.remove_pin))
-        remove.setShortcut(QKeySequence.StandardKey.Delete)
+        remove.setShortcuts(DELETE_KEYS)
         remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self._for_one = back, rename, remove
         self._for_all = self._add(

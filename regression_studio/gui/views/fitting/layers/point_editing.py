@@ -5,11 +5,12 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QToolButton
 
 from regression_studio.errors import InputError
 from regression_studio.gui.editing.rows import delete_selected
+from regression_studio.gui.menus import DELETE_KEYS
 from regression_studio.gui.plotting.picking import Place
 from regression_studio.gui.views.fitting.layers.selected_rows import SelectedRows
 from regression_studio.gui.views.plot_view import Layer, LayeredView
@@ -143,7 +144,8 @@ class PointEditing(Layer[FitScene]):
         hint.setStretch(0, 1)
         self._hint = boxed(hint)
         self.view.body.addWidget(self._hint)
-        self._delete = QShortcut(QKeySequence.StandardKey.Delete, self.plot)
+        self._delete = QShortcut(self.plot)
+        self._delete.setKeys(DELETE_KEYS)
         self._delete.setContext(Qt.ShortcutContext.WidgetShortcut)
         self._delete.activated.connect(partial(delete_selected, self.session))
         self._show_mode(False)
