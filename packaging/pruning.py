@@ -8,7 +8,7 @@ UNUSED_MODULES = [
     *("_curses", "_hashlib", "_ssl", "readline", "setuptools", "sqlite3", "tkinter"),
     *(f"PIL.{name}" for name in ("_avif", "_imagingcms", "_imagingft", "_imagingtk", "_webp")),
     *(f"PySide6.{name}" for name in ("QtDBus", "QtNetwork", "QtTest")),
-    *(f"scipy.{name}" for name in ("integrate", "interpolate", "io", "ndimage", "signal", "stats")),
+    *(f"scipy.{name}" for name in ("integrate", "interpolate", "ndimage", "signal", "stats")),
 ]
 _UNUSED_FILES = re.compile(r"PySide6.*translations|opengl32sw|_resources.docs.*\.pyc?$")
 

@@ -1,7 +1,9 @@
 """Sizes past which input is refused before the time or memory is spent."""
 
 MAX_FILE_BYTES = 2_000_000_000
+MAX_UNPACKED_BYTES = 500_000_000
 MAX_WORKBOOK_CELLS = 20_000_000
+MAX_WORKBOOK_TEXT_BYTES = 250_000_000
 MAX_COLUMNS = 10_000
 MAX_LEVELS = 200
 MAX_DEGREE = 20

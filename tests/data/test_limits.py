@@ -10,8 +10,9 @@ import pytest
 import xlwt
 
 import regression_studio as rs
-from regression_studio.data.reading import workbook_limits
+from regression_studio.data.reading import workbooks
 from regression_studio.data.reading.files import preview_file, read_file, sheet_names
+from regression_studio.data.reading.scans import sheet as sheet_scan
 from regression_studio.errors import InputError
 from regression_studio.limits import MAX_COLUMNS, MAX_FILE_BYTES
 from regression_studio.study import saved
@@ -71,15 +72,16 @@ def test_a_stray_cell_far_away_is_refused(tmp_path):
 
 
 def test_the_cell_limit_holds_for_xls_too(xls, monkeypatch):
-    monkeypatch.setattr(workbook_limits, "MAX_WORKBOOK_CELLS", 17)
-    with pytest.raises(InputError, match="18 cells"):
+    monkeypatch.setattr(sheet_scan, "MAX_WORKBOOK_CELLS", 18)
+    with pytest.raises(InputError, match="19 cells"):
         read_file(xls)
 
 
 def test_a_workbook_that_unpacks_too_large_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook_limits, "MAX_FILE_BYTES", 100_000)
+    monkeypatch.setattr(workbooks, "MAX_FILE_BYTES", 100_000)
     with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", " " * 100_001)
+        archive.writestr("xl/workbook.xml", "")
     with pytest.raises(InputError, match="unpacks to more than the limit"):
         read_file(tmp_path / "packed.xlsx")
 

@@ -4,26 +4,44 @@ import codecs
 import logging
 import os
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from regression_studio.data.options import GUESS, ReadOptions
+from regression_studio.data.reading.arff import read_arff
 from regression_studio.data.reading.delimited import read_delimited
+from regression_studio.data.reading.formats import (
+    START_BYTES,
+    TABLE_SUFFIXES,
+    Format,
+    format_of,
+    refuse_other_formats,
+    refuse_other_texts,
+)
+from regression_studio.data.reading.matlab import read_matlab
+from regression_studio.data.reading.packed import unpack
+from regression_studio.data.reading.stata import read_stata
 from regression_studio.data.reading.workbooks import is_workbook, read_workbook, workbook_sheets
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
 from regression_studio.files import AnyPath, opened
 from regression_studio.limits import MAX_FILE_BYTES
+from regression_studio.progress import Cancelled
 
 _PREVIEW_BYTES = 4_000_000
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
+_READERS: dict[Format, tuple[str, Callable[[bytes], Table]]] = {
+    Format.MATLAB: ("MATLAB", read_matlab),
+    Format.STATA: ("Stata", read_stata),
+}
 
 # It warns of empty and binary files, which get a message of our own.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def read_file(path: AnyPath, options: ReadOptions = GUESS) -> Table:
-    """The table in a text file or workbook, named after the file."""
+    """The table in a file of any format that can be read, named after the file."""
     return _read(Path(path), options, None)
 
 
@@ -48,33 +66,67 @@ def read_text(text: str, options: ReadOptions = GUESS) -> Table:
 
 
 def sheet_names(path: AnyPath) -> tuple[str, ...]:
-    """A workbook's sheets; none for a text file."""
+    """A workbook's sheets; none for any other file."""
     data = _contents(Path(path), text_bytes=0)
+    if format_of(data) is not Format.GZIP:  # It could be large, and is hardly ever a workbook.
+        data, _ = _unpacked(data, Path(path))
     return workbook_sheets(data) if is_workbook(data) else ()
 
 
 def _read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
     options.check()
-    data = _contents(path, None if most_rows is None else _PREVIEW_BYTES)
+    subject = f"The file “{path.name}”"
+    data, name = _unpacked(_contents(path, None if most_rows is None else _PREVIEW_BYTES), path)
     if is_workbook(data):
-        return replace(read_workbook(data, options, most_rows), name=path.stem)
+        return replace(read_workbook(data, options, most_rows), name=name)
+    refuse_other_formats(data, subject)
     if options.sheet is not None:
         raise InputError(f"“{path.name}” is not a workbook, so it has no sheet “{options.sheet}”.")
+    if (found := format_of(data)) in _READERS:
+        program, read = _READERS[found]
+        try:
+            return replace(read(data), name=name)
+        except (InputError, Cancelled):
+            raise
+        except Exception as error:  # The libraries raise whatever the damage happens to cause.
+            raise InputError(f"{subject} is a damaged or unusual {program} file.") from error
     text, notes = _decoded(data, options.encoding)
     del data  # It may be as large as the table.
-    table = _read_text(text, f"The file “{path.name}”", options, most_rows)
-    return replace(table, name=path.stem, notes=notes + table.notes)
+    if found is Format.ARFF:
+        table = read_arff(text, options, most_rows)
+    else:
+        table = _read_text(text, subject, options, most_rows)
+    return replace(table, name=name, notes=notes + table.notes)
+
+
+def _unpacked(data: bytes, path: Path) -> tuple[bytes, str]:
+    """The table's own bytes, and its name."""
+    if not _is_packed(data):
+        return data, path.stem
+    data = unpack(data)
+    if _is_packed(data):
+        raise InputError(f"“{path.name}” holds another archive. Unpack it, and open the table.")
+    inner = Path(path.stem)  # As in prices.csv.gz.
+    return data, inner.stem if inner.suffix.lower() in TABLE_SUFFIXES else path.stem
+
+
+def _is_packed(data: bytes) -> bool:
+    return format_of(data) in (Format.ZIP, Format.GZIP) and not is_workbook(data)
+
+
+def _is_text(start: bytes) -> bool:
+    return format_of(start) in (Format.TEXT, Format.ARFF)
 
 
 def _contents(path: Path, text_bytes: int | None) -> bytes:
-    """All of a workbook; of anything else, about `text_bytes` if that is given."""
+    """The whole file; but of plain text, about `text_bytes` if that is given."""
     with opened(path) as file:
         size = os.fstat(file.fileno()).st_size
         if size > MAX_FILE_BYTES:
             raise InputError(
                 f"“{path.name}” is {size / 1e9:.1f} GB; the limit is {MAX_FILE_BYTES / 1e9:g} GB."
             )
-        if text_bytes is None or size <= text_bytes or is_workbook(file.read(4)):
+        if text_bytes is None or size <= text_bytes or not _is_text(file.read(START_BYTES)):
             if file.seekable():
                 file.seek(0)
             return file.read(size or MAX_FILE_BYTES)  # A pipe has no size.
@@ -82,7 +134,7 @@ def _contents(path: Path, text_bytes: int | None) -> bytes:
         data = file.read(text_bytes)
         # End on a line break, so that no character is cut in two.
         end = max(data.rfind(b"\n"), data.rfind(b"\r")) + 1
-        return data[: end + data.startswith(b"\xff\xfe")]
+        return data[: end + data.startswith(b"\xff\xfe")] if end else data
 
 
 def _decoded(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
@@ -110,8 +162,5 @@ def _read_text(text: str, subject: str, options: ReadOptions, most_rows: int | N
             f"{subject} is not a table: it holds binary data, or text in an unknown encoding. "
             "Save it as CSV (UTF-8), xlsx, xls or ods."
         )
-    if start.lstrip().lower().startswith(("<!doctype", "<html", "<?xml", "%pdf", "{\\rtf")):
-        raise InputError(f"{subject} is a web page or document, not a table. Save it as CSV.")
-    if re.match(r'\s*(?:\[\s*)?\{\s*"', start):
-        raise InputError(f"{subject} is JSON, not a table. Save it as CSV.")
+    refuse_other_texts(start, subject)
     return read_delimited(text, options, most_rows)

@@ -1,47 +1,84 @@
-"""Reading a table from a sheet of an xlsx, xls or ods workbook."""
+"""Reading a table from a sheet of an xlsx, xlsb, xls or ods workbook."""
 
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import islice
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import chain, islice
 from typing import TYPE_CHECKING
+from zipfile import BadZipFile, ZipFile
 
 from regression_studio.data.cells import object_text
 from regression_studio.data.names import check_width
 from regression_studio.data.options import ReadOptions
 from regression_studio.data.reading.body import Body
 from regression_studio.data.reading.columns import Context
+from regression_studio.data.reading.formats import Format, format_of
 from regression_studio.data.reading.layout import find_layout
 from regression_studio.data.reading.raw import READING
 from regression_studio.data.reading.rows import Row, kinds_of
-from regression_studio.data.reading.workbook_limits import check_archive, check_cells
+from regression_studio.data.reading.scans.binary import scan_xls, scan_xlsb
+from regression_studio.data.reading.scans.ods import scan_ods
+from regression_studio.data.reading.scans.sheet import SheetScan
+from regression_studio.data.reading.scans.xlsx import check_parts, part_named, scan_xlsx
+from regression_studio.data.reading.sheet_marks import (
+    marked,
+    merged_down,
+    name_uncalculated,
+    note_hidden_rows,
+)
 from regression_studio.data.table import Table, label_key
 from regression_studio.errors import InputError
+from regression_studio.limits import MAX_FILE_BYTES
 from regression_studio.progress import Cancelled, checkpoint
-from regression_studio.text.phrases import listed
+from regression_studio.text.phrases import Notes, listed
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
-_ZIP = b"PK\x03\x04"
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _HEAD_ROWS = 400
 _PIECE_CELLS = 10_000
+_INDEXES = ("workbook.xml", "workbook.bin", "content.xml")
+
+Scanner = Callable[[str], SheetScan]
+"""Scans the sheet of this name, and refuses it if it is too large to load."""
 
 
-def is_workbook(start: bytes) -> bool:
-    return start.startswith((_ZIP, _COMPOUND_FILE))
+def is_workbook(data: bytes) -> bool:
+    if format_of(data) is Format.ZIP:
+        with (
+            suppress(BadZipFile, ValueError, NotImplementedError),
+            ZipFile(io.BytesIO(data)) as archive,
+        ):
+            return any(part_named(archive, name) for name in _INDEXES)
+    return format_of(data) is Format.XLS
 
 
 @contextmanager
-def _workbook(data: bytes) -> Iterator["CalamineWorkbook"]:
+def _workbook(data: bytes) -> Iterator[tuple["CalamineWorkbook", Scanner]]:
+    """Opening loads every sheet of an xls or ods workbook, so those are scanned first."""
     import python_calamine as calamine
 
     try:
-        if data.startswith(_ZIP):
-            check_archive(data)
+        scanner = None
+        if format_of(data) is Format.XLS:
+            scans = scan_xls(data)
+        else:
+            archive = ZipFile(io.BytesIO(data))
+            if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
+                raise InputError(
+                    f"The workbook unpacks to more than the limit of {MAX_FILE_BYTES / 1e9:g} GB."
+                )
+            check_parts(archive)
+            scans = scan_ods(archive) if "content.xml" in archive.namelist() else []
+            if not scans:
+                is_xml = part_named(archive, "workbook.xml")
+                scanner = partial(scan_xlsx if is_xml else scan_xlsb, archive)
         with calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
-            yield workbook
+            yield (
+                workbook,
+                scanner or dict(zip(workbook.sheet_names, scans, strict=False)).__getitem__,
+            )
     except (InputError, Cancelled, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except calamine.PasswordError as error:
@@ -54,34 +91,36 @@ def _workbook(data: bytes) -> Iterator["CalamineWorkbook"]:
 
 
 def workbook_sheets(data: bytes) -> tuple[str, ...]:
-    with _workbook(data) as workbook:
-        return tuple(_worksheets(workbook))
+    with _workbook(data) as (workbook, _):
+        return tuple(chain(*_worksheets(workbook)))
 
 
-def _worksheets(workbook: "CalamineWorkbook") -> list[str]:
-    """Without chart sheets, and with the hidden ones last."""
+def _worksheets(workbook: "CalamineWorkbook") -> tuple[list[str], list[str]]:
+    """The visible sheets and the hidden ones, without chart sheets."""
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
-    return [sheet.name for sheet in sheets]
+    hidden = [sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible]
+    return [sheet.name for sheet in sheets if sheet.name not in hidden], hidden
 
 
 def read_workbook(data: bytes, options: ReadOptions, most_rows: int | None = None) -> Table:
     """With `most_rows`, reading may stop once it has that many."""
     context = Context(options)
-    with _workbook(data) as workbook:
-        names = _worksheets(workbook)
-        sheet = _choose(workbook, names, options.sheet)
-        if len(names) > 1:
-            others = listed([name for name in names if name != sheet.name])
-            context.notes.add(f"Read the sheet “{sheet.name}”. The workbook also has {others}.")
-        rows = islice(
-            _rows(sheet, options), min(options.skip_rows or 0, sheet.total_height + 1), None
-        )
+    with _workbook(data) as (workbook, scanner):
+        sheet, scan = _choose(workbook, scanner, options.sheet)
+        _note_sheets(workbook, sheet.name, context.notes)
+        left = sheet.start[1] + 1 if sheet.start else 1
+        rows = marked(_rows(sheet, options), scan, left)
+        rows = islice(rows, min(options.skip_rows or 0, sheet.total_height + 1), None)
         piece = list(islice(rows, _HEAD_ROWS))
     body = Body(find_layout(piece, options, context.notes), context)
-    piece = [row for row in piece if row.line >= body.layout.first_line]
+    first_line = body.layout.first_line
+    note_hidden_rows(scan, first_line, sheet.total_height + 1, context.notes)
+    if scan.merged:
+        rows = merged_down(chain(piece, rows), scan, left, first_line)
+        piece = list(islice(rows, _HEAD_ROWS))
+    piece = [row for row in piece if row.line >= first_line]
     size = max(100, _PIECE_CELLS // sheet.width)
     while (following := list(islice(rows, size))) and not (most_rows and len(piece) >= most_rows):
         checkpoint(READING, following[0].line / (sheet.total_height + 1))
@@ -91,12 +130,16 @@ def read_workbook(data: bytes, options: ReadOptions, most_rows: int | None = Non
             body.add_rows(piece[:-100], last=False)
             del piece[:-100]
     body.add_rows(piece, last=not following)
-    return body.table()
+    return name_uncalculated(body.table()) if scan.uncalculated else body.table()
 
 
-def _choose(workbook: "CalamineWorkbook", names: list[str], wanted: str | None) -> "CalamineSheet":
-    """The sheet asked for, or else the first that has more than a few lines of words."""
+def _choose(
+    workbook: "CalamineWorkbook", scanner: Scanner, wanted: str | None
+) -> tuple["CalamineSheet", SheetScan]:
+    """The sheet asked for, or else the first visible one with more than a few lines of words."""
+    names, hidden = _worksheets(workbook)
     if wanted is not None:
+        names += hidden
         alike = [name for name in names if label_key(name) == label_key(wanted)]
         alike += [name for position, name in enumerate(names, 1) if str(position) == wanted]
         if not alike:
@@ -104,19 +147,32 @@ def _choose(workbook: "CalamineWorkbook", names: list[str], wanted: str | None) 
         names = alike[:1]
     fallback = None
     for name in names:
-        checkpoint(READING)
+        scan = scanner(name)
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-        check_cells(sheet.height * sheet.width)
         check_width(sheet.width)
+        if sheet.height and (len(names) == 1 or (sheet.width > 1 and _has_numbers(sheet))):
+            return sheet, scan
         if sheet.height:
-            fallback = fallback or sheet
-            if sheet.width > 1 and _has_numbers(sheet):
-                return sheet
-    if fallback is None:
+            fallback = fallback or name
+        del sheet  # The limits are for one sheet at a time.
+    if fallback:
+        return workbook.get_sheet_by_name(fallback, load_merged_cells=False), scanner(fallback)
+    if wanted:
+        raise InputError(f"The sheet “{names[0]}” is empty.")
+    if hidden:
         raise InputError(
-            f"The sheet “{names[0]}” is empty." if wanted else "The workbook is empty."
+            f"The visible sheets are empty. The workbook hides {listed(hidden)}; "
+            "choose a hidden sheet by name (--sheet)."
         )
-    return fallback
+    raise InputError("The workbook is empty.")
+
+
+def _note_sheets(workbook: "CalamineWorkbook", chosen: str, notes: Notes) -> None:
+    visible, hidden = ([name for name in each if name != chosen] for each in _worksheets(workbook))
+    if visible:
+        notes.add(f"Read the sheet “{chosen}”. The workbook also has {listed(visible)}.")
+    if hidden:
+        notes.add(f"The workbook hides {listed(hidden)}. A hidden sheet is read only if chosen.")
 
 
 def _has_numbers(sheet: "CalamineSheet") -> bool:
@@ -127,4 +183,4 @@ def _has_numbers(sheet: "CalamineSheet") -> bool:
 def _rows(sheet: "CalamineSheet", options: ReadOptions) -> Iterator[Row]:
     decimal = options.decimal or "."
     for line, values in enumerate(sheet.iter_rows(), 1):
-        yield Row(line, [object_text(value, decimal) for value in values])
+        yield Row(line, [v if type(v) is str else object_text(v, decimal) for v in values])
