@@ -14,6 +14,7 @@ from regression_studio.data.numbers import number_text
 from regression_studio.data.table import Column
 from regression_studio.errors import InputError
 from regression_studio.study.roles import Role, assign_roles, skip_gaps
+from regression_studio.study.selection import Selection
 from regression_studio.study.study import Study
 
 _INDEX_NAME = re.compile(
@@ -35,6 +36,7 @@ def from_version_1(study: Study) -> Study:
                 study = study.with_settings(**{name: choose(study)})
             if study.settings.target is None:
                 break
+        study = study.with_settings(start=_start(study))
     return study
 
 
@@ -95,11 +97,25 @@ def _positive_class(study: Study) -> str | None:
     target, *features = _columns(study, settings.target, *(settings.features or ()))
     if settings.model == "linear" and target.kind != "text":
         return None
-    # An unreadable cell holds up the fit, but does not change which classes there are.
-    lenient = settings.replace(faults_as_missing=study.full_table.names)
+    lenient = _despite_faults(study).settings
     roles = skip_gaps(assign_roles(study.full_table, target, features, lenient), features)
     found = np.unique(target.values[roles <= Role.TEST]).tolist()
     if len(found) != 2:
         return None
     labels = [target.levels[int(v)] if target.levels else number_text(v + 0.0) for v in found]
     return next((each for each in labels if _key(each) in ("1", "yes", "true")), labels[-1])
+
+
+def _start(study: Study) -> tuple[float, ...] | None:
+    """Without an intercept 1.0 held one level at 0. It now has a term, which starts there."""
+    start = study.settings.start
+    if start is not None and not study.settings.intercept:
+        for at, variable in enumerate(Selection(_despite_faults(study)).variables):
+            if variable.is_baseline:  # in no product, and the variables are the first terms
+                return *start[:at], 0.0, *start[at:]
+    return start
+
+
+def _despite_faults(study: Study) -> Study:
+    """An unreadable cell holds up the fit, but does not change the classes or the terms."""
+    return study.with_settings(faults_as_missing=study.full_table.names)
