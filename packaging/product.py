@@ -32,6 +32,9 @@ TABLES = (
     FileKind("xlsx", _XLSX, "Excel workbook"),
     FileKind("xls", "application/vnd.ms-excel", "Excel 97 workbook"),
     FileKind("ods", "application/vnd.oasis.opendocument.spreadsheet", "OpenDocument workbook"),
+    FileKind("mat", "application/x-matlab-data", "MATLAB data"),
+    FileKind("dta", "application/x-stata-dta", "Stata data"),
+    FileKind("arff", "text/x-arff", "Weka data"),
 )
 """For these the app is offered under "Open with"."""
 

@@ -8,6 +8,7 @@ Each check reaches a library, module or data file that packaging could have left
 
 import argparse
 import ast
+import gzip
 import json
 import os
 import random
@@ -15,13 +16,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-WORKBOOKS = Path(__file__).resolve().with_name("smoke_workbooks")
+FILES = Path(__file__).resolve().with_name("smoke_files")
 LINE = [3, 2]
 """The intercept and slope of every table that is read for its format's sake."""
 
@@ -111,9 +113,18 @@ def check_large_file(app: Installation) -> None:
     expect_close(fit["coefficients"], LINE)
 
 
-def check_workbooks(app: Installation) -> None:
-    for suffix in ("xlsx", "xls", "ods"):
-        expect_close(app.fit(WORKBOOKS / f"line.{suffix}")["coefficients"], LINE)
+def check_other_formats(app: Installation) -> None:
+    for suffix in ("xlsx", "xls", "ods", "mat", "dta", "arff"):
+        expect_close(app.fit(FILES / f"line.{suffix}")["coefficients"], LINE)
+
+
+def check_archives(app: Installation) -> None:
+    text = app.read(app.table("packed.csv", line_rows()))
+    (app.folder / "packed.csv.gz").write_bytes(gzip.compress(text.encode()))
+    with zipfile.ZipFile(app.folder / "packed.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("größe.csv", text)
+    for name in ("packed.csv.gz", "packed.zip"):
+        expect_close(app.fit(name)["coefficients"], LINE)
 
 
 def check_bad_input(app: Installation) -> None:

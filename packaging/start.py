@@ -3,6 +3,7 @@
     python3 packaging/start.py [FILE] [options]    the app
     python3 packaging/start.py cli ARGUMENTS       the command line
     python3 packaging/start.py test [ARGUMENTS]    the tests, with pytest
+    python3 packaging/start.py floors [ARGUMENTS]  the tests, on the oldest libraries allowed
     python3 packaging/start.py lint                ruff, mypy and import-linter
     python3 packaging/start.py bench [ARGUMENTS]   the benchmarks
     python3 packaging/start.py bundle              a self-contained app, in dist/
@@ -14,6 +15,7 @@ import ctypes
 import hashlib
 import importlib.util
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -30,6 +32,7 @@ COMMANDS = {
     "app": (".venv", ["-P", "-m", "regression_studio.gui"]),
     "cli": (".venv", ["-P", "-m", "regression_studio.cli"]),
     "test": (".venv", ["-m", "pytest", "--numprocesses=2"]),
+    "floors": (".venv-floors", ["-m", "pytest", "--numprocesses=2"]),
     "lint": (".venv", []),
     "bench": (".venv-bench", ["-m", "tests.benchmarks"]),
     "bundle": (".venv-bundle", ["packaging/bundle.py"]),
@@ -128,7 +131,11 @@ def install_project(python, stamp, extra):
     say("Installing Python packages. This takes a minute or two, and only once.")
     pip = [str(python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     project = f".[{extra}]" if extra else "."
-    if sys.version_info < (3, 14):  # the pinned versions may have no wheels for a later Python
+    if extra == "floors":
+        floors = re.findall(r'"([\w-]+)>=([\d.]+)', (ROOT / "pyproject.toml").read_text("utf-8"))
+        project = ".[test]"
+        pip += [f"{name}=={version}" for name, version in floors]
+    elif sys.version_info < (3, 14):  # the pinned versions may have no wheels for a later Python
         pip += ["--constraint", str(CONSTRAINTS)]
     if not succeeds([*pip, "--editable", project], cwd=ROOT):
         sys.exit("The packages could not be installed; pip says why above.")

@@ -39,7 +39,7 @@ _OTHERS = (
     (rb"Octave-1-[LB]", "in Octave's own binary format", _MATLAB_7),
     (rb"\$FL[23]@\(#\)|.{0,200}SPSS PORT FILE", "an SPSS file", "Save it as CSV or as Stata."),
     (rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB", "a SAS file", "Export it as CSV."),
-    (rb"PAR1[\x00-\x1f]", "a Parquet file", _FROM_PANDAS),
+    (rb"PAR1[\x15\x19]", "a Parquet file", _FROM_PANDAS),
     (rb"ARROW1\0|FEA1\0", "a Feather or Arrow file", _FROM_PANDAS),
     (rb"ORC[\x00-\x08\x11]|Obj\x01", "an ORC or Avro file", _CSV),
     (rb"RD[ABX][23]\n|[BX]\n\0\0\0[\2\3]", "an R data file (RData or rds)", _FROM_R),

@@ -11,6 +11,7 @@ from PySide6.QtGui import QDropEvent, QKeySequence
 
 from regression_studio.data.edits import empty_table
 from regression_studio.data.options import GUESS, ReadOptions
+from regression_studio.data.reading.formats import TABLE_SUFFIXES
 from regression_studio.errors import InputError
 from regression_studio.gui.preferences import preferences
 from regression_studio.gui.session.fitter import Attempt
@@ -23,7 +24,7 @@ from regression_studio.study.study import STUDY_SUFFIX, Study
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
 
-_TABLES = f"*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *{STUDY_SUFFIX}"
+_TABLES = " ".join(f"*{suffix}" for suffix in (*TABLE_SUFFIXES, STUDY_SUFFIX))
 FILE_FILTERS = (f"Tables and studies ({_TABLES})", "All files (*)")
 _WITH_LESSONS = (f"Tables, studies and lessons ({_TABLES} *{SUFFIX})", *FILE_FILTERS[1:])
 _MOST_RECENT = 10
