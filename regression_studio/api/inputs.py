@@ -17,9 +17,9 @@ from regression_studio.study.study import Study
 
 Struct = TypeVar("Struct", bound=msgspec.Struct)
 
-_READING = {*ReadOptions.__struct_fields__, "no_header"}
+_READING = {*ReadOptions.__struct_fields__, "no_header", "no_row_names"}
 _FOR_ANY_SOURCE = {"not_missing", "exact_labels", "ignore_marks"}
-_NEGATED = {"no_header": "header", "no_intercept": "intercept"}
+_NEGATED = {"no_header": "header", "no_row_names": "row_names", "no_intercept": "intercept"}
 _TEXTS = {"features", "categorical", "faults_as_missing", "missing", "not_missing"}
 _TEXT = {"target", "split", "positive_class", "sheet"}
 _CHOICES = {"model", "method", "scaling", "powers", "dates"}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Literal
 from unicodedata import normalize
@@ -58,6 +58,10 @@ class Column:
         """Whether no cell holds anything, not even an unreadable text."""
         return self.gap_count == len(self.values) and not self.faults
 
+    def first_rows(self, count: int) -> "Column":
+        faults = {row: text for row, text in self.faults.items() if row < count}
+        return replace(self, values=self.values[:count], faults=faults)
+
     @lazy
     def extent(self) -> tuple[float, float]:
         """The least and greatest value, or NaN twice if there is none."""
@@ -74,6 +78,8 @@ class Table:
     name: str = ""
     notes: tuple[str, ...] = ()
     """Plain sentences on what reading skipped or assumed, or on where a sample comes from."""
+    choices: tuple[str, ...] = ()
+    """A description of each table in the file or sheet, if it holds several."""
 
     @property
     def row_count(self) -> int:

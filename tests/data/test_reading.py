@@ -55,7 +55,7 @@ def test_spellings(cells, expected):
         ("land,2015,2016,2017\nA,5,6,\nB,7,8,\n", ["land", "2015", "2016", "2017"]),
         ("Ann,NA,5\nBo,1,2\nCy,3,4\n", ["column 1", "column 2", "column 3"]),
         ('"a" "b"\n"1" 5 6\n"2" 7 8\n', ["column 1", "a", "b"]),
-        ("a,b\n1,5,6\n1,7,8\n", ["a", "b", "column 3"]),
+        ("a,b\n1,5.5,6\n1,7,8\n", ["a", "b", "column 3"]),
         ("a,a\n1,5\n2,7\n", ["a", "a (2)"]),
         ("a\n1,5\n2,25\n", ["a"]),
         ("Sales by year\n100,200\n300,400\n", ["column 1", "column 2"]),

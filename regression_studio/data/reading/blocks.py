@@ -84,10 +84,17 @@ class BlockParser:
             return 0
         if isinstance(parts[0], Cells) and self._body.might_not_be_data(parts[0]):
             return 0
+        if not self._plain and self._might_hold_header(parts):
+            return 0
         if _gaps(parts[-1]).any() and not self._rows_are_whole(block, parts):
             return 0
         self._body.add_parts(parts)
         return lines
+
+    def _might_hold_header(self, parts: list[Part]) -> bool:
+        """Words among plain numbers stop pandas, but not those among dates or prices."""
+        values = [parts[i] for i in self._body.layout.value_columns]
+        return bool(values) and all(RawColumn([part]).survey.words for part in values)
 
     def _parse(self, block: bytes) -> list[Part] | None:
         width, plain = self._body.layout.width, sorted(self._plain)
@@ -117,13 +124,15 @@ class BlockParser:
         import pandas as pd
 
         width = self._body.layout.width
-        types = {i: np.float64 if i in self._plain else object for i in range(width)}
-        markers = dict.fromkeys(self._plain, self._markers)
+        left = columns.start if (columns := self._body.layout.columns) else 0
+        types = {left + i: np.float64 if i in self._plain else object for i in range(width)}
+        markers = {left + i: self._markers for i in self._plain}
         try:
-            return pd.read_csv(
+            frame = pd.read_csv(
                 io.BytesIO(block),
                 sep=r"\s+" if self._separator == BLANKS else self._separator,
                 header=None,
+                usecols=range(left, left + width) if columns else None,
                 engine="c",
                 decimal=self.decimal,
                 skipinitialspace=b" " in block,  # It costs a fifth of the time.
@@ -135,6 +144,8 @@ class BlockParser:
             )
         except (ValueError, OverflowError):
             return None
+        frame.columns = range(frame.shape[1])
+        return frame
 
     def _rows_are_whole(self, block: bytes, parts: list[Part]) -> bool:
         """pandas pads a short row without a word, and takes an empty one for a row."""

@@ -6,19 +6,21 @@ from dataclasses import replace
 import numpy as np
 
 from regression_studio.data.names import distinct_names
+from regression_studio.data.reading.boundaries import table_end
 from regression_studio.data.reading.columns import Context, read_column
 from regression_studio.data.reading.decimals import shared_decimal
-from regression_studio.data.reading.footers import TOTAL, footer_start
+from regression_studio.data.reading.footers import TOTAL, footer_start, summary_count
 from regression_studio.data.reading.layout import Layout, is_comment, is_rule
 from regression_studio.data.reading.raw import Cells, Part, RawColumn
 from regression_studio.data.reading.rows import Row, is_aligned, is_value, kinds_of
 from regression_studio.data.table import Column, Table
 from regression_studio.errors import InputError
-from regression_studio.text.phrases import counted, listed, quoted
+from regression_studio.text.phrases import counted, first_few, listed, quoted
 
 _COMMENT = "comments"
 _REPEAT = "repeats of the header or title"
 _FOOTER = "notes or totals under the table"
+_LATEST_ROWS = 40
 
 
 class Body:
@@ -31,18 +33,35 @@ class Body:
         self._repeats = {tuple(row.filled) for row in layout.above}
         self._repeat_starts = {row.cells[0].strip() for row in layout.above}
         self._skipped: dict[str, list[Row]] = {_COMMENT: [], _REPEAT: [], _FOOTER: []}
-        self._short_lines: list[int] = []
+        self._padded: list[Row] = []
+        self._left_out: list[Row] = []
+        self._latest: list[Row] = []
+        self.quotes_first_field = False
+        self.next_table = 0
+        """The line on which another table begins, once one is met."""
 
     def add_rows(self, rows: list[Row], *, last: bool) -> None:
         """The last piece must be long enough to hold any footer."""
+        options = self.context.options
+        if columns := self.layout.columns:
+            rows = [row.within(columns) for row in rows]
+        end = None if options.cells else table_end(rows, self.layout.above)
+        if end is not None and (self.parts[0] or any(row.filled for row in rows[:end])):
+            self.next_table, rows, last = rows[end].line, rows[:end], True
         rows = [row for row in rows if self._is_data(row)]
+        last = last and not options.area.last_line
         if last:
             start = footer_start(rows, self.layout)
             self._skipped[_FOOTER] += rows[start:]
             del rows[start:]
         width = self.layout.width
-        cells = [row.cells if len(row.cells) == width else self._fitted(row) for row in rows]
-        if cells:
+        rows = [
+            fitted
+            for row in rows
+            if (fitted := row if len(row.cells) == width else self._fitted(row))
+        ]
+        self._latest = rows[-_LATEST_ROWS:] if last else []
+        if cells := [row.cells for row in rows]:
             self.add_parts([self.cells(column) for column in zip(*cells, strict=True)])
 
     def add_parts(self, parts: Sequence[Part]) -> None:
@@ -80,8 +99,8 @@ class Body:
             return False
         return row.cells[0].strip()[1:2].isalnum() and any(map(is_value, kinds_of(row.cells)))
 
-    def _fitted(self, row: Row) -> list[str]:
-        """A row of the wrong length, at the right one if that is safe."""
+    def _fitted(self, row: Row) -> Row | None:
+        """A row of the wrong length, at the right one; None if its cells may have shifted."""
         width, found = self.layout.width, row.extent
         place = f"Line {row.line:,} has {counted(found, 'field')} where the table has {width}"
         if found > width:
@@ -93,19 +112,22 @@ class Body:
                 f"{place}: {quoted(row.text)}. With blanks between the columns it is unclear "
                 "which value is missing; write NA in its place."
             )
-        if len(row.cells) < len(self.layout.headings or range(width)):
-            self._short_lines.append(row.line)
-        return (row.cells + [""] * width)[:width]
+        if len(row.cells) < self.layout.whole:
+            is_label = kinds_of(row.filled) == ["text"]
+            if not (is_label or self.layout.drops_gaps):
+                self._left_out.append(row)
+                return None
+            self._padded.append(row)
+        return Row(row.line, (row.cells + [""] * width)[:width])
 
     def table(self, raws: list[RawColumn] | None = None) -> Table:
         """The table of the columns gathered here, or of `raws` in their place."""
         if not self.parts[0]:
             raise InputError("The table has a header but no rows of data under it.")
-        self._note_skipped()
         raws = raws or [RawColumn(parts) for parts in self.parts]
         shared = shared_decimal(raw.survey for raw in raws)
         context = replace(self.context, decimal=shared)
-        headings = self._headings(raws[0])
+        headings = self._headings(raws)
         kept = [i for i, raw in enumerate(raws) if headings[i] or not raw.is_blank]
         if not kept:
             raise InputError("There is no table here: every cell is empty.")
@@ -118,19 +140,44 @@ class Body:
             unnamed = self.layout.headings is not None and not headings[position]
             columns.append(replace(column, unnamed=True) if unnamed else column)
             raws[position].parts.clear()
+        latest = [Row(row.line, [row.cells[i] for i in kept]) for row in self._latest]
+        if count := summary_count(columns, latest):
+            self._skipped[_FOOTER][:0] = latest[-count:]
+            columns = [column.first_rows(len(column.values) - count) for column in columns]
+        self._note_skipped()
         self._note_totals(columns[0])
         return Table(tuple(columns), notes=context.notes.sentences())
 
-    def _headings(self, first: RawColumn) -> list[str]:
+    def _headings(self, raws: list[RawColumn]) -> list[str]:
         headings = self.layout.headings or []
         if self.layout.one_short:
-            if _are_row_names(read_column("", first, Context())):
+            told = self.context.options.row_names
+            if self._has_row_names(raws) if told is None else told:
                 headings = ["", *headings]
                 assumed = "the first field of each row was taken as its row name"
             else:
                 assumed = "the last column was taken to be the unnamed one"
             self.context.notes.add(f"The header is one name short, so {assumed}.")
         return headings + [""] * (self.layout.width - len(headings))
+
+    def _has_row_names(self, raws: list[RawColumn]) -> bool:
+        if raws[0].is_blank:
+            return True
+        first, commas = read_column("", raws[0], Context()), self.context.separator == ","
+        values = first.values
+        if not first.gap_count and len(np.unique(values)) == len(values):
+            counts = first.kind == "number" and not commas and (values == np.round(values)).all()
+            if first.kind == "text" or self.quotes_first_field or counts:
+                return True
+        elif not commas or any("." in shape for raw in raws for shape in raw.survey.numbers):
+            return False
+        other = "a comma inside a number needs quotes" if commas else "a name is missing"
+        raise InputError(
+            f"The header has {counted(len(self.layout.headings or ()), 'name')}, but each row has "
+            f"one field more. Either the rows begin with row names (--row-names), or {other}. "
+            "If the last column is the unnamed one, say so (--no-row-names).",
+            setting="row_names",
+        )
 
     def _note_skipped(self) -> None:
         for what, rows in self._skipped.items():
@@ -139,10 +186,16 @@ class Body:
                     f"Skipped {counted(len(rows), 'line')} of {what}, starting with "
                     f"{quoted(rows[0].text)} on line {rows[0].line:,}."
                 )
-        if lines := self._short_lines:
+        if rows := self._padded:
             self.context.notes.add(
-                f"Cells missing from the end of {counted(len(lines), 'short line')} were left "
-                f"empty, starting on line {lines[0]:,}."
+                f"Cells missing from the end of {counted(len(rows), 'short line')} were left "
+                f"empty, starting on line {rows[0].line:,}."
+            )
+        if rows := self._left_out:
+            places = first_few([f"line {row.line:,} ({quoted(row.text)})" for row in rows[:4]], 3)
+            self.context.notes.add(
+                f"Left out {counted(len(rows), 'short line')}, since it is unclear which cells are "
+                f"missing: {places}."
             )
 
     def _note_totals(self, first: Column) -> None:
@@ -151,10 +204,3 @@ class Body:
                 f"Rows labelled {listed(totals)} in “{first.name}” were kept as data. "
                 "Exclude them if they are sums of other rows."
             )
-
-
-def _are_row_names(column: Column) -> bool:
-    if column.gap_count or column.kind == "date":
-        return False
-    values = column.values
-    return bool((values == np.round(values)).all()) and len(np.unique(values)) == len(values)

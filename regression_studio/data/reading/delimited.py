@@ -1,16 +1,17 @@
 """Reading a table from text, piece by piece."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from regression_studio.data.options import ReadOptions
 from regression_studio.data.reading.blocks import BlockParser
 from regression_studio.data.reading.body import Body
 from regression_studio.data.reading.columns import Context
-from regression_studio.data.reading.layout import Layout, find_layout
 from regression_studio.data.reading.raw import READING, RawColumn
-from regression_studio.data.reading.rows import GAPS, Row, UnclosedQuote, is_aligned, split_rows
+from regression_studio.data.reading.rows import GAPS, Row, UnclosedQuote, split_rows
 from regression_studio.data.reading.separators import find_separator
+from regression_studio.data.reading.tables import HEAD_LINES
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
 from regression_studio.lazy import lazy
@@ -19,29 +20,51 @@ from regression_studio.progress import checkpoint
 _PIECE_SIZE = 64_000
 _PANDAS_SIZE = 1_000_000
 """A smaller file is read sooner than pandas is imported."""
-_HEAD_LINES = 400
 _LINE_END = re.compile(r"\r\n?|\n")
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
+_VALUE = re.compile(r'[\r\n,;|\t][ "$€£+-]*\.?\d')
 
 
-def read_delimited(text: str, options: ReadOptions, most_rows: int | None = None) -> Table:
-    """The table in a text. With `most_rows`, reading may stop once it has that many."""
-    declared = _SEP_LINE.match(text)
-    skipped = max(options.skip_rows or 0, bool(declared))
-    start = _after_lines(text, 0, skipped)
-    if start == len(text):
-        raise InputError(f"Nothing is left after skipping {skipped:,} of the lines.")
-    head_end = min(_after_lines(text, start, _HEAD_LINES), _piece_end(text, start, 1_000_000))
-    separator = (
-        options.separator_character
-        or (declared and declared[1])
-        or find_separator(text[start:head_end])
-    )
-    context = Context(options, separator)
-    head, _ = _piece(text, start, head_end, separator, skipped + 1)
-    layout = find_layout(head, options, context.notes, aligned=is_aligned(separator))
-    start = _after_lines(text, start, layout.first_line - 1 - skipped)
-    return _Reader(text, start, layout, context, most_rows).table()
+class TextSource:
+    def __init__(self, text: str, options: ReadOptions) -> None:
+        declared, area = _SEP_LINE.match(text), options.area
+        self._text = text[: _after_lines(text, 0, area.last_line)] if area.last_line else text
+        self._top = self._known = (2, declared.end()) if declared else (1, 0)
+        """A line, and its position in the text."""
+        start = self._position(area.first_line)
+        if start == len(self._text):
+            skipped = max(area.first_line, self._top[0]) - 1
+            raise InputError(f"Nothing is left after skipping {skipped:,} of the lines.")
+        separator = (
+            options.separator_character
+            or (declared and declared[1])
+            or find_separator(self._text[start : self._head_end(start)])
+        )
+        self.context = Context(options, separator)
+
+    def _position(self, line: int) -> int:
+        known, position = self._known if line >= self._known[0] else self._top
+        self._known = max(line, known), _after_lines(self._text, position, line - known)
+        return self._known[1]
+
+    def _head_end(self, start: int) -> int:
+        text = self._text
+        return min(_after_lines(text, start, HEAD_LINES), _piece_end(text, start, 1_000_000))
+
+    def head(self, line: int) -> list[Row]:
+        text, start, line = self._text, self._position(line), max(line, self._top[0])
+        rows, end = _piece(text, start, self._head_end(start), self.context.separator, line)
+        if self.context.separator != ",":
+            return rows
+        spaced = {
+            n for n, each in enumerate(_LINE_END.split(text[start:end]), line) if ", " in each
+        }
+        return [row._replace(spaced=True) if row.line in spaced else row for row in rows]
+
+    def fill(self, body: Body, most_rows: int | None) -> Callable[[], Table]:
+        start = self._position(body.layout.first_line)
+        body.quotes_first_field = self._text[start : start + 100].lstrip().startswith('"')
+        return _Reader(self._text, start, body, most_rows).table
 
 
 def _after_lines(text: str, position: int, count: int) -> int:
@@ -54,7 +77,10 @@ def _after_lines(text: str, position: int, count: int) -> int:
 
 
 def _piece_end(text: str, start: int, size: int) -> int:
-    return _after_lines(text, min(start + size, len(text)), 1)
+    """After a line with a number if one is near, so that no table's top is cut in two."""
+    end = min(start + size, len(text))
+    value = _VALUE.search(text, end, end + 2000)
+    return _after_lines(text, value.end() if value else end, 1)
 
 
 def _piece(text: str, start: int, end: int, separator: str, line: int) -> tuple[list[Row], int]:
@@ -75,20 +101,18 @@ def _line_count(piece: str) -> int:
 class _Reader:
     """Regular stretches of a large file go to pandas, and the rest is looked at row by row."""
 
-    def __init__(
-        self, text: str, start: int, layout: Layout, context: Context, most_rows: int | None
-    ) -> None:
+    def __init__(self, text: str, start: int, body: Body, most_rows: int | None) -> None:
         self._text = text
         self._start = start
-        self._context = context
+        self._context = body.context
         self._most_rows = most_rows
-        self._body = Body(layout, context)
-        self._piece_size = max(_PIECE_SIZE, 200 * layout.width)
+        self._body = body
+        self._piece_size = max(_PIECE_SIZE, 200 * body.layout.width)
         self._parser: BlockParser | None = None
+        regular = len(text) - start > _PANDAS_SIZE and body.context.separator != GAPS
+        self._fill(body, use_blocks=regular and most_rows is None)
 
     def table(self) -> Table:
-        regular = len(self._text) > _PANDAS_SIZE and self._context.separator != GAPS
-        self._fill(self._body, use_blocks=regular and self._most_rows is None)
         if self._parser:
             self._body.context = replace(self._context, parsed_with=self._parser.decimal)
         return self._body.table([self._column(i) for i in range(self._body.layout.width)])
@@ -114,6 +138,8 @@ class _Reader:
             end = _piece_end(text, position, length) if position < tail else len(text)
             rows, end = _piece(text, position, end, self._context.separator, line)
             body.add_rows(rows, last=end == len(text))
+            if body.next_table:
+                return
             position, line = end, line + _line_count(text[position:end])
             if self._most_rows is not None and sum(map(len, body.parts[0])) >= self._most_rows:
                 return

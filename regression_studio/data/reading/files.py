@@ -8,9 +8,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
+
 from regression_studio.data.options import GUESS, ReadOptions
 from regression_studio.data.reading.arff import read_arff
-from regression_studio.data.reading.delimited import read_delimited
+from regression_studio.data.reading.delimited import TextSource
 from regression_studio.data.reading.formats import (
     START_BYTES,
     TABLE_SUFFIXES,
@@ -21,8 +23,10 @@ from regression_studio.data.reading.formats import (
 )
 from regression_studio.data.reading.matlab import read_matlab
 from regression_studio.data.reading.packed import unpack
+from regression_studio.data.reading.rows import Row
 from regression_studio.data.reading.stata import read_stata
-from regression_studio.data.reading.workbooks import is_workbook, read_workbook, workbook_sheets
+from regression_studio.data.reading.tables import HEAD_LINES, Source, read_source
+from regression_studio.data.reading.workbooks import SheetSource, is_workbook, workbook_sheets
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
 from regression_studio.files import AnyPath, opened
@@ -51,18 +55,22 @@ def preview_file(path: AnyPath, options: ReadOptions = GUESS, rows: int = 50) ->
     What each column holds is judged from the start of the file alone.
     """
     table = _read(Path(path), options, rows)
-    columns = tuple(
-        replace(c, values=c.values[:rows], faults={r: t for r, t in c.faults.items() if r < rows})
-        for c in table.columns
-    )
-    return replace(table, columns=columns)
+    return replace(table, columns=tuple(column.first_rows(rows) for column in table.columns))
+
+
+def first_lines(path: AnyPath, options: ReadOptions = GUESS) -> list[Row]:
+    """The top of a text or sheet, split into cells but with nothing skipped."""
+    options.check()
+    to_the_end = msgspec.structs.replace(options, cells=f"{options.area.first_line}:")
+    found, _ = _opened(Path(path), to_the_end, most_rows=1)
+    return [] if isinstance(found, Table) else found.head(1)
 
 
 def read_text(text: str, options: ReadOptions = GUESS) -> Table:
     """The table in text that was pasted."""
     options.check()
     text, _ = _decoded(text.encode(errors="replace"), None)
-    return _read_text(text, "The text", options, None)
+    return read_source(_text_source(text, "The text", options))
 
 
 def sheet_names(path: AnyPath) -> tuple[str, ...]:
@@ -75,17 +83,24 @@ def sheet_names(path: AnyPath) -> tuple[str, ...]:
 
 def _read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
     options.check()
+    found, name = _opened(path, options, most_rows)
+    return replace(found if isinstance(found, Table) else read_source(found, most_rows), name=name)
+
+
+def _opened(path: Path, options: ReadOptions, most_rows: int | None) -> tuple[Source | Table, str]:
+    """The rows in which to find a table, or the table if the format declares it; and its name."""
     subject = f"The file “{path.name}”"
-    data, name = _unpacked(_contents(path, None if most_rows is None else _PREVIEW_BYTES), path)
+    at_top = most_rows and not options.table and options.area.first_line < HEAD_LINES
+    data, name = _unpacked(_contents(path, _PREVIEW_BYTES if at_top else None), path)
     if is_workbook(data):
-        return replace(read_workbook(data, options, most_rows), name=name)
+        return SheetSource(data, options), name
     refuse_other_formats(data, subject)
     if options.sheet is not None:
         raise InputError(f"“{path.name}” is not a workbook, so it has no sheet “{options.sheet}”.")
     if (found := format_of(data)) in _READERS:
         program, read = _READERS[found]
         try:
-            return replace(read(data), name=name)
+            return read(data), name
         except (InputError, Cancelled):
             raise
         except Exception as error:  # The libraries raise whatever the damage happens to cause.
@@ -94,9 +109,11 @@ def _read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
     del data  # It may be as large as the table.
     if found is Format.ARFF:
         table = read_arff(text, options, most_rows)
-    else:
-        table = _read_text(text, subject, options, most_rows)
-    return replace(table, name=name, notes=notes + table.notes)
+        return replace(table, notes=notes + table.notes), name
+    source = _text_source(text, subject, options)
+    for note in notes:
+        source.context.notes.add(note)
+    return source, name
 
 
 def _unpacked(data: bytes, path: Path) -> tuple[bytes, str]:
@@ -152,7 +169,7 @@ def _decoded(data: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
     return text, (f"The text is not Unicode, and was read as {encoding or used}.{advice}",)
 
 
-def _read_text(text: str, subject: str, options: ReadOptions, most_rows: int | None) -> Table:
+def _text_source(text: str, subject: str, options: ReadOptions) -> Source:
     text = text.removesuffix("\x1a")  # Old programs end a file with Ctrl-Z.
     if not text or text.isspace():
         raise InputError(f"{subject} is empty.")
@@ -163,4 +180,4 @@ def _read_text(text: str, subject: str, options: ReadOptions, most_rows: int | N
             "Save it as CSV (UTF-8), xlsx, xls or ods."
         )
     refuse_other_texts(start, subject)
-    return read_delimited(text, options, most_rows)
+    return TextSource(text, options)

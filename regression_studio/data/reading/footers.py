@@ -2,12 +2,17 @@
 
 import math
 import re
+from collections.abc import Callable, Sequence
 
+import numpy as np
+
+from regression_studio.arrays import Floats
 from regression_studio.data.cells import is_missing
 from regression_studio.data.numbers import number_form
 from regression_studio.data.reading.headings import is_prose
 from regression_studio.data.reading.layout import Layout
 from regression_studio.data.reading.rows import Row, is_value, kinds_of
+from regression_studio.data.table import Column
 
 TOTAL = re.compile(
     r"(?:(?:grand|sub)[- ]?)?(?:totals?|totale|sums?|summe|somme|gesamt|insgesamt|σ)"
@@ -25,6 +30,8 @@ _NOTE = re.compile(
     re.IGNORECASE,
 )
 _LONGEST = 60
+_MOST_SUMMARIES = 3
+_LEAST_SUMMED = 4
 
 
 def footer_start(rows: list[Row], layout: Layout) -> int:
@@ -48,9 +55,7 @@ def _is_footer(rows: list[Row], index: int, layout: Layout) -> bool | None:
     apart = row.line > rows[index - 1].line + 1
     valued = any(is_value(kinds[i]) for i in layout.value_columns if i < len(kinds))
     if kinds[position] != "text":
-        return (valued and position > 0 and _adds_up(rows, index, layout, 1, every=True)) or (
-            False if valued else None
-        )
+        return False if valued else None
     misplaced = position in layout.value_columns
     if not misplaced and any(label in other.cells for other in rows[:index]):
         return False  # A label that other rows have too.
@@ -65,6 +70,8 @@ def _is_footer(rows: list[Row], index: int, layout: Layout) -> bool | None:
     words = sum(kinds[i] == "text" for i in layout.value_columns if i < len(kinds))
     if misplaced and words > 1 and 2 * kinds.count("text") >= len(kinds):
         return len(row.cells) != layout.width or apart or None  # A sentence, split at its blanks.
+    if valued and misplaced and label[0].isalpha() and not is_prose(row):  # "slope,1.99"
+        return (apart and rows[1].line == rows[0].line + 1) or None
     return _is_remark(row, layout, misplaced=misplaced, apart=apart, valued=valued)
 
 
@@ -99,19 +106,49 @@ def _number(row: Row, position: int) -> float | None:
     return form.value(text, form.decimals[0]) if form else None
 
 
-def _adds_up(
-    rows: list[Row], index: int, layout: Layout, divisor: int, *, every: bool = False
-) -> bool:
-    """Whether a row's numbers are the sums of those above it, over `divisor`.
-
-    With `every`, all of them must be so exactly, since no label vouches for the row.
-    """
-    if every and (index < 4 or rows[index].cells[0].strip()):
-        return False
+def _adds_up(rows: list[Row], index: int, layout: Layout, divisor: int) -> bool:
+    """Whether most of a row's numbers are the sums of those above it, over `divisor`."""
     matches = []
     for position in layout.value_columns[:20]:
         stated = _number(rows[index], position)
         if stated:
             total = sum(_number(row, position) or 0 for row in rows[:index]) / divisor
-            matches.append(math.isclose(stated, total, rel_tol=1e-9 if every else 5e-3))
-    return bool(matches) and (all(matches) if every else 2 * sum(matches) >= len(matches))
+            matches.append(math.isclose(stated, total, rel_tol=5e-3))
+    return bool(matches) and 2 * sum(matches) >= len(matches)
+
+
+def summary_count(columns: Sequence[Column], rows: list[Row]) -> int:
+    """How many of the table's last `rows` are unlabelled sums or means, or come under those."""
+    count = 0
+    for back in range(1, min(_MOST_SUMMARIES, len(rows) - _LEAST_SUMMED) + 1):
+        row, above = rows[-back], rows[:-back]
+        unlabelled = not row.cells[0].strip() and all(
+            other.cells[0].strip() for other in above[:-3]
+        )
+        apart = row.line - above[-1].line > above[1].line - above[0].line
+        stated = [
+            (column, cell, [other.cells[i] for other in above])
+            for i, (column, cell) in enumerate(zip(columns, row.cells, strict=True))
+            if column.kind == "number" and not math.isnan(column.values[-back])
+        ][:20]
+        # With neither a gap nor an empty label, only extra digits tell a mean from a middling row.
+        finer = any(_decimals(cell) > max(map(_decimals, cells)) for _, cell, cells in stated)
+        if stated and (unlabelled or apart or (finer and len(stated) > 1)):
+            for summary in (np.mean, np.sum):
+                if all(_states(column, back, cell, summary) for column, cell, _ in stated):
+                    count = back
+    return count
+
+
+def _decimals(cell: str) -> int:
+    return len(match[1]) if (match := re.search(r"[.,](\d+)\D*$", cell)) else 0
+
+
+def _states(column: Column, back: int, cell: str, summary: Callable[[Floats], float]) -> bool:
+    """Whether a cell is the summary of those above it, to the digits that it shows."""
+    above = column.values[:-back]
+    above = above[~np.isnan(above)]
+    if len(above) < _LEAST_SUMMED or above.min() == above.max():
+        return False
+    rounding = min(0.5001 * 10.0 ** -_decimals(cell), 0.02 * float(np.ptp(above)))
+    return math.isclose(column.values[-back], summary(above), rel_tol=1e-9, abs_tol=rounding)

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from regression_studio.data.numbers import number_form
-from regression_studio.data.reading.rows import Row
+from regression_studio.data.reading.rows import Row, is_value, kinds_of
 
 _UNIT = re.compile(
     r"(?:in )?(?:[(\[].*[)\]]|[%$€£°-]|°.|deg ?[cf]?|.{1,5}/.{1,5}|[kcmµunMG]?(?:m|g|s|l|L|W|Wh|J|N"
@@ -13,6 +13,36 @@ _UNIT = re.compile(
     r"|met(?:er|re)s|sq\.? ?(?:ft|m)|usd|eur|gbp|dollars|euros?|percent|units?|kcal|thousands))"
 )
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
+_SENTENCE = re.compile(
+    r"(?:^|\t)(?:the|of|for|from|by|with|and|is|are|was|were)\b(?![-_.])|[:=](?:\t|$)"
+)
+_CAPTION = re.compile(r"[A-Z][a-z]{2,}(?:\t[a-z]{3,})+\.?")
+
+
+def commented_header(
+    above: list[Row], data: list[Row], extent: int, *, aligned: bool
+) -> Row | None:
+    """The comment just above the data, if it has a name for each column and is no sentence."""
+    counts_rows = _count_from(1, [row.cells[0].strip() for row in data])
+    *earlier, header = (_uncommented(row, extent, counts_rows or not aligned) for row in above[-2:])
+    if earlier and earlier[0].extent == extent and is_units(header):
+        header = header if is_units(earlier[0]) or above[-2].cells[0][:1] != "#" else earlier[0]
+    cells, words = header.cells, "\t".join(header.filled)
+    if header.extent != extent or _SENTENCE.search(words):
+        return None
+    if aligned and _CAPTION.fullmatch(words):
+        return None
+    is_words = not all(map(is_value, kinds_of(cells[1:] or cells))) or is_year(cells[-1])
+    return header if is_words else None
+
+
+def _uncommented(row: Row, extent: int, may_be_name: bool) -> Row:
+    """Without its "#", unless that heads a column or begins "# of rooms"."""
+    first = row.cells[0].strip()
+    if re.match(r"# ?of \w", first) or (first == "#" and may_be_name and row.extent == extent):
+        return row
+    first = first.lstrip("#").strip()
+    return Row(row.line, [first, *row.cells[1:]] if first else row.cells[1:])
 
 
 def is_units(row: Row) -> bool:

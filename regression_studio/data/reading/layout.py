@@ -5,27 +5,36 @@ from dataclasses import dataclass
 
 from regression_studio.data.cells import is_missing
 from regression_studio.data.names import check_width, tidy_name
-from regression_studio.data.options import ReadOptions
+from regression_studio.data.numbers import shapes_of
+from regression_studio.data.options import Area, ReadOptions
+from regression_studio.data.reading.columns import Context
 from regression_studio.data.reading.first_rows import FirstRows
-from regression_studio.data.reading.headings import is_prose, is_units, is_year
-from regression_studio.data.reading.rows import Row, is_value, kinds_of
+from regression_studio.data.reading.headings import commented_header, is_prose, is_units
+from regression_studio.data.reading.rows import Row, is_aligned, is_value, kinds_of
+from regression_studio.data.reading.stacked_headings import heading_rows, joined
 from regression_studio.errors import InputError
 from regression_studio.text.phrases import Notes, counted, quoted
 
 _SAMPLE_ROWS = 150
 _SAMPLE_CELLS = 20_000
 _RULE = re.compile(r"---|===|___|```")
-_LEAD_IN = re.compile(r"%+|//|\w+:")
+_LEAD_IN = re.compile(r"%+|#+|//|\w+:")
 
 
 @dataclass(frozen=True)
 class Layout:
     first_line: int
     """The line on which the rows of data begin."""
+    columns: range | None
+    """The fields of each line that belong to the table, unless all do."""
     width: int
     headings: list[str] | None
     one_short: bool
     """The rows have one field more than the header has names."""
+    whole: int
+    """The number of fields in a row that is not short."""
+    drops_gaps: bool
+    """It is the file's habit to end a row at its last value."""
     value_columns: list[int]
     """The positions of the columns that mostly hold numbers or dates."""
     above: list[Row]
@@ -42,39 +51,87 @@ def is_rule(row: Row) -> bool:
     return not text.strip("-=+_:|` ") and _RULE.search(text) is not None
 
 
-def find_layout(
-    head: list[Row], options: ReadOptions, notes: Notes, *, aligned: bool = False
-) -> Layout:
-    """`head` is the first rows, less any that `options` skips."""
+def find_layout(head: list[Row], area: Area, context: Context) -> Layout:
+    """`head` is the first rows of the area."""
+    options, notes = context.options, context.notes
     filled = [row for row in head if row.filled and not is_rule(row)]
     if not filled:
         raise InputError("There is no table here: every line is empty.")
-    rows = _without_comments(filled)
+    at_top = area.first_line == options.area.first_line and (
+        options.skip_rows is not None or bool(options.cells)
+    )
+    told = options.header_rows or 0 if at_top else 0
+    rows = filled[:told] + (_without_comments(filled[told:]) if filled[told:] else [])
     check_width(max(row.extent for row in rows))
     most = max(8, min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(rows[-1].cells)))
-    sample = FirstRows(rows[:most], options.missing, aligned=aligned)
-    if options.skip_rows is not None:
-        first, header = 0, _header_at_top(sample, options)
-        first += header is not None
-    else:
-        first, header = _find_start(sample, options)
-    header_row = None if header is None else _without_lead_in(rows[header], sample)
-    if header is not None and first < len(rows) and _has_units(sample, first):
+    sample = FirstRows(rows[:most], options.missing, aligned=is_aligned(context.separator))
+    span = _header_span(sample, options, at_top=at_top)
+    header = _joined_header(rows[span.start : span.stop], sample, notes)
+    first = span.stop
+    while header and _has_units(sample, first):
         notes.add(f"Line {rows[first].line} was skipped as units: {quoted(rows[first].text)}.")
         first += 1
-    first_line = rows[first - 1].line + 1 if header_row else rows[first].line
-    if header_row is None and options.header is not False:
-        header_row = _commented_header(filled, first_line, sample)
-    elif header_row and (later := [row for row in head if row.line > rows[first - 1].line]):
-        first_line = later[0].line  # The header may span lines.
+    if header:  # A heading may span lines.
+        end = rows[first - 1].line
+        first_line = next((row.line for row in head if row.line > end), end + 1)
+    else:
+        first_line = rows[first].line
     above = [row for row in filled if row.line < first_line]
-    start = header_row.line if header_row else first_line
-    if titles := [row for row in above if row.line < start]:
+    if not header and options.header is not False and above and is_comment(above[-1]):
+        header = commented_header(above, rows[first:most], sample.extent, aligned=sample.aligned)
+    if titles := [row for row in above if not header or row.line < header.line]:
         notes.add(
             f"Skipped {counted(len(titles), 'line')} of titles or comments above the table, "
             f"starting with {quoted(titles[0].text)}."
         )
-    return _layout(first_line, header_row, sample, above, notes)
+    headings = _headings(header, sample, notes)
+    count = len(headings or ())
+    # An empty heading names its own column.
+    lacks_field = bool(header and header.cells[0].strip() and len(header.cells) < sample.width)
+    whole = max(count, sample.extent) if headings else sample.width
+    return Layout(
+        first_line,
+        area.columns,
+        max(sample.width, count),
+        headings,
+        one_short=0 < count == sample.extent - 1 and (lacks_field or bool(options.row_names)),
+        whole=whole,
+        drops_gaps=_drops_gaps(rows[first:], whole),
+        value_columns=list(sample.columns),
+        above=above,
+    )
+
+
+def _header_span(sample: FirstRows, options: ReadOptions, *, at_top: bool) -> range:
+    """The indices of the header's rows. Without any, it is empty and stops at the data."""
+    count = options.header_rows
+    if count and count >= len(sample.rows):
+        raise InputError(f"No data is left under {counted(count, 'row')} of headings.")
+    if at_top:
+        header = 0 if count else _header_at_top(sample, options)
+        first = 0
+    else:
+        first, header = _find_start(sample, options)
+    span = range(first, first) if header is None else heading_rows(sample, header)
+    if not count:
+        return span
+    # The rows asked for end where the guessed header does, if there is room above.
+    start = 0 if at_top else max(0, span.stop - count) if span else first
+    return range(start, min(start + count, len(sample.rows)))
+
+
+def _joined_header(rows: list[Row], sample: FirstRows, notes: Notes) -> Row | None:
+    rows = [_without_lead_in(row, sample) for row in rows]
+    if len(rows) < 2:
+        return rows[0] if rows else None
+    lines = f"lines {rows[0].line:,} to {rows[-1].line:,}"
+    if sample.aligned and len({row.extent for row in rows}) > 1:
+        raise InputError(
+            f"The headings on {lines} differ in their number of words. With blanks between the "
+            "columns, it is unclear which belong together."
+        )
+    notes.add(f"The headings on {lines} were joined.")
+    return joined(rows)
 
 
 def _without_comments(rows: list[Row]) -> list[Row]:
@@ -195,7 +252,8 @@ def _choose_header(sample: FirstRows, candidates: list[int]) -> int:
         adjacent = row.line == above.line + 1
         if row.cells == above.cells or len(row.filled) < len(above.filled) - (not adjacent):
             continue
-        if adjacent and above.extent >= row.extent and is_units(row):
+        under = row.line - above.line == index - best and above.extent >= row.extent
+        if under and all(map(is_units, sample.rows[best + 1 : index + 1])):
             continue
         if adjacent and len(set(row.filled)) < len(set(above.filled)) and not is_prose(above):
             continue  # As in "Bob,absent,absent".
@@ -230,29 +288,10 @@ def _has_units(sample: FirstRows, index: int) -> bool:
     return not values and is_units(Row(0, words))
 
 
-def _commented_header(rows: list[Row], first_line: int, sample: FirstRows) -> Row | None:
-    """The comment just above the data names the columns, if it has a word for each."""
-    above = [row for row in rows if row.line < first_line]
-    if not above or not is_comment(above[-1]):
-        return None
-    line, cells = above[-1]
-    if cells[0].strip() != "#" or above[-1].extent != sample.extent:
-        first = cells[0].strip().lstrip("#").strip()
-        cells = [first, *cells[1:]] if first else cells[1:]
-    header = Row(line, cells)
-    if header.extent != sample.extent:
-        return None
-    is_words = not all(map(is_value, kinds_of(cells[1:] or cells))) or is_year(cells[-1])
-    return header if is_words else None
-
-
-def _layout(
-    first_line: int, header: Row | None, sample: FirstRows, above: list[Row], notes: Notes
-) -> Layout:
-    values = list(sample.columns)
+def _headings(header: Row | None, sample: FirstRows, notes: Notes) -> list[str] | None:
     if header is None:
         notes.add("No header was found, so the columns are named by their position.")
-        return Layout(first_line, sample.width, None, False, values, above)
+        return None
     if len(header.cells) < sample.extent - 1:
         raise InputError(
             f"The header on line {header.line} has {counted(header.extent, 'name')}, but the rows "
@@ -264,5 +303,20 @@ def _layout(
         headings = [heading[1:-1] for heading in headings]
     if any(map(is_value, kinds_of(headings))):
         notes.add(f"Line {header.line} was taken as the header, though it has numbers in it.")
-    one_short = len(headings) == sample.extent - 1 and bool(headings[0])
-    return Layout(first_line, max(sample.width, len(headings)), headings, one_short, values, above)
+    return headings
+
+
+def _drops_gaps(rows: list[Row], whole: int) -> bool:
+    """Whether short rows are usual, and their cells suit the first columns better than the last."""
+    short = [row for row in rows if len(row.cells) < whole and len(row.filled) > 1]
+    full = [row for row in rows if len(row.cells) >= whole]
+    if len(short) < len(full) and (
+        len(short) < max(3, len(full) / 10) or any(row.extent < whole for row in full)
+    ):
+        return False
+    shapes = [set(shapes_of([row.cells[i] for row in full])) for i in range(whole)]
+
+    def suited(row: Row, start: int) -> int:
+        return sum(map(set.__contains__, shapes[start:], shapes_of(row.cells)))
+
+    return sum(suited(row, 0) - suited(row, whole - len(row.cells)) for row in short) >= 0

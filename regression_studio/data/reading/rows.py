@@ -30,6 +30,11 @@ class Row(NamedTuple):
     line: int
     """Where it starts in the file or sheet, counted from 1."""
     cells: list[str]
+    spaced: bool = False
+    """Its commas have a space after them, as in a sentence. Known only for the first rows."""
+
+    def within(self, columns: range) -> "Row":
+        return Row(self.line, self.cells[columns.start : columns.stop], self.spaced)
 
     @property
     def filled(self) -> list[str]:
@@ -42,6 +47,10 @@ class Row(NamedTuple):
         while count and not self.cells[count - 1].strip():
             count -= 1
         return count
+
+    @property
+    def has_value(self) -> bool:
+        return any(map(is_value, kinds_of(self.cells)))
 
     @property
     def text(self) -> str:
@@ -85,6 +94,7 @@ def _delimited(lines: list[str], separator: str, first_line: int) -> Iterator[Ro
             if end - start > 1:
                 if end > len(lines):
                     raise UnclosedQuote(_never_closed(first_line + start))
+                _refuse_dittos(lines[start:end], separator, first_line + start)
                 # A stray quote would swallow the rows up to the next one, and only this notices.
                 list(
                     csv.reader(
@@ -101,6 +111,17 @@ def _delimited(lines: list[str], separator: str, first_line: int) -> Iterator[Ro
             f"Line {first_line + start:,} has a cell of more than {csv.field_size_limit():,} "
             "characters, so this does not look like a table."
         ) from error
+
+
+def _refuse_dittos(lines: list[str], separator: str, line: int) -> None:
+    """Two ditto marks pass for quotes around one cell, which swallows the rows between them."""
+    first, *others = ([cell.strip() for cell in each.split(separator)] for each in lines)
+    is_closed = any('"' in other and len(other) == len(first) > 1 for other in others)
+    if '"' in first and is_closed and all(len(other) > 1 for other in others if any(other)):
+        raise InputError(
+            f'Line {line:,} has a lone quotation mark ("). If it means “the same as above”, '
+            "write the value out in its place."
+        )
 
 
 def _never_closed(line: int) -> str:

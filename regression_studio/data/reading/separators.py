@@ -80,7 +80,7 @@ def _weight(line: str) -> int:
 def _fit(separator: str, lines: list[str]) -> _Fit:
     widths, headings = Counter[int](), set[int]()
     with suppress(InputError):  # Quotes may only make sense with another separator.
-        for _, cells in split_rows("\n".join(lines), separator):
+        for _, cells, _ in split_rows("\n".join(lines), separator):
             if not cells or (len(cells) == 1) != (separator == ONE_COLUMN):
                 continue
             if "text" in kinds_of([c for c in cells if _RUN_TOGETHER.fullmatch(c.strip())]):

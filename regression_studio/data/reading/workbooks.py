@@ -1,6 +1,7 @@
 """Reading a table from a sheet of an xlsx, xlsb, xls or ods workbook."""
 
 import io
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -14,7 +15,6 @@ from regression_studio.data.options import ReadOptions
 from regression_studio.data.reading.body import Body
 from regression_studio.data.reading.columns import Context
 from regression_studio.data.reading.formats import Format, format_of
-from regression_studio.data.reading.layout import find_layout
 from regression_studio.data.reading.raw import READING
 from regression_studio.data.reading.rows import Row, kinds_of
 from regression_studio.data.reading.scans.binary import scan_xls, scan_xlsb
@@ -27,6 +27,7 @@ from regression_studio.data.reading.sheet_marks import (
     name_uncalculated,
     note_hidden_rows,
 )
+from regression_studio.data.reading.tables import HEAD_LINES
 from regression_studio.data.table import Table, label_key
 from regression_studio.errors import InputError
 from regression_studio.limits import MAX_FILE_BYTES
@@ -36,7 +37,7 @@ from regression_studio.text.phrases import Notes, listed
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
-_HEAD_ROWS = 400
+_WAITING_ROWS = 100
 _PIECE_CELLS = 10_000
 _INDEXES = ("workbook.xml", "workbook.bin", "content.xml")
 
@@ -104,33 +105,48 @@ def _worksheets(workbook: "CalamineWorkbook") -> tuple[list[str], list[str]]:
     return [sheet.name for sheet in sheets if sheet.name not in hidden], hidden
 
 
-def read_workbook(data: bytes, options: ReadOptions, most_rows: int | None = None) -> Table:
-    """With `most_rows`, reading may stop once it has that many."""
-    context = Context(options)
-    with _workbook(data) as (workbook, scanner):
-        sheet, scan = _choose(workbook, scanner, options.sheet)
-        _note_sheets(workbook, sheet.name, context.notes)
-        left = sheet.start[1] + 1 if sheet.start else 1
-        rows = marked(_rows(sheet, options), scan, left)
-        rows = islice(rows, min(options.skip_rows or 0, sheet.total_height + 1), None)
-        piece = list(islice(rows, _HEAD_ROWS))
-    body = Body(find_layout(piece, options, context.notes), context)
-    first_line = body.layout.first_line
-    note_hidden_rows(scan, first_line, sheet.total_height + 1, context.notes)
-    if scan.merged:
-        rows = merged_down(chain(piece, rows), scan, left, first_line)
-        piece = list(islice(rows, _HEAD_ROWS))
-    piece = [row for row in piece if row.line >= first_line]
-    size = max(100, _PIECE_CELLS // sheet.width)
-    while (following := list(islice(rows, size))) and not (most_rows and len(piece) >= most_rows):
-        checkpoint(READING, following[0].line / (sheet.total_height + 1))
-        # The latest rows wait for the next piece, in case they are the footer.
-        piece += following
-        if most_rows is None:
-            body.add_rows(piece[:-100], last=False)
-            del piece[:-100]
-    body.add_rows(piece, last=not following)
-    return name_uncalculated(body.table()) if scan.uncalculated else body.table()
+class SheetSource:
+    """The rows of the sheet that the options choose."""
+
+    def __init__(self, data: bytes, options: ReadOptions) -> None:
+        self.context = Context(options)
+        with _workbook(data) as (workbook, scanner):
+            self._sheet, self._scan = _choose(workbook, scanner, options.sheet)
+            _note_sheets(workbook, self._sheet.name, self.context.notes)
+        self._height = min(self._sheet.total_height + 1, options.area.last_line or sys.maxsize)
+
+    def _rows(self, line: int) -> Iterator[Row]:
+        decimal, height = self.context.options.decimal or ".", self._height
+        margin = [""] * (self._sheet.start or (0, 0))[1]  # So that columns keep their letters.
+        lines = islice(enumerate(self._sheet.iter_rows(), 1), min(line - 1, height), height)
+        rows = (
+            Row(number, margin + [v if type(v) is str else object_text(v, decimal) for v in values])
+            for number, values in lines
+        )
+        return marked(rows, self._scan, 1)
+
+    def head(self, line: int) -> list[Row]:
+        return list(islice(self._rows(line), HEAD_LINES))
+
+    def fill(self, body: Body, most_rows: int | None) -> Callable[[], Table]:
+        first_line, scan = body.layout.first_line, self._scan
+        rows = self._rows(first_line)
+        rows = merged_down(rows, scan, 1, first_line) if scan.merged else rows
+        piece = list(islice(rows, HEAD_LINES))
+        size = max(_WAITING_ROWS, _PIECE_CELLS // self._sheet.width)
+        while (following := list(islice(rows, size))) and not (most_rows or body.next_table):
+            checkpoint(READING, following[0].line / self._height)
+            piece += following
+            # The latest rows wait, in case they are a footer or the top of another table.
+            end = len(piece) - _WAITING_ROWS
+            end = next((i for i in range(end, max(end - 30, 0), -1) if piece[i - 1].has_value), end)
+            body.add_rows(piece[:end], last=False)
+            del piece[:end]
+        if not body.next_table:
+            body.add_rows(piece, last=not following)
+        last_line = body.next_table - 1 if body.next_table else self._height
+        note_hidden_rows(scan, first_line, last_line, body.context.notes)
+        return lambda: name_uncalculated(body.table()) if scan.uncalculated else body.table()
 
 
 def _choose(
@@ -178,9 +194,3 @@ def _note_sheets(workbook: "CalamineWorkbook", chosen: str, notes: Notes) -> Non
 def _has_numbers(sheet: "CalamineSheet") -> bool:
     kinds = (kinds_of(list(map(object_text, row))) for row in sheet.to_python(nrows=50))
     return sum("number" in row for row in kinds) > 1
-
-
-def _rows(sheet: "CalamineSheet", options: ReadOptions) -> Iterator[Row]:
-    decimal = options.decimal or "."
-    for line, values in enumerate(sheet.iter_rows(), 1):
-        yield Row(line, [v if type(v) is str else object_text(v, decimal) for v in values])
