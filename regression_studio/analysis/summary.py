@@ -23,6 +23,7 @@ class Statistic:
     value: float | None
     reason: str | None = None
     rare: bool = False
+    tip: str = ""
 
 
 def summarise(inference: Inference, collinearity: Collinearity) -> list[Statistic]:

@@ -57,15 +57,22 @@ def coefficients_caption(run: Run) -> str:
 
 
 def fit_statistics(run: Run) -> list[Statistic]:
-    """The costs, then the rest. Once any rows are held out, every label names its rows."""
+    """Once any rows are held out, every label names its rows."""
     held_out = run.selection.held_out
     rows = " (training)" if held_out else ""
     others = [] if run.status == "diverged" else summarise(run.inference, run.collinearity)
     return [
-        statistic("cost", "Training J" if held_out else "Cost J", run.final.cost),
-        *(statistic(f"{p}_cost", f"{p.capitalize()} J", run.held_out_cost(p)) for p in held_out),
+        statistic(
+            "cost", "Training J" if held_out else "Cost J", run.final.cost, rare=not held_out
+        ),
         *(replace(each, label=each.label + rows) for each in others),
+        *(_held_out_cost(run, part) for part in held_out),
     ]
+
+
+def _held_out_cost(run: Run, part: str) -> Statistic:
+    cost = statistic(f"{part}_cost", f"{part.capitalize()} J", run.held_out_cost(part))
+    return replace(cost, tip=f"The cost on the {part} rows, without any ridge penalty.")
 
 
 def interval_name(run: Run) -> str:

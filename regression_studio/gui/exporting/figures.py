@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QApplication, QComboBox, QToolButton, QWidget
 from regression_studio.explain.coefficients import fitted_rows
 from regression_studio.explain.verdict import verdict
 from regression_studio.export.report import Figure
-from regression_studio.gui.exporting.pictures import view_svg
 from regression_studio.gui.exporting.relay import Drawing, views_settled
 from regression_studio.gui.session.fitter import Attempt
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.registry import view_entry, view_names
+from regression_studio.gui.views.rendering import to_svg
 from regression_studio.gui.views.view import View
 from regression_studio.study.run import Run
 
@@ -58,7 +58,7 @@ def report_figures(run: Run, originals: Mapping[str, View]) -> Drawing[Figure]:
                 raise RuntimeError(session.messages.faults[0])
             if not view.message:
                 title = view.title or view_entry(name).label
-                yield Figure(title, view_svg(view, with_caveat=False), _rows_shown(run, name))
+                yield Figure(title, to_svg(view), _rows_shown(run, name))
     finally:
         session.close()
         page.deleteLater()
@@ -66,9 +66,9 @@ def report_figures(run: Run, originals: Mapping[str, View]) -> Drawing[Figure]:
 
 
 def _rows_shown(run: Run, view: str) -> str:
-    """The fit and the cost name any held-out rows in their legends."""
-    in_legend = run.selection.held_out and view in ("fit", "cost")
-    return f"{'fitted to' if in_legend else 'of'} the {fitted_rows(run)}"
+    if run.selection.held_out and view in ("fit", "cost"):
+        return f"{fitted_rows(run)}, and those in the legend"
+    return fitted_rows(run)
 
 
 def _copy_choices(original: View, copy: View) -> None:

@@ -13,9 +13,10 @@ from regression_studio.errors import InputError
 from regression_studio.export.animation import animation_steps, write_gif
 from regression_studio.files import atomic_write
 from regression_studio.gui.exporting.exporter import Exporter, needs_finished_fit, needs_fit
-from regression_studio.gui.exporting.pictures import png_bytes, view_image, view_svg
+from regression_studio.gui.exporting.pictures import view_image, view_svg
 from regression_studio.gui.exporting.recording import record
 from regression_studio.gui.exporting.relay import Drawing, Relay, views_settled
+from regression_studio.gui.plotting.svg import png_bytes
 from regression_studio.gui.views.registry import BOTTOM, VIEWS, view_entry
 from regression_studio.gui.views.view import View
 from regression_studio.study.run import Run

@@ -8,12 +8,11 @@ from PySide6.QtGui import QImage, QPainter
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import caveat
 from regression_studio.export.animation import Picture
-from regression_studio.gui.exporting.pictures import captioned
 from regression_studio.gui.exporting.relay import Drawing, views_settled
 from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.registry import BOTTOM, view_entry
-from regression_studio.gui.views.rendering import to_image
+from regression_studio.gui.views.rendering import captioned, to_image
 from regression_studio.gui.views.view import View
 from regression_studio.study.run import Frame
 from regression_studio.text.numbers import number

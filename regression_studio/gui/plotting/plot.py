@@ -92,6 +92,7 @@ class Plot(pg.PlotWidget):
         items = [(item, item.cacheMode()) for item in self.scene().items()]
         exporting = [item for item, _ in items if hasattr(item, "setExportMode")]
         screen_ratio = self._restyle_for(1.0)
+        self.plotItem.layout.activate()  # a new legend or title may not have its room yet
         for item, _ in items:
             item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         for item in exporting:

@@ -1,12 +1,15 @@
 """A view as a picture, at its present size and without its controls."""
 
-from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QRegion
-from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from regression_studio.gui.plotting.plot import Plot
+from regression_studio.gui.plotting.svg import SvgPicture
+from regression_studio.gui.theme import Theme
 from regression_studio.gui.views.view import View
+
+_CAPTION_LINES = 2.0
 
 
 def to_image(view: View, scale: float = 2.0) -> QImage:
@@ -18,18 +21,37 @@ def to_image(view: View, scale: float = 2.0) -> QImage:
     return image
 
 
-def to_svg(view: View) -> str:
-    _, area = _parts(view)
-    buffer = QBuffer()
-    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default cannot clip
-    generator.setOutputDevice(buffer)
-    generator.setResolution(96)
-    generator.setSize(area.size())
-    generator.setViewBox(QRect(QPoint(), area.size()))
-    generator.setTitle(view.title)
-    with QPainter(generator) as painter:
+def to_svg(view: View, caption: str | None = None) -> str:
+    size = _parts(view)[1].size()
+    strip = _strip_below(size, view.theme, 1.0)
+    picture = SvgPicture(size + QSize(0, strip.height() if caption else 0), view.title)
+    with QPainter(picture) as painter:
         _paint(view, painter)
-    return bytes(buffer.data().data()).decode()
+        if caption:
+            _write_caption(painter, strip, caption, view.theme, 1.0)
+    return picture.markup()
+
+
+def captioned(image: QImage, text: str, theme: Theme, scale: float = 1.0) -> QImage:
+    strip = _strip_below(image.size(), theme, scale)
+    result = QImage(image.width(), image.height() + strip.height(), QImage.Format.Format_RGB32)
+    with QPainter(result) as painter:
+        painter.drawImage(0, 0, image)
+        _write_caption(painter, strip, text, theme, scale)
+    return result
+
+
+def _strip_below(size: QSize, theme: Theme, scale: float) -> QRect:
+    return QRect(0, size.height(), size.width(), round(_CAPTION_LINES * theme.pixels(scale)))
+
+
+def _write_caption(painter: QPainter, strip: QRect, text: str, theme: Theme, scale: float) -> None:
+    painter.fillRect(strip, theme.colour("card"))
+    painter.setPen(theme.colour("text"))
+    painter.setFont(theme.font(scale))
+    room = 0.96 * strip.width() / max(painter.fontMetrics().horizontalAdvance(text), 1)
+    painter.setFont(theme.font(scale * min(room, 1.0)))
+    painter.drawText(strip, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def _parts(view: View) -> tuple[list[tuple[QWidget, QRect]], QRect]:

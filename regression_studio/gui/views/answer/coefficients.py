@@ -1,16 +1,17 @@
 """The coefficient table and the statistics of the whole fit, at the run's last step."""
 
-import math
 from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QToolButton
 
-from regression_studio.analysis.summary import Statistic, summarise
+from regression_studio.analysis.summary import Statistic
 from regression_studio.explain.coefficients import (
     CoefficientColumn,
     coefficient_columns,
+    coefficients_caption,
+    fit_statistics,
     reason_for_dash,
 )
 from regression_studio.explain.equation import caveat, term_text
@@ -86,14 +87,14 @@ def _tabulate(run: Run, rare: bool) -> _Tables:
         [_name_cell(run, term), *(_term_cell(run, column, term) for column in columns)]
         for term in range(run.problem.design.term_count)
     ]
-    statistics = [s for s in summarise(run.inference, run.collinearity) if rare or not s.rare]
+    statistics = [s for s in fit_statistics(run) if rare or not s.rare]
     reasons = (cell.tip for line in terms for cell in line[:3] if cell.value is None)
     sentences = caveat(run.final), next((f"Dashes: {reason}" for reason in reasons), None)
     return _Tables(
         [Cell("Term"), *(Cell(column.heading) for column in columns)],
         terms,
-        [_statistic_line(statistic) for statistic in statistics] + _held_out_lines(run),
-        " ".join(filter(None, sentences)) or "At the best fit, in the columns’ own units.",
+        [_statistic_line(statistic) for statistic in statistics],
+        " ".join(filter(None, sentences)) or coefficients_caption(run),
     )
 
 
@@ -110,16 +111,8 @@ def _term_cell(run: Run, column: CoefficientColumn, term: int) -> Cell:
     return Cell(float(column.values[term]), digits=4, written=column.text(term))
 
 
-def _held_out_lines(run: Run) -> list[list[Cell]]:
-    lines = []
-    for part in run.selection.held_out:
-        cost = run.held_out_cost(part)
-        known = cost is not None and math.isfinite(cost)
-        value = Cell(cost, digits=4) if known else Cell(None, "It is too large to compute.")
-        tip = f"The cost on the {part} rows, without any ridge penalty."
-        lines.append([Cell(f"{part.capitalize()} J", tip), value])
-    return lines
-
-
 def _statistic_line(statistic: Statistic) -> list[Cell]:
-    return [Cell(statistic.label), Cell(statistic.value, statistic.reason or "", digits=4)]
+    return [
+        Cell(statistic.label, statistic.tip),
+        Cell(statistic.value, statistic.reason or "", digits=4),
+    ]

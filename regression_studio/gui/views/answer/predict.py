@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit
 from regression_studio.data.cells import cell_text
 from regression_studio.data.table import Column
 from regression_studio.errors import InputError
+from regression_studio.explain.coefficients import interval_name
 from regression_studio.explain.equation import caveat, left_side
 from regression_studio.explain.working import remarks, working
 from regression_studio.gui.session.session import Session
@@ -93,7 +94,7 @@ class PredictView(View):
             answer = f"{left_side(frame.run)} = {number(prediction.value, 5)}"
             if prediction.interval:
                 low, high = (number(end, 4) for end in prediction.interval)
-                answer += f"   (95%: {low} to {high})"
+                answer += f"   ({interval_name(frame.run)}: {low} to {high})"
             sentences = list(filter(None, [caveat(frame), *remarks(prediction)]))
             self.session.shared.prediction.set((frame, prediction))
         texts = answer, " ".join(sentences), "\n".join(lines)

@@ -31,7 +31,7 @@ class RocPlot(Plot):
         self.set_spans(_UNIT, _UNIT)
         Pointer(self, lambda *_: "Drag to move the threshold.").dragged.connect(self._drag)
 
-    def draw(self, ranking: Ranking, roomy: bool) -> None:
+    def draw(self, ranking: Ranking, roomy: bool, rows: str) -> None:
         self._ranking = ranking
         self.set_titles(
             "False positive rate", "True positive rate" + " (recall)" if roomy else "Recall"
@@ -44,7 +44,8 @@ class RocPlot(Plot):
             return
         x, y = ranking.false_positive_rates, ranking.true_positive_rates
         self._why_not.clear()
-        self.curve.draw_path(x, y, "ROC curve, " * roomy + f"AUC {ranking.auc:.3f}")
+        area = f"AUC {ranking.auc:.3f} ({rows})" if rows else f"AUC {ranking.auc:.3f}"
+        self.curve.draw_path(x, y, "ROC curve, " * roomy + area)
         self._area.draw(x, np.zeros_like(y), y)
 
     def show_threshold(self, confusion: Confusion, label: str) -> None:
@@ -70,10 +71,12 @@ class ProbabilityPlot(Plot):
         self.y_axis.set_scale(whole=True)
         Pointer(self).dragged.connect(lambda x, _y: set_threshold(x))
 
-    def draw(self, ranking: Ranking, selection: Selection) -> None:
+    def draw(self, ranking: Ranking, selection: Selection, rows: str) -> None:
         assert selection.classes
         counts, target = ranking.histograms(_BINS), shorten(selection.target.name, 20)
-        self.set_titles(f"Probability that {target} is {selection.classes[1]}", "Rows")
+        self.set_titles(
+            f"Probability that {target} is {selection.classes[1]}", rows.capitalize() or "Rows"
+        )
         self.set_spans(_UNIT, (0.0, 1.08 * float(np.max(counts))))
         x = np.repeat(np.linspace(0, 1, _BINS + 1), 2)
         for code, name in enumerate(selection.classes):

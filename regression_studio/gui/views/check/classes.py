@@ -37,6 +37,8 @@ class ClassesView(CaptionedView):
         self.probabilities = ProbabilityPlot(session.theme, self._set_threshold)
         self.matrix = CellGrid(session.theme, "confusionMatrix")
         self._ranking: Ranking | None = None
+        self._rows = ""
+        """Which rows are scored, if there is a choice."""
         self._part = describe(Choice(letters=7), "classesRowsBox", "Which rows to score")
         self._reading = label(role="small")
         self._slider = QSlider(Qt.Orientation.Horizontal)
@@ -68,6 +70,7 @@ class ClassesView(CaptionedView):
         self._slider.setFixedWidth(self.theme.pixels(16 if self.roomy else 6))
         data, frame = parts[self._part.value], run.final
         self._ranking = None
+        self._rows = f"{self._part.currentText().lower()} rows" if run.selection.held_out else ""
         self.work_out(
             lambda: Ranking(frame.score(data.rows), data.y),
             partial(self._draw, run),
@@ -86,10 +89,11 @@ class ClassesView(CaptionedView):
         self.roc.show_threshold(confusion, f"Threshold {threshold:.2f}" * self.roomy)
         self.probabilities.show_threshold(threshold)
         target = f" {shorten(run.selection.target.name, 24)}" * self.roomy
-        self.matrix.draw(names, _cells(confusion, names), f"Predicted{target}", f"Actual{target}")
+        above = f"Predicted{target} ({self._rows})" if self._rows else f"Predicted{target}"
+        self.matrix.draw(names, _cells(confusion, names), above, f"Actual{target}")
         rates = (
             f"Accuracy {_percent(confusion.accuracy)}, precision {_percent(confusion.precision)}, "
-            f"recall {_percent(confusion.recall)}."
+            f"recall {_percent(confusion.recall)} on the {self._rows or 'rows fitted'}."
         )
         self.caption([caveat(run.final), rates], ["Drag on a plot to move the threshold."])
 
@@ -105,8 +109,8 @@ class ClassesView(CaptionedView):
 
     def _draw(self, run: Run, ranking: Ranking) -> None:
         self._ranking = ranking
-        self.roc.draw(ranking, self.roomy)
-        self.probabilities.draw(ranking, run.selection)
+        self.roc.draw(ranking, self.roomy, self._rows)
+        self.probabilities.draw(ranking, run.selection, self._rows)
 
     def _set_threshold(self, threshold: float) -> None:
         self.session.shared.threshold.set(min(max(threshold, _MARGIN), 1 - _MARGIN))

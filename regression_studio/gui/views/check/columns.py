@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QToolButton
 
 from regression_studio.arrays import Floats
 from regression_studio.data.table import Column
+from regression_studio.explain.coefficients import fitted_rows
 from regression_studio.gui.plotting.cell_grid import Cell, CellGrid
 from regression_studio.gui.plotting.small_plots import SmallPlot, SmallPlots
 from regression_studio.gui.session.session import Session
@@ -58,7 +59,7 @@ class ColumnsView(CaptionedView):
         numeric = np.flatnonzero(np.isfinite(found.between.diagonal()))
         kept = numeric[: _MOST_CORRELATED if self.roomy else _MOST_IN_A_TAB]
         names = [found.columns[j].name for j in kept]
-        heading = "Correlation r between columns" * self.roomy
+        heading = f"Correlation r over {fitted_rows(run)}" * self.roomy
         self.matrix.draw(names, _cells(names, found.between[np.ix_(kept, kept)]), heading)
 
         switched = len(kept) > 1 and not self.roomy and self._switch.isChecked()

@@ -43,7 +43,7 @@ class RowsPlot(QStackedWidget):
         self.addWidget(self.why_not)
         self._pointer = Pointer(self.plot, self._tip)
 
-    def draw(self, panel: Panel | str, roomy: bool) -> None:
+    def draw(self, panel: Panel | str, roomy: bool, rows: str) -> None:
         self.setCurrentIndex(isinstance(panel, str))
         if isinstance(panel, str):
             self.panel = None
@@ -52,7 +52,7 @@ class RowsPlot(QStackedWidget):
         self.panel = panel
         self.plot.set_titles(*panel.titles)
         self.plot.set_spans(*panel.spans)
-        self.points.draw_cloud(panel.cloud)
+        self.points.draw_cloud(panel.cloud, rows)
         self.guide.draw_path(*panel.guide, panel.guide_label)
         self.tags.draw(panel.tags if roomy else panel.tags[:1])
         self.picker.show_selection()
@@ -100,7 +100,9 @@ class ResidualsView(CaptionedView):
         for kind, plot in self.plots.items():
             plot.setVisible(kind in found)
             if kind in found:
-                plot.draw(found[kind], self.roomy)
+                plot.draw(
+                    found[kind], self.roomy, "Training rows" if run.selection.held_out else ""
+                )
         remarks = [panel.remark for panel in found.values() if isinstance(panel, Panel)]
         self.caption(
             [caveat(run.final), *remarks], ["Click a point, or drag a box, to select rows."]

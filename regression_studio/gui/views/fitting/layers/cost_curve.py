@@ -36,7 +36,10 @@ class CostCurve(Layer[CostScene]):
             return
         heights = self._heights[: frame.step + 1]
         steps = np.arange(len(heights))
-        self.so_far.draw(steps, heights, scene.run.method.label)
+        name = scene.run.method.label
+        self.so_far.draw(
+            steps, heights, f"{name} (training)" if scene.run.selection.held_out else name
+        )
         self.marker.draw(steps[-1], heights[-1])
         if len(self._heights) <= _MOST_DOTTED_STEPS:
             self.steps.draw(steps, heights)

@@ -52,7 +52,7 @@ def _label(scene: FitScene, group: Group) -> str:
     (part, label), selection = group, scene.run.selection
     if label is not None and selection.classes:
         name = f"{shorten(selection.target.name, 16)} = {selection.classes[label]}"
-        return name if part == "train" else f"{selection.classes[label]}, held out"
+        return name if part == "train" else f"{selection.classes[label]}, {part}"
     if part != "train":
         return part.capitalize()
     still = scene.projection.depends_on_fit(scene.run) and not scene.points_move

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from regression_studio.design.rows import Observations
+from regression_studio.explain.coefficients import interval_name
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Curve, Points
 from regression_studio.gui.views.plot_view import Layer, LayeredView
@@ -33,7 +34,7 @@ class TypedExample(Layer[FitScene]):
         x, y, limits = found
         adjusted = scene.projection.kind == "curve" and scene.projection.depends_on_fit(scene.run)
         self.marker.draw(x, y, "Your example, adjusted" if adjusted else "Your example")
-        self.interval.draw([x] * len(limits), limits)
+        self.interval.draw([x] * len(limits), limits, interval_name(scene.run) if limits else "")
 
     def _find(self, scene: FitScene) -> tuple[float, float, list[float]] | None:
         typed, shown = self.session.shared.prediction.value, self.session.frame
