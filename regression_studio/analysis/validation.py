@@ -1,5 +1,6 @@
 """Training and validation cost as one thing is varied: the degree, λ, or the number of rows."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import copy_context
@@ -7,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from regression_studio.analysis.diagnostics import residuals
 from regression_studio.analysis.folds import Folds, Splits, gathered
 from regression_studio.analysis.trial_fits import (
     SEPARATED,
@@ -27,6 +29,8 @@ Pose = Callable[[Design], Problem]
 Series = Callable[[Design], Iterator[Problem]]
 """The problems to compare on one design's rows, each at least as flexible as the last."""
 
+_ENOUGH_ROWS = 1000  # to measure how much a cost varies from row to row
+
 
 @dataclass(eq=False)
 class Score:
@@ -36,6 +40,8 @@ class Score:
     validation: float | None = None
     """Over all the held-out predictions, pooled."""
     fold_costs: list[float] = field(default_factory=list)
+    row_costs: Floats | None = None
+    """Where there are no folds: the costs of some of the validation rows, for `paired_error`."""
     reason: str | None = None
     singular: bool = False
     """Some fit had many solutions, and took the one of least norm."""
@@ -49,6 +55,21 @@ class Score:
             return None
         unit = max(self.fold_costs) or 1.0
         return unit * float(np.std(np.divide(self.fold_costs, unit), ddof=1))
+
+
+def paired_error(first: Score, second: Score, splits: Splits) -> float:
+    """The standard error of the difference between two validation costs.
+
+    A fold or row that is hard for one fit is hard for the other, so pairing cancels most noise.
+    """
+    if first.row_costs is None or second.row_costs is None:
+        differences, count = np.subtract(first.fold_costs, second.fold_costs), splits.count
+    else:
+        differences, count = first.row_costs - second.row_costs, len(splits.scored_rows(0))
+    unit = float(abs(differences).max()) or 1.0
+    if len(differences) < 2 or not math.isfinite(unit):
+        return math.inf
+    return unit * float(np.std(differences / unit, ddof=1)) / math.sqrt(count)
 
 
 def compare(splits: Splits, series: Series, count: int, task: str, thetas: bool) -> list[Score]:
@@ -84,6 +105,8 @@ def _add_overall(score: Score, trial: Trial, problem: Problem, splits: Splits) -
     score.training = finite_or_none(_training_cost(problem, trial.beta))
     if not isinstance(splits.against, Folds):
         _add_split(score, trial, problem, splits, 0, splits.against)
+        some = splits.against.subset(splits.against.rows.evenly(_ENOUGH_ROWS))
+        score.row_costs = residuals(problem, trial.beta, some).values ** 2 / 2
     elif splits.against.leave_one_out:
         costs = left_out_costs(problem, trial.beta)
         if costs is not None:

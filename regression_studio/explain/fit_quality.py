@@ -1,6 +1,7 @@
 """Says whether a fit under- or overfits, and on what evidence."""
 
 import math
+from bisect import bisect_left
 from itertools import groupby
 
 from regression_studio.analysis.trial_fits import SEPARATED
@@ -9,9 +10,9 @@ from regression_studio.study.sweeps import Curves
 from regression_studio.text.numbers import exact, number
 from regression_studio.text.phrases import counted
 
-# Shares of a cost that count as a difference: with folds to judge the noise by, and without.
-_LEAST_SHARE, _SHARE_WITHOUT_FOLDS = 0.01, 0.05
+# Between the validation and the training cost, as shares of the latter.
 _NARROW_GAP, _WIDE_GAP = 0.1, 0.5
+_STILL_FALLING = 1.15  # the ratio of a cost at half the rows to that at all of them
 
 
 def scored_on(curves: Curves) -> str:
@@ -44,8 +45,7 @@ def judgement(curves: Curves, current: float | None = None) -> str:
         return f"There is no validation cost: {reason}.{advice}"
     if curves.varied == "rows":
         return _learning(curves)
-    best = curves.scores[curves.best]
-    at_best = f"{_cost(best.validation)} at {value_text(curves, curves.values[curves.best])}"
+    at_best = _cost_at(curves, curves.best)
     if current is None or current not in curves.values:
         return f"The validation cost is lowest, {at_best}."
     position = list(curves.values).index(current)
@@ -55,25 +55,27 @@ def judgement(curves: Curves, current: float | None = None) -> str:
     mine = _cost(score.validation)
     if position == curves.best:
         return f"{name} fits best: its validation cost, {mine}, is the lowest{_caution(curves)}."
-    if score.validation - (best.validation or 0.0) <= _noise(best) + curves.negligible:
+    better = curves.clearly_better(position)
+    if not better:
+        costs = f"its validation cost is {mine}, and the lowest {at_best}"
+        # That ridge or another degree is no cure does not show that nothing is wrong.
+        if curves.varied == "ridge" or _gap(curves, score) > _WIDE_GAP * (score.training or 0.0):
+            return f"Nothing tried does clearly better than {value_text(curves, current)}: {costs}."
+        return f"{name} shows no clear under- or overfitting: {costs}."
+    training, rival = _cost(score.training), _cost_at(curves, better[0])
+    if curves.is_simpler(better[0], position):
         return (
-            f"{name} shows no clear under- or overfitting: its validation cost, {mine}, is close "
-            f"to the lowest, {at_best}."
+            f"{name} overfits: its training cost is only {training}, but its validation cost is "
+            f"{mine}, against {rival}."
         )
-    if (position > curves.best) == (curves.varied == "degree"):
+    if any(curves.is_simpler(other, position) for other in better):
         return (
-            f"{name} overfits: its training cost is only {_cost(score.training)}, but its "
-            f"validation cost is {mine}, against {at_best}."
-        )
-    simpler = curves.scores[:position] if curves.varied == "degree" else curves.scores[position:]
-    if any(each.validation is not None and each.validation < score.validation for each in simpler):
-        return (
-            f"{name} gives mixed signs: its validation cost is {mine}, against {at_best}, but a "
+            f"{name} gives mixed signs: its validation cost is {mine}, against {rival}, but a "
             "simpler model beats it too."
         )
     return (
-        f"{name} underfits: its training cost is {_cost(score.training)} and its validation cost "
-        f"{mine}, which falls to {at_best}."
+        f"{name} underfits: its training cost is {training} and its validation cost {mine}, which "
+        f"falls to {rival}."
     )
 
 
@@ -106,22 +108,56 @@ def _learning(curves: Curves) -> str:
     if score.validation is None or score.training is None:
         return f"With {rows} there is no validation cost: {score.reason}."
     costs = f"validation cost {_cost(score.validation)}, training {_cost(score.training)}"
-    gap = score.validation - score.training
-    if gap <= _NARROW_GAP * score.training + curves.negligible:
+    gap, nearby, position = _gap(curves, score), curves.by_degree, curves.degree - 1
+    better = nearby.clearly_better(position) if nearby else []
+    if gap <= _NARROW_GAP * score.training and _both_falling(curves):
+        return f"At {rows} the curves are close ({costs}), but more rows still lower both."
+    # With endless rows the two curves would meet about halfway.
+    if nearby and better and min(better) > position:
+        gain = score.validation - (nearby.scores[better[0]].validation or 0.0)
+        if gain > gap / 2:
+            return (
+                f"At {rows} it underfits, with high bias ({costs}). More rows cannot cure that, "
+                f"but a more flexible model can: {_cost_at(nearby, better[0])}."
+            )
+    if gap <= _NARROW_GAP * score.training:
         return f"At {rows} the curves have met ({costs}), so more rows would help little."
-    if gap <= _noise(score):
-        return f"At {rows} the gap ({costs}) is no larger than the noise between folds."
+    if better and better[0] < position and gap > _WIDE_GAP * score.training:
+        return (
+            f"At {rows} a wide gap remains ({costs}): it overfits, with high variance. More rows "
+            "should help, and so would a lower degree."
+        )
+    if gap <= _chance_gap(curves) * score.training:
+        return f"At {rows} the gap ({costs}) is no larger than chance gives with so few rows."
     if gap <= _WIDE_GAP * score.training:
         return f"At {rows} a small gap remains ({costs}), so more rows should help a little."
-    return f"At {rows} a wide gap remains ({costs}): it overfits, and more rows should help."
+    return f"At {rows} a wide gap remains ({costs}), so more rows should help."
 
 
-def _noise(score: Score) -> float:
-    """The standard error of a validation cost, or a share of it if that is larger."""
-    cost, spread = score.validation or 0.0, score.spread
-    if spread is None:
-        return _SHARE_WITHOUT_FOLDS * cost
-    return max(spread / math.sqrt(len(score.fold_costs)), _LEAST_SHARE * cost)
+def _gap(curves: Curves, score: Score) -> float:
+    return (score.validation or 0.0) - (score.training or 0.0) - curves.negligible
+
+
+def _chance_gap(curves: Curves) -> float:
+    """The standard error of the ratio of two equal costs. Folds measure both on the same rows."""
+    if curves.folds is not None:
+        return 0.0
+    return math.sqrt(2 / len(curves.splits.data) + 2 / len(curves.splits.scored_rows(0)))
+
+
+def _both_falling(curves: Curves) -> bool:
+    """As under a heavy penalty, which counts for less as rows are added."""
+    half = curves.scores[bisect_left(curves.values, curves.values[-1] / 2)]
+    last = curves.scores[-1]
+    pairs = (half.training, last.training), (half.validation, last.validation)
+    return all(
+        (before or 0.0) > _STILL_FALLING * (now or 0.0) + curves.negligible for before, now in pairs
+    )
+
+
+def _cost_at(curves: Curves, position: int) -> str:
+    where = value_text(curves, curves.values[position])
+    return f"{_cost(curves.scores[position].validation)} at {where}"
 
 
 def _caution(curves: Curves) -> str:

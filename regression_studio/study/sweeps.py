@@ -5,13 +5,13 @@ Every fit is the best one for its rows, whichever method the study watches.
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from regression_studio.analysis.folds import Folds, Splits
-from regression_studio.analysis.validation import Score, compare, learn
+from regression_studio.analysis.validation import Score, compare, learn, paired_error
 from regression_studio.arrays import Ints
 from regression_studio.design.basis import good_basis
 from regression_studio.design.design import Design
@@ -31,12 +31,18 @@ PAST_THE_LIMIT = f"there are more than {MAX_TERMS:,} terms"
 MOST_SAMPLED_EVENLY = 2000
 """Past this many rows, the sizes of a learning curve grow by equal ratios."""
 _SAME_COST = 1e-9
+# A cost this much higher is not worth a word; one this much higher needs no standard error, which
+# a single wild fold would make as large as the difference itself.
+_LEAST_RATIO, _PLAIN_RATIO = 1.01, 1.25
+_LEAST_AIC_GAIN = 4
+_HIGHER_DEGREES = 2  # the next power adds nothing to an odd or even curve
 _ROUNDING = 1e-13
 _MANY_TERMS = 200
 _MOST_DECADES = 14
 _SAMPLE_SIZES = 16
 # Rows times terms squared that a sweep nobody has sized gets through in a few seconds.
 _LINEAR_WORK, _LOGISTIC_WORK = 1e10, 3e8
+_SIDE_WORK = 2e6  # and in a few milliseconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +56,12 @@ class Curves:
     negligible: float
     """Costs below this are only the rounding of the target."""
     term_names: tuple[str, ...] = ()
+    term_counts: Sequence[int] = ()
+    """For each degree, unless ridge keeps the terms from counting in full."""
+    by_degree: "Curves | None" = None
+    """Beside a learning curve, which alone cannot tell bias from noise: the nearby degrees."""
+    degree: int = 1
+    """The degree in use, for `by_degree`."""
 
     @property
     def folds(self) -> Folds | None:
@@ -64,6 +76,32 @@ class Curves:
             return None
         bar = min(costs.values()) * (1 + _SAME_COST) + self.negligible
         return next(i for i, cost in costs.items() if cost <= bar)
+
+    def clearly_better(self, position: int) -> list[int]:
+        """The positions whose validation cost is lower by more than chance, the lowest first."""
+        costs = {i: s.validation for i, s in enumerate(self.scores) if s.validation is not None}
+        if position not in costs:
+            return []
+        mine, found = costs[position] - self.negligible, []
+        for other, cost in costs.items():
+            if mine > _LEAST_RATIO * cost and not self._is_lucky(other, position):
+                error = paired_error(self.scores[position], self.scores[other], self.splits)
+                if mine > min(cost + error, _PLAIN_RATIO * cost):
+                    found.append(other)
+        return sorted(found, key=lambda other: (other != self.best, costs[other]))
+
+    def is_simpler(self, position: int, than: int) -> bool:
+        return (position < than) == (self.varied == "degree")
+
+    def _is_lucky(self, position: int, against: int) -> bool:
+        """Whether it is more flexible, yet fits the training rows no better than noise allows."""
+        if self.is_simpler(position, against):
+            return False
+        counts = self.term_counts
+        added = counts[position] - counts[against] if counts else 0
+        needed = math.exp(-(2 * added + _LEAST_AIC_GAIN) / len(self.splits.data))
+        flexible, simple = (self.scores[i].training or 0.0 for i in (position, against))
+        return flexible > needed * simple
 
 
 @dataclass(frozen=True)
@@ -85,7 +123,8 @@ class Sweeper:
     def degrees(self, highest: int = DEFAULT_MAX_DEGREE) -> Curves:
         if not 1 <= highest <= MAX_DEGREE:
             raise InputError(f"The highest degree must be from 1 to {MAX_DEGREE}, not {highest:,}.")
-        possible = max(len(self._term_counts(highest)), 1)
+        counts = self._term_counts(highest)
+        possible = max(len(counts), 1)
         splits, degrees = self._splits(possible), range(1, possible + 1)
 
         def series(design: Design) -> Iterator[Problem]:
@@ -93,7 +132,8 @@ class Sweeper:
 
         scores = compare(splits, series, possible, "Trying each degree", thetas=False)
         scores += [Score(reason=PAST_THE_LIMIT) for _ in range(highest - possible)]
-        return self._curves("degree", range(1, highest + 1), scores, splits)
+        curves = self._curves("degree", range(1, highest + 1), scores, splits)
+        return curves if self.settings.ridge else replace(curves, term_counts=counts)
 
     def ridges(self) -> Curves:
         """From λ = 0 to where every coefficient has all but vanished."""
@@ -119,7 +159,11 @@ class Sweeper:
         share = 1 - 1 / splits.count if isinstance(splits.against, Folds) else 1
         by_size = {round(share * len(sample)): sample for sample in samples}
         scores = learn(splits, self._pose, list(by_size.values()), "Trying fewer rows")
-        return self._curves("rows", list(by_size), scores, splits)
+        curves, degree = self._curves("rows", list(by_size), scores, splits), self.settings.degree
+        highest = self._highest_within(_SIDE_WORK, min(degree + _HIGHER_DEGREES, MAX_DEGREE))
+        if highest < max(degree, 2):
+            return curves
+        return replace(curves, by_degree=self.degrees(highest), degree=degree)
 
     def samples(self, splits: Splits) -> list[Ints]:
         """Growing sets of training rows. Each fold is scored by a fit to the others' share."""
@@ -134,8 +178,11 @@ class Sweeper:
     def affordable_degree(self) -> int:
         """How far a sweep of the degree can go before it takes long or the terms run wild."""
         work = _LOGISTIC_WORK if self.settings.model == "logistic" else _LINEAR_WORK
+        return self._highest_within(work, DEFAULT_MAX_DEGREE)
+
+    def _highest_within(self, work: float, highest: int) -> int:
         most = min(_MANY_TERMS, math.sqrt(work / len(self.selection.training)))
-        return len(self._term_counts(DEFAULT_MAX_DEGREE, most))
+        return len(self._term_counts(highest, most))
 
     def _term_counts(self, highest: int, most: float = MAX_TERMS) -> list[int]:
         """For each degree from 1, as long as there are at most `most` terms."""

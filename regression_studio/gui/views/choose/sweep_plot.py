@@ -24,6 +24,7 @@ class SweepPlot(Plot):
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__(theme, name)
         self.training = Points(self, Look("points", 7), z=11)
+        self.too_low = Points(self, Look("points", 9, symbol="t", hollow=True), z=11)
         self.validation = Points(self, Look("validation", 7, symbol="s"), z=13)
         self.spread = Band(self, "validation", 0.16)
         self.best = Points(self, Look("optimum", 17, symbol="star"), z=15)
@@ -46,9 +47,14 @@ class SweepPlot(Plot):
             _array(max(score.fold_costs, default=None) for score in scores),
         )
         training, validation, lowest, highest = self._scale(curves, np.array(costs), span)
-        for mark in (self.spread, self.best, self.in_use):
+        for mark in (self.spread, self.best, self.in_use, self.too_low):
             mark.clear()
-        self._lines[0].draw(x, training)
+        # A log axis has no place for 0, so what falls off it runs along the bottom.
+        bottom, top = self.y_span
+        low, floor = training < bottom, bottom + 0.03 * (top - bottom)
+        self._lines[0].draw(x, np.where(low, floor, training))
+        if low.any():
+            self.too_low.draw(x[low], np.full(low.sum(), floor), "Training, lower still" * roomy)
         self._lines[1].draw(x, validation)
         self.training.draw(x, training, "Training")
         self.validation.draw(x, validation, _validation_label(curves, roomy))
