@@ -1,11 +1,12 @@
 """Which terms depend on which, exactly or nearly, and how much that matters."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from regression_studio.arrays import Floats
+from regression_studio.arrays import Floats, Ints
 from regression_studio.design.expansion import Expansion
 from regression_studio.design.linalg import nonzero, norms, triangular_factor, without_noise
 from regression_studio.lazy import lazy
@@ -14,6 +15,7 @@ from regression_studio.problem.problem import Problem
 MOST_NAMED = 5
 _NEARLY = 0.1  # the share of a term's spread that others leave unexplained: a VIF of 100
 _LARGEST_DIRECT = 300
+_MOST_SUMMANDS = 100
 
 
 @dataclass(frozen=True)
@@ -141,3 +143,22 @@ def _one_last_term_each(vectors: Floats, noise: float) -> dict[int, Floats]:
             removed = np.outer(vectors[:, pivot], shares)
             vectors = without_noise(vectors - removed, abs(vectors) + abs(removed), noise)
     return {term: vectors[:, column] for term, column in ends.items()}
+
+
+def summands(target: Floats, columns: Sequence[Floats], rows: Ints) -> dict[int, float]:
+    """By position, the signs with which two or more columns add up to the target, if any do."""
+    if not 2 <= len(columns) <= min(len(rows) - 2, _MOST_SUMMANDS):
+        return {}
+    some = rows[:: max(len(rows) // (4 * len(columns) + 100), 1)]
+    sample = np.column_stack([column[some] for column in columns])
+    sizes = np.abs(sample).max(axis=0).clip(1e-300)
+    with np.errstate(over="ignore"):
+        signs = np.round(np.linalg.lstsq(sample / sizes, target[some], rcond=None)[0] / sizes)
+    parts = {k: sign for k, sign in enumerate(signs.tolist()) if sign}
+    if len(parts) < 2 or any(abs(sign) != 1 for sign in parts.values()):
+        return {}
+    for index in (some, rows):
+        total = sum(sign * columns[k][index] for k, sign in parts.items())
+        if np.abs(total - target[index]).max() > 1e-13 * sizes[list(parts)].sum():
+            return {}
+    return parts

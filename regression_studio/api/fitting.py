@@ -14,7 +14,7 @@ from regression_studio.explain.notes import left_out_sentence, notes
 from regression_studio.explain.verdict import verdict
 from regression_studio.explain.working import remarks, undetermined_rows
 from regression_studio.lazy import lazy
-from regression_studio.study.new_rows import source_columns
+from regression_studio.study.new_rows import reading_like, source_columns
 from regression_studio.study.prediction import Prediction, predict_example, predict_table
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run, solve
@@ -69,14 +69,16 @@ class Fit:
 
         It warns if any is `undetermined`.
         """
-        predictions, doubtful = predict_table(self._final, read_table(data))
+        predictions, doubtful = predict_table(
+            self._final, read_table(data, **reading_like(self.run))
+        )
         if doubtful.any():
             warnings.warn(undetermined_rows(int(doubtful.sum())), stacklevel=2)
         return predictions
 
     def undetermined(self, data: Any) -> Bools:
         """For each row of new data, whether equally good fits disagree on its prediction."""
-        return predict_table(self._final, read_table(data))[1]
+        return predict_table(self._final, read_table(data, **reading_like(self.run)))[1]
 
     def to_dict(self) -> dict[str, Any]:
         """What `fit --json` prints."""

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
+from regression_studio.data.missing_codes import answered
 from regression_studio.data.options import GUESS, ReadOptions
 from regression_studio.data.reading.memory import table_from
 from regression_studio.data.table import Table
@@ -18,7 +19,7 @@ from regression_studio.study.study import Study
 Struct = TypeVar("Struct", bound=msgspec.Struct)
 
 _READING = {*ReadOptions.__struct_fields__, "no_header", "no_row_names"}
-_FOR_ANY_SOURCE = {"not_missing", "exact_labels", "ignore_marks"}
+_FOR_ANY_SOURCE = {"missing", "not_missing", "exact_labels", "ignore_marks"}
 _NEGATED = {"no_header": "header", "no_row_names": "row_names", "no_intercept": "intercept"}
 _TEXTS = {"features", "categorical", "faults_as_missing", "missing", "not_missing"}
 _TEXT = {"target", "split", "positive_class", "sheet"}
@@ -34,7 +35,8 @@ def read_table(source: Any, **options: Any) -> Table:
         return _open(source, options).table
     for name in options.keys() - _FOR_ANY_SOURCE:
         raise InputError(f"“{name}” applies only to reading a file.")
-    return table_from(source, _updated(GUESS, _plain(options)) if options else GUESS)
+    reading = _updated(GUESS, _plain(options)) if options else GUESS
+    return answered(table_from(source, reading), reading.missing, reading.not_missing)
 
 
 def study_from(source: Any, options: Mapping[str, Any]) -> Study:
@@ -53,7 +55,10 @@ def study_from(source: Any, options: Mapping[str, Any]) -> Study:
 def _open(path: str | os.PathLike[str], options: Mapping[str, Any]) -> Study:
     from regression_studio.study.saved import open_document  # data in memory needs no readers
 
-    return open_document(path, _updated(ReadOptions(), _plain(options))).study
+    reading = _updated(GUESS, _plain(options))
+    study = open_document(path, reading).study
+    # A study may have been saved with a question open.
+    return Study(answered(study.table, reading.missing, reading.not_missing), study.settings)
 
 
 def _outdated_by(changes: Mapping[str, Any], study: Study) -> dict[str, Any]:

@@ -2,13 +2,14 @@
 
 import math
 import re
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 
 from regression_studio.data.dates import date_text, read_dates, spelling_of
 from regression_studio.data.numbers import number_form, number_text, shapes_of
 from regression_studio.data.table import Column, Kind
+from regression_studio.data.times import is_short, time_fields, time_value
 from regression_studio.errors import InputError
 
 _MISSING = re.compile(
@@ -27,7 +28,9 @@ def kind_of(text: str) -> Kind | None:
     """What a stripped cell, or its shape, looks like on its own. None if it is missing."""
     if is_missing(text):
         return None
-    return "number" if number_form(text) else "date" if spelling_of(text) else "text"
+    if number_form(text):
+        return "number"
+    return "date" if spelling_of(text) or time_fields(text) > 1 else "text"
 
 
 def cell_text(column: Column, row: int) -> str:
@@ -52,6 +55,9 @@ def object_text(value: object, decimal: str = ".") -> str:
         )
     if isinstance(value, date):
         return value.isoformat().removesuffix("T00:00:00")
+    if isinstance(value, timedelta) and value >= timedelta(0):
+        minutes, seconds = divmod(round(value.total_seconds(), 3), 60)
+        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     return "" if value is None else str(value)
@@ -74,6 +80,25 @@ def parse_value(text: str, kind: Kind = "number") -> float:
         raise InputError(f"“{text}” is too large a number.")
     if kind == "date" and not 1 <= value < 10_000:
         raise InputError(f"“{text}” is not a date such as 2020-07-02.")
+    return value
+
+
+def holds_times(column: Column) -> bool:
+    return not next(iter(column.spellings.values()), "0").isdigit()
+
+
+def value_in(column: Column, text: str) -> float:
+    """A typed value in the terms of a column of numbers, dates or times."""
+    text = text.strip()
+    takes_times = holds_times(column) or (column.is_blank and column.kind == "number")
+    if not takes_times or math.isnan(value := time_value(text)):
+        return parse_value(text, column.kind)
+    # The column's own times say what the first field of a short one counts.
+    short = next(((v, t) for v, t in column.spellings.items() if v and is_short(t)), None)
+    if short and is_short(text):
+        return value if short[0] == time_value(short[1]) else value / 60
+    if short and all(map(is_short, column.spellings.values())):
+        raise InputError(f"“{text}” is not written like the other times, such as {short[1]}.")
     return value
 
 

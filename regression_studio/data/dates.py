@@ -2,8 +2,10 @@
 
 import re
 from calendar import isleap
+from collections.abc import Set
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,8 +36,10 @@ _MONTHS = {
 }
 
 _TIME = (
-    r"(?:(?:T|,? +(?:at )?)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
-    r" ?(?P<half>[ap]m)? ?(?:Z|UTC|GMT)?(?P<zone>[-+]\d\d(?::?\d\d)?)?)?"
+    r"(?:(?:T|,? +(?:at )?)(?P<hour>\d\d?)[:.](?P<minute>\d\d)"
+    r"(?:[:.](?P<second>\d\d(?:[.,]\d+)?))?\s?(?:(?P<half>[ap])\.?\s?m\.?)?"
+    r" ?(?-i:Z|UTC|MES?Z|[A-Z]{2,4}T)? ?(?:(?P<zone>[-+]\d\d?)(?::?(?P<past>\d\d))?)?"
+    r"(?: \([\w ]+\))?)?"
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _NAME = r"(?P<name>[^\W\d]{3,10})\.?"
@@ -50,6 +54,7 @@ _SPELLINGS = [
         rf"{_WEEKDAY}{_NAME}[-/ ]{_DAY}(?:, ?|[-/ ]){_YEAR}",
         rf"(?P<year>\d{{4}})[-/ ]{_NAME}(?:[-/ ]{_DAY})?",
         rf"{_NAME},?[-/ ](?P<year>\d{{4}})",
+        rf"{_NAME}(?:[-/ ]| ?['’])(?P<year>(?P<or_day>\d\d))",
         r"(?P<year>\d{4})[-/M](?P<month>\d\d)",
         r"(?P<month>\d\d?)[-/](?P<year>\d{4})",
         r"(?P<year>\d{4})[- ]?Q(?P<quarter>\d)",
@@ -58,12 +63,14 @@ _SPELLINGS = [
     )
 ]
 _ISO = re.compile(r"9999-99-99(?:[T ]99:99(?::99(?:\.9+)?)?)?")
-_CENTURY_PIVOT = 69
+_YEARS_AHEAD = 10
+_COST_OF_FUTURE = 25
+"""Dates lie ahead only if that brings them closer together by this many years."""
 
 
 def spelling_of(text: str) -> re.Pattern[str] | None:
     """The pattern that a date, or the shape of one, follows; None if it is no date."""
-    if not 6 <= len(text) <= 60 or text.isalpha():
+    if not 6 <= len(text) <= 80 or text.isalpha():
         return None
     for spelling in _SPELLINGS:
         if match := spelling.fullmatch(text):
@@ -83,23 +90,52 @@ def has_short_year(text: str) -> bool:
     return bool(match and len(match["year"]) == 2)
 
 
-def read_dates(texts: list[str], shape: str, order: DateOrder) -> Floats:
-    """Texts of one shape, in years. One that names no real day is NaN."""
+def last_year(short: Set[int], full: Set[int] = frozenset()) -> int:
+    """The end of the hundred years that keep two-digit years together and out of the future."""
+    now = datetime.now().year
+
+    def cost(last: int) -> int:
+        years = [last - (last - year) % 100 for year in short]
+        span = max(*years, *full, 0) - min(*years, *full, 9999)
+        return span + _COST_OF_FUTURE * (max(years) > now)
+
+    return min(range(now + _YEARS_AHEAD, 1998, -1), key=cost)
+
+
+def may_lack_year(shape: str) -> bool:
+    """Jan-21 is a month of 2021, or a day of January."""
+    spelling = spelling_of(shape)
+    return spelling is not None and "or_day" in spelling.groupindex
+
+
+def are_months(texts: list[str]) -> bool:
+    """Whether cells like Jan-21, in the table's order, step through months rather than days."""
+    if any(not "01" <= text[-2:] <= "31" for text in texts):
+        return True
+    steps = list(pairwise(texts))
+    return sum(a[-2:] == b[-2:] for a, b in steps) > sum(a[:-2] == b[:-2] for a, b in steps)
+
+
+def read_dates(texts: list[str], shape: str, order: DateOrder, last: int | None = None) -> Floats:
+    """Texts of one shape, in years. One that names no real day is NaN.
+
+    A two-digit year is no later than `last`, which is this year unless given.
+    """
     if _ISO.fullmatch(shape):
         with suppress(ValueError):
             return years_of(np.array(texts, dtype="datetime64[us]"))
-    spelling = spelling_of(shape)
-    moments = [_moment(spelling and spelling.fullmatch(text), order) for text in texts]
+    spelling, last = spelling_of(shape), last or datetime.now().year
+    moments = [_moment(spelling and spelling.fullmatch(text), order, last) for text in texts]
     return np.array([np.nan if moment is None else _year_of(moment) for moment in moments])
 
 
-def _moment(match: re.Match[str] | None, order: DateOrder) -> datetime | None:
+def _moment(match: re.Match[str] | None, order: DateOrder, last: int) -> datetime | None:
     if not match:
         return None
     part = match.groupdict()
     year = int(part["year"])
     if len(part["year"]) == 2:
-        year += 1900 if year >= _CENTURY_PIVOT else 2000
+        year = last - (last - year) % 100
     day = int(part.get("day") or 1)
     if "first" in part:
         day, month = int(part["first"]), int(part["next"])
@@ -119,13 +155,13 @@ def _moment(match: re.Match[str] | None, order: DateOrder) -> datetime | None:
 def _at_time(day: datetime, part: dict[str, str]) -> datetime:
     hour = int(part["hour"])
     if part["half"] and hour <= 12:
-        hour = hour % 12 + (12 if part["half"].lower() == "pm" else 0)
+        hour = hour % 12 + (12 if part["half"].lower() == "p" else 0)
     seconds = float((part["second"] or "0").replace(",", "."))
     moment = day.replace(hour=hour, minute=int(part["minute"]), second=int(seconds))
     moment += timedelta(seconds=seconds % 1)
     if part["zone"]:
-        moment = datetime.fromisoformat(moment.isoformat() + part["zone"])
-        moment = moment.astimezone(UTC).replace(tzinfo=None)
+        minutes = int(part["zone"][0] + (part["past"] or "0"))
+        moment -= timedelta(hours=int(part["zone"]), minutes=minutes)
     return moment
 
 

@@ -10,14 +10,16 @@ from dataclasses import replace
 import numpy as np
 
 from regression_studio.arrays import Ints
-from regression_studio.data.cells import cell_text, is_missing, parse_value
+from regression_studio.data.cells import cell_text, holds_times, is_missing, value_in
+from regression_studio.data.marks import unmarked
 from regression_studio.data.names import check_width, tidy_name
-from regression_studio.data.numbers import number_text
+from regression_studio.data.numbers import number_form, number_text, shapes_of
 from regression_studio.data.reading.columns import column_from_texts
 from regression_studio.data.reading.identifiers import is_spelled
 from regression_studio.data.reading.labels import is_missing_label, without_unused_levels
 from regression_studio.data.reading.rows import split_rows
-from regression_studio.data.table import Column, Kind, Table, label_key
+from regression_studio.data.table import Column, Table, label_key
+from regression_studio.data.times import time_fields
 from regression_studio.errors import InputError
 
 
@@ -53,6 +55,31 @@ def set_values(table: Table, row: int, values: Mapping[str, float]) -> Table:
         column = table.column(name)
         table = _swapped(table, column, _with_values(column, {row: value}))
     return table
+
+
+def ignore_marks(table: Table, name: str) -> Table:
+    """Read cells such as 35.5* as their numbers."""
+    old = table.column(name)
+    if old.kind == "text":
+        read = column_from_texts(old.name, list(map(unmarked, old.levels)), "number")
+        codes = np.nan_to_num(old.values, nan=-1).astype(np.intp)
+        rows = np.flatnonzero(np.isin(codes, list(read.faults))).tolist()
+        faults = {row: old.levels[codes[row]] for row in rows}
+        values = np.append(read.values, np.nan)[codes]
+        return _swapped(
+            table, old, replace(read, values=values, faults=faults, unnamed=old.unnamed)
+        )
+    size = max(map(abs, old.extent))
+    numbers = {}
+    for row, text in old.faults.items():
+        plain = unmarked(text)
+        form = number_form(plain) if plain != text else None
+        readings = {form.value(plain, mark) for mark in form.decimals} if form else set()
+        if len(readings) > 1:  # 1,234 is whichever is of the column's size, if only one is.
+            readings = {value for value in readings if size / 30 < abs(value) < size * 30}
+        if len(readings) == 1 and math.isfinite(value := readings.pop()):
+            numbers[row] = value
+    return _swapped(table, old, _with_values(old, numbers))
 
 
 def insert_rows(table: Table, at: int, count: int = 1) -> Table:
@@ -146,13 +173,14 @@ def _with_typed(column: Column, texts: Mapping[int, str]) -> Column:
     """Cells pasted together settle each other's decimal mark or order of day and month."""
     values: dict[int, float] = {}
     doubtful: Iterable[int] = texts
-    if len(texts) > 1:
+    if len(texts) > 1 and not holds_times(column):
         block = column_from_texts(column.name, list(texts.values()), column.kind)
-        if not block.ambiguity and block.kind == column.kind:
+        alike = block.kind == column.kind and (column.is_blank or not holds_times(block))
+        if alike and not block.ambiguity:
             rows = list(texts)
             values = dict(zip(rows, block.values.tolist(), strict=True))
             doubtful = [rows[index] for index in block.faults]
-    values |= {row: _typed_value(texts[row], column.kind) for row in doubtful}
+    values |= {row: _typed_value(column, texts[row]) for row in doubtful}
     faults = {r: texts[r] for r in doubtful if math.isnan(values[r]) and not is_missing(texts[r])}
     column = _with_values(column, values)
     column = replace(column, faults=dict(sorted({**column.faults, **faults}.items())))
@@ -160,7 +188,12 @@ def _with_typed(column: Column, texts: Mapping[int, str]) -> Column:
 
 
 def _with_spellings(column: Column, texts: Mapping[int, str]) -> Column:
-    """Identifiers stay as typed, and become labels if two of them would be one number."""
+    """Times and identifiers stay as typed. The latter become labels if two would be one number."""
+    shapes = zip(texts.items(), shapes_of(list(texts.values())), strict=True)
+    times = {r: t for (r, t), shape in shapes if time_fields(shape) and r not in column.faults}
+    if times or holds_times(column):
+        spelled = {float(column.values[row]): text for row, text in times.items()}
+        return replace(column, spellings={**column.spellings, **spelled})
     if not column.spellings and not any(map(is_spelled, texts.values())):
         return column
     others = np.delete(column.values, list(texts))
@@ -181,9 +214,9 @@ def _with_spellings(column: Column, texts: Mapping[int, str]) -> Column:
     return replace(column, spellings={v: t for v, t in spellings.items() if t != number_text(v)})
 
 
-def _typed_value(text: str, kind: Kind) -> float:
+def _typed_value(column: Column, text: str) -> float:
     try:
-        return parse_value(text, kind)
+        return value_in(column, text)
     except InputError:
         return math.nan
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regression_studio.analysis.collinearity import Dependency
+from regression_studio.analysis.collinearity import Dependency, summands
 from regression_studio.design.terms import degree_of
 from regression_studio.explain.equation import (
     SHOWN_DIGITS,
@@ -15,6 +15,7 @@ from regression_studio.explain.equation import (
     weighted_sum,
 )
 from regression_studio.explain.verdict import ADD_RIDGE, Fix
+from regression_studio.study.levels import distinct_values, label_of
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import number
@@ -33,7 +34,13 @@ class Note:
 
 def notes(run: Run) -> list[Note]:
     """Findings first, then what was left out. The table's own notes are not among them."""
-    return [*_singularity(run), *_near_dependence(run), *_sensitivity(run), *_selection(run)]
+    return [
+        *_singularity(run),
+        *_near_dependence(run),
+        *_sensitivity(run),
+        *_target(run),
+        *_selection(run),
+    ]
 
 
 def left_out_sentence(reasons: dict[str, str]) -> str | None:
@@ -119,6 +126,33 @@ def _sensitivity(run: Run) -> Iterator[Note]:
         yield Note(
             f"The equation in original units is too sensitive to copy at {SHOWN_DIGITS} digits: "
             f"its terms are large and cancel. Copy it at {needed} digits or more."
+        )
+
+
+def _target(run: Run) -> Iterator[Note]:
+    selection, name = run.selection, quoted(run.selection.target.name)
+    if selection.classes:
+        return
+    y, rows = selection.target.values, selection.rows.table_rows
+    if run.study.settings.model is None and len(rows) > 3 and len(set(y[rows[:16]])) <= 2:
+        found = distinct_values(selection.target, y[rows])
+        if len(found) == 2:
+            low, high = (label_of(selection.target, value) for value in found)
+            yield Note(
+                f"{name} is always {low} or {high}. If those stand for two classes, use the "
+                "logistic model.",
+                (Fix("Use the logistic model", {"model": "logistic", "method": None}),),
+            )
+    numbers = [column for column in selection.features if column.name not in selection.levels]
+    if parts := summands(y, [column.values for column in numbers], rows):
+        signed = [(sign, quoted(numbers[k].name)) for k, sign in parts.items()]
+        total = weighted_sum(signed, lambda _: "", times="")
+        dropped = [numbers[k].name for k in parts]
+        others = tuple(each for each in run.settings.features or () if each not in dropped)
+        yield Note(
+            f"{name} is exactly {total} in every row, so the fit only finds that sum again.",
+            (Fix(f"Drop {listed(dropped)}", {"features": others}),) if others else (),
+            important=True,
         )
 
 

@@ -1,18 +1,18 @@
 """Chooses what the user has not: the target, the features, the model and the method."""
 
-import re
-
-import numpy as np
-
 from regression_studio.data.table import Column, Table
 from regression_studio.errors import InputError
 from regression_studio.solvers.methods import method_named
 from regression_studio.study.settings import Model, Settings
+from regression_studio.study.unsuitable import Reason, Reasons, are_copies, reasons
 
-_INDEX_NAME = re.compile(
-    r"(?i:id|no|nr|num|n[°º]|#|index|idx|rows?|row.?names|row.?num(ber)?|obs|case|s\.?no|unnamed.*"
-    r"|.*[ _.-](id|no|nr|#))\.?|.*[a-z](Id|ID|No)"
+# Each of these is better than no fit at all. They are tried in this order.
+_LAST_RESORTS = (
+    *(Reason.DATES, Reason.TIMES, Reason.NOT_NUMBERS, Reason.NEARLY_EMPTY),
+    *(Reason.COPY, Reason.CODES, Reason.UNCERTAINTY),
 )
+_MANY_COLUMNS = 6
+_TARGET_NAMES = ("y", "target", "label", "class", "outcome", "response", "output")
 
 
 def choose(table: Table, full_table: Table, settings: Settings) -> Settings:
@@ -25,12 +25,15 @@ def choose(table: Table, full_table: Table, settings: Settings) -> Settings:
     named = settings.features
     if named is not None:
         named = tuple(dict.fromkeys(full_table.column(name).name for name in named))
+    unsuitable = (
+        {} if named and settings.target is not None else reasons(table, settings.faults_as_missing)
+    )
     if settings.target is None:
-        target = _default_target(table, {*(named or ()), settings.split})
+        target = _default_target(table, unsuitable, named, settings.split)
     else:
         target = full_table.column(settings.target)
     settings = settings.replace(target=target.name)
-    features = _default_features(table, settings) if named is None else named
+    features = _default_features(table, unsuitable, settings) if named is None else named
     if not features:
         raise InputError(f"Choose at least one feature to predict “{target.name}” from.")
     if target.name in features:
@@ -52,14 +55,37 @@ def _method(model: Model, settings: Settings) -> str:
     return settings.method
 
 
-def _default_target(table: Table, taken: set[str | None]) -> Column:
-    for column in reversed(table.columns):
-        fits = column.kind == "number" or len(column.levels) == 2
-        if fits and column.name not in taken and not column.is_blank:
+def _default_target(
+    table: Table, unsuitable: Reasons, features: tuple[str, ...] | None, split: str | None
+) -> Column:
+    taken = {*(features or ()), split}
+    free = [column for column in table.columns if column.name not in taken]
+    sound = [c for c in free if unsuitable[c.name] is None or _is_class(c, unsuitable)]
+    numbers = [c for c in free if c.kind == "number" and unsuitable[c.name] in _LAST_RESORTS]
+    # With nothing sound to predict it from, the last sound column is the feature instead.
+    rest = [c for c in free if c not in sound[-1:]]
+    if sound and (features or any(unsuitable[c.name] in (None, *_LAST_RESORTS[:2]) for c in rest)):
+        return sound[-1]
+    for column in reversed(free):
+        if column in sound[-1:] or column in numbers[-1:]:
             return column
-    if any(column.kind == "number" and not column.is_blank for column in table.columns):
+    if features:
         raise InputError("Every numeric column is a feature, which leaves none as the target.")
+    if unfit := [c.name for c in free if c.kind == "number" and not c.is_blank]:
+        raise InputError(f"Choose a target among {_with_reasons(unsuitable, unfit)}.")
     raise InputError("The table has no numeric column to fit.")
+
+
+def _is_class(column: Column, unsuitable: Reasons) -> bool:
+    return len(column.levels) == 2 and unsuitable[column.name] is Reason.TEXT
+
+
+def target_is_a_guess(table: Table, settings: Settings, target: str) -> bool:
+    """Whether nothing but its place speaks for this default target, among many columns."""
+    if settings.target is not None or target.casefold() in _TARGET_NAMES:
+        return False
+    numbers = sum(c.kind == "number" and not c.unnamed for c in table.columns)
+    return numbers >= _MANY_COLUMNS
 
 
 def default_model(target: Column, settings: Settings) -> Model:
@@ -74,17 +100,19 @@ def default_model(target: Column, settings: Settings) -> Model:
     return "linear" if ((target.values > least) & (target.values < 1)).any() else "logistic"
 
 
-def _default_features(table: Table, settings: Settings) -> tuple[str, ...]:
-    others = _others(table, settings)
-    reasons = [(column.name, _reason_to_leave_out(column)) for column in others]
-    names = [name for name, reason in reasons if reason is None]
-    # A date is the natural feature of a series that has no other.
-    names = names or [name for name, reason in reasons if reason == "dates"][:1]
-    if names:
-        return tuple(names)
+def _default_features(table: Table, unsuitable: Reasons, settings: Settings) -> tuple[str, ...]:
+    others = _others(table, unsuitable, settings)
+    for accepted in (None, *_LAST_RESORTS):
+        names = [
+            name
+            for name, reason in others.items()
+            if reason is accepted and table.by_name[name].kind != "text"
+        ]
+        if names:
+            return tuple(names[:1] if accepted else names)
     if not any(column.kind == "number" for column in table.columns):
         raise InputError("The table has no numeric column to fit.")
-    choices = ", ".join(f"“{name}” ({reason})" for name, reason in reasons[:6])
+    choices = _with_reasons(others, list(others))
     raise InputError(
         f"There is no other numeric column to predict “{settings.target}” from. "
         + (f"Choose a feature among {choices}." if choices else "A fit needs two columns."),
@@ -92,32 +120,25 @@ def _default_features(table: Table, settings: Settings) -> tuple[str, ...]:
     )
 
 
+def _with_reasons(unsuitable: Reasons, names: list[str]) -> str:
+    return ", ".join(f"“{name}” ({unsuitable[name]})" for name in names[:6])
+
+
 def left_out(table: Table, chosen: Settings) -> dict[str, str]:
     features = set(chosen.features or ())
-    unused = (column for column in _others(table, chosen) if column.name not in features)
-    return {column.name: _reason_to_leave_out(column) or "" for column in unused}
+    others = _others(table, reasons(table, chosen.faults_as_missing), chosen)
+    return {name: reason for name, reason in others.items() if reason and name not in features}
 
 
-def _others(table: Table, settings: Settings) -> list[Column]:
-    # A column must not help to predict its own logarithm.
+def _others(table: Table, unsuitable: Reasons, settings: Settings) -> Reasons:
+    # A column must not help to predict its own logarithm, nor its own copy.
     taken = {settings.target}
     for recipe in reversed(settings.derived):
         if recipe.name in taken:
             taken.update(recipe.sources)
     taken.add(settings.split)
-    return [column for column in table.columns if column.name not in taken]
-
-
-def _reason_to_leave_out(column: Column) -> str | None:
-    if column.is_blank:
-        return "empty"
-    if column.kind != "number":
-        return "text" if column.kind == "text" else "dates"
-    return "an index" if _is_index(column) else None
-
-
-def _is_index(column: Column) -> bool:
-    if not column.unnamed and not _INDEX_NAME.fullmatch(column.name):
-        return False
-    values = np.sort(column.values)[: len(column.values) - column.gap_count]
-    return bool((values == np.round(values)).all() and np.diff(values).all())
+    others = {name: reason for name, reason in unsuitable.items() if name not in taken}
+    if unsuitable.get(target := settings.target or "") is Reason.COPY:
+        copies = (name for name in others if are_copies(table.by_name[name], table.by_name[target]))
+        others |= dict.fromkeys(copies, Reason.COPY)
+    return others

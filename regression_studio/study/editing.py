@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import chain
 from typing import Literal
 
@@ -10,6 +11,7 @@ import numpy as np
 from regression_studio.arrays import Ints
 from regression_studio.data import edits
 from regression_studio.data.derived import Derived
+from regression_studio.data.missing_codes import answered
 from regression_studio.data.reading.labels import without_unused_levels
 from regression_studio.data.table import Column, Table
 from regression_studio.errors import InputError
@@ -35,6 +37,16 @@ def set_values(study: Study, row: int, values: Mapping[str, float]) -> Study:
     table = study.table
     table = edits.insert_rows(table, row) if row == table.row_count else table
     return Study(edits.set_values(table, row, values), study.settings)
+
+
+def settle_code(study: Study, code: str, is_missing: bool) -> Study:
+    """Answer whether a suspect such as -999 stands for "missing"."""
+    answer = ([code], []) if is_missing else ([], [code])
+    return Study(answered(study.table, *answer), study.settings)
+
+
+def ignore_marks(study: Study, names: Sequence[str]) -> Study:
+    return Study(reduce(edits.ignore_marks, names, study.table), study.settings)
 
 
 def first_free_row(table: Table) -> int:

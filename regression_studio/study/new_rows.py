@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from regression_studio.arrays import Bools, Floats
-from regression_studio.data.cells import object_text, parse_value
+from regression_studio.data.cells import holds_times, object_text, value_in
+from regression_studio.data.missing_codes import check_codes
+from regression_studio.data.numbers import number_text
 from regression_studio.data.reading.identifiers import is_spelled
 from regression_studio.data.reading.labels import is_missing_label
 from regression_studio.data.table import Column, Table
@@ -30,9 +32,10 @@ def source_columns(run: Run) -> tuple[Column, ...]:
 
 
 def reading_like(run: Run) -> dict[str, Any]:
-    """The options for reading new rows, so that no label that was fitted is merged or dropped."""
+    """The options for reading new rows, so that no value that was fitted is merged or doubted."""
     sources = source_columns(run)
     kept = {level for column in sources for level in column.levels if is_missing_label(level)}
+    kept |= {number_text(end) for c in sources if c.kind == "number" for end in c.extent}
     return {"exact_labels": any(c.exact_labels for c in sources), "not_missing": sorted(kept)}
 
 
@@ -53,7 +56,7 @@ def _one_cell(like: Column, value: str | float) -> Column:
     if like.kind == "text":
         return Column(like.name, np.zeros(1), "text", (text,))
     try:
-        number = parse_value(text, like.kind)
+        number = value_in(like, text)
         spellings = {number: text} if is_spelled(text) else {}
         return Column(like.name, np.array([number]), like.kind, spellings=spellings)
     except InputError as error:
@@ -67,6 +70,7 @@ def encode(run: Run, table: Table) -> Rows:
     columns = encoder.compute([_matching(table, own.column(name), run) for name in encoder.sources])
     complete = np.ones(table.row_count, bool)
     for column in columns.values():
+        check_codes(column)
         check_readable(column, run.settings)
         if column.gap_count:
             complete &= ~np.isnan(column.values)
@@ -91,6 +95,12 @@ def _matching(table: Table, fitted: Column, run: Run) -> Column:
             f"The fit needs {fitted.kind}s in “{fitted.name}”, but this column holds {held}.",
             column=column.name,
         )
+    if holds_times(fitted) and holds_times(column) and fitted.name not in run.selection.levels:
+        # 58:30 is in hours or minutes, as the fitted times were.
+        times, places = np.unique(column.values, return_inverse=True)
+        texts = map(column.spellings.get, times.tolist())
+        values = np.array([value_in(fitted, text) if text else np.nan for text in texts])[places]
+        column = dataclasses.replace(column, values=values, ambiguity=None)
     return dataclasses.replace(column, name=fitted.name, exact_labels=fitted.exact_labels)
 
 

@@ -7,7 +7,9 @@ from enum import IntEnum
 import numpy as np
 
 from regression_studio.arrays import Bools, Floats, Ints
-from regression_studio.data.cells import parse_value
+from regression_studio.data.cells import value_in
+from regression_studio.data.marks import has_marks
+from regression_studio.data.missing_codes import check_codes
 from regression_studio.data.numbers import number_text
 from regression_studio.data.table import Column, Table, label_key
 from regression_studio.errors import InputError
@@ -53,6 +55,13 @@ def assign_roles(
         roles[rows[(rows >= 0) & (rows < len(roles))]] = Role.EXCLUDED
     for condition in settings.excluded_where:
         roles[rows_matching(table, condition)] = Role.EXCLUDED
+    used = [target, *features, *split]
+    for recipe in reversed(settings.derived):
+        if table.by_name[recipe.name] in used:
+            used += map(table.column, recipe.sources)
+    for column in used:
+        if column.suspects:
+            check_codes(column, roles != Role.EXCLUDED)
     for column in (target, *features, *split):
         check_readable(column, settings, roles)
     for column in split:
@@ -82,9 +91,14 @@ def check_readable(column: Column, settings: Settings, roles: Ints | None = None
         row = int(rows.min())
         wanted = "a date" if column.kind == "date" else "a finite number"
         more = f" There are {len(rows):,} such cells in this column." if len(rows) > 1 else ""
+        remedy = (
+            "Ignore the marks after its numbers (--ignore-marks), or treat such cells as missing."
+            if has_marks(column)
+            else "Correct it, or treat it as missing."
+        )
         raise InputError(
             f"Row {row + 1:,} of “{column.name}” holds “{column.faults[row]}”, which is not "
-            f"{wanted}.{more} Correct it, or treat it as missing.",
+            f"{wanted}.{more} {remedy}",
             column=column.name,
             row=row,
         )
@@ -103,7 +117,7 @@ def rows_matching(table: Table, condition: Condition) -> Bools:
         key = label_key(label, exact)
         codes = [i for i, each in enumerate(column.levels) if compare(label_key(each, exact), key)]
         return np.isin(column.values, codes)
-    number = parse_value(value, column.kind) if isinstance(value, str) else value
+    number = value_in(column, value) if isinstance(value, str) else value
     return compare(column.values, number) & ~np.isnan(column.values)
 
 

@@ -7,14 +7,24 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from regression_studio.arrays import Floats
-from regression_studio.data.dates import has_short_year, needs_order, read_dates, spelling_of
-from regression_studio.data.numbers import form_of, number_form
+from regression_studio.data.dates import (
+    are_months,
+    has_short_year,
+    last_year,
+    may_lack_year,
+    needs_order,
+    read_dates,
+    spelling_of,
+)
+from regression_studio.data.missing_codes import blank_codes, with_suspects
+from regression_studio.data.numbers import form_of
 from regression_studio.data.options import GUESS, DateOrder, ReadOptions
 from regression_studio.data.reading.decimals import likely_decimal, proven_decimal
 from regression_studio.data.reading.identifiers import as_written
 from regression_studio.data.reading.labels import label_column
 from regression_studio.data.reading.raw import READING, Cells, RawColumn, parts_of
 from regression_studio.data.table import Column, Kind
+from regression_studio.data.times import is_short, time_value
 from regression_studio.progress import checkpoint
 from regression_studio.text.phrases import Notes, counted, listed, quoted
 
@@ -43,12 +53,27 @@ def column_from_texts(
 
 def read_column(name: str, raw: RawColumn, context: Context, kind: Kind | None = None) -> Column:
     """The column as numbers, dates or labels: whichever most of its cells are, unless told."""
-    found = kind or raw.survey.kind
+    if context.options.ignore_marks and raw.survey.words:
+        plain = raw.without_marks()
+        if plain.survey.kind == "number" and plain.survey.words < raw.survey.words:
+            context.notes.about(name, "marks after numbers were ignored")
+            raw = plain
+    survey = raw.survey
+    found = kind or survey.kind
     if found == "text":
         return label_column(name, raw.text_parts, context.notes, context.options)
-    column = (_dates if found == "date" else _numbers)(name, raw, context)
-    if not kind and found == "date" and 2 * len(column.faults) > raw.survey.dates.total():
-        return read_column(name, raw, context, "text")  # Codes that resemble dates.
+    if found == "date" and not kind and _may_be_days(raw):
+        context.notes.about(
+            name,
+            f"{quoted(raw.example(next(iter(survey.dates))))} could end in a day or a year, so it "
+            "was kept as text; write the year in full to have dates",
+        )
+        return read_column(name, raw, context, "text")
+    are_times = 2 * survey.times.total() > survey.numbers.total() + survey.parsed
+    column = (_dates if found == "date" else _times if are_times else _numbers)(name, raw, context)
+    expected = survey.dates if found == "date" else survey.times if are_times else None
+    if not kind and expected and 2 * len(column.faults) > expected.total():
+        return read_column(name, raw, context, "text")  # Codes that resemble dates or times.
     if markers := [raw.example(shape) for shape in raw.survey.missing if shape]:
         context.notes.about(name, f"{listed(markers)} was read as a missing value")
     if column.faults:
@@ -100,16 +125,13 @@ def _numbers(name: str, raw: RawColumn, context: Context) -> Column:
         return form.values(texts, decimal)
 
     values, faults = _convert(raw, convert)
-    for marker in context.options.missing:  # -999 stands for -999.0 too.
-        if (form := number_form(marker)) and not form.unit:
-            mark = decimal if decimal in form.decimals else form.decimals
-            values[values == form.value(marker, mark)] = np.nan
+    blank_codes(values, context.options.missing, decimal)
     column = Column(name, values, faults=faults)
     ambiguity = _mixed_units(column, raw) if decided else _unknown_decimal(name, raw)
     if not ambiguity:
         for remark in _number_remarks(column, raw, decimal):
             context.notes.about(name, remark)
-    return as_written(replace(column, ambiguity=ambiguity), raw)
+    return as_written(with_suspects(replace(column, ambiguity=ambiguity), context.options), raw)
 
 
 def _unknown_decimal(name: str, raw: RawColumn) -> str:
@@ -161,14 +183,82 @@ def _are_compact_dates(values: Floats) -> bool:
     return not ((abs(year - 1950) > 150) | (abs(month - 6.5) > 6) | (abs(day - 16) > 15)).any()
 
 
+def _times(name: str, raw: RawColumn, context: Context) -> Column:
+    shapes = raw.survey.times
+    short = [shape for shape in shapes if is_short(shape)]
+    known: dict[str, float] = {}
+    for _, texts in raw.texts_by_shape(shapes):
+        known |= {text: time_value(text) for text in texts if text not in known}
+    ambiguity = None
+    if 0 < len(short) < len(shapes):
+        brief = list(filter(is_short, known))
+        if any(known[text] > 24 or not text.replace(":", "").isdigit() for text in brief):
+            known |= {text: known[text] / 60 for text in brief}  # 58:30 beside 1:02:10
+        else:
+            ambiguity = (
+                f"In the column “{name}”, {quoted(brief[0])} could be hours and minutes, or "
+                "minutes and seconds. Write all its times one way."
+            )
+    values, faults = _convert(raw, lambda texts, _: [known.get(t, math.nan) for t in texts])
+    if _passes_midnight(values[~np.isnan(values)]):
+        ambiguity = (
+            f"The times in “{name}” seem to pass midnight, which would put the last ones first. "
+            "Add their dates, or write 25:00 for one o'clock on the next day."
+        )
+    if len(short) == len(shapes):
+        context.notes.about(name, "1:30 was read as 1.5 (hours, or minutes), and so on")
+    else:
+        context.notes.about(name, "times were read in hours, so 1:30:00 is 1.5")
+    spellings = {value: text for text, value in known.items() if value == value}
+    return Column(name, values, faults=faults, ambiguity=ambiguity, spellings=spellings)
+
+
+def _passes_midnight(hours: Floats) -> bool:
+    """Whether they run in order but for one fall from the evening to the morning."""
+    steps = np.diff(hours)
+    falls = steps[steps < 0]
+    return (
+        len(hours) > 3
+        and len(falls) == 1
+        and falls[0] < -12
+        and hours.max() < 24
+        and hours[-1] < hours[0]
+    )
+
+
+def _may_be_days(raw: RawColumn) -> bool:
+    shapes = raw.survey.dates
+    if not all(map(may_lack_year, shapes)):
+        return False
+    texts = dict.fromkeys(text for part in raw.text_parts for text in part.texts)
+    return not are_months(list(filter(may_lack_year, texts)))
+
+
+def _years(raw: RawColumn) -> tuple[set[int], set[int]]:
+    """Those written with two digits, and those with four."""
+    years = set[str]()
+    for shape, texts in raw.texts_by_shape(raw.survey.dates):
+        spelling = spelling_of(shape)
+        match = spelling and spelling.fullmatch(shape)
+        assert match
+        start, end = match.span("year")
+        years.update([text[start:end] for text in texts])
+    return {int(y) for y in years if len(y) == 2}, {int(y) for y in years if len(y) == 4}
+
+
 def _dates(name: str, raw: RawColumn, context: Context) -> Column:
+    shapes = raw.survey.dates
+    last = None
+    if any(map(has_short_year, shapes)):
+        short, full = _years(raw)
+        last = last_year(short, full)
+        years = [last - (last - year) % 100 for year in short]
+        context.notes.about(name, f"two-digit years were read as {min(years)} to {max(years)}")
+
     def read(order: DateOrder) -> Column:
-        values, faults = _convert(raw, lambda texts, shape: read_dates(texts, shape, order))
+        values, faults = _convert(raw, lambda texts, shape: read_dates(texts, shape, order, last))
         return Column(name, values, "date", faults=faults)
 
-    shapes = raw.survey.dates
-    if any(map(has_short_year, shapes)):
-        context.notes.about(name, "two-digit years were read as 1969 to 2068")
     unordered = [s for s in shapes if (spelling := spelling_of(s)) and needs_order(spelling)]
     if context.options.dates or not unordered:
         return read(context.options.dates or "dmy")

@@ -10,6 +10,7 @@ import numpy as np
 from regression_studio.arrays import Floats
 from regression_studio.data.cells import object_text
 from regression_studio.data.dates import years_of
+from regression_studio.data.missing_codes import blank_codes, with_suspects
 from regression_studio.data.names import check_width, distinct_names
 from regression_studio.data.numbers import number_text
 from regression_studio.data.options import GUESS, ReadOptions
@@ -75,7 +76,7 @@ def _column(name: str, cells: Any, options: ReadOptions) -> Column:
         cells = _array(name, cells)
     kind = cells.dtype.kind
     if kind in "fb" or (kind in "iu" and not _has_long_integers(cells)):
-        return _numeric(name, np.array(cells, _FLOAT, order="C"))
+        return _numeric(name, np.array(cells, _FLOAT, order="C"), options)
     if kind == "M":
         return Column(name, years_of(cells), "date")
     if kind in "cmV":
@@ -86,7 +87,7 @@ def _column(name: str, cells: Any, options: ReadOptions) -> Column:
         with suppress(OverflowError, TypeError):
             values = np.array(objects, _FLOAT)
             if not (types <= {int, type(None)} and _has_long_integers(values)):
-                return _numeric(name, values)
+                return _numeric(name, values, options)
     texts = objects if types == {str} else list(map(object_text, objects))
     return column_from_texts(name, texts, None, options)
 
@@ -118,14 +119,16 @@ def _array(name: str, cells: Any) -> np.ndarray:
     return array.reshape(-1)
 
 
-def _numeric(name: str, values: Floats) -> Column:
+def _numeric(name: str, values: Floats, options: ReadOptions) -> Column:
+    blank_codes(values, options.missing)
     if math.isfinite(values.dot(values)):  # One quick pass rules out both NaN and infinity.
         column = Column(name, values)
         column.__dict__["gap_count"] = 0
-        return column
+        return with_suspects(column, options)
     infinite = np.isinf(values)
     faults = {row: str(values[row]) for row in np.flatnonzero(infinite).tolist()}
-    return Column(name, np.where(infinite, np.nan, values) if faults else values, faults=faults)
+    values[infinite] = np.nan
+    return with_suspects(Column(name, values, faults=faults), options)
 
 
 def _categorical(name: str, cells: Any) -> Column:

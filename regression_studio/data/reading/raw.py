@@ -1,7 +1,7 @@
 """A column's cells before anything is decided about them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +9,10 @@ import numpy as np
 from regression_studio.arrays import Floats, Ints
 from regression_studio.data.cells import is_missing
 from regression_studio.data.dates import spelling_of
+from regression_studio.data.marks import unmarked
 from regression_studio.data.numbers import INFINITY, Form, form_of, shapes_of
 from regression_studio.data.table import Kind
+from regression_studio.data.times import time_fields
 from regression_studio.lazy import lazy
 from regression_studio.progress import checkpoint
 
@@ -68,6 +70,8 @@ class Survey:
     numbers: Counter[str]
     dates: Counter[str]
     missing: Counter[str]
+    times: Counter[str]
+    """The clock times and durations among the numbers."""
     words: int
     parsed: int
 
@@ -94,6 +98,7 @@ class RawColumn:
     @lazy
     def survey(self) -> Survey:
         numbers, dates, missing = Counter[str](), Counter[str](), Counter[str]()
+        times, amounts = Counter[str](), Counter[str]()
         words = parsed = 0
         for part in self.parts:
             if not isinstance(part, Cells):
@@ -108,13 +113,34 @@ class RawColumn:
                     missing[shape] += count
                 elif has_digit and spelling_of(shape):
                     dates[shape] += count
+                elif has_digit and (fields := time_fields(shape)):
+                    (times if fields > 1 else amounts)[shape] += count
                 elif not INFINITY.fullmatch(shape):
                     words += count
-        return Survey(numbers, dates, missing, words, parsed)
+        if times:  # 45m is a time beside 1h 30m.
+            times += amounts
+        else:
+            words += amounts.total()
+        return Survey(numbers + times, dates, missing, times, words, parsed)
 
     @property
     def is_blank(self) -> bool:
         return not self.survey.parsed and all(not any(part.texts) for part in self.text_parts)
+
+    def without_marks(self) -> "RawColumn":
+        def plain(part: Cells) -> Cells:
+            texts = list(map(unmarked, part.texts))
+            return part if texts == part.texts else Cells([texts[i] for i in part.codes.tolist()])
+
+        return RawColumn([plain(p) if isinstance(p, Cells) else p for p in self.parts])
+
+    def texts_by_shape(self, shapes: Container[str]) -> Iterator[tuple[str, list[str]]]:
+        """Part by part, the distinct texts that have each of these shapes."""
+        for part in self.text_parts:
+            checkpoint(READING)
+            for shape, positions in part.by_shape():
+                if shape in shapes:
+                    yield shape, [part.texts[i] for i in positions]
 
     def example(self, shape: str) -> str:
         """The first cell that has this shape."""

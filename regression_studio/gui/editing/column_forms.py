@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from regression_studio.data.cells import parse_value
+from regression_studio.data.cells import parse_value, value_in
 from regression_studio.data.derived import Derived, Operation, source_count
 from regression_studio.data.edits import free_name
 from regression_studio.errors import InputError
@@ -155,7 +155,7 @@ class ConditionForm(Form):
 
     def _condition(self) -> Condition:
         column, text = self._table.column(self._column.value), self._value.currentText().strip()
-        value = parse_value(text) if column.kind == "number" else text
+        value = value_in(column, text) if column.kind == "number" else text
         return Condition(column.name, self._comparison.value, value)
 
     def _matches(self) -> int:

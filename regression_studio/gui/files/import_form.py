@@ -47,10 +47,16 @@ _CHOICES: dict[str, tuple[str, list[tuple[str, Any]]]] = {
     "row_names": ("Row names", [("In the first field", True), ("None", False)]),
     "decimal": ("Decimal mark", [("Point: 1.5", "."), ("Comma: 1,5", ",")]),
     "dates": ("Dates", [("Day first: 31/12/2020", "dmy"), ("Month first: 12/31/2020", "mdy")]),
+    "exact_labels": ("Labels", [("Ignore case", False), ("Exact: AA is not Aa", True)]),
+    "ignore_marks": ("Marks, as in 35.5*", [("Not numbers", False), ("Ignore them", True)]),
 }
 _HOW_TO_POINT = "Drag over the table, or click its first cell. Click the number of each header row."
 _ROW_NAMES_TIP = "Whether a header that is one name short stands over row names."
 _PREVIEW_ROWS = 50
+
+
+def _texts(box: QLineEdit) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, box.text().split(";"))))
 
 
 class _NamedText(QComboBox):
@@ -128,9 +134,15 @@ class ImportForm(Form):
             QLineEdit("; ".join(options.missing)), "missingBox", "Also missing", tip
         )
         self._missing.setPlaceholderText("such as -999; absent")
+        tip = "Values that only look like codes for “no value”. Put semicolons between them."
+        self._not_missing = describe(
+            QLineEdit("; ".join(options.not_missing)), "notMissingBox", "Not missing", tip
+        )
+        self._not_missing.setPlaceholderText("such as NA; -999")
         self._choices = {}
         for field, (text, entries) in _CHOICES.items():
-            box = self._choices[field] = Choice([(_GUESS, None), *entries], letters=14)
+            guess = [(_GUESS, None)] if getattr(GUESS, field) is None else []
+            box = self._choices[field] = Choice([*guess, *entries], letters=14)
             describe(box, f"{field}Box", text).show_value(getattr(options, field))
         describe(self._choices["row_names"], "rowNamesBox", "Row names", _ROW_NAMES_TIP)
         for signal in (self._skip.valueChanged, self._table.chosen):
@@ -140,6 +152,7 @@ class ImportForm(Form):
             self._encoding.editTextChanged,
             self._separator.editTextChanged,
             self._missing.textChanged,
+            self._not_missing.textChanged,
             *(box.chosen for box in (self._header, *self._choices.values())),
         ):
             signal.connect(self._preview)
@@ -148,8 +161,14 @@ class ImportForm(Form):
         choices = self._choices
         groups: tuple[tuple[QWidget, ...], ...] = (
             (self._sheet, self._encoding, self._separator, self._table, self._skip),
-            (self._cells, self._header, choices["row_names"]),
-            (choices["decimal"], choices["dates"], self._missing),
+            (self._cells, self._header, choices["row_names"], choices["exact_labels"]),
+            (
+                choices["decimal"],
+                choices["dates"],
+                choices["ignore_marks"],
+                self._missing,
+                self._not_missing,
+            ),
         )
         forms = [QFormLayout() for _ in groups]
         for form, fields in zip(forms, groups, strict=True):
@@ -171,7 +190,8 @@ class ImportForm(Form):
             cells=self._cells.text().strip() or None,
             header=False if header_rows == 0 else None,
             header_rows=header_rows or None,
-            missing=tuple(filter(None, map(str.strip, self._missing.text().split(";")))),
+            missing=_texts(self._missing),
+            not_missing=_texts(self._not_missing),
             **{field: box.value for field, box in self._choices.items()},
         )
 

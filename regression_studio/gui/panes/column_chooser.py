@@ -1,19 +1,29 @@
 """Chooses the target and the features, from up to ten thousand columns."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QObject, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListView, QToolButton, QWidget
 
+from regression_studio.data.marks import has_marks
 from regression_studio.gui.panes.table_model import ROOT, Index, Role
 from regression_studio.gui.panes.table_view import shown_table
+from regression_studio.gui.session.messages import Offer
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.inputs import Choice
-from regression_studio.gui.widgets.layout import column, row
+from regression_studio.gui.widgets.layout import boxed, column, row
+from regression_studio.gui.widgets.offers import OfferButtons
 from regression_studio.gui.widgets.text import describe, label, tooltip
+from regression_studio.study import editing
+from regression_studio.study.defaults import target_is_a_guess
+from regression_studio.study.unsuitable import Reason
+from regression_studio.text.phrases import listed, quoted
 
 _LINES_SHOWN = 6
 _HEIGHT_FOR_THE_REST = 500
+_MOST_LEVELS_OFFERED = 30
+_QUESTION = "What do you want to predict? This target is a guess."
 _TARGET_TIP = "The column to predict: y."
 _FEATURES_TIP = "The columns to predict it from: x."
 
@@ -76,7 +86,18 @@ class ColumnChooser(QWidget):
         target = row(label("Target"), self._target)
         target.setStretch(1, 1)
         heading = row(self._count, None, *self._bulk, spacing=0)
-        self.setLayout(column(target, heading, self._filter, self._list, spacing=4))
+        self._question = describe(
+            label(_QUESTION, wrap=True), "targetQuestionLabel", "What to predict"
+        )
+        keep = describe(QToolButton(), "keepTargetButton", "Keep this target")
+        keep.setText("Keep")
+        keep.clicked.connect(self._keep_target)
+        self._asking = boxed(row(self._question, keep, margin=6))
+        self._asking.setProperty("role", "notice")
+        self._offers = OfferButtons(stacked=True)
+        self._offers.setObjectName("featureOffers")
+        parts = (self._asking, target, heading, self._filter, self._list, self._offers)
+        self.setLayout(column(*parts, spacing=4))
 
         self._target.chosen.connect(self._choose_target)
         self._features.ticked.connect(lambda name, on: self._tick([name], on))
@@ -102,9 +123,9 @@ class ColumnChooser(QWidget):
         self._target.show_value(chosen.target)
         many = len(names) - 1 > _LINES_SHOWN
         wanted = self._filter.text().casefold() if many else ""
-        listed = [name for name in names if name != chosen.target and wanted in name.casefold()]
+        found = [name for name in names if name != chosen.target and wanted in name.casefold()]
         features = set(chosen.features or ())
-        self._features.show(listed, features)
+        self._features.show(found, features)
         self._count.setText(f"Features ({len(features):,})" if many else "Features")
         self._filter.setVisible(many)
         for button in self._bulk:
@@ -113,6 +134,35 @@ class ColumnChooser(QWidget):
         lines = min(max(len(names) - 1, 1), max(room, _LINES_SHOWN))
         line_height = max(self._list.sizeHintForRow(0), self._session.theme.pixels(1.35))
         self._list.setFixedHeight(lines * line_height + 4)
+        self._suggest()
+
+    def _suggest(self) -> None:
+        study, outcome = self._session.study, self._session.outcome
+        target = self._session.chosen.target
+        self._asking.setVisible(
+            bool(target and target_is_a_guess(study.table, study.settings, target))
+        )
+        table = outcome.study.table
+        left_out = outcome.left_out if study.settings.features is None else {}
+        columns = [table.by_name[name] for name in left_out]
+        marked = [each.name for each in columns if has_marks(each)]
+        most = min(_MOST_LEVELS_OFFERED, table.row_count // 2)
+        texts = [
+            each.name
+            for each in columns
+            if left_out[each.name] is Reason.TEXT
+            and 2 <= len(each.levels) <= most
+            and each.name not in marked
+        ]
+        offers: list[Offer] = []
+        if texts:
+            what = quoted(texts[0]) if len(texts) == 1 else f"{len(texts):,} text features"
+            offers.append((f"Add {what}", partial(self._tick, texts, True)))
+        if marked:
+            ignore = partial(editing.ignore_marks, names=marked)
+            offers.append(self._session.edit_offer(f"Ignore the marks in {listed(marked)}", ignore))
+        self._offers.offer(offers)
+        self._offers.setVisible(bool(offers))
 
     def _choose_target(self, target: str) -> None:
         settings = self._session.study.settings
@@ -125,6 +175,9 @@ class ColumnChooser(QWidget):
             method=None if settings.method == "normal" else settings.method,
             positive_class=None,
         )
+
+    def _keep_target(self) -> None:
+        self._session.document.change("Keep the target", target=self._session.chosen.target)
 
     def _tick(self, names: list[str], on: bool) -> None:
         chosen = self._session.chosen

@@ -5,6 +5,8 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from regression_studio.data.marks import has_marks
+from regression_studio.data.missing_codes import MissingCodeQuestion
 from regression_studio.errors import InputError
 from regression_studio.explain.verdict import Fix
 from regression_studio.gui.session.document import Document, differ
@@ -19,6 +21,7 @@ from regression_studio.gui.session.playback import Playback
 from regression_studio.gui.session.shared import Shared
 from regression_studio.gui.session.worker import Task, Worker
 from regression_studio.gui.theme import Theme
+from regression_studio.study import editing
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
@@ -116,6 +119,9 @@ class Session(QObject):
         change, amend = self.document.change, self.hand.with_own_iterations
         return [(fix.label, partial(change, fix.label, **amend(fix.changes))) for fix in fixes]
 
+    def edit_offer(self, label: str, work: Callable[[Study], Study]) -> Offer:
+        return label, partial(self.editor.apply, label, work)
+
     def watch_method(self, method: str) -> None:
         """Fit by this method and play the run from its start."""
         before = self.study
@@ -197,7 +203,17 @@ class Session(QObject):
         offers: list[Offer] = [
             ("Go to the cell", partial(self.cell_requested.emit, error.row, error.column))
         ]
+        if isinstance(error, MissingCodeQuestion):
+            settle = partial(editing.settle_code, code=error.code)
+            return [
+                self.edit_offer(f"{error.code} means missing", partial(settle, is_missing=True)),
+                self.edit_offer(f"{error.code} is a value", partial(settle, is_missing=False)),
+                *offers,
+            ]
         column = self.study.table.by_name.get(error.column)
+        if column and has_marks(column):
+            ignore = partial(editing.ignore_marks, names=[column.name])
+            offers.append(self.edit_offer("Ignore the marks", ignore))
         if column is None or error.row in column.faults:
             label = "Treat such cells as missing"
             skipped = (*self.study.settings.faults_as_missing, error.column)
