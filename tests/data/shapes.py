@@ -274,5 +274,35 @@ SHAPES = {
     ),
     "thousands in blanks": Shape("size  price\n", "{i}  {i},500.5", "size|price", "nn"),
     "times": Shape("when,load\n", "{y}-01-02 10:30:00,{1}", "when|load", "dn"),
+    "scratch column": Shape("year,sales,\n", "{y},{1},{i}", "year|sales|column 3", "nnn"),
+    "row names": Shape("x,y\n", "r{n},{1},{2}", "column 1|x|y", "tnn"),
+    "row names after a margin": Shape(",x,y\n", ",r{n},{1},{2}", "column 1|x|y", "tnn"),
+    "a bare hash": Shape("#   date   mean\n", " {y}  {3}  {2}", 3, "nnn"),
+    "a caption": Shape("# Monthly means\n", "{y} {2}", 2, "nn"),
+    "a count of rooms": Shape("# of rooms,price\n", "{i},{2}", "# of rooms|price", "nn"),
+    "buoy": Shape("#YY  WSPD  PRES\n#yr  m/s   hPa\n", "{y} {1} {1}", "YY|WSPD|PRES", "nnn"),
+    "grouped headings": Shape(
+        "A diet\nid,Before,,After,\n,weight,pulse,weight,pulse\n",
+        "p{n},{1},{i},{1},{i}",
+        "id|Before weight|Before pulse|After weight|After pulse",
+        "tnnnn",
+    ),
+    "years under groups": Shape(
+        "shop;Sales;;Cost;\n;2019;2020;2019;2020\n",
+        "s{n};{1};{1};{1};{1}",
+        "shop|Sales 2019|Sales 2020|Cost 2019|Cost 2020",
+        "tnnnn",
+    ),
+    "wrapped headings": Shape(
+        "Body,Heart\nweight,rate\n", "{1},{1}", "Body weight|Heart rate", "nn"
+    ),
+    "settings above": Shape("Operator,Ann\nSite,North\nx,y\n", "{1},{1}", "x|y", "nn"),
+    "symbols and units": Shape("Length;Period\nL;T\nm;s\n\n", "{1};{2}", "Length|Period", "nn"),
+    "monthly, then annual": Shape(
+        ",a,b\n", "{y}07,{2},{2}", "column 1|a|b", "nnn", "\n Annual\n,a,b\n1990,3,4\n1991,5,6\n"
+    ),
+    "results beside": Shape("x,y,,slope,1.9\n", "{1},{2},,,", "x|y", "nn"),
+    "results below": Shape("n,x,y\n", "p{n},{1},{2}", "n|x|y", "tnn", "\nslope,1.9,\nR2,0.9,\n"),
+    "optional remarks": Shape("x,y,note\n", "{1},{2}{//,wet}", "x|y|note", "nnt"),
     "headerless names": Shape("", "{Ann Lee/Bo Ek} {n},{1}", 2, "tn"),
 }

@@ -1,8 +1,15 @@
 """Where the table begins and ends."""
 
+import random
+from itertools import zip_longest
+
+import numpy as np
+import openpyxl
+import pandas as pd
 import pytest
 
 import regression_studio as rs
+from regression_studio.data.options import ReadOptions
 from regression_studio.data.reading import delimited
 from regression_studio.data.reading.files import read_text
 from regression_studio.errors import InputError
@@ -100,3 +107,130 @@ def test_a_count_above_the_rows_is_no_heading():
 def test_commas_in_a_title_and_in_numbers_separate_nothing(title, separator):
     table = read_text(title + "\n\nx;y\n1,5;2,5\n3,5;4,5\n5,5;6,5\n".replace(";", separator))
     assert table.column("y").values.tolist() == [2.5, 4.5, 6.5]
+
+
+def written_tables(pick):
+    """Tables stacked or side by side, as a grid of cells; and each one's names and numbers."""
+    tables, blocks, beside = [], [], pick.random() < 0.4
+    for number, length in enumerate(pick.sample([5, 8, 30, 150, 700], pick.randint(1, 3))):
+        width = pick.choice([2, 3, 4])
+        names = [f"{pick.choice('uv')}{letter}" for letter in "abcd"[:width]]
+        top = [names]
+        if width == 4 and pick.random() < 0.5:
+            top = [["Before", "", "After", ""], ["mass", "pulse"] * 2]
+            names = ["Before mass", "Before pulse", "After mass", "After pulse"]
+        rows = [[pick.randint(100, 9999) / 100 for _ in names] for _ in range(length)]
+        title = pick.choice([[], [[f"Trial {number}"]]])
+        means = [[], [round(sum(column) / length, 4) for column in zip(*rows, strict=True)]]
+        blocks.append([*title, *top, *rows, *pick.choice([[], means])])
+        tables.append((names, rows))
+    if not beside:
+        return [row for block in blocks for row in [*block, []]], tables
+    grid = [[] for _ in range(max(map(len, blocks)))]
+    for block, (names, _) in zip(blocks, tables, strict=True):
+        for line, row in zip_longest(grid, block, fillvalue=[]):
+            line += [*row, *[""] * (len(names) + 1 - len(row))]
+    return grid, tables
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_each_of_several_tables_is_read_whole(monkeypatch, tmp_path, seed):
+    monkeypatch.setattr(delimited, "_PANDAS_SIZE", 1000)
+    monkeypatch.setattr(delimited, "_PIECE_SIZE", 1500)
+    pick = random.Random(seed)
+    grid, tables = written_tables(pick)
+    path = tmp_path / "tables"
+    if separator := pick.choice([",", ";", "\t", None]):
+        path.write_text("".join(separator.join(map(str, row)) + "\n" for row in grid))
+    else:
+        book = openpyxl.Workbook()
+        for row in grid:
+            book.active.append(row)
+        book.save(path)
+    for number, (names, rows) in enumerate(tables, 1):
+        table = rs.read_table(path, table=number)
+        assert list(table.names) == names
+        assert np.array([column.values for column in table.columns]).T.tolist() == rows
+        assert len(table.choices) == (len(tables) if tables[1:] else 0)
+    with pytest.raises(InputError, match="no table 4"):
+        rs.read_table(path, table=4)
+
+
+@pytest.mark.parametrize(
+    ("between", "start", "rows"),
+    [("\nx,y\n", 6, 10), ("x,y\n", 1, 10), ("Page 2\nx,y\n", 1, 10), ("\nx,y\n", 1, 5)],
+)
+def test_pages_are_one_table_but_runs_are_not(between, start, rows):
+    first, second = ("".join(f"{x},{x * x}.5\n" for x in range(a, a + 5)) for a in (1, start))
+    text = f"x,y\n{first}{between}{second}"
+    assert np.isfinite(read_text(text).column("y").values).sum() == rows
+    assert np.isfinite(read_text(text, ReadOptions(cells="1:")).column("y").values).sum() == 10
+
+
+def test_the_same_header_over_labels_begins_a_table_and_its_faults_do_not_matter():
+    table = read_text("n,x\nAl,1\nBo,2\nCy,4\n\nn,x\nAl,5\nBo,6\nCy,7,7\nDi,8\n")
+    assert (table.row_count, len(table.choices)) == (3, 2)
+
+
+def test_an_empty_column_within_a_table_is_a_spacer():
+    assert read_text("a,b,,c,d\n1,2,,3,4\n5,6,,,8\n9,1,,2,3\n").names == tuple("abcd")
+
+
+def test_a_short_header_over_bare_numbers_is_asked_about():
+    text = "year,mass\n2011,2,137\n2012,3,250\n2013,4,125\n"
+    with pytest.raises(InputError, match=r"row names.*comma inside a number"):
+        read_text(text)
+    assert read_text(text, ReadOptions(row_names=True)).names == ("column 1", "year", "mass")
+    assert read_text(text, ReadOptions(row_names=False)).names == ("year", "mass", "column 3")
+
+
+@pytest.mark.parametrize(
+    ("rows", "kept"),
+    [
+        ("2011,1,2.5\n2012,2,3.5\n3,4.5\n2014,4,5.5\n", [2011, 2012, 2014]),
+        ("2011,1,2.5\n2,3.5\n3,4.5\n2012,1,5.5\n2,6.5\n3,7.5\n", [2011, 2012]),
+    ],
+)
+def test_a_row_that_may_have_shifted_is_left_out_and_named(rows, kept):
+    table = read_text("year,x,y\n" + rows)
+    assert table.column("year").values.tolist() == kept
+    assert "line 4 (“3, 4.5”)" in table.notes[-1]
+
+
+@pytest.mark.parametrize("rows", ['n,1,2\n",2,3\n",3,5\ns,4,6\n', '1,2,n\n2,3,"\n3,5,"\n4,6,s\n'])
+def test_ditto_marks_swallow_no_rows(rows):
+    with pytest.raises(InputError, match="Line 3 has a lone quotation mark"):
+        read_text("a,b,c\n" + rows)
+
+
+@pytest.mark.parametrize(("last", "rows"), [(",4.9,5", 5), (",4.9,5\n,2.4,2.9", 5), (",4.9,6", 6)])
+def test_unlabelled_means_are_a_footer(last, rows):
+    assert read_text(f"n,x,y\n{PEOPLE}{last}\n").row_count == rows
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_a_range_of_cells_and_its_header_rows(tmp_path, suffix):
+    grid = [[], ["", "7", "8", "9"], ["", "1", "dose", "10"], ["", "2", "low", "mg"]]
+    grid += [["", 3, 1.5, 2], ["", 4, 2.5, 3], ["", 5, 3.5, 5], ["", 6, 9, 9]]
+    path = tmp_path / f"odd{suffix}"
+    frame = pd.DataFrame(grid).replace("", None)
+    (frame.to_csv if suffix == ".csv" else frame.to_excel)(path, header=False, index=False)
+    table = rs.read_table(path, cells="c3:d7", header_rows=2)
+    assert table.names == ("dose low", "10 mg")
+    assert table.column(2).values.tolist() == [2, 3, 5]
+
+
+@pytest.mark.parametrize("cells", ["B3", "C1:A4", "4:2", "0:", "A1:9", "1:B9"])
+def test_a_bad_range_is_refused(cells):
+    with pytest.raises(InputError, match="not a range"):
+        read_text(NUMBERS, ReadOptions(cells=cells))
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("cp1251", "Доход"), ("gb18030", "收入")])
+def test_a_code_page_is_named_and_can_be_chosen(tmp_path, encoding, name):
+    (path := tmp_path / "old.csv").write_text(f"x,{name}\n{NUMBERS}", encoding=encoding)
+    assert "windows-1252" in rs.read_table(path).notes[0]
+    assert rs.read_table(path, encoding=encoding).names == ("x", name)
+    for wrong in ("utf-8", "rot13", "nonesuch"):
+        with pytest.raises(InputError, match=wrong):
+            rs.read_table(path, encoding=wrong)

@@ -1,5 +1,7 @@
 import pytest
+from PySide6.QtCore import QPoint, Qt
 
+from regression_studio.data.options import ReadOptions
 from tests.support.editing import dialog, name_file, shown, values
 
 
@@ -58,3 +60,44 @@ def test_a_workbook_offers_its_sheets(studio):
     assert shown(studio["previewTable"])[2] == ["3", "70"]
     accept(studio)
     assert values(studio, "y") == [3, 4, 70]
+
+
+def test_an_encoding_is_changed_from_under_the_notes(studio):
+    (path := studio.folder / "old.csv").write_text("x;Доход\n1;3\n2;5\n3;8\n", encoding="cp1251")
+    studio.open(path)
+    assert studio["importOptionsButton"].isVisible()
+    studio["importOptionsButton"].click()
+    studio["encodingBox"].setCurrentText("Cyrillic")
+    studio.settle()
+    assert studio["previewTable"].cells.table.names == ("x", "Доход")
+    accept(studio)
+    assert values(studio, "Доход") == [3, 5, 8]
+
+
+def test_a_second_table_is_offered(studio):
+    studio.open(studio.write("x,y\n1,3\n2,5\n3,8\n\nLater\nu,v\n1,4\n2,6\n3,7\n"))
+    studio.press("Choose a table")
+    studio.choose("tableBox", 2)
+    accept(studio)
+    assert values(studio, "v") == [4, 6, 7]
+
+
+def test_the_table_and_its_header_rows_are_pointed_at(studio, qtbot):
+    studio.open(studio.write("1,2,3\n2,5,10\n3,a,b\n4,1,3\n5,2,5\n6,3,8\n7,9,9\n8,1,1\n"))
+    studio.trigger("importAction")
+    studio.settle()
+    grid, left = studio["sourceTable"], Qt.MouseButton.LeftButton
+    start, end = (grid.visualRect(grid.model().index(*at)).center() for at in ((2, 1), (5, 2)))
+    qtbot.mousePress(grid.viewport(), left, pos=start)
+    qtbot.mouseMove(grid.viewport(), end)
+    qtbot.mouseRelease(grid.viewport(), left, pos=end)
+    studio.settle()
+    assert studio["cellsBox"].text() == "B3:C6"
+    numbers = grid.verticalHeader()
+    for section in (2, 1):
+        at = QPoint(5, numbers.sectionViewportPosition(section) + 8)
+        qtbot.mouseClick(numbers.viewport(), left, pos=at)
+        studio.settle()
+    assert dialog(studio).options() == ReadOptions(cells="B2:C6", header_rows=2)
+    accept(studio)
+    assert values(studio, "10 b") == [3, 5, 8]

@@ -60,11 +60,13 @@ class Body:
             for row in rows
             if (fitted := row if len(row.cells) == width else self._fitted(row))
         ]
-        self._latest = rows[-_LATEST_ROWS:] if last else []
+        latest = (self._latest + rows[-_LATEST_ROWS:])[-_LATEST_ROWS:]
         if cells := [row.cells for row in rows]:
             self.add_parts([self.cells(column) for column in zip(*cells, strict=True)])
+        self._latest = latest
 
     def add_parts(self, parts: Sequence[Part]) -> None:
+        self._latest = []
         for column, part in zip(self.parts, parts, strict=True):
             column.append(part)
 
@@ -161,6 +163,7 @@ class Body:
         return headings + [""] * (self.layout.width - len(headings))
 
     def _has_row_names(self, raws: list[RawColumn]) -> bool:
+        raws = raws[next(i for i, name in enumerate(self.layout.headings or ()) if name) :]
         if raws[0].is_blank:
             return True
         first, commas = read_column("", raws[0], Context()), self.context.separator == ","

@@ -28,12 +28,13 @@ class Break(NamedTuple):
 
 def table_end(rows: list[Row], top: list[Row]) -> int | None:
     """The index at which another table begins, among the rows under the titles and header `top`."""
-    return next((each.start for each in _breaks(rows) if not _is_page(rows, each, top)), None)
+    breaks = _breaks(rows, top)
+    return next((each.start for each in breaks if not _is_page(rows, each, top)), None)
 
 
 def first_table(head: list[Row], *, aligned: bool) -> list[Row]:
     """The rows before a second table, which would confuse the guesses about the first."""
-    for each in _breaks(head):
+    for each in _breaks(head, head[:_MOST_TITLES]):
         block = [row for row in head[: each.above + 1] if row.filled]
         count = next((i for i, row in enumerate(reversed(block)) if _is_names(row)), 0)
         if count < 2 + aligned:
@@ -47,17 +48,17 @@ def first_table(head: list[Row], *, aligned: bool) -> list[Row]:
     return head
 
 
-def _breaks(rows: list[Row]) -> Iterator[Break]:
+def _breaks(rows: list[Row], top: list[Row]) -> Iterator[Break]:
     resume = 0
     for index in [i for i, row in enumerate(rows) if not any(row.cells[1:2])]:
         if index >= resume and len(rows[index].filled) < 2 and not rows[index].has_value:
-            found = _break_at(rows, index)
+            found = _break_at(rows, index, top)
             if found:
                 resume = found.below
                 yield found
 
 
-def _break_at(rows: list[Row], index: int) -> Break | None:
+def _break_at(rows: list[Row], index: int, top: list[Row]) -> Break | None:
     header = None
     for below in range(index + 1, min(len(rows), index + _MOST_TITLES)):
         row = rows[below]
@@ -74,10 +75,13 @@ def _break_at(rows: list[Row], index: int) -> Break | None:
     above = next((i for i in range(index - 1, -1, -1) if rows[i].has_value), -1)
     between = rows[above + 1 : below]
     titled = any(len(each.filled) == 1 for each in between)
-    earlier = next((i for i in range(above - 1, -1, -1) if rows[i].filled), above - 1)
-    if not titled and header - above <= above - earlier:
+    earlier = [i for i in range(max(0, above - _MOST_TITLES), above + 1) if rows[i].filled]
+    if not titled and header - above <= min((b - a for a, b in pairwise(earlier)), default=1):
         return None  # Every row has an empty line above it.
-    least = 1 if titled or rows[header].extent != rows[above].extent else 2
+    repeated = any(
+        each.line < rows[header].line and each.cells == rows[header].cells for each in top
+    )
+    least = 1 if titled or repeated or rows[header].extent != rows[above].extent else 2
     names = [each for each in rows[index:below] if _is_names(each)]
     if not any(_heads(each, row, least) for each in names):
         return None

@@ -21,6 +21,7 @@ TOTAL = re.compile(
 )
 _STATISTIC = re.compile(
     r"(?:mean|average|avg|median|min(?:imum)?|max(?:imum)?|sd|st(?:d|andard)?\.? ?dev\w*|std"
+    r"|slope|gradient|intercept|r\^?[2²]|correlation"
     r"|count|mittelwert|moyenne|overall|all|total .*|.* total)\.? ?:?",
     re.IGNORECASE,
 )

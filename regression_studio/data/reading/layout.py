@@ -87,7 +87,12 @@ def find_layout(head: list[Row], area: Area, context: Context) -> Layout:
     headings = _headings(header, sample, notes)
     count = len(headings or ())
     # An empty heading names its own column.
-    lacks_field = bool(header and header.cells[0].strip() and len(header.cells) < sample.width)
+    margin = next((i for i, heading in enumerate(headings or ()) if heading), 0)
+    lacks_field = (
+        header is not None
+        and len(header.cells) < sample.width
+        and not any(row.within(range(margin)).filled for row in sample.rows[first:])
+    )
     whole = max(count, sample.extent) if headings else sample.width
     return Layout(
         first_line,

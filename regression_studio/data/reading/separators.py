@@ -29,6 +29,8 @@ def find_separator(head: str) -> str:
     """clevercsv knows neither columns aligned with blanks nor a lone column of 1,5 and 2,25."""
     lines = _sample(head)
     mark = _sniffed(lines)
+    if mark == "\t" and 2 * len(tabbed := [line for line in lines if mark in line]) > len(lines):
+        lines = tabbed  # A title such as "Trial 1" would count in favour of blanks.
     fits = {each: _fit(each, lines) for each in (mark, BLANKS, GAPS, ONE_COLUMN) if each}
     best = max(fits, key=lambda separator: sum(fits[separator]))
     if not fits[best].rows:

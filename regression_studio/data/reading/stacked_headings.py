@@ -87,13 +87,9 @@ def _stands_over(sample: FirstRows, top: int, end: int) -> bool:
         return row.extent > 1 and len(set(together)) > len(set(names)) < len(names)
     if _is_incomplete(sample, top, end, row) and row.spaced <= below.spaced:
         return True
-    # Settings such as "Operator,Ann" come in blocks, or have a value.
-    in_block = top > 1 and _adjoin(sample, top - 1) and not _is_plain_words(sample, top - 2)
-    if sample.aligned or in_block or row.spaced > below.spaced:
+    if sample.aligned or row.spaced > below.spaced:
         return False
-    several = len(row.filled) > 2 or row.extent > 2 or _is_plain_words(sample, top - 1)
-    return several and _is_regular(row.cells, below.extent)
-
-
-def _is_plain_words(sample: FirstRows, index: int) -> bool:
-    return len(sample.rows[index].filled) == 1 or not any(map(is_value, sample.kinds[index]))
+    # Settings such as "Operator,Ann" come in blocks.
+    earlier = sample.rows[top - 2] if top > 1 and _adjoin(sample, top - 1) else None
+    is_setting = row.extent == 2 and earlier is not None and len(earlier.filled) > 1
+    return not is_setting and _is_regular(row.cells, below.extent)

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QDropEvent, QKeySequence
+from PySide6.QtWidgets import QToolButton
 
 from regression_studio.data.edits import empty_table
 from regression_studio.data.options import GUESS, ReadOptions
@@ -16,7 +17,7 @@ from regression_studio.errors import InputError
 from regression_studio.gui.preferences import preferences
 from regression_studio.gui.session.fitter import Attempt
 from regression_studio.gui.widgets.file_dialogs import ask_to_open
-from regression_studio.gui.widgets.text import no_mnemonic, tooltip
+from regression_studio.gui.widgets.text import describe, no_mnemonic, tooltip
 from regression_studio.lessons.names import SUFFIX
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import STUDY_SUFFIX, Study
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 _TABLES = " ".join(f"*{suffix}" for suffix in (*TABLE_SUFFIXES, STUDY_SUFFIX))
 FILE_FILTERS = (f"Tables and studies ({_TABLES})", "All files (*)")
 _WITH_LESSONS = (f"Tables, studies and lessons ({_TABLES} *{SUFFIX})", *FILE_FILTERS[1:])
+_IMPORT_TIP = "Point at the table, or choose its encoding, separator and more, with a preview."
 _MOST_RECENT = 10
 _NEW_ROWS = 12
 _HOW_TO_START = "Type at least two rows of numbers into the table, or paste from a spreadsheet."
@@ -62,11 +64,19 @@ class Opening(QObject):
             "&Import options…",
             self._import,
             name="importAction",
-            tip="Choose the sheet, separator, decimal mark and more, with a preview.",
+            tip=_IMPORT_TIP,
         )
         menus.add("File", "quit", "&Quit", window.close, name="quitAction", shortcut="Ctrl+Q")
         window.data_pane.open_requested.connect(self._ask)
         window.opener.opened.connect(remember_file)
+        window.opener.opened.connect(self._offer_tables)
+        self._reread = describe(QToolButton(), "importOptionsButton", "Import options", _IMPORT_TIP)
+        self._reread.setText("Import options…")
+        self._reread.clicked.connect(self._import)
+        window.data_pane.body.addWidget(self._reread, alignment=Qt.AlignmentFlag.AlignRight)
+        self._reread.hide()
+        for changed in (window.opener.opened, window.session.document.study_changed):
+            changed.connect(self._follow_notes)
         window.opener.options_wanted.connect(self._ask_options)
         window.session.fitter.failed.connect(self._offer_help)
         window.setAcceptDrops(True)
@@ -102,6 +112,18 @@ class Opening(QObject):
 
         window = self._window
         ImportForm(window, window.session, window.opener, path, options).open()
+
+    def _follow_notes(self) -> None:
+        """Under the notes on what reading assumed, there is a way to change it."""
+        session = self._window.session
+        self._reread.setVisible(bool(session.document.state.source and session.study.table.notes))
+
+    def _offer_tables(self) -> None:
+        session = self._window.session
+        source, count = session.document.state.source, len(session.study.table.choices)
+        if source and count and source[1].table is None:
+            offer = self._window.opener.options_offer(*source, "Choose a table…")
+            session.messages.show(f"There are {count} tables here; the first was read.", [offer])
 
     def _offer_help(self, attempt: Attempt) -> None:
         """Add to the refusal just shown, where the way a file was read may be to blame."""
