@@ -14,7 +14,7 @@ from regression_studio.data.reading.files import read_file
 from regression_studio.errors import InputError
 from tests.data.workbook_files import ods, ods_cell, ods_row, xls, xlsb, xlsx
 
-CELLS, TEXT = "20,000,000 cells", "250 MB"
+CELLS, SPARSE, TEXT = "20,000,000 cells", "5,000,000 cells", "250 MB"
 LONG = "word " * 6000
 ONE = ods_row(ods_cell(1))
 FIRST = '<row r="1"><c r="A1"><v>1</v></c></row>'
@@ -38,7 +38,9 @@ HUGE = {
     "ods far cell": (CELLS, ods, far_ods(99_000, 1000)),
     "ods far cells on many sheets": (CELLS, ods, *[far_ods(19_000, 1000)] * 9),
     "ods repeated number": (CELLS, ods, ods_row(ods_cell(1, across(90)), more=down(10**6))),
-    "ods repeated letter": (TEXT, ods, ods_row(ods_cell("a", across(19)), more=down(10**6))),
+    "ods cell not so far": (SPARSE, ods, far_ods(19_000, 1000)),
+    "xls last cell": (SPARSE, xls, {(0, 0): 1, (65535, 255): 2}),
+    "ods repeated letter": (SPARSE, ods, ods_row(ods_cell("a", across(19)), more=down(10**6))),
     "ods text repeated down": (TEXT, ods, ods_row(ods_cell(LONG), more=down(10**6))),
     "ods text repeated across": (TEXT, ods, ods_row(ods_cell(LONG * 9, across(9000)))),
     "ods repeated spaces": (TEXT, ods, ods_row(ods_cell('<text:s text:c="2000000000"/>'))),

@@ -8,7 +8,13 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from regression_studio.data.reading.scans.sheet import CHUNK_BYTES, SheetScan, Size, Span
+from regression_studio.data.reading.scans.sheet import (
+    CHUNK_BYTES,
+    SheetScan,
+    Size,
+    Span,
+    loaded_whole,
+)
 from regression_studio.data.reading.scans.xlsx import part_named, sheet_part
 
 Record = tuple[int, bytes]
@@ -29,7 +35,8 @@ def scan_xls(data: bytes) -> list[SheetScan]:
         return []  # The rest is enciphered, and the library will say so.
     size, lengths = Size(), _xls_lengths(records)
     starts = [unpack_from("<I", body)[0] for kind, body in records if kind == _SHEET]
-    return [_xls_sheet(_xls_records(stream, start), SheetScan(size), lengths) for start in starts]
+    sheets = (_xls_records(stream, start) for start in starts)
+    return loaded_whole([_xls_sheet(sheet, SheetScan(size), lengths) for sheet in sheets])
 
 
 def _xls_sheet(records: Iterator[Record], scan: SheetScan, lengths: list[int]) -> SheetScan:
@@ -40,7 +47,8 @@ def _xls_sheet(records: Iterator[Record], scan: SheetScan, lengths: list[int]) -
             if kind in _CELLS:
                 row, column = unpack_from("<HH", body)
                 if kind == _NUMBERS:
-                    column += (len(body) - 6) // 6 - 1
+                    more = (len(body) - 6) // 6 - 1
+                    column, filled = column + more, filled + more
                 elif kind == _SHARED and (index := unpack_from("<I", body, 6)[0]) < len(lengths):
                     text_bytes += lengths[index]
                 elif kind == _FORMULA:  # With no result, writers give each an empty text.

@@ -9,6 +9,7 @@ from regression_studio.limits import MAX_WORKBOOK_CELLS, MAX_WORKBOOK_TEXT_BYTES
 from regression_studio.progress import checkpoint
 
 CHUNK_BYTES = 500_000
+MAX_SPARSE_WORKBOOK_CELLS = MAX_WORKBOOK_CELLS // 4
 
 
 class Span(NamedTuple):
@@ -59,3 +60,15 @@ class SheetScan:
         self.height, self.width = max(self.height, row), max(self.width, column)
         self.filled += filled  # A damaged sheet can give one cell again and again.
         self.size.add(max(self.height * self.width, self.filled) - before, text_bytes)
+
+
+def loaded_whole(scans: list[SheetScan]) -> list[SheetScan]:
+    """A cell of xls or ods takes thrice the memory, which only real data is worth."""
+    cells = sum(scan.height * scan.width for scan in scans)
+    if cells > max(MAX_SPARSE_WORKBOOK_CELLS, 10 * sum(scan.filled for scan in scans)):
+        raise InputError(
+            f"The workbook spans {cells:,} cells, nearly all empty or repeated; the limit for such "
+            f"a workbook is {MAX_SPARSE_WORKBOOK_CELLS:,} cells. Save it as CSV, or delete stray "
+            "cells far away."
+        )
+    return scans
