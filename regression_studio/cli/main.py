@@ -37,6 +37,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             _discard(sys.stderr)
             return 0
         return _refuse(f"The output could not be written: {error.strerror or error}.")
+    except MemoryError:
+        return _refuse("There is not enough memory for this. Use fewer rows or columns.")
     except KeyboardInterrupt:
         return 130
 

@@ -15,15 +15,18 @@ _UNCALCULATED = "=(never calculated)"
 _REMEDY = "Open the workbook in a spreadsheet program, recalculate it and save it again."
 
 
-def merged_down(rows: Iterable[Row], scan: SheetScan, left: int, first_line: int) -> Iterator[Row]:
+def merged_down(rows: Iterable[Row], scan: SheetScan, first_line: int) -> Iterator[Row]:
     """A cell that is merged downwards holds its value in each row of the table that it covers.
 
-    `left` is the sheet's column of a row's first cell. Headings, above `first_line`, stay as
-    they are.
+    Headings, above `first_line`, stay as they are.
     """
-    spans = [span for span in scan.merged if first_line <= span.first_row < span.last_row]
+    spans = [
+        span
+        for span in scan.merged
+        if first_line <= span.first_row < span.last_row and span.column <= scan.width
+    ]
     held: dict[int, str] = {}
-    for row, covering in _covered(rows, spans, left):
+    for row, covering in _covered(rows, spans):
         has_own = covering and any(row.cells)
         for position, span in covering.items():
             if span.first_row == row.line:
@@ -33,27 +36,25 @@ def merged_down(rows: Iterable[Row], scan: SheetScan, left: int, first_line: int
         yield row
 
 
-def marked(rows: Iterable[Row], scan: SheetScan, left: int) -> Iterator[Row]:
+def marked(rows: Iterable[Row], scan: SheetScan) -> Iterator[Row]:
     """A formula without a result must not pass for an empty cell, or for 0."""
-    for row, covering in _covered(rows, scan.uncalculated, left):
+    for row, covering in _covered(rows, scan.uncalculated):
         for position in covering:
             row.cells[position] = _UNCALCULATED
         yield row
 
 
-def _covered(
-    rows: Iterable[Row], spans: list[Span], left: int
-) -> Iterator[tuple[Row, dict[int, Span]]]:
+def _covered(rows: Iterable[Row], spans: list[Span]) -> Iterator[tuple[Row, dict[int, Span]]]:
     """Each row, with the spans that cover it by their position in it."""
-    waiting = deque(sorted(span for span in spans if span.column >= left))
+    waiting = deque(sorted(spans))
     covering: dict[int, Span] = {}
     for row in rows:
         while waiting and waiting[0].first_row <= row.line:
             span = waiting.popleft()
-            covering[span.column - left] = span
+            covering[span.column - 1] = span
         if covering:
             covering = {at: span for at, span in covering.items() if span.last_row >= row.line}
-            row.cells.extend([""] * (max(covering, default=0) + 1 - len(row.cells)))
+            row.cells.extend([""] * (max(covering, default=-1) + 1 - len(row.cells)))
         yield row, covering
 
 

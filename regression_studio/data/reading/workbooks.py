@@ -4,7 +4,7 @@ import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 from zipfile import BadZipFile, ZipFile
@@ -20,7 +20,12 @@ from regression_studio.data.reading.rows import Row, kinds_of
 from regression_studio.data.reading.scans.binary import scan_xls, scan_xlsb
 from regression_studio.data.reading.scans.ods import scan_ods
 from regression_studio.data.reading.scans.sheet import SheetScan
-from regression_studio.data.reading.scans.xlsx import check_parts, part_named, scan_xlsx
+from regression_studio.data.reading.scans.xlsx import (
+    check_parts,
+    part_named,
+    scan_xlsx,
+    shared_lengths,
+)
 from regression_studio.data.reading.sheet_marks import (
     marked,
     merged_down,
@@ -61,25 +66,10 @@ def _workbook(data: bytes) -> Iterator[tuple["CalamineWorkbook", Scanner]]:
     import python_calamine as calamine
 
     try:
-        scanner = None
-        if format_of(data) is Format.XLS:
-            scans = scan_xls(data)
-        else:
-            archive = ZipFile(io.BytesIO(data))
-            if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
-                raise InputError(
-                    f"The workbook unpacks to more than the limit of {MAX_FILE_BYTES / 1e9:g} GB."
-                )
-            check_parts(archive)
-            scans = scan_ods(archive) if "content.xml" in archive.namelist() else []
-            if not scans:
-                is_xml = part_named(archive, "workbook.xml")
-                scanner = partial(scan_xlsx if is_xml else scan_xlsb, archive)
+        scans, scanner = (scan_xls(data), None) if format_of(data) is Format.XLS else _zipped(data)
         with calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
-            yield (
-                workbook,
-                scanner or dict(zip(workbook.sheet_names, scans, strict=False)).__getitem__,
-            )
+            by_name = dict(zip(workbook.sheet_names, scans, strict=False))
+            yield workbook, scanner or by_name.__getitem__
     except (InputError, Cancelled, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except calamine.PasswordError as error:
@@ -89,6 +79,20 @@ def _workbook(data: bytes) -> Iterator[tuple["CalamineWorkbook", Scanner]]:
             "This is not a workbook that can be read: it is damaged, or another kind of archive "
             "or document."
         ) from error
+
+
+def _zipped(data: bytes) -> tuple[list[SheetScan], Scanner | None]:
+    """The scans of all the sheets, or else a way to scan one when it is wanted."""
+    archive = ZipFile(io.BytesIO(data))
+    if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
+        limit = MAX_FILE_BYTES / 1e9
+        raise InputError(f"The workbook unpacks to more than the limit of {limit:g} GB.")
+    check_parts(archive)
+    if "content.xml" in archive.namelist():
+        return scan_ods(archive), None
+    if part_named(archive, "workbook.xml"):
+        return [], partial(scan_xlsx, archive, cache(partial(shared_lengths, archive)))
+    return [], partial(scan_xlsb, archive)
 
 
 def workbook_sheets(data: bytes) -> tuple[str, ...]:
@@ -123,7 +127,7 @@ class SheetSource:
             Row(number, margin + [v if type(v) is str else object_text(v, decimal) for v in values])
             for number, values in lines
         )
-        return marked(rows, self._scan, 1)
+        return marked(rows, self._scan)
 
     def head(self, line: int) -> list[Row]:
         return list(islice(self._rows(line), HEAD_LINES))
@@ -131,7 +135,7 @@ class SheetSource:
     def fill(self, body: Body, most_rows: int | None) -> Callable[[], Table]:
         first_line, scan = body.layout.first_line, self._scan
         rows = self._rows(first_line)
-        rows = merged_down(rows, scan, 1, first_line) if scan.merged else rows
+        rows = merged_down(rows, scan, first_line) if scan.merged else rows
         piece = list(islice(rows, HEAD_LINES))
         size = max(_WAITING_ROWS, _PIECE_CELLS // self._sheet.width)
         while (following := list(islice(rows, size))) and not (most_rows or body.next_table):

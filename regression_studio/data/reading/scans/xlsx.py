@@ -1,7 +1,7 @@
 """Scanning an xlsx workbook, and the archive that it shares with xlsb."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache, reduce
 from xml.etree import ElementTree
 from zipfile import ZipFile
@@ -20,8 +20,8 @@ _REFERENCE = rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)"""
 _FILLED_CELL = re.compile(rb'<c r="([A-Za-z]+)(\d+)"[^>]*+(?<!/)>')
 _UNUSUAL_CELL = re.compile(rb'<c(?! r=")[\s>/]')
 _ROW_OR_CELL = re.compile(rb"<(row|c)((?:[\s/][^>]*)?)>")
-_HIDDEN = re.compile(rb"""\shidden\s*=\s*["'](?:1|true)""")
-_SHARED = re.compile(rb"""\st\s*=\s*["']s["'][^>]*+>\s*(?:<f\b[^<]*+(?:</f>)?)?<v[^>]*>\s*(\d+)""")
+_HIDDEN = re.compile(rb"""hidden\s*=\s*["'](?:1|true)""")
+_SHARED = re.compile(rb"""t\s*=\s*["']s["'][^>]*+>\s*(?:<f\b[^<]*+(?:</f>)?)?<v[^>]*>\s*(\d+)""")
 _MERGED = re.compile(rb"""<mergeCell\s+ref=["']([A-Z]+)(\d+):[A-Z]+(\d+)""")
 _FORMULA = re.compile(
     rb'<c r="([A-Z]+)(\d+)"([^>]*+)><f\b[^>]*+(?:(?<=/)>|>[^<]*+</f>)(?:<v>([^<]*))?'
@@ -61,9 +61,9 @@ def sheet_part(archive: ZipFile, index: str, link: str) -> str:
     return part_named(archive, target) or target
 
 
-def scan_xlsx(archive: ZipFile, name: str) -> SheetScan:
+def scan_xlsx(archive: ZipFile, shared: Callable[[], list[int]], name: str) -> SheetScan:
     sheet = next(s for s in elements(archive, "workbook.xml", "sheet") if s["name"] == name)
-    scan, lengths = SheetScan(), _shared_lengths(archive)
+    scan, lengths = SheetScan(), shared()
     longest = max(lengths, default=0)
     place = [0, 0]
     # Some writers give 0 as the result of every formula, and ask for them to be calculated.
@@ -71,7 +71,7 @@ def scan_xlsx(archive: ZipFile, name: str) -> SheetScan:
     stale = any(each.get("fullCalcOnLoad") in ("1", "true") for each in settings)
     zeros: list[Span] = []
     for chunk in _chunks(archive, sheet_part(archive, "workbook.xml", sheet["id"]), b"</row>"):
-        if _UNUSUAL_CELL.search(chunk) or b" hidden" in chunk:
+        if _UNUSUAL_CELL.search(chunk) or _HIDDEN.search(chunk):
             _walk(chunk, scan, place)
         elif cells := _FILLED_CELL.findall(chunk):
             letters, rows = map(set, zip(*cells, strict=True))
@@ -112,7 +112,7 @@ def _walk(chunk: bytes, scan: SheetScan, place: list[int]) -> None:
     scan.reach(height, width, filled)
 
 
-def _shared_lengths(archive: ZipFile) -> list[int]:
+def shared_lengths(archive: ZipFile) -> list[int]:
     lengths = [0]
     if part := part_named(archive, "sharedStrings.xml"):
         for chunk in _chunks(archive, part, b"</si>"):
