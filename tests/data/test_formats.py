@@ -209,7 +209,7 @@ def test_a_heading_is_no_signature(tmp_path, name, between):
 
 def test_damaged_files_give_a_table_or_a_refusal(tmp_path):
     sound = [
-        mat(tmp_path, {"X": X, "y": Y}).read_bytes(),
+        mat(tmp_path, {"X": X, "y": Y, "z": Y * 1j}).read_bytes(),
         mat(tmp_path, {"X": X, "y": Y}, do_compression=True).read_bytes(),
         written(pd.DataFrame(X, columns=["a", "b"]).to_stata),
         archive(tmp_path / "a.zip", {"a.csv": CSV}).read_bytes(),

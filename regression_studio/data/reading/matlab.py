@@ -4,7 +4,9 @@ import io
 import re
 import warnings
 import zlib
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import repeat
 from struct import unpack_from
 
 import numpy as np
@@ -24,6 +26,7 @@ _PARTS = {"train": ("", "train"), "validation": ("val", "valid", "cv"), "test": 
 """What follows X and y in the names of each part's variables."""
 _SPLIT = "part"
 _MATRIX, _COMPRESSED, _NUMBER_TYPES = 14, 15, (1, 2, 3, 4, 5, 6, 7, 9, 12, 13)
+_NUMBER_CLASSES, _COMPLEX = range(6, 16), 0x800
 
 
 def read_matlab(data: bytes) -> Table:
@@ -45,23 +48,30 @@ def _arrays(data: bytes) -> tuple[dict[str, Floats], list[str]]:
     """The real matrices, and the names of all the variables."""
     from scipy.io import loadmat, whosmat
 
-    if b"\0" not in data[:4]:  # Version 4 has no compression.
-        _check_elements(data)
     with warnings.catch_warnings(action="ignore"):
+        # Version 4 starts with a zero among its first bytes, and has no compression.
+        plain = repeat(True) if b"\0" in data[:4] else list(_are_plain(data))
         listing = whosmat(io.BytesIO(data))
+        others = {
+            name for (name, _, _), is_plain in zip(listing, plain, strict=False) if not is_plain
+        }
         shapes = {
             name: shape
             for name, shape, kind in listing
-            if _NUMERIC.fullmatch(kind) and len(shape) == 2 and min(shape) > 0 and name[:1] != "_"
+            if _NUMERIC.fullmatch(kind) and len(shape) == 2 and min(shape) > 0
+            if name not in others and not name.startswith("_")
         }
         check_unpacked(sum(8 * int(rows) * int(columns) for rows, columns in shapes.values()))
         loaded = loadmat(io.BytesIO(data), variable_names=list(shapes)) if shapes else {}
-    real = [n for n in shapes if isinstance(loaded[n], np.ndarray) and loaded[n].dtype.kind != "c"]
+    real = [n for n in shapes if loaded[n].dtype.kind != "c"]
     return {name: loaded[name] for name in real}, [name for name, _, _ in listing]
 
 
-def _check_elements(data: bytes) -> None:
-    """The library unpacks without a limit, and crashes on a type of number that does not exist."""
+def _are_plain(data: bytes) -> Iterator[bool]:
+    """Whether each variable is a dense array of real numbers.
+
+    The library unpacks without a limit, and crashes on a type of number that does not exist.
+    """
     order = "<" if data[126:128] == b"IM" else ">"
     at, size = 128, 0
     while at + 8 <= len(data):
@@ -73,13 +83,15 @@ def _check_elements(data: bytes) -> None:
                 checkpoint(READING)
                 check_unpacked(size := size + len(stream.decompress(body[start : start + 9000])))
         kind, _, _, _, flags = unpack_from(f"{order}5I", head)
-        if kind == _MATRIX and 6 <= flags & 0xFF <= 15:
+        plain = kind == _MATRIX and flags & 0xFF in _NUMBER_CLASSES and not flags & _COMPLEX
+        if plain:
             place = 24
             for _ in ("shape", "name"):
                 tag, length = unpack_from(f"{order}II", head, place)
                 place += 8 if tag >> 16 else 8 + -(-length // 8) * 8
             if unpack_from(f"{order}I", head, place)[0] & 0xFFFF not in _NUMBER_TYPES:
                 raise ValueError("The type of a matrix is unknown.")
+        yield plain
 
 
 def _parts(arrays: dict[str, Floats]) -> dict[str, tuple[str, str]]:
