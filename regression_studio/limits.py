@@ -9,3 +9,7 @@ MAX_LEVELS = 200
 MAX_DEGREE = 20
 MAX_TERMS = 5_000
 MAX_ITERATIONS = 1_000_000
+MAX_COMPUTED_COLUMNS = 200
+MAX_CONDITIONS = 200
+MAX_PINS = 20
+"""In a file. The window pins fewer, since each run needs a colour."""

@@ -24,13 +24,13 @@ def run(options: dict[str, Any]) -> int:
     from regression_studio.study.run import solve
     from regression_studio.study.saved import load_document
 
-    study = load_document(options.pop("study")).study
-    fitted = solve(study)
+    saved = load_document(options.pop("study"))
+    fitted = solve(saved.study)
     table = read_table(options.pop("file"), **reading_like(fitted) | options)
     result = applied_table(fitted, table)
     if (outcome := verdict(fitted)).level != "good":
         print(outcome.text, file=sys.stderr)
-    for note in result.notes:
+    for note in (*saved.left_out, *result.notes):
         print(note, file=sys.stderr)
     sys.stdout.buffer.writelines(csv_blocks(result.columns))
     return exit_status(fitted.status)

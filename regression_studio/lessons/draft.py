@@ -13,7 +13,6 @@ from regression_studio.data.table import Table
 from regression_studio.errors import InputError
 from regression_studio.files import printable
 from regression_studio.lessons.lesson import (
-    MAX_PINS,
     MAX_STEPS,
     MAX_TEXT,
     VERSION,
@@ -24,6 +23,7 @@ from regression_studio.lessons.lesson import (
     StoredTable,
 )
 from regression_studio.lessons.tables import store
+from regression_studio.limits import MAX_PINS
 from regression_studio.study.samples import SAMPLES
 from regression_studio.study.saved import SavedDocument
 

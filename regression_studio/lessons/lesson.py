@@ -4,12 +4,12 @@ from typing import Annotated
 
 import msgspec
 
+from regression_studio.limits import MAX_PINS
 from regression_studio.scenes.playground import Playground
 from regression_studio.study.settings import Settings
 
 VERSION = 2
 MAX_STEPS = 200
-MAX_PINS = 20
 MAX_CHOICES = 4
 MAX_TEXT = 2_000
 

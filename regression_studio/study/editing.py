@@ -19,7 +19,7 @@ from regression_studio.limits import MAX_LEVELS
 from regression_studio.progress import checkpoint
 from regression_studio.study import renaming
 from regression_studio.study.levels import distinct_values, label_of
-from regression_studio.study.roles import rows_matching
+from regression_studio.study.roles import excluded_rows, rows_matching
 from regression_studio.study.study import Study
 
 Use = Literal["feature", "instead", "unused"]
@@ -84,8 +84,7 @@ def delete_rows(study: Study, rows: Ints) -> Study:
 
 def set_excluded(study: Study, rows: Ints, excluded: bool) -> Study:
     marked = np.zeros(study.table.row_count, bool)
-    before = np.fromiter(iter(study.settings.excluded), np.intp)
-    marked[before[(before >= 0) & (before < len(marked))]] = True
+    marked[excluded_rows(study.settings, len(marked))] = True
     if (marked[rows] == excluded).all():
         return study
     marked[rows] = excluded
@@ -134,6 +133,7 @@ def add_derived(study: Study, recipe: Derived, use: Use) -> Study:
     elif use != "unused":
         settings = settings.replace(features=(*features, recipe.name), start=None)
     study = Study(study.table, settings.replace(derived=(*settings.derived, recipe)))
+    study.settings.check()
     _ = study.full_table  # refuses a recipe that cannot be computed
     return study
 

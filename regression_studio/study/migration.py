@@ -26,6 +26,7 @@ _INDEX_NAME = re.compile(
 def from_version_1(study: Study) -> Study:
     """The study with 1.0's choices written out. One that 1.0 could not make stays open."""
     with suppress(InputError):
+        study.settings.check()
         for name, choose in (
             ("target", _target),
             ("features", _features),

@@ -27,7 +27,14 @@ def delete_column(table: Table, settings: Settings, name: str) -> Pair:
     if all(recipe.name != name for recipe in settings.derived):
         name = table.column(name).name
         table = edits.delete_column(table, name)
-    gone = {name}
+    if settings.features is None:
+        settings = settings.replace(start=None)
+    return table, without_columns(settings, {name})
+
+
+def without_columns(settings: Settings, names: set[str]) -> Settings:
+    """The settings with no mention of these columns, or of any derived from them."""
+    gone = set(names)
     for recipe in settings.derived:
         if gone.intersection(recipe.sources):
             gone.add(recipe.name)
@@ -39,9 +46,9 @@ def delete_column(table: Table, settings: Settings, name: str) -> Pair:
     if s.target in gone:
         s = s.replace(target=None, model=None, positive_class=None, start=None)
         s = s.replace(method=None) if s.method == "normal" else s
-    if s.features is None or gone.intersection(s.features):
+    if gone.intersection(s.features or ()):
         s = s.replace(features=kept(s.features or ()) or None, start=None)
-    return table, s.replace(
+    return s.replace(
         split=None if s.split in gone else s.split,
         derived=tuple(recipe for recipe in s.derived if recipe.name not in gone),
         categorical=kept(s.categorical),

@@ -50,9 +50,7 @@ def assign_roles(
     roles: Ints = np.zeros(table.row_count, np.int8)
     split = [] if settings.split is None else [table.column(settings.split)]
     roles = skip_gaps(roles, (target, *split))
-    if settings.excluded:
-        rows = np.array(settings.excluded)
-        roles[rows[(rows >= 0) & (rows < len(roles))]] = Role.EXCLUDED
+    roles[excluded_rows(settings, len(roles))] = Role.EXCLUDED
     for condition in settings.excluded_where:
         roles[rows_matching(table, condition)] = Role.EXCLUDED
     used = [target, *features, *split]
@@ -67,6 +65,12 @@ def assign_roles(
     for column in split:
         _apply_split(column, roles, skip_gaps(roles, features) == Role.TRAIN)
     return roles
+
+
+def excluded_rows(settings: Settings, row_count: int) -> Ints:
+    """Those excluded one by one, as far as the table has them."""
+    rows = np.array(settings.excluded)
+    return rows[(rows >= 0) & (rows < row_count)].astype(np.intp)
 
 
 def skip_gaps(roles: Ints, columns: Sequence[Column]) -> Ints:

@@ -3,7 +3,7 @@
 import zipfile
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -14,11 +14,12 @@ from regression_studio.data.options import GUESS, ReadOptions
 from regression_studio.data.reading.files import read_file
 from regression_studio.errors import InputError
 from regression_studio.files import AnyPath, atomic_write, opened
-from regression_studio.limits import MAX_FILE_BYTES
+from regression_studio.limits import MAX_FILE_BYTES, MAX_PINS
 from regression_studio.study.migration import from_version_1
 from regression_studio.study.selection import Selection
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import STUDY_SUFFIX, Study
+from regression_studio.study.trimming import Tell, trimmed
 
 VERSION = 2
 
@@ -40,6 +41,8 @@ class Pin:
 class SavedDocument:
     study: Study
     pins: tuple[Pin, ...] = ()
+    left_out: tuple[str, ...] = ()
+    """What the file held beyond the limits. The table's notes begin with these sentences."""
 
 
 class _StoredStudy(msgspec.Struct, frozen=True):
@@ -64,6 +67,8 @@ class _Manifest(_Versioned, frozen=True):
 
 
 def save_document(path: AnyPath, document: SavedDocument) -> None:
+    if len(document.pins) > MAX_PINS:
+        raise InputError(f"A study can be saved with at most {MAX_PINS} pinned runs.")
     studies = [document.study, *(pin.study for pin in document.pins)]
     tables = list(dict.fromkeys(study.table for study in studies))
 
@@ -140,14 +145,31 @@ def _load(archive: zipfile.ZipFile, path: AnyPath) -> SavedDocument:
             f"this one reads up to {VERSION}). Update the program to open it."
         )
     manifest = msgspec.json.decode(text, type=_Manifest)
-    tables = dict(enumerate(read_tables(archive, manifest.tables)))
+    stored_pins, left_out = manifest.pins[:MAX_PINS], list[str]()
+    if (count := len(manifest.pins)) > MAX_PINS:
+        left_out.append(
+            f"Of {count:,} pinned runs, those after the first {MAX_PINS} were left out, as that is "
+            "the limit."
+        )
+    used = sorted({manifest.study.table, *(pin.study.table for pin in stored_pins)})
+    tables = dict(zip(used, read_tables(archive, [manifest.tables[i] for i in used]), strict=True))
 
-    def study(stored: _StoredStudy) -> Study:
-        study = Study(tables[stored.table], stored.settings)
-        return from_version_1(study) if version == 1 else study
+    def settings(stored: _StoredStudy, tell: Tell) -> Settings:
+        study = trimmed(Study(tables[stored.table], stored.settings), tell)
+        return (from_version_1(study) if version == 1 else study).settings
 
-    pins = tuple(Pin(pin.name, study(pin.study), pin.colour) for pin in manifest.pins)
-    return SavedDocument(study(manifest.study), pins)
+    own, of_pins = settings(manifest.study, left_out.append), list[str]()
+    pinned = [settings(pin.study, of_pins.append) for pin in stored_pins]
+    left_out += [
+        f"In a pinned run: {text}" for text in dict.fromkeys(of_pins) if text not in left_out
+    ]
+    table = tables[manifest.study.table]
+    table = tables[manifest.study.table] = replace(table, notes=(*left_out, *table.notes))
+    pins = tuple(
+        Pin(pin.name, Study(tables[pin.study.table], each), pin.colour)
+        for pin, each in zip(stored_pins, pinned, strict=True)
+    )
+    return SavedDocument(Study(table, own), pins, tuple(left_out))
 
 
 def _check_size(archive: zipfile.ZipFile, path: AnyPath) -> None:

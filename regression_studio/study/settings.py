@@ -1,13 +1,19 @@
 """How a table is to be fitted, as plain values that can be saved and compared."""
 
 import math
+import sys
 from typing import Any, Literal
 
 import msgspec
 
 from regression_studio.data.derived import Derived
 from regression_studio.errors import InputError
-from regression_studio.limits import MAX_DEGREE, MAX_ITERATIONS
+from regression_studio.limits import (
+    MAX_COMPUTED_COLUMNS,
+    MAX_CONDITIONS,
+    MAX_DEGREE,
+    MAX_ITERATIONS,
+)
 
 Model = Literal["linear", "logistic"]
 Comparison = Literal["<", "<=", "=", "!=", ">=", ">"]
@@ -83,7 +89,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         _check_range("The degree", self.degree, 1, MAX_DEGREE)
         _check_range("The tolerance", self.tolerance, 0, 1)
         _check_range("The ridge penalty λ", self.ridge, 0)
-        _check_range("The batch size", self.batch_size, 1)
+        _check_range("The batch size", self.batch_size, 1, sys.maxsize)
+        _check_range("The number of computed columns", len(self.derived), 0, MAX_COMPUTED_COLUMNS)
+        _check_range("The number of conditions", len(self.excluded_where), 0, MAX_CONDITIONS)
         _check_range("The seed", self.seed, 0)
         if not 0 <= self.validation < 1:
             raise InputError(

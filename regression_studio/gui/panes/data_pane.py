@@ -16,6 +16,7 @@ from regression_studio.text.phrases import counted
 _MARGIN_LETTERS = 2.8
 _MOST_OF_THE_WINDOW = 0.42
 _WIDEN_TIP = "Widen this pane to show more of the table's columns, or narrow it again."
+_MOST_NOTE_CHARACTERS = 20_000
 
 
 class DataPane(QFrame):
@@ -98,7 +99,7 @@ class DataPane(QFrame):
         self._size.setToolTip(f"{size}; {counted(len(table.columns), 'column')}")
         left_out = outcome.left_out if study.settings.features is None else {}
         text = "\n".join(filter(None, [left_out_sentence(left_out), *table.notes]))
-        self._notes.setText(text)
+        self._notes.setText(text[:_MOST_NOTE_CHARACTERS])
         self._notes_area.setVisible(bool(text))
         self._fit_notes()
 

@@ -70,12 +70,14 @@ class Opener(QObject):
         session.document.open(loaded.saved.study, loaded.saved.pins, path)
         state = session.document.state
         if loaded.is_study:
-            state.stamp = loaded.stamp
+            state.stamp, state.partial = loaded.stamp, bool(loaded.saved.left_out)
         else:
             state.source = path, options
         if loaded.sheet_count > 1 and options.sheet is None and not session.messages.current:
             offer = self.options_offer(path, options, "Choose a sheet…")
             session.messages.show(f"This workbook has {loaded.sheet_count} sheets.", [offer])
+        if state.partial:
+            session.messages.show(" ".join(loaded.saved.left_out[:3]), lasting=True)
         self.opened.emit(path)
 
     def _refuse(self, path: Path, options: ReadOptions, error: Exception) -> None:
