@@ -32,5 +32,6 @@ def run(options: dict[str, Any]) -> int:
         print(outcome.text, file=sys.stderr)
     for note in (*saved.left_out, *result.notes):
         print(note, file=sys.stderr)
+    sys.stderr.flush()  # before the table, if both go to one place
     sys.stdout.buffer.writelines(csv_blocks(result.columns))
     return exit_status(fitted.status)

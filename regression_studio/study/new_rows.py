@@ -23,6 +23,7 @@ from regression_studio.text.phrases import first_few
 
 # An exported table has an apostrophe before a label or heading that could pass for a formula.
 _GUARDED = ("'=", "'+", "'-", "'@")
+_ADDED = ("prediction", "residual", "role", "note")
 
 
 def source_columns(run: Run) -> tuple[Column, ...]:
@@ -86,6 +87,13 @@ def encode(run: Run, table: Table) -> Rows:
 
 def _matching(table: Table, fitted: Column, run: Run) -> Column:
     column = table.named(fitted.name) or table.named("'" + fitted.name)
+    renamed = f"{fitted.name} (2)"  # as a predictions table calls a column whose name it needs
+    if (
+        fitted.name in _ADDED
+        and "prediction" in table.by_name
+        and renamed not in run.study.table.by_name
+    ):
+        column = table.by_name.get(renamed, column)
     if column is None:
         raise InputError(f"The fit needs “{fitted.name}”. {table.no_such_column(fitted.name)}")
     comparable = column.kind == fitted.kind or (column.kind, fitted.kind) == ("number", "date")

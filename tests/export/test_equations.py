@@ -138,10 +138,11 @@ def test_an_empty_cell_is_not_taken_for_zero():
     assert as_formula(run_of(table).final).startswith('=IF((A2=""),NA(),')
 
 
-def test_a_fit_predicts_from_its_own_predictions_file(tmp_path):
+@pytest.mark.parametrize("name", ["+dose", "residual", "prediction"])
+def test_a_fit_predicts_from_its_own_predictions_file(tmp_path, name):
     table = labelled(["+/+", "+/-", "-/-", "=", "@home"])
-    table["+dose"] = table.pop("x1")
-    fit = rs.fit(table, target="y", features=["g", "+dose"])
+    table[name] = table.pop("x1")
+    fit = rs.fit(table, target="y", features=["g", name])
     write_csv(tmp_path / "own.csv", predictions_table(fit.run).columns)
     np.testing.assert_allclose(fit.predict(rs.read_table(tmp_path / "own.csv")), fit.predict(table))
 
