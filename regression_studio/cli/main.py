@@ -19,8 +19,9 @@ BAD_INPUT = 2
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # θ and α must survive any console or pipe
-            # Buffered, because argparse would hide a failure to write its help.
-            stream.reconfigure(encoding="utf-8", errors="replace", write_through=False)
+            # Output is buffered, because argparse would hide a failure to write its help.
+            through = stream is sys.stderr
+            stream.reconfigure(encoding="utf-8", errors="replace", write_through=through)
     if sys.stdout is None:
         return _refuse("The output could not be written: standard output is closed.")
     try:
