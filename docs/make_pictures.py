@@ -23,6 +23,7 @@ from regression_studio.gui.session.pinning import try_rates
 from regression_studio.lessons.names import find_lesson
 from regression_studio.study.samples import sample_study
 from regression_studio.study.study import Study
+from regression_studio.study.view_states import FitState
 
 FOLDER = Path(__file__).parent / "pictures"
 SIZE = QSize(1366, 768)
@@ -36,7 +37,7 @@ def fit(window: MainWindow, sample: str, **changes: Any) -> None:
 
 def studio(window: MainWindow) -> QWidget:
     fit(window, "houses")
-    window.stage.view("fit").options["residualsOption"].setChecked(True)
+    window.session.states.change(FitState, residuals=True)
     window.session.playback.seek(9)
     return window
 

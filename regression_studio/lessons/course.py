@@ -15,6 +15,7 @@ from regression_studio.study.run import solve
 from regression_studio.study.samples import SAMPLES
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
+from regression_studio.study.view_states import FunctionsState
 from regression_studio.text.phrases import quoted
 
 
@@ -71,7 +72,7 @@ class Course:
             load_sample(name)  # now, so that turning to the step never waits for a file
         parts = [part for part in (step, step.guess, step.solution) if part]
         for options in filter(None, (part.options for part in parts)):
-            walk(options.playground)
+            walk(options[FunctionsState])
         for settings in _all_settings(step):
             settings.check()
         for text in (*step.goal, *step.claims):

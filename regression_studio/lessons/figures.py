@@ -13,12 +13,13 @@ import numpy as np
 from regression_studio.analysis.diagnostics import Influence, influence, residuals
 from regression_studio.arrays import Floats, finite_or_none
 from regression_studio.errors import InputError
-from regression_studio.lessons.lesson import Options
 from regression_studio.scenes.playground import walk
 from regression_studio.study.frame import Frame
+from regression_studio.study.new_rows import source_columns
 from regression_studio.study.prediction import predict_example
 from regression_studio.study.run import Run
 from regression_studio.study.sweeps import Sweeper
+from regression_studio.study.view_states import FunctionsState, PredictState, ViewStates
 from regression_studio.text.numbers import number
 
 Value = float | str | None
@@ -145,7 +146,7 @@ class Facts:
     others: Mapping[str, Run] = field(default_factory=dict)
     """Under "before", "pin1", "pin2" and so on."""
     shown: int = 0
-    options: Options = field(default_factory=Options)
+    options: ViewStates = field(default_factory=ViewStates)
 
     def value(self, name: str) -> Value:
         parts = _NAME.fullmatch(name)
@@ -174,7 +175,9 @@ class Facts:
             vector, term = PER_TERM[parts["vector"]](frame), int(parts["term"])
             return vector[term] if term < len(vector) else None
         if parts["figure"] == "prediction":
-            return predict_example(frame, self.options.example).value
+            state, names = self.options[PredictState], [c.name for c in source_columns(frame.run)]
+            typed = state.typed_for(names) if set(state.columns) >= set(names) else state.example
+            return predict_example(frame, typed).value
         if parts["figure"] == "ending":
-            return walk(self.options.playground).ending.replace(" ", "_")
+            return walk(self.options[FunctionsState]).ending.replace(" ", "_")
         return FIGURES[parts["figure"]](frame)

@@ -5,8 +5,8 @@ from typing import Annotated
 import msgspec
 
 from regression_studio.limits import MAX_PINS
-from regression_studio.scenes.playground import Playground
 from regression_studio.study.settings import Settings
+from regression_studio.study.view_states import ViewStates
 
 VERSION = 2
 MAX_STEPS = 200
@@ -47,38 +47,6 @@ class StoredTable(Part, frozen=True, kw_only=True):
     columns: Annotated[tuple[StoredColumn, ...], msgspec.Meta(min_length=1)]
 
 
-class Options(Part, frozen=True, kw_only=True):
-    """How the views are set. Each default is what a view starts with."""
-
-    across: str | None = None
-    up: str | None = None
-    residuals: bool = False
-    confidence_band: bool = False
-    prediction_band: bool = False
-    log_cost: bool = False
-    likelihood: bool = False
-    threshold: Annotated[float, msgspec.Meta(gt=0, lt=1)] = 0.5
-    pair: tuple[Count, Count] | None = None
-    equal_scales: bool = False
-    slice_theta: Count = 1
-    playground: Playground = Playground()
-    race_plot: bool = False
-    race_by_time: bool = False
-    ridge_paths: bool = False
-    residual_plot: str | int | None = None
-    correlations: bool = False
-    example: tuple[str, ...] = ()
-    """Typed under Predict."""
-    solver_x: bool = False
-    data_pane: bool = False
-    wide_table: bool = False
-    more_settings: bool = False
-
-    def __post_init__(self) -> None:
-        if self.pair and self.pair[0] == self.pair[1]:
-            raise ValueError("The pair must be two different parameters")
-
-
 class PinnedRun(Part, frozen=True, kw_only=True):
     name: Text
     data: str | None = None
@@ -98,7 +66,7 @@ class Guess(Part, frozen=True, kw_only=True):
     frame: Count | None = None
     views: tuple[str, ...] = ()
     """Shown meanwhile, if the step's own would give the answer away."""
-    options: Options | None = None
+    options: ViewStates | None = None
 
     def __post_init__(self) -> None:
         if not 1 <= self.answer <= len(self.choices):
@@ -110,7 +78,7 @@ class Solution(Part, frozen=True, kw_only=True):
 
     settings: Settings | None = None
     frame: Count | None = None
-    options: Options | None = None
+    options: ViewStates | None = None
 
 
 class Step(Part, frozen=True, kw_only=True):
@@ -128,7 +96,7 @@ class Step(Part, frozen=True, kw_only=True):
     goal: tuple[str, ...] = ()
     claims: tuple[str, ...] = ()
     settings: Settings = Settings()
-    options: Options = Options()
+    options: ViewStates = ViewStates()
     pins: Annotated[tuple[PinnedRun, ...], msgspec.Meta(max_length=MAX_PINS)] = ()
     guess: Guess | None = None
     solution: Solution | None = None

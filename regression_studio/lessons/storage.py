@@ -22,6 +22,30 @@ from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
 
 MAX_BYTES = 20_000_000
+# Version 1 had one flat table of options. This is where each has gone.
+_VERSION_1_OPTIONS = {
+    "across": "fit.across",
+    "up": "fit.up",
+    "residuals": "fit.residuals",
+    "confidence_band": "fit.confidence_band",
+    "prediction_band": "fit.prediction_band",
+    "log_cost": "cost.log_axis",
+    "likelihood": "cost.likelihood",
+    "threshold": "classes.threshold",
+    "pair": "landscape.pair",
+    "equal_scales": "landscape.equal_scales",
+    "slice_theta": "slice.theta",
+    "race_plot": "compare.plot",
+    "race_by_time": "compare.by_time",
+    "ridge_paths": "ridge.paths",
+    "residual_plot": "residuals.plot",
+    "correlations": "columns.correlations",
+    "example": "predict.example",
+    "solver_x": "panes.solver_x",
+    "data_pane": "panes.data",
+    "wide_table": "panes.wide_table",
+    "more_settings": "panes.more_settings",
+}
 
 
 def read_lesson(path: Path) -> Lesson:
@@ -33,6 +57,8 @@ def read_lesson(path: Path) -> Lesson:
         fields = tomllib.loads(raw.decode("utf-8-sig"))
         version = fields.get("version")
         if not isinstance(version, int) or version <= VERSION:
+            if version == 1:
+                _group_options_by_view(fields.get("steps"))
             lesson = msgspec.convert(fields, Lesson)
             return _from_version_1(lesson) if version == 1 else lesson
     except UnicodeDecodeError as error:
@@ -69,6 +95,22 @@ def write_lesson(path: Path, lesson: Lesson) -> None:
         raise InputError(f"The lesson’s tables make it larger than a lesson may be: {_limit()}.")
     with atomic_write(path) as file:
         file.write(raw)
+
+
+def _group_options_by_view(part: object) -> None:
+    """In place, in steps and their guesses and solutions. What is amiss is left to be refused."""
+    if isinstance(part, list):
+        for step in part:
+            _group_options_by_view(step)
+    elif isinstance(part, dict):
+        _group_options_by_view([part.get("guess"), part.get("solution")])
+        if isinstance(flat := part.get("options"), dict):
+            grouped = part["options"] = {"functions": flat.pop("playground", {})}
+            for old, value in flat.items():
+                if old not in _VERSION_1_OPTIONS:
+                    raise InputError(f"a version 1 lesson has no option “{old}”")
+                view, name = _VERSION_1_OPTIONS[old].split(".")
+                grouped.setdefault(view, {})[name] = value
 
 
 def _from_version_1(lesson: Lesson) -> Lesson:

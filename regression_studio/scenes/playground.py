@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, TypeVar
 
-import msgspec
 import numpy as np
 
 from regression_studio.arrays import Floats
@@ -13,6 +12,7 @@ from regression_studio.scenes.functions import FUNCTIONS, Function
 from regression_studio.solvers.method import Method, StepOptions
 from regression_studio.solvers.methods import METHODS
 from regression_studio.study.settings import Settings
+from regression_studio.study.view_states import FunctionsState
 
 PLAYGROUND_METHODS = {
     name: method for name, method in METHODS.items() if method.iterative and not method.stochastic
@@ -24,15 +24,6 @@ _STEPS_TO_SEE_A_CYCLE = 8
 
 T = TypeVar("T")
 Ending = Literal["minimum", "local minimum", "maximum", "cycle", "runaway", "unsettled"]
-
-
-class Playground(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """None leaves a choice to the function, which has one that brings out its point."""
-
-    function: str = "valleys"
-    method: str | None = None
-    start: float | None = None
-    alpha: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +40,7 @@ class Walk:
         return len(self.thetas) - 1
 
 
-def walk(playground: Playground) -> Walk:
+def walk(playground: FunctionsState) -> Walk:
     function = _named(FUNCTIONS, playground.function, "function")
     method = _named(PLAYGROUND_METHODS, playground.method or function.method, "method")
     start = function.start if playground.start is None else playground.start

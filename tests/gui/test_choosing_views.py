@@ -13,6 +13,7 @@ from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.plotting.tags import Tags
 from regression_studio.gui.views.fitting.layers.fitted_curve import FittedCurve
 from regression_studio.gui.views.rendering import to_svg
+from regression_studio.study.view_states import ClassesState
 
 VIEWS = ("degrees", "ridge", "learning", "residuals", "classes", "columns")
 LEFT = Qt.MouseButton.LeftButton
@@ -157,7 +158,7 @@ def test_dragging_the_threshold_moves_the_matrix_and_the_boundary(studio):
     studio.qtbot.mousePress(viewport, LEFT, pos=at(view.roc, 0.2, 0.8))
     studio.qtbot.mouseMove(viewport, at(view.roc, 0.0, 0.3))
     studio.qtbot.mouseRelease(viewport, LEFT, pos=at(view.roc, 0.0, 0.3))
-    threshold = studio.session.shared.threshold.value
+    threshold = studio.session.states[ClassesState].threshold
     assert threshold > 0.7 and studio["thresholdSlider"].value() == round(100 * threshold)
     counts = metrics.confusion_matrix(y, fit.predict() >= threshold)
     assert [int(cell.text) for cell in view.matrix.cells.values()] == counts.ravel().tolist()

@@ -51,9 +51,8 @@ def check_step(studio, lessons, step):
     assert 2 <= len(re.findall(r"[.?!](?:\s|$)", step.text)) <= 3 and step.task and step.claims
     assert studio.settings == step.settings and len(session.document.pins) == len(step.pins)
     assert session.playback.step == (studio.run.last_step if step.frame is None else step.frame)
-    shown = lessons.scenery.options()
-    for option in set(shown.__struct_fields__) - {"wide_table", "data_pane"}:
-        assert getattr(shown, option) == getattr(step.options, option), option
+    shown = session.states.all
+    assert shown == step.options
     on_screen = Facts(studio.run, worked.facts.others, session.playback.step, shown)
     for claim in step.claims:
         assert parse(claim).holds(on_screen), f"{step.title}: {claim}"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from regression_studio.scenes.playground import Playground
+from regression_studio.study.view_states import FunctionsState
 from tests.gui.test_landscapes import drawn, pixel_of, places
 
 
@@ -42,11 +42,17 @@ def test_the_playground_is_set_by_its_controls_a_click_or_a_state(studio, qtbot)
     qtbot.mouseClick(
         view.plot.viewport(), Qt.MouseButton.LeftButton, pos=pixel_of(view.plot, -1, 3)
     )
-    assert view.state.start == pytest.approx(-1, abs=0.03) and "global" in view.plot.note.text
+    assert (
+        view.states[FunctionsState].start == pytest.approx(-1, abs=0.03)
+        and "global" in view.plot.note.text
+    )
     studio.choose("functionBox", "cycle")
-    assert view.state == Playground(function="cycle") and "cycles" in view.plot.note.text
+    assert (
+        view.states[FunctionsState] == FunctionsState(function="cycle")
+        and "cycles" in view.plot.note.text
+    )
     assert not studio["functionAlphaBox"].isEnabled()
-    view.set_state(Playground(function="bowl", method="gd", start=3.0, alpha=0.25))
+    view.states.set(FunctionsState(function="bowl", method="gd", start=3.0, alpha=0.25))
     assert (studio["functionBox"].value, studio["functionStartBox"].value()) == ("bowl", 3)
     studio.set("functionAlphaBox", -1)
     assert "above 0" in studio.message and studio["functionAlphaBox"].value() == 0.25
@@ -56,7 +62,7 @@ def test_the_playground_follows_the_scrubber(studio):
     studio.open_line()
     studio.change(method="gd", alpha=0.1)
     view = studio.view("functions")
-    view.set_state(Playground(function="bowl", start=3.0, alpha=0.25))
+    view.states.set(FunctionsState(function="bowl", start=3.0, alpha=0.25))
     studio.session.playback.seek(1)
     assert places(view.plot.current)[0] == pytest.approx([2, 2])
     assert slope_of(view.plot.tangent) == pytest.approx(2)

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtSvg import QSvgRenderer
 
@@ -16,6 +16,7 @@ from regression_studio.gui.views.fitting.layers.validation_cost import Validatio
 from regression_studio.gui.views.registry import view_names
 from regression_studio.gui.views.rendering import to_image, to_svg
 from regression_studio.study.study import Study
+from regression_studio.study.view_states import ClassesState
 
 
 def drawn(mark):
@@ -54,7 +55,7 @@ def test_logistic_shows_a_sigmoid_or_a_boundary_that_follows_the_threshold(studi
     (a, b), (xs, ys) = studio.session.frame.coefficients, drawn(layer.curve)
     np.testing.assert_allclose(ys, 1 / (1 + np.exp(-a - b * xs)))
     studio.open_classes(features=2)
-    studio.session.shared.threshold.set(0.8)
+    studio.session.states.change(ClassesState, threshold=0.8)
     (a, b, c), (xs, ys) = studio.session.frame.coefficients, drawn(layer.curve)
     assert layer.shading.shown and len(xs) > 10
     np.testing.assert_allclose(a + b * xs + c * ys, np.log(4))
@@ -219,7 +220,7 @@ def test_every_view_survives_awkward_runs(studio):
             studio.window.grab()
         return studio.run
 
-    for option in studio.view("fit").options.values():
+    for option in studio.view("fit").findChild(QObject, "showButton").menu().actions():
         option.setChecked(True)
     studio.change(alpha=50.0)
     assert show_all().status == "diverged"

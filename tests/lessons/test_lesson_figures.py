@@ -5,10 +5,10 @@ import statsmodels.api as sm
 from regression_studio.data.samples.tables import load_sample
 from regression_studio.lessons.conditions import parse
 from regression_studio.lessons.figures import FIGURES, Facts, fill
-from regression_studio.lessons.lesson import Options
 from regression_studio.study.run import solve
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
+from regression_studio.study.view_states import PredictState, ViewStates
 
 
 def run_of(sample, **settings):
@@ -23,7 +23,12 @@ def design_of(sample):
 @pytest.fixture(scope="module")
 def facts():
     descent = run_of("six-houses", method="gd", alpha=0.1, scaling="none")
-    return Facts(descent, {"pin1": run_of("six-houses")}, 1, Options(example=("10",)))
+    return Facts(
+        descent,
+        {"pin1": run_of("six-houses")},
+        1,
+        ViewStates(predict=PredictState(example=("10",))),
+    )
 
 
 def test_figures_agree_with_working_by_hand(facts):

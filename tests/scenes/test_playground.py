@@ -4,7 +4,8 @@ import pytest
 
 from regression_studio.errors import InputError
 from regression_studio.scenes.functions import FUNCTIONS
-from regression_studio.scenes.playground import PLAYGROUND_METHODS, Playground, walk
+from regression_studio.scenes.playground import PLAYGROUND_METHODS, walk
+from regression_studio.study.view_states import FunctionsState
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
@@ -32,18 +33,18 @@ def test_derivatives_and_the_global_minimum(name):
     ],
 )
 def test_each_function_makes_its_point(choices, ending):
-    assert walk(Playground(**choices)).ending == ending
+    assert walk(FunctionsState(**choices)).ending == ending
 
 
 def test_newton_is_undamped():
-    thetas = walk(Playground(function="overshoot")).thetas
+    thetas = walk(FunctionsState(function="overshoot")).thetas
     assert thetas[1:] == pytest.approx(-(thetas[:-1] ** 3))
 
 
 @pytest.mark.parametrize("method", PLAYGROUND_METHODS)
 @pytest.mark.parametrize("function", FUNCTIONS)
 def test_a_wild_rate_or_start_leaves_every_number_finite(function, method):
-    walked = walk(Playground(function=function, method=method, alpha=1e308, start=9e5))
+    walked = walk(FunctionsState(function=function, method=method, alpha=1e308, start=9e5))
     assert np.isfinite(walked.thetas).all() and np.isfinite(walked.costs).all()
 
 
@@ -52,9 +53,9 @@ def test_a_wild_rate_or_start_leaves_every_number_finite(function, method):
 )
 def test_bad_choices_are_refused(choices):
     with pytest.raises(InputError):
-        walk(Playground(**choices))
+        walk(FunctionsState(**choices))
 
 
 def test_the_state_can_be_saved():
-    state = Playground(function="cycle", method="gd", start=0.5, alpha=0.2)
-    assert msgspec.json.decode(msgspec.json.encode(state), type=Playground) == state
+    state = FunctionsState(function="cycle", method="gd", start=0.5, alpha=0.2)
+    assert msgspec.json.decode(msgspec.json.encode(state), type=FunctionsState) == state

@@ -3,10 +3,9 @@
 import os
 import sys
 import time
-from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QComboBox, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from regression_studio.explain.coefficients import fitted_rows
 from regression_studio.explain.verdict import verdict
@@ -16,8 +15,8 @@ from regression_studio.gui.session.fitter import Attempt
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.registry import view_entry, view_names
 from regression_studio.gui.views.rendering import to_svg
-from regression_studio.gui.views.view import View
 from regression_studio.study.run import Run
+from regression_studio.study.view_states import CostState, FitState, ViewStates
 
 _HALF_PAGE, _WHOLE_PAGE = (460, 380), (900, 460)
 
@@ -35,9 +34,10 @@ class Still(Session):
         """The run is given."""
 
 
-def report_figures(run: Run, originals: Mapping[str, View]) -> Drawing[Figure]:
-    """A view among the `originals` lends its choices, such as the feature along the bottom."""
+def report_figures(run: Run, states: ViewStates) -> Drawing[Figure]:
     session = Still(run)
+    # The captions speak of the training rows, and the statistics of the usual threshold.
+    session.states.set(states[FitState], states[CostState])
     check = "classes" if run.problem.logistic else "residuals"
     wanted = ["cost"] if run.status == "diverged" else ["fit", "cost", check]
     page = QWidget()
@@ -50,8 +50,6 @@ def report_figures(run: Run, originals: Mapping[str, View]) -> Drawing[Figure]:
             view.resize(*(_WHOLE_PAGE if name == check or len(wanted) == 1 else _HALF_PAGE))
             yield None
             view.show()
-            if name in originals:
-                _copy_choices(originals[name], view)
             yield from views_settled(session)
             yield None  # what has arrived may change the layout
             if session.messages.faults:
@@ -71,17 +69,6 @@ def _rows_shown(run: Run, view: str) -> str:
     return fitted_rows(run)
 
 
-def _copy_choices(original: View, copy: View) -> None:
-    for box in original.findChildren(QComboBox):
-        if box.objectName() and (twin := copy.findChild(QComboBox, box.objectName())):
-            twin.setCurrentIndex(max(twin.findText(box.currentText()), 0))
-    for switch in original.findChildren(QToolButton):
-        if switch.isChecked() and (other := copy.findChild(QToolButton, switch.objectName())):
-            other.setChecked(True)
-    for name, option in original.options.items():
-        copy.options[name].setChecked(option.isChecked())
-
-
 def figures_without_window(run: Run) -> list[Figure]:
     """For the command line, which needs no display and has no event loop of its own."""
     if QApplication.instance() is None:
@@ -90,7 +77,7 @@ def figures_without_window(run: Run) -> list[Figure]:
             os.environ["QT_QPA_PLATFORM"] = "offscreen"
         QApplication([])
     figures = []
-    for figure in report_figures(run, {}):
+    for figure in report_figures(run, ViewStates()):
         if figure is None:
             time.sleep(0.002)
             QApplication.processEvents()

@@ -86,8 +86,8 @@ class ExportMenu(QObject):
         from regression_studio.export.report import write_report
         from regression_studio.gui.exporting.figures import report_figures
 
-        originals = {name: self._window.stage.view(name) for name in ("fit", "cost")}
-        relay = Relay(self._exporter, report_figures(run, originals), "Drawing the report")
+        states = self._session.states.all
+        relay = Relay(self._exporter, report_figures(run, states), "Drawing the report")
         self._exporter.write(path, lambda: write_report(run, list(relay), path), relay)
 
     def _write_script(self, run: Run, path: Path) -> None:

@@ -41,7 +41,7 @@ class Player(QObject):
         self._own: _OwnWork | None = None
         session.guards.insert(0, self._step_aside)
         session.outcome_changed.connect(self._check_goal)
-        # A goal may be about any view's controls, few of which announce a change.
+        # A goal may be about a view's state or the frame, which change too often to check each.
         self._watch = QTimer(self, interval=_WATCH_MILLISECONDS)
         self._watch.timeout.connect(self._check_goal)
         self._checked: Facts | None = None
@@ -122,7 +122,7 @@ class Player(QObject):
         elif solution.frame is not None:
             session.playback.seek(solution.frame)
         if solution.options is not None:
-            self._scenery.set_options(solution.options)
+            session.states.set_all(solution.options)
 
     def leave(self) -> None:
         own, session = self._own, self._session
@@ -154,7 +154,7 @@ class Player(QObject):
             return
         if self.asking or run is None or run.study is not session.study or not run.finished:
             return
-        facts = Facts(run, self.worked.facts.others, session.playback.step, self._scenery.options())
+        facts = Facts(run, self.worked.facts.others, session.playback.step, session.states.all)
         last, self._checked = self._checked, facts
         if facts != last and all_hold(self.step.goal, facts):
             self.reached.add(self.position)

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import QObject
 
 from regression_studio.gui.lessons.table_room import TableRoom
-from regression_studio.gui.lessons.view_options import read_options, write_options
 from regression_studio.gui.views.registry import view_names
-from regression_studio.lessons.lesson import Options
+from regression_studio.study.view_states import PanesState, ViewStates
 
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
@@ -18,7 +17,7 @@ class Scene(NamedTuple):
 
     views: tuple[str, ...]
     enlarge: bool
-    options: Options
+    options: ViewStates
 
 
 class Scenery(QObject):
@@ -26,15 +25,14 @@ class Scenery(QObject):
         super().__init__(window)
         self._window, self._session, self._stage = window, window.session, window.stage
         self._table = TableRoom(window)
-        self._due: Options | None = None
-        self._session.outcome_changed.connect(self._set_due_options)
+        self._room_due = False
+        self._session.outcome_changed.connect(self._make_room_again)
 
     def capture(self) -> Scene:
         stage = self._stage
-        return Scene(tuple(stage.visible_names()), stage.enlarged is not None, self.options())
-
-    def options(self) -> Options:
-        return read_options(self._window)
+        return Scene(
+            tuple(stage.visible_names()), stage.enlarged is not None, self._session.states.all
+        )
 
     def paused_frame(self) -> int | None:
         playback = self._session.playback
@@ -43,22 +41,16 @@ class Scenery(QObject):
     def arrange(self, scene: Scene) -> None:
         """For the study that has just been opened."""
         names = [name for name in scene.views if name in view_names()]
-        for name in names:
-            self._stage.view(name)
-        self.set_options(scene.options)
-        self._table.make_room(scene.options)
-        self._due = scene.options
+        self._session.states.set_all(scene.options)
+        self._table.make_room(scene.options[PanesState])
+        self._room_due = True
         if scene.enlarge and names:
             self._stage.show_only(names)
         else:
             self._stage.show_views(names)
 
-    def set_options(self, options: Options) -> None:
-        write_options(self._window, options)
-
-    def _set_due_options(self) -> None:
-        """Lists of columns and the fields of an example exist only once the run is drawn."""
-        if self._due and self._session.outcome.study is self._session.study:
-            options, self._due = self._due, None
-            self.set_options(options)
-            self._table.make_room(options)
+    def _make_room_again(self) -> None:
+        """The solver's matrix has its width only once the run has come."""
+        if self._room_due and self._session.outcome.study is self._session.study:
+            self._room_due = False
+            self._table.make_room(self._session.states[PanesState])

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 
-from regression_studio.lessons.lesson import Options
+from regression_studio.study.view_states import PanesState
 
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
@@ -14,14 +14,14 @@ class TableRoom(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window, self._dock = window, window.data_dock
-        self._options = Options()
+        self._options = PanesState()
         self._was_hidden = self._raised = False
         self._own_width: int | None = None
         window.projector.changed.connect(self._follow_projector)
 
-    def make_room(self, options: Options) -> None:
+    def make_room(self, options: PanesState) -> None:
         self._options, window = options, self._window
-        wanted = options.data_pane or options.solver_x or options.wide_table
+        wanted = options.data or options.solver_x or options.wide_table
         if options.wide_table and self._own_width is None:
             self._own_width = self._dock.width()
         if wanted and self._dock.isHidden():

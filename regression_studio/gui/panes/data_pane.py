@@ -11,6 +11,7 @@ from regression_studio.gui.panes.table_view import DataTable
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.layout import boxed, column, row, scrolling
 from regression_studio.gui.widgets.text import button, describe, label
+from regression_studio.study.view_states import PanesState
 from regression_studio.text.phrases import counted
 
 _MARGIN_LETTERS = 2.8
@@ -71,7 +72,7 @@ class DataPane(QFrame):
 
     def _way_back(self) -> QFrame:
         """A heading for the solver's matrix, while that stands in for the data."""
-        shown = self._session.shared.solver_x
+        shown = self._session.states.field(PanesState, "solver_x")
         back = describe(QToolButton(), "backToDataButton", "Show the data again")
         back.setText("Back to data")
         back.clicked.connect(lambda: shown.set(False))

@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from regression_studio.explain.unusual_settings import unusual_settings
 from regression_studio.gui.panes.controls import Section, show_tick, tick
 from regression_studio.gui.session.session import Session
+from regression_studio.gui.session.states import tie
 from regression_studio.gui.widgets.inputs import Choice, LogSlider
 from regression_studio.gui.widgets.number_boxes import NumberBox, WholeBox
 from regression_studio.gui.widgets.text import describe, set_applicable
 from regression_studio.study.settings import Settings
+from regression_studio.study.view_states import PanesState
 
 _RIDGE_TIP = (
     "Ridge adds λ Σθⱼ² / 2m to the cost, which pulls θ towards 0. It tames overfitting, and gives "
@@ -35,7 +37,8 @@ class MoreSection(Section):
         super().__init__(session)
         tip = "Ridge, held-out rows and more."
         self.button = describe(QToolButton(), "moreButton", "More settings", tip)
-        self.button.setCheckable(True)
+        self._unfolded = session.states.field(PanesState, "more_settings")
+        tie(self.button, self._unfolded)
         self.button.setProperty("role", "fold")
         self._fields: list[str] = []
         """The setting that each row of the form holds."""
@@ -50,14 +53,14 @@ class MoreSection(Section):
         self._add("powers", self._powers, "Powers of")
         self._add("ddof", self._ddof, "Sd divisor")
         session.document.replaced.connect(self._fold)
-        self.button.toggled.connect(self._fold)
+        self._unfolded.changed.connect(self._fold)
         self._fold()
 
     def shows(self, field: str) -> bool:
-        return self.button.isChecked() or field in self._kept
+        return self._unfolded.value or field in self._kept
 
     def _fold(self) -> None:
-        self.button.setText("▾ More" if self.button.isChecked() else "▸ More")
+        self.button.setText("▾ More" if self._unfolded.value else "▸ More")
         self._kept.clear()
         self.refresh()
 

@@ -41,7 +41,7 @@ class Stage(QSplitter):
         super().__init__(Qt.Orientation.Vertical)
         self.enlarged: str | None = None
         self.shares = dict(_SHARES)
-        self._playback = session.playback
+        self._playback, self._fit_shown = session.playback, session.shared.fit_shown
         self._one_row = self._many_terms = False
         self._asked: Sequence[str] = ()
         self.beside: Sequence[str] = ()
@@ -214,6 +214,7 @@ class Stage(QSplitter):
                 share = self.shares[self._share_name(splitter)]
                 sizes = [share, 100 - share]
             splitter.setSizes([100 * size for size in sizes])
+        self._fit_shown.set(widths[self._hosts["fit"]] > 0)
 
     def _share_name(self, splitter: QSplitter) -> str:
         """All but the equation borrow width from the cost plot, and long lists borrow height."""

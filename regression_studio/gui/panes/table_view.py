@@ -18,6 +18,7 @@ from regression_studio.gui.widgets.text import describe
 from regression_studio.scenes.solver_matrix import SolverMatrix
 from regression_studio.study import editing
 from regression_studio.study.study import Study
+from regression_studio.study.view_states import PanesState
 
 _MOST_MARKED_RUNS = 200
 _QUICKLY_COPIED_ROWS = 2_000_000
@@ -47,7 +48,7 @@ class DataTable(TableGrid):
         document.study_changed.connect(self._show_table)
         document.selection_changed.connect(self._show_selection)
         session.outcome_changed.connect(self._show_outcome)
-        session.shared.solver_x.changed.connect(self._show_outcome)
+        session.states.field(PanesState, "solver_x").changed.connect(self._show_outcome)
         session.cell_requested.connect(self.go_to)
         self._show_table()
 
@@ -58,7 +59,7 @@ class DataTable(TableGrid):
         return self.cells.names[position] if position >= 0 and not self.cells.matrix else None
 
     def go_to(self, row: int, column: str) -> None:
-        self._session.shared.solver_x.set(False)
+        self._session.states.change(PanesState, solver_x=False)
         if column in (names := self.cells.names):
             index = self.cells.index(self.cells.line_of(row), names.index(column))
             self.selectionModel().setCurrentIndex(index, _Flag.ClearAndSelect)
@@ -113,7 +114,7 @@ class DataTable(TableGrid):
     def _start_afresh(self) -> None:
         self._matrix = self._sorted_by = None
         self.cells.set_table(Table(()))
-        self._session.shared.solver_x.set(False)
+        self._session.states.change(PanesState, solver_x=False)
 
     def _show_table(self) -> None:
         cells, table = self.cells, shown_table(self._session.study)
@@ -147,7 +148,7 @@ class DataTable(TableGrid):
             self.repaint_lines(lambda rows: before[rows] != roles[rows])
         elif before is not roles:
             self.viewport().update()
-        if run is None or not session.shared.solver_x.value:
+        if run is None or not session.states[PanesState].solver_x:
             session.jobs.cancel((self, "matrix"))
             self._show_matrix(None)
         elif is_small(run):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 
 from regression_studio.gui.panes.view_tabs import ViewTabs
 from regression_studio.gui.views.registry import VIEWS
+from regression_studio.study.view_states import PanesState
 
 if TYPE_CHECKING:
     from regression_studio.gui.main_window import MainWindow
@@ -55,7 +56,7 @@ def _add_tab_keys(window: "MainWindow") -> None:
 
 
 def _add_solver_x(window: "MainWindow") -> None:
-    shown = window.session.shared.solver_x
+    shown = window.session.states.field(PanesState, "solver_x")
     tick = window.menus.add(
         *("View", "panes", "The solver's matrix &X", shown.set),
         name="solverXAction",

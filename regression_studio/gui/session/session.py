@@ -19,12 +19,14 @@ from regression_studio.gui.session.messages import Messages, Offer
 from regression_studio.gui.session.pins import Pins
 from regression_studio.gui.session.playback import Playback
 from regression_studio.gui.session.shared import Shared
+from regression_studio.gui.session.states import States
 from regression_studio.gui.session.worker import Task, Worker
 from regression_studio.gui.theme import Theme
 from regression_studio.study import editing
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
+from regression_studio.study.view_states import ClassesState, DegreesState, PredictState
 
 _DEFAULTED = ("target", "features", "model", "method")
 # A choice of data that cannot be fitted stands, as a step on the way to one that can.
@@ -46,7 +48,7 @@ class Session(QObject):
         self.document = Document(study, self)
         self.editor = Editor(self.document, self.messages)
         self.playback = Playback(self)
-        self.shared = Shared(self)
+        self.shared, self.states = Shared(self), States(self)
         self.jobs = Jobs(self, self.messages.report)
         self.fitter = Fitter(self)
         self.outcome = Attempt(study)
@@ -153,7 +155,9 @@ class Session(QObject):
         self._last_fitted = None
         self.outcome = Attempt(self.study)
         self.shared.prediction.set(None)
-        self.shared.threshold.set(0.5)
+        # Another table may have columns of the same names, but in other ranges.
+        self.states.set(PredictState(), ClassesState())
+        self.states.change(DegreesState, highest=None)
 
     def _drop_outgrown_start(self, attempt: Attempt) -> bool:
         """Only a fit can tell that an edit of the rows has added or removed a term."""

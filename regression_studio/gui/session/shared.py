@@ -31,20 +31,14 @@ class Value(QObject, Generic[T]):
 class Shared(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.threshold: Value[float] = Value(self, 0.5)
-        """The probability above which a row is put in the positive class."""
         self.preview_theta: Value[Floats | None] = Value(self, None)
         """A θ under the pointer, in the shown run's coordinates. A new run clears it."""
-        self.pair: Value[tuple[int, int] | None] = Value(self, None)
-        """The positions in θ that the landscapes are drawn over; None for the usual two."""
         self.ghost: Value[Frame | None] = Value(self, None)
         """The picture that was held for a guess, while its answer is on show."""
-        self.likelihood: Value[bool] = Value(self, False)
-        """Logistic views show the log likelihood ℓ rising in place of J falling."""
         self.dragged_view: Value[QObject | None] = Value(self, None)
         """While something is dragged in this view, the others redraw less often."""
-        self.solver_x: Value[bool] = Value(self, False)
-        """The table shows X as the solver sees it, in place of the data."""
+        self.fit_shown: Value[bool] = Value(self, False)
+        """The fit view is on the stage, so no other need bring a fit plot of its own."""
         self.hand_open: Value[bool] = Value(self, False)
         """The controls for fitting by hand are on show, so the fit plot offers its handles."""
         self.prediction: Value[tuple[Frame, Prediction] | None] = Value(self, None)

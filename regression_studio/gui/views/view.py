@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QFrame, QMenu, QStackedLayout, QToolButton, QWidge
 
 from regression_studio.errors import InputError
 from regression_studio.gui.session.session import Session
+from regression_studio.gui.session.states import Field, tie
 from regression_studio.gui.views.view_jobs import ViewJobs
 from regression_studio.gui.widgets.layout import boxed, column, row
 from regression_studio.gui.widgets.offers import OfferButtons
 from regression_studio.gui.widgets.text import describe, label, no_mnemonic, tooltip
 from regression_studio.study.run import Frame, Run
+from regression_studio.study.view_states import ViewState
 
 T = TypeVar("T")
 _SMALL_PROBLEM_CELLS = 100_000
@@ -37,8 +39,7 @@ class View(QFrame):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.theme = session, session.theme
-        self.options: dict[str, QAction] = {}
+        self.session, self.theme, self.states = session, session.theme, session.states
         self.tools = row(spacing=4)
         self.body = column(spacing=4)
         self._jobs = ViewJobs(session.jobs, self._job_failed, self._job_cancelled)
@@ -151,12 +152,18 @@ class View(QFrame):
         self._offers.offer([])
         self._pages.setCurrentIndex(1 if message else 0)
 
-    def add_option(self, name: str, text: str, tip: str, *, on: bool = False) -> QAction:
-        """A tick in the view's Show menu. Changing it redraws the view."""
-        action = self.options[name] = QAction(no_mnemonic(text), self, checkable=True, checked=on)
+    def follow(self, kind: type[ViewState], name: str) -> Field:
+        """A field of a state, whose every change redraws the view."""
+        field = self.states.field(kind, name)
+        self.redraw_on(field.changed)
+        return field
+
+    def add_option(self, field: Field, name: str, text: str, tip: str) -> QAction:
+        """A tick in the view's Show menu."""
+        action = QAction(no_mnemonic(text), self)
         action.setObjectName(name)
         action.setToolTip(tooltip(tip))
-        self.redraw_on(action.toggled)
+        tie(action, field)
         self._options_button.menu().addAction(action)
         self._options_button.show()
         return action

@@ -54,6 +54,13 @@ class Choice(QComboBox):
             self.addItems([text for text, _ in entries])
             self.setCurrentIndex(max(self.position(kept), 0) if had_one else 0)
 
+    def offer_for(self, wanted: Any, entries: Sequence[tuple[str, Any]]) -> Any:
+        """Set the entries, and show and return the wanted value, or else the first."""
+        self.offer(entries)
+        if entries:
+            self.show_value(wanted if self.position(wanted) >= 0 else entries[0][1])
+        return self.value
+
     def position(self, value: Any) -> int:
         return next((i for i, entry in enumerate(self._entries) if entry[1] == value), -1)
 

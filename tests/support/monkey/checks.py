@@ -4,14 +4,12 @@ import re
 from contextlib import contextmanager
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QComboBox,
     QLabel,
-    QSpinBox,
     QWidget,
 )
 
@@ -23,7 +21,6 @@ from regression_studio.gui.plotting.marks import Curve, Points
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.views.compare.pin_table import PinTable
 from regression_studio.gui.views.registry import view_entry
-from regression_studio.gui.views.view import View
 from regression_studio.gui.widgets.side_dialog import SideDialog
 from regression_studio.gui.widgets.text_table import TextTable
 from regression_studio.study.run import solve
@@ -154,9 +151,6 @@ def check_view(window, name, wait_for):
     view = window.stage.view(name)
     if _follows_the_run_alone(window, view):
         with _twin_of(window, view) as twin:
-            for _ in range(2):  # one choice can bring another box
-                wait_for(twin.session.is_settled)
-                _copy_choices(view, twin)
             wait_for(twin.session.is_settled)
             yield from _differences(name, view, twin)
             yield from twin.session.messages.faults
@@ -188,12 +182,11 @@ def _twin_of(window, view):
     for field, shared in vars(session.shared).items():
         if hasattr(shared, "value"):
             getattr(still.shared, field).set(shared.value)
+    still.states.set_all(session.states.all)
     still.theme.set_scale(session.theme.font_scale, session.theme.line_scale)
     page = QWidget(window, Qt.WindowType.Window)
     page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     page.show()
-    usual_fit = QWidget(page, objectName="fitPlot")
-    usual_fit.setVisible(window.stage.view("fit").isVisible())
     twin = view_entry(view.name).build(still)
     twin.setParent(page)
     twin.resize(view.size())
@@ -203,27 +196,6 @@ def _twin_of(window, view):
     page.deleteLater()
     still.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-
-
-def _copy_choices(view, twin):
-    for inner in zip(*(each.findChildren(View) for each in (view, twin)), strict=False):
-        for kind in (QAction, QComboBox):  # the controls of a view within a view have no names
-            _copy_pairs(*(each.findChildren(kind) for each in inner))
-    names = {control.objectName() for control in view.findChildren(QObject)}
-    for name in sorted(name for name in names if name[:3] not in ("", "qt_")):
-        _copy_pairs(*(each.findChildren(QObject, name) for each in (view, twin)))
-
-
-def _copy_pairs(controls, others):
-    for control, other in zip(controls, others, strict=False):
-        if isinstance(other, QComboBox):
-            other.setCurrentIndex(other.findText(control.currentText()))
-        elif isinstance(other, QSpinBox):
-            other.setValue(control.value())
-        elif other.objectName() == "predictField":
-            other.setText(control.text())
-        elif isinstance(other, QAction | QAbstractButton) and other.isCheckable():
-            other.setChecked(control.isChecked())
 
 
 def _differences(name, view, twin):

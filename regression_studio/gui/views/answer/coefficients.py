@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QToolButton
 
 from regression_studio.analysis.summary import Statistic
 from regression_studio.explain.coefficients import (
@@ -16,11 +15,13 @@ from regression_studio.explain.coefficients import (
 )
 from regression_studio.explain.equation import caveat, term_text
 from regression_studio.gui.session.session import Session
+from regression_studio.gui.session.states import switch
 from regression_studio.gui.views.view import View
 from regression_studio.gui.widgets.layout import row
 from regression_studio.gui.widgets.text import button, describe, label, tooltip
 from regression_studio.gui.widgets.text_table import Cell, TextTable
 from regression_studio.study.run import Run
+from regression_studio.study.view_states import CoefficientsState
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,13 @@ class CoefficientsView(View):
         self._footnote = label(role="small", wrap=True)
         self._footnote.setObjectName("coefficientsFootnote")
         self._in_a_line = label(wrap=True)
-        self._rare = describe(QToolButton(), "moreStatisticsButton", "Show the rarer statistics")
-        self._rare.setText("More statistics")
-        self._rare.setCheckable(True)
-        self.redraw_on(self._rare.toggled)
+        self._rare = self.follow(CoefficientsState, "more_statistics")
+        more = switch(
+            self._rare, "moreStatisticsButton", "More statistics", "Show the rarer statistics"
+        )
         copy = button("Copy", self.table.copy)
         describe(copy, "copyCoefficientsButton", "Copy", "Copy the table for a spreadsheet.")
-        tables, foot = row(self.table, self.statistics), row(self._footnote, self._rare, copy)
+        tables, foot = row(self.table, self.statistics), row(self._footnote, more, copy)
         tables.setStretch(0, 1)
         foot.setStretch(0, 1)
         self.body.addLayout(tables, 1)
@@ -67,7 +68,7 @@ class CoefficientsView(View):
         return None if run.finished else "The statistics need a finished run."
 
     def show_run(self, run: Run) -> None:
-        self.request(partial(_tabulate, run, self._rare.isChecked()), self._show)
+        self.request(partial(_tabulate, run, self._rare.value), self._show)
 
     def _show(self, tables: _Tables) -> None:
         self.table.fill(tables.headings, tables.terms)

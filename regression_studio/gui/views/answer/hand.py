@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit
 
 from regression_studio.arrays import Floats, rounded
 from regression_studio.errors import InputError
@@ -45,6 +45,7 @@ class HandView(View):
         self._cost = describe(label(role="large"), "handCostLabel", "The cost at this θ")
         self._closeness = describe(label(role="small", wrap=True), "handGapLabel", "How close")
         self._build_controls()
+        session.shared.fit_shown.changed.connect(self._arrange)
 
     def _build_controls(self) -> None:
         descend = button("Descend", self._hand.descend, "fix")
@@ -82,6 +83,7 @@ class HandView(View):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
+        self._arrange()
         self.session.shared.hand_open.set(True)
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -89,8 +91,12 @@ class HandView(View):
         self.session.shared.hand_open.set(False)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        usual = self.window().findChild(QWidget, "fitPlot")
-        roomy = self.height() >= _ROOMY_HEIGHT and not (usual and usual.isVisibleTo(self.window()))
+        self._arrange()
+
+    def _arrange(self) -> None:
+        if not self.isVisible():
+            return
+        roomy = self.height() >= _ROOMY_HEIGHT and not self.session.shared.fit_shown.value
         if roomy and self.fit is None:
             self.fit = FitView(self.session)
             self.fit.setProperty("role", "")

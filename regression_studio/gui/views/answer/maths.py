@@ -3,13 +3,12 @@
 import time
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QToolButton
 
 from regression_studio.explain.maths import worked_step
 from regression_studio.explain.worked import Line
 from regression_studio.gui.session.session import Session
+from regression_studio.gui.session.states import switch
 from regression_studio.gui.session.worker import Task, Worker
 from regression_studio.gui.typesetting import typeset
 from regression_studio.gui.views.view import View
@@ -17,6 +16,7 @@ from regression_studio.gui.widgets.formula_sheet import FormulaSheet
 from regression_studio.gui.widgets.text import describe
 from regression_studio.progress import checkpoint
 from regression_studio.study.run import Frame, Run
+from regression_studio.study.view_states import CostState
 
 _REST_SECONDS = 0.09
 _NAP_SECONDS = 0.01
@@ -31,28 +31,23 @@ class MathsView(View):
         self.sheet = describe(FormulaSheet(session.theme), "mathsSheet", "This step, worked out")
         self.sheet.setToolTip("")
         self.body.addWidget(self.sheet)
-        switch = describe(QToolButton(), "mathsLikelihoodToggle", "Log likelihood", _LIKELIHOOD_TIP)
-        switch.setText("Log likelihood ℓ")
-        switch.setCheckable(True)
-        switch.toggled.connect(session.shared.likelihood.set)
-        self.tools.addWidget(switch)
-        self._likelihood = switch
+        field = self.follow(CostState, "likelihood")
+        self._likelihood = switch(
+            field, "mathsLikelihoodToggle", "Log likelihood ℓ", _LIKELIHOOD_TIP
+        )
+        self.tools.addWidget(self._likelihood)
         # Typesetting has its own thread, so that no plot waits for it.
         self._worker = Worker(self)
         session.enlist(self._worker)
         self._asked: tuple[Run, int, bool, bool] | None = None
-        self.redraw_on(session.shared.likelihood.changed)
         session.playback.state_changed.connect(self.redraw_frame)
 
     def show_run(self, run: Run) -> None:
-        with QSignalBlocker(self._likelihood):
-            self._likelihood.setChecked(
-                run.problem.logistic and self.session.shared.likelihood.value
-            )
         self._likelihood.setVisible(run.problem.logistic)
 
     def show_frame(self, frame: Frame) -> None:
-        run, likelihood = frame.run, self._likelihood.isChecked()
+        run = frame.run
+        likelihood = run.problem.logistic and self.states[CostState].likelihood
         moving = self.session.playback.playing or not run.finished
         step = "the numbers come when it rests" if moving else f"step {frame.step:,}"
         self.set_title(f"{run.method.label}: {step}" if run.method.iterative else run.method.label)

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFormLayout, QLineEdit
@@ -20,6 +21,7 @@ from regression_studio.gui.widgets.text import button, describe, label
 from regression_studio.study.new_rows import source_columns
 from regression_studio.study.prediction import Prediction, predict_example
 from regression_studio.study.run import Frame, Run
+from regression_studio.study.view_states import PredictState
 from regression_studio.text.numbers import number
 from regression_studio.text.phrases import shorten
 
@@ -28,11 +30,19 @@ _FILL_TIP = "Start from the values of the row selected in the table, and change 
 _Result = tuple[Prediction, list[str]] | InputError
 
 
+class _Asked(NamedTuple):
+    name: str
+    levels: tuple[str, ...]
+    hint: str
+
+
 class PredictView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.fields: list[QLineEdit | Choice] = []
-        self._asked: list[tuple[str, tuple[str, ...]]] = []
+        self._asked: list[_Asked] = []
+        self._pasted = False
+        """With too many columns for a field each, one field takes them all."""
         self._form = QFormLayout()
         self._form.setContentsMargins(0, 2, 4, 0)
         self._answer, self._remarks = label("", "large", wrap=True), label("", "warning", wrap=True)
@@ -47,39 +57,53 @@ class PredictView(View):
         both.setStretch(0, 1)
         both.setStretch(1, 2)
         self.body.addLayout(both)
-        session.document.replaced.connect(self._forget_example)
+        self.follow(PredictState, "example")
+        self.follow(PredictState, "columns")
         session.document.selection_changed.connect(self._name_row)
         self._name_row()
 
     def show_run(self, run: Run) -> None:
         sources = source_columns(run)
-        asked = [(c.name, tuple(run.selection.levels.get(c.name, ()))) for c in sources]
-        if asked == self._asked:
-            return
-        typed = {f.accessibleName(): f.text() for f in self.fields if isinstance(f, QLineEdit)}
-        self._asked, self.fields = asked, []
-        while self._form.rowCount():
-            self._form.removeRow(0)
-        if len(sources) > _MOST_FIELDS:
-            self._add_text_field("Values", f"Paste {len(sources):,} values, in order", "")
-            return
-        for source, (name, levels) in zip(sources, asked, strict=True):
-            if levels:
-                choice = Choice([(level, level) for level in levels])
-                choice.chosen.connect(self.redraw_frame)
-                self._add_field(name, choice)
-            else:
-                self._add_text_field(name, _range_of(source), typed.get(name, ""))
+        self._pasted = len(sources) > _MOST_FIELDS
+        if self._pasted:
+            asked = [_Asked("Values", (), f"Paste {len(sources):,} values, in order")]
+        else:
+            asked = [_ask_for(c, tuple(run.selection.levels.get(c.name, ()))) for c in sources]
+        if asked != self._asked:
+            self._asked, self.fields = asked, []
+            while self._form.rowCount():
+                self._form.removeRow(0)
+            for position, each in enumerate(asked):
+                self._add_field(position, each)
+        for field, text in zip(self.fields, self._typed(), strict=True):
+            if isinstance(field, Choice):
+                field.show_value(text)
+            elif field.text() != text:
+                with QSignalBlocker(field):
+                    field.setText(text)
 
-    def entered(self) -> list[str]:
-        return [f.text().strip() if isinstance(f, QLineEdit) else f.value for f in self.fields]
+    def _typed(self) -> list[str]:
+        texts = self.states[PredictState].typed_for([each.name for each in self._asked])
+        return [
+            text if not levels or text in levels else levels[0]
+            for (_, levels, _), text in zip(self._asked, texts, strict=True)
+        ]
+
+    def _keep(self, texts: list[str]) -> None:
+        columns = tuple(each.name for each in self._asked)
+        self.states.set(PredictState(example=tuple(texts), columns=columns))
+
+    def _type(self, position: int, text: str) -> None:
+        texts = self._typed()
+        texts[position] = text
+        self._keep(texts)
 
     def show_frame(self, frame: Frame) -> None:
-        values = self.entered()
+        values = [text.strip() for text in self._typed()]
         if not all(values):
             self._show(frame, InputError("Type a value for each feature to get a prediction."))
             return
-        if len(self._asked) > _MOST_FIELDS:
+        if self._pasted:
             values = re.split("\t" if "\t" in values[0] else r"[;, ]+", values[0])
         work, done = partial(_predict, frame, values), partial(self._show, frame)
         self.request(work, done, inputs=(frame, values), now=is_small(frame.run))
@@ -114,37 +138,28 @@ class PredictView(View):
         if run is None or row >= run.study.table.row_count:
             return
         texts = [cell_text(source, row) for source in source_columns(run)]
-        if len(texts) > _MOST_FIELDS:
-            texts = ["\t".join(texts)]
-        for field, text in zip(self.fields, texts, strict=False):
-            with QSignalBlocker(field):
-                if isinstance(field, QLineEdit):
-                    field.setText(text)
-                else:
-                    field.show_value(text)
-        self.redraw_frame()
+        self._keep(["\t".join(texts)] if self._pasted else texts)
 
-    def _forget_example(self) -> None:
-        """Another file may have columns of the same names, but in other ranges."""
-        self._asked = []
-        for field in self.fields:
-            if isinstance(field, QLineEdit):
-                with QSignalBlocker(field):
-                    field.clear()
-
-    def _add_text_field(self, name: str, hint: str, text: str) -> None:
-        field = QLineEdit(text, placeholderText=hint, maxLength=2**24)
-        field.textChanged.connect(self.redraw_frame)
-        self._add_field(name, field)
-
-    def _add_field(self, name: str, field: QLineEdit | Choice) -> None:
+    def _add_field(self, position: int, asked: _Asked) -> None:
+        name, field = asked.name, _field_for(asked)
+        edited = field.chosen if isinstance(field, Choice) else field.textChanged
+        edited.connect(partial(self._type, position))
         describe(field, "predictField", name, f"The new example’s {name}, in its own units.")
         self._form.addRow(label(shorten(name, 20)), field)
         self.fields.append(field)
 
 
-def _range_of(source: Column) -> str:
-    return "2020-07-02" if source.kind == "date" else " to ".join(map(number, source.extent))
+def _ask_for(source: Column, levels: tuple[str, ...]) -> _Asked:
+    if levels:
+        return _Asked(source.name, levels, "")
+    hint = "2020-07-02" if source.kind == "date" else " to ".join(map(number, source.extent))
+    return _Asked(source.name, (), hint)
+
+
+def _field_for(asked: _Asked) -> QLineEdit | Choice:
+    if asked.levels:
+        return Choice([(level, level) for level in asked.levels])
+    return QLineEdit(placeholderText=asked.hint, maxLength=2**24)
 
 
 def _predict(frame: Frame, values: list[str]) -> _Result:

@@ -19,6 +19,7 @@ from regression_studio.gui.widgets.layout import column
 from regression_studio.gui.widgets.text import describe, label
 from regression_studio.scenes.fit_scene import parts_of
 from regression_studio.study.run import Frame, Run
+from regression_studio.study.view_states import ClassesState
 from regression_studio.text.numbers import DASH, number
 from regression_studio.text.phrases import shorten
 
@@ -52,8 +53,8 @@ class ClassesView(CaptionedView):
         self.across.addWidget(self.roc, 6)
         self.across.addLayout(side, 5)
         self._slider.valueChanged.connect(lambda step: self._set_threshold(step / _STEPS))
-        self.redraw_on(self._part.chosen)
-        session.shared.threshold.changed.connect(self.redraw_frame)
+        self._part.chosen.connect(self.follow(ClassesState, "rows").set)
+        session.states.field(ClassesState, "threshold").changed.connect(self.redraw_frame)
 
     def needs(self, run: Run) -> str | None:
         applies = run.problem.logistic
@@ -64,11 +65,12 @@ class ClassesView(CaptionedView):
 
     def show_run(self, run: Run) -> None:
         parts = parts_of(run)
-        self._part.offer([("Training" if p == "train" else p.capitalize(), p) for p in parts])
+        entries = [("Training" if p == "train" else p.capitalize(), p) for p in parts]
+        part = self._part.offer_for(self.states[ClassesState].rows, entries)
         self.probabilities.setVisible(self.roomy)
         self._arrange()
         self._slider.setFixedWidth(self.theme.pixels(16 if self.roomy else 6))
-        data, frame = parts[self._part.value], run.final
+        data, frame = parts[part], run.final
         self._ranking = None
         self._rows = f"{self._part.currentText().lower()} rows" if run.selection.held_out else ""
         self.work_out(
@@ -79,7 +81,7 @@ class ClassesView(CaptionedView):
         )
 
     def show_frame(self, frame: Frame) -> None:
-        threshold, run = self.session.shared.threshold.value, frame.run
+        threshold, run = self.session.states[ClassesState].threshold, frame.run
         self._reading.setText(f"Threshold {threshold:.2f}")
         with QSignalBlocker(self._slider):
             self._slider.setValue(round(_STEPS * threshold))
@@ -113,7 +115,9 @@ class ClassesView(CaptionedView):
         self.probabilities.draw(ranking, run.selection, self._rows)
 
     def _set_threshold(self, threshold: float) -> None:
-        self.session.shared.threshold.set(min(max(threshold, _MARGIN), 1 - _MARGIN))
+        self.session.states.change(
+            ClassesState, threshold=min(max(threshold, _MARGIN), 1 - _MARGIN)
+        )
 
 
 def _cells(confusion: Confusion, names: tuple[str, str]) -> dict[tuple[int, int], Cell]:

@@ -4,7 +4,6 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QToolButton
 
 from regression_studio.arrays import Floats
 from regression_studio.data.table import Column
@@ -12,11 +11,12 @@ from regression_studio.explain.coefficients import fitted_rows
 from regression_studio.gui.plotting.cell_grid import Cell, CellGrid
 from regression_studio.gui.plotting.small_plots import SmallPlot, SmallPlots
 from regression_studio.gui.session.session import Session
+from regression_studio.gui.session.states import switch
 from regression_studio.gui.views.captioned_view import CaptionedView
 from regression_studio.gui.views.view import is_small
-from regression_studio.gui.widgets.text import describe
 from regression_studio.scenes.survey import Survey, survey
 from regression_studio.study.run import Run
+from regression_studio.study.view_states import ColumnsState
 from regression_studio.text.numbers import DASH, number
 from regression_studio.text.phrases import quoted, shorten
 
@@ -32,13 +32,11 @@ class ColumnsView(CaptionedView):
         super().__init__(session)
         self.plots = SmallPlots(session.theme, "columnPlots")
         self.matrix = CellGrid(session.theme, "correlationMatrix")
-        self._switch = describe(QToolButton(), "correlationsToggle", "Correlations", _SWITCH_TIP)
-        self._switch.setText("Correlations")
-        self._switch.setCheckable(True)
+        self._switched = self.follow(ColumnsState, "correlations")
+        self._switch = switch(self._switched, "correlationsToggle", "Correlations", _SWITCH_TIP)
         self.tools.addWidget(self._switch)
         self.across.addWidget(self.plots, 6)
         self.across.addWidget(self.matrix, 5)
-        self.redraw_on(self._switch.toggled)
         self.plots.clicked.connect(self._use)
         self.matrix.clicked.connect(self._use_pair)
 
@@ -62,7 +60,7 @@ class ColumnsView(CaptionedView):
         heading = f"Correlation r over {fitted_rows(run)}" * self.roomy
         self.matrix.draw(names, _cells(names, found.between[np.ix_(kept, kept)]), heading)
 
-        switched = len(kept) > 1 and not self.roomy and self._switch.isChecked()
+        switched = len(kept) > 1 and not self.roomy and self._switched.value
         self._switch.setVisible(len(kept) > 1 and not self.roomy)
         self.matrix.setVisible(switched or (self.roomy and len(kept) > 1))
         self.plots.setVisible(not switched)

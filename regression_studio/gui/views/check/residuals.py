@@ -20,6 +20,7 @@ from regression_studio.gui.widgets.layout import column
 from regression_studio.gui.widgets.text import describe, label
 from regression_studio.scenes.residual_scene import KINDS, Panel, panels
 from regression_studio.study.run import Run
+from regression_studio.study.view_states import ResidualsState
 from regression_studio.text.numbers import number
 
 _CHOICE_TIP = "What to plot the training rows' residuals against."
@@ -75,7 +76,7 @@ class ResidualsView(CaptionedView):
         self.plots = {kind: RowsPlot(session, f"{kind}Plot") for kind in KINDS}
         self._choice = describe(Choice(letters=12), "residualsBox", "Against", _CHOICE_TIP)
         self.tools.addWidget(self._choice)
-        self.redraw_on(self._choice.chosen)
+        self._choice.chosen.connect(self.follow(ResidualsState, "plot").set)
         first, *others = self.plots.values()
         self.across.addWidget(first)
         self.across.addLayout(column(*others, spacing=8))
@@ -87,8 +88,8 @@ class ResidualsView(CaptionedView):
         variables = run.selection.variables
         entries = [(f"Against {each.name}", j) for j, each in enumerate(variables)]
         others = [] if self.roomy else _OTHERS
-        self._choice.offer([("Against fitted", None), *others, *entries])
-        chosen = self._choice.value
+        wanted = self.states[ResidualsState].plot
+        chosen = self._choice.offer_for(wanted, [("Against fitted", None), *others, *entries])
         kind, variable = (chosen, None) if isinstance(chosen, str) else ("residuals", chosen)
         kinds = KINDS if self.roomy else (kind,)
         work, draw = partial(panels, run, kinds, variable), partial(self._draw, run)

@@ -13,6 +13,7 @@ from regression_studio.limits import MAX_DEGREE
 from regression_studio.scenes.geometry import Span
 from regression_studio.study.run import Run
 from regression_studio.study.sweeps import Curves, Sweeper
+from regression_studio.study.view_states import DegreesState
 
 
 class DegreesView(SweepView):
@@ -21,14 +22,13 @@ class DegreesView(SweepView):
     invitation = "Click a degree to use it."
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "degrees")
-        self._asked_for: int | None = None
+        super().__init__(session, "degrees", DegreesState)
+        self._asked_for = self.follow(DegreesState, "highest")
         box = WholeBox(session.messages.report, 2, MAX_DEGREE)
         self._highest = describe(box, "highestDegreeBox", "The highest degree")
         self._highest.setPrefix("to ")
-        self._highest.valueChanged.connect(self._ask_for)
+        self._highest.valueChanged.connect(self._asked_for.set)
         self.tools.insertWidget(0, self._highest)
-        session.document.replaced.connect(self._forget)
 
     def needs(self, run: Run) -> str | None:
         variables = run.selection.variables
@@ -38,7 +38,7 @@ class DegreesView(SweepView):
         return "Powers need a feature with more than two values."
 
     def plan(self, run: Run, sweeper: Sweeper) -> tuple[Callable[[], Curves], Hashable]:
-        highest = max(self._asked_for or sweeper.affordable_degree(), run.settings.degree, 2)
+        highest = max(self._asked_for.value or sweeper.affordable_degree(), run.settings.degree, 2)
         with QSignalBlocker(self._highest):
             self._highest.setMinimum(max(run.settings.degree, 2))
             self._highest.setValue(highest)
@@ -52,10 +52,3 @@ class DegreesView(SweepView):
 
     def use(self, value: float) -> None:
         self.session.document.change("Change the degree", degree=int(value))
-
-    def _ask_for(self, highest: int) -> None:
-        self._asked_for = highest
-        self.redraw()
-
-    def _forget(self) -> None:
-        self._asked_for = None

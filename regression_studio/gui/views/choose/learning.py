@@ -10,6 +10,7 @@ from regression_studio.gui.views.choose.sweep_view import SweepView
 from regression_studio.scenes.geometry import Span, span_of
 from regression_studio.study.run import Run
 from regression_studio.study.sweeps import MOST_SAMPLED_EVENLY, Curves, Sweeper
+from regression_studio.study.view_states import LearningState
 
 
 class LearningView(SweepView):
@@ -17,7 +18,7 @@ class LearningView(SweepView):
     varied = "rows"
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "learning")
+        super().__init__(session, "learning", LearningState)
         self.plot.viewport().unsetCursor()
 
     def plan(self, run: Run, sweeper: Sweeper) -> tuple[Callable[[], Curves], Hashable]:

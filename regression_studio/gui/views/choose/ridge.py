@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
-from PySide6.QtWidgets import QToolButton
 
 from regression_studio.arrays import Floats
 from regression_studio.explain.equation import term_text
@@ -13,11 +12,12 @@ from regression_studio.gui.plotting.marks import Curve
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.plotting.pointer import Pointer
 from regression_studio.gui.session.session import Session
+from regression_studio.gui.session.states import switch
 from regression_studio.gui.views.choose.sweep_view import SweepView
-from regression_studio.gui.widgets.text import describe
 from regression_studio.scenes.geometry import Span, span_of
 from regression_studio.study.run import Run
 from regression_studio.study.sweeps import Curves, Sweeper
+from regression_studio.study.view_states import RidgeState
 from regression_studio.text.numbers import number
 from regression_studio.text.phrases import shorten
 
@@ -31,23 +31,23 @@ class RidgeView(SweepView):
     invitation = "Click a λ to use it."
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "ridge")
+        super().__init__(session, "ridge", RidgeState)
         self.paths_plot = plot = Plot(session.theme, "ridgePathsPlot")
         self.paths = [Curve(plot, Look(colour, 2.0)) for colour in range(_NAMED_PATHS)]
         self._other_paths = Curve(plot, Look("faint", 1.0), z=5)
         self._in_use = Curve(plot, self.plot.in_use.look, z=2)
         self.across.addWidget(plot, 1)
         Pointer(plot, self.tip).pressed.connect(self.choose)
-        self._switch = describe(QToolButton(), "ridgePathsToggle", "Coefficient paths", _PATHS_TIP)
-        self._switch.setText("θ paths")
-        self._switch.setCheckable(True)
+        self._switched = self.follow(RidgeState, "paths")
+        self._switch = switch(
+            self._switched, "ridgePathsToggle", "θ paths", _PATHS_TIP, "Coefficient paths"
+        )
         self.tools.insertWidget(0, self._switch)
-        self.redraw_on(self._switch.toggled)
 
     def show_run(self, run: Run) -> None:
         self._switch.setVisible(not self.roomy)
-        self.paths_plot.setVisible(self.roomy or self._switch.isChecked())
-        self.plot.setVisible(self.roomy or not self._switch.isChecked())
+        self.paths_plot.setVisible(self.roomy or self._switched.value)
+        self.plot.setVisible(self.roomy or not self._switched.value)
         super().show_run(run)
 
     def plan(self, run: Run, sweeper: Sweeper) -> tuple[Callable[[], Curves], Hashable]:

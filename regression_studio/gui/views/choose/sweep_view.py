@@ -17,6 +17,7 @@ from regression_studio.gui.widgets.text import describe
 from regression_studio.scenes.geometry import Span
 from regression_studio.study.run import Run
 from regression_studio.study.sweeps import Curves, Sweeper, Varied
+from regression_studio.study.view_states import ViewState
 
 _FOLDS_TIP = (
     "The rows are dealt into folds, and each fold is predicted by a fit to the others. Every fit "
@@ -30,14 +31,15 @@ class SweepView(CaptionedView):
     invitation = ""
     """What a click does."""
 
-    def __init__(self, session: Session, name: str) -> None:
+    def __init__(self, session: Session, name: str, state: type[ViewState]) -> None:
         super().__init__(session)
         self.curves: Curves | None = None
         self.plot = SweepPlot(session.theme, f"{name}Plot")
         self.across.addWidget(self.plot, 1)
         self._folds = describe(Choice(letters=5), f"{name}FoldsBox", "Folds", _FOLDS_TIP)
         self.tools.addWidget(self._folds)
-        self.redraw_on(self._folds.chosen)
+        self._wanted_folds = self.follow(state, "folds")
+        self._folds.chosen.connect(self._wanted_folds.set)
         Pointer(self.plot, self.tip).pressed.connect(self.choose)
 
     def plan(self, run: Run, sweeper: Sweeper) -> tuple[Callable[[], Curves], Hashable]:
@@ -87,7 +89,7 @@ class SweepView(CaptionedView):
         entries: list[tuple[str, int | str]] = [(f"{k} folds", k) for k in (5, 10, 3) if k < rows]
         if rows <= _MOST_LEFT_OUT_SINGLY:
             entries.append(("Leave one out", "each"))
-        self._folds.offer(entries)
+        folds = self._folds.offer_for(self._wanted_folds.value, entries)
         held_out = "validation" in run.selection.held_out
         self._folds.setVisible(not held_out)
-        return None if held_out else rows if self._folds.value == "each" else self._folds.value
+        return None if held_out else rows if folds == "each" else folds

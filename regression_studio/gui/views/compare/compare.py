@@ -11,6 +11,7 @@ from regression_studio.design.design import Design
 from regression_studio.explain.comparing import absence
 from regression_studio.gui.session import pinning
 from regression_studio.gui.session.session import Session
+from regression_studio.gui.session.states import switch
 from regression_studio.gui.views.compare.menu import LADDER_TIP, PIN_TIP, RACE_TIP
 from regression_studio.gui.views.compare.pin_table import Entry, PinTable
 from regression_studio.gui.views.compare.race_plot import RacePlot
@@ -24,6 +25,7 @@ from regression_studio.solvers.method import StepOptions
 from regression_studio.solvers.methods import METHODS
 from regression_studio.study.pinning import RACERS
 from regression_studio.study.run import Run
+from regression_studio.study.view_states import CompareState
 from regression_studio.text.phrases import shorten
 
 _CHART_LETTERS = 19
@@ -54,10 +56,9 @@ class CompareView(View):
         session = self.session
         pin = button("Pin", partial(pinning.pin_run, session), "fix")
         ladder = button("α ladder", partial(pinning.try_rates, session))
-        self._flip = describe(QToolButton(), "racePlotToggle", "Plot", "Show the costs as a plot.")
-        self._flip.setText("Plot")
-        self._flip.setCheckable(True)
-        self._flip.toggled.connect(self._arrange)
+        self._flipped = self.states.field(CompareState, "plot")
+        self._flipped.changed.connect(self._arrange)
+        self._flip = switch(self._flipped, "racePlotToggle", "Plot", "Show the costs as a plot.")
         self.tools.addWidget(describe(pin, "pinButton", "Pin this run", PIN_TIP))
         self.tools.addWidget(describe(button("Race", self._race), "raceButton", "Race", RACE_TIP))
         racers = self._add_menu("▾", "racersButton", "Choose the methods that race.")
@@ -90,8 +91,8 @@ class CompareView(View):
         against = Choice([("iteration", False), ("time", True)], letters=7)
         self._as_gaps = describe(heights, "raceHeightBox", "What is plotted", _HEIGHT_TIP)
         self._by_time = describe(against, "raceAgainstBox", "Plot against", _AGAINST_TIP)
-        self.redraw_on(heights.chosen)
-        self.redraw_on(against.chosen)
+        heights.chosen.connect(self.follow(CompareState, "gaps").set)
+        against.chosen.connect(self.follow(CompareState, "by_time").set)
         choices = row(heights, label("against", "muted"), against, None)
         self._chart = boxed(column(choices, self.plot, spacing=2))
         self._list = boxed(column(self.table, self._remark, spacing=2))
@@ -120,8 +121,8 @@ class CompareView(View):
         roomy = alone or spare >= self.theme.pixels(_CHART_LETTERS)
         self._invitation.setVisible(alone)
         self._flip.setVisible(not roomy)
-        self._chart.setVisible(not alone and (roomy or self._flip.isChecked()))
-        self._list.setVisible(roomy or not self._flip.isChecked())
+        self._chart.setVisible(not alone and (roomy or self._flipped.value))
+        self._list.setVisible(roomy or not self._flipped.value)
         self.table.show_costs(self.width() >= self.theme.pixels(_WIDE_LETTERS))
         self.table.setMaximumHeight(self.table.full_height if roomy else self.height())
 
@@ -138,7 +139,10 @@ class CompareView(View):
         drawn = [
             e for e in entries if e.run and e.run.finished and not why_not_on("cost", e.run, run)
         ]
-        self.plot.show_entries(drawn, self._by_time.value, self._as_gaps.value)
+        state = self.states[CompareState]
+        self._by_time.show_value(state.by_time)
+        self._as_gaps.show_value(state.gaps)
+        self.plot.show_entries(drawn, state.by_time, state.gaps)
         self._show_remark()
         self._arrange()
 

@@ -17,6 +17,7 @@ from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.text import describe
 from regression_studio.scenes.geometry import span_of
 from regression_studio.study.run import Frame, Run
+from regression_studio.study.view_states import ParametersState
 from regression_studio.text.phrases import shorten
 
 _AT_ONCE = 8
@@ -41,7 +42,8 @@ class ParametersView(PlotView):
         super().__init__(session, "parametersPlot")
         self._group = describe(Choice(letters=9), "parameterGroupBox", "Parameters", _GROUP_TIP)
         self.tools.addWidget(self._group)
-        self.redraw_on(self._group.chosen)
+        self._group.chosen.connect(self.follow(ParametersState, "first").set)
+        self._first = 0
         self.whole = MarkPool(Curve, self.plot, z=8)
         self.so_far = MarkPool(Curve, self.plot, z=10)
         self.markers = MarkPool(Points, self.plot, z=20)
@@ -51,7 +53,8 @@ class ParametersView(PlotView):
     def show_run(self, run: Run) -> None:
         names = theta_names(run)
         firsts = range(0, len(names), _AT_ONCE)
-        self._group.offer([(f"{names[j]} to {names[j : j + _AT_ONCE][-1]}", j) for j in firsts])
+        groups = [(f"{names[j]} to {names[j : j + _AT_ONCE][-1]}", j) for j in firsts]
+        self._first = self._group.offer_for(self.states[ParametersState].first, groups)
         self._group.setVisible(len(firsts) > 1)
         self._traces = None
         self.with_descent(run, self._trace)
@@ -73,7 +76,7 @@ class ParametersView(PlotView):
             marker.draw(steps[-1], line[count - 1], name)
 
     def _trace(self, run: Run) -> None:
-        first = self._group.value
+        first = self._first
         # A growing run is asked for again only when it has grown by a good part.
         inputs = run, first, run.finished or int(8 * np.log1p(run.last_step))
         work = partial(_traces, run, slice(first, first + _AT_ONCE))

@@ -3,11 +3,10 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QToolButton
 
 from regression_studio.gui.session.session import Session
+from regression_studio.gui.session.states import switch
 from regression_studio.gui.views.fitting.layers.cost_curve import CostCurve, LeastCost
 from regression_studio.gui.views.fitting.layers.ghost import GhostCost
 from regression_studio.gui.views.fitting.layers.pinned_runs import PinnedCosts
@@ -17,6 +16,7 @@ from regression_studio.gui.widgets.text import button, describe
 from regression_studio.scenes.cost_scene import CostScene
 from regression_studio.scenes.geometry import span_of
 from regression_studio.study.run import Frame, Run
+from regression_studio.study.view_states import CostState
 
 LAYERS = (
     LeastCost,
@@ -37,15 +37,17 @@ class CostView(LayeredView[CostScene]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "costPlot")
-        self._likelihood = self._switch("ℓ", "likelihoodToggle", "Log likelihood", _LIKELIHOOD_TIP)
-        self._likelihood.toggled.connect(session.shared.likelihood.set)
-        self._log = self._switch("Log axis", "logCostToggle", "Logarithmic axis", _LOG_TIP)
+        likelihood, log = (self.follow(CostState, name) for name in ("likelihood", "log_axis"))
+        self._likelihood = switch(
+            likelihood, "likelihoodToggle", "ℓ", _LIKELIHOOD_TIP, "Log likelihood"
+        )
+        self._log = switch(log, "logCostToggle", "Log axis", _LOG_TIP, "Logarithmic axis")
+        self.tools.addWidget(self._likelihood)
+        self.tools.addWidget(self._log)
         self._watch = button(_WATCH, partial(session.watch_method, "gd"), "fix")
         self.tools.insertWidget(0, describe(self._watch, "watchDescentButton", _WATCH, _WATCH_TIP))
         self._watch.setMinimumWidth(self.theme.pixels(5))
         self._watch.hide()
-        self.redraw_on(self._log.toggled)
-        self.redraw_on(session.shared.likelihood.changed)
         self.add_layers(LAYERS)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -53,10 +55,8 @@ class CostView(LayeredView[CostScene]):
 
     def show_run(self, run: Run) -> None:
         logistic = run.problem.logistic
-        with QSignalBlocker(self._likelihood):
-            self._likelihood.setChecked(logistic and self.session.shared.likelihood.value)
         self._likelihood.setVisible(logistic)
-        self._log.setEnabled(not self._likelihood.isChecked())
+        self._log.setEnabled(not (logistic and self.states[CostState].likelihood))
         self._watch.setVisible(not run.method.iterative)
         previous, self.scene = self.scene, None
         self.with_descent(run, partial(self._draw, run))
@@ -72,8 +72,9 @@ class CostView(LayeredView[CostScene]):
         super().show_frame(frame)
 
     def _draw(self, run: Run, stepped: Run) -> None:
-        likelihood = self._likelihood.isChecked()
-        log = self._log.isChecked() and not likelihood
+        state = self.states[CostState]
+        likelihood = state.likelihood and run.problem.logistic
+        log = state.log_axis and not likelihood
         scene = CostScene(run, stepped, stepped.costs, log, likelihood)
         least = [] if run.optimal_cost is None else [run.optimal_cost]
         floor = [] if log or likelihood else [0.0]
@@ -83,10 +84,3 @@ class CostView(LayeredView[CostScene]):
         steps = np.array([0, max(len(scene.costs) - 1, 1)], float)
         heights = span_of(scene.heights(scene.costs), scene.heights(least), floor)
         self.set_scene(scene, span_of(steps, pad=0.025), heights)
-
-    def _switch(self, text: str, name: str, spoken: str, tip: str) -> QToolButton:
-        switch = describe(QToolButton(), name, spoken, tip)
-        switch.setText(text)
-        switch.setCheckable(True)
-        self.tools.addWidget(switch)
-        return switch

@@ -21,6 +21,7 @@ from regression_studio.gui.widgets.text import describe
 from regression_studio.scenes.fit_scene import FitScene, Placement, Projection, place_rows
 from regression_studio.scenes.geometry import Span, span_of
 from regression_studio.study.run import Run
+from regression_studio.study.view_states import AGAINST_ACTUAL, FitState
 from regression_studio.text.phrases import shorten
 
 LAYERS = (
@@ -51,10 +52,10 @@ class FitView(LayeredView[FitScene]):
         super().__init__(session, "fitPlot")
         self._across = describe(Choice(letters=10), "acrossBox", "Feature across", _ACROSS_TIP)
         self._up = describe(Choice(letters=8), "upBox", "Feature up", "The feature up the side.")
-        for box in (self._across, self._up):
+        for box, field in ((self._across, "across"), (self._up, "up")):
             self.tools.addWidget(box)
             box.hide()
-            self.redraw_on(box.chosen)
+            box.chosen.connect(self.follow(FitState, field).set)
         self.add_layers(LAYERS)
         session.playback.run_changed.connect(self._paint_first)
 
@@ -82,23 +83,23 @@ class FitView(LayeredView[FitScene]):
         inputs = encoder.inputs
         positions = {each.name: j for j, each in enumerate(inputs)}
 
-        def entries(free: list[int]) -> list[tuple[str, str | None]]:
+        def entries(free: list[int]) -> list[tuple[str, str]]:
             # Two-valued features come last: the first is drawn by default, and they show least.
             offered = sorted((inputs[j] for j in free), key=lambda each: each.value_count < 3)
             return [(each.name, each.name) for each in offered]
 
         several = len(encoder.variables) > 1 and not logistic
-        actual: list[tuple[str, str | None]] = [("Predicted against actual", None)] * several
-        self._across.offer(entries(encoder.free_inputs) + actual)
-        across = positions.get(self._across.value)
+        actual: list[tuple[str, str]] = [("Predicted against actual", AGAINST_ACTUAL)] * several
+        state, offered = self.states[FitState], entries(encoder.free_inputs) + actual
+        across = positions.get(self._across.offer_for(state.across, offered))
         ups = entries(encoder.independent_of(across)) if logistic and across is not None else []
-        self._up.offer(ups)
+        up = self._up.offer_for(state.up, ups)
         self._across.setVisible(self._across.count() > 1 + (len(ups) == 1))
         self._up.setVisible(len(ups) > 1)
         if across is None:
             return Projection("actual")
         if ups:
-            return Projection("map", (across, positions[self._up.value]))
+            return Projection("map", (across, positions[up]))
         return Projection("curve", (across,))
 
     def _draw(self, run: Run, placement: Placement) -> None:

@@ -19,6 +19,7 @@ from regression_studio.gui.views.landscape.pair_view import EQUAL_TIP, PairView
 from regression_studio.scenes.comparison import frame_beside
 from regression_studio.scenes.landscape import Landscape, Pair, Route
 from regression_studio.study.run import Frame, Run
+from regression_studio.study.view_states import LandscapeState
 from regression_studio.text.numbers import number
 
 _ARRIVED_PIXELS = 4
@@ -40,7 +41,8 @@ class LandscapeView(PairView):
         self.pointed = Points(self.plot, Look("validation", 11, hollow=True), z=25)
         self.reading = Caption(self.plot, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignLeft)
         self.pinned: list[tuple[PinnedRun, Route, Trail]] = []
-        self._equal = self.add_option("equalAspectOption", "Equal scales", EQUAL_TIP)
+        self._equal = self.follow(LandscapeState, "equal_scales")
+        self.add_option(self._equal, "equalAspectOption", "Equal scales", EQUAL_TIP)
         self.plot.view_box.sigResized.connect(self.rearrange)
         self.plot.setAccessibleDescription(_HINT)
         self.plot.viewport().setCursor(Qt.CursorShape.CrossCursor)
@@ -49,7 +51,7 @@ class LandscapeView(PairView):
         session.shared.preview_theta.changed.connect(self._show_preview)
 
     def show_run(self, run: Run) -> None:
-        self.request_scene(run, self.plot, self._equal.isChecked())
+        self.request_scene(run, self.plot, self._equal.value)
         self._take_pins([])
         pins = [pin for pin in self.session.pins.on("landscape", run) if pin.run.method.iterative]
         if pins:
@@ -108,7 +110,7 @@ class LandscapeView(PairView):
         self.arranged, route = True, self.route
         self.plot.set_titles(*self.pair_titles(run))
         routes = [path for path in (route, *(pinned for _, pinned, _ in self.pinned)) if path]
-        self.plot.arrange(landscape, routes, self._equal.isChecked())
+        self.plot.arrange(landscape, routes, self._equal.value)
         for _, pinned, trail in self.pinned:
             trail.lay(pinned.points)
         if route is not None:

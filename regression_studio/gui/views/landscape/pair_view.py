@@ -17,6 +17,7 @@ from regression_studio.scenes.landscape import (
     survey_inputs,
 )
 from regression_studio.study.run import Run
+from regression_studio.study.view_states import LandscapeState
 
 EQUAL_TIP = "Give both axes the same scale, so that the gradient crosses contours at right angles."
 _PAIR_TIP = "The parameter {}. Those not shown are held at the minimum."
@@ -38,7 +39,7 @@ class PairView(RouteView):
         self.route: Route | None = None
         self.arranged = False
         """False once what stays still in playback must be laid out again."""
-        self.redraw_on(session.shared.pair.changed)
+        self.follow(LandscapeState, "pair")
 
     def needs(self, run: Run) -> str | None:
         count = run.problem.design.term_count
@@ -49,7 +50,7 @@ class PairView(RouteView):
 
     def show_pair(self, run: Run, usual: Pair) -> None:
         """The user's choice if the run has those parameters, and else `usual`."""
-        titles, wanted = theta_titles(run), self.session.shared.pair.value
+        titles, wanted = theta_titles(run), self.session.states[LandscapeState].pair
         self.pair = wanted if wanted and max(wanted) < len(titles) else usual
         for box, position in zip(self._boxes, self.pair, strict=True):
             box.show_parameter(titles, position)
@@ -84,4 +85,6 @@ class PairView(RouteView):
         """Choosing the parameter of the other axis swaps the two."""
         own, other = self.pair[side], self.pair[1 - side]
         other = own if parameter == other else other
-        self.session.shared.pair.set((other, parameter) if side else (parameter, other))
+        self.session.states.change(
+            LandscapeState, pair=(other, parameter) if side else (parameter, other)
+        )

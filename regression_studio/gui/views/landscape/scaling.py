@@ -19,6 +19,7 @@ from regression_studio.scenes.scaling_trial import (
     try_both_scalings,
 )
 from regression_studio.study.run import Frame, Run
+from regression_studio.study.view_states import ScalingState
 
 _HEADINGS = ("Unscaled", "Scaled")
 _ROOMY_LETTERS = 50
@@ -45,7 +46,8 @@ class ScalingView(PairView):
         self._note = describe(label(role="small", wrap=True), "scalingNote", "About the pictures")
         self.body.addLayout(row(*self.plots, spacing=2), 1)
         self.body.addWidget(self._note)
-        self._equal = self.add_option("equalScalesOption", "Equal scales", EQUAL_TIP, on=True)
+        self._equal = self.follow(ScalingState, "equal_scales")
+        self.add_option(self._equal, "equalScalesOption", "Equal scales", EQUAL_TIP)
         for plot in self.plots:
             plot.view_box.sigResized.connect(self.rearrange)
 
@@ -74,7 +76,7 @@ class ScalingView(PairView):
 
     def _take_trials(self, trials: tuple[Trial, Trial]) -> None:
         self.show_pair(trials[0].run, trials[0].bowl.valley)
-        inputs = trials, self.pair, self._equal.isChecked()
+        inputs = trials, self.pair, self._equal.value
         self.request(partial(_panels, *inputs), self._take_panels, key="maps", inputs=inputs)
 
     def _take_panels(self, panels: list[Panel]) -> None:
@@ -92,7 +94,7 @@ class ScalingView(PairView):
             for side in ("left", "bottom"):
                 plot.showAxis(side, roomy)  # side by side in the small tab, only the shapes fit
             plot.set_titles(*self.pair_titles(run))
-            plot.arrange(panel.landscape, [panel.route], self._equal.isChecked(), labelled=roomy)
+            plot.arrange(panel.landscape, [panel.route], self._equal.value, labelled=roomy)
             plot.trail.lay(panel.route.points)
             steps = f", first {panel.route.run.last_step:,} steps" * panel.trial.is_estimate
             plot.trail.draw(None, f"Descent{steps}" * roomy)

@@ -17,6 +17,7 @@ from regression_studio.gui.views.route_view import is_quick
 from regression_studio.gui.widgets.text import describe
 from regression_studio.scenes.relief import Relief
 from regression_studio.study.run import Frame, Run
+from regression_studio.study.view_states import SurfaceState
 
 _HINT = "Drag to turn the bowl, or hold Shift and press the arrow keys."
 _DEGREES_PER_PIXEL = 0.45
@@ -46,7 +47,8 @@ class SurfaceView(PairView):
         self.current = Points(plot, CURRENT, z=20)
         self.relief: Relief | None = None
         self._dragged_from = QPointF()
-        self._turned = False
+        self._angles = self.states.field(SurfaceState, "angles")
+        self._angles.changed.connect(self.rearrange)
         plot.view_box.sigResized.connect(self.rearrange)
         plot.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         plot.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
@@ -81,9 +83,8 @@ class SurfaceView(PairView):
 
     def turn(self, across: float, down: float) -> None:
         """By so many degrees."""
-        self.solid.camera = self.solid.camera.moved(across, down)
-        self._turned = True
-        self.rearrange()
+        camera = self.solid.camera = self.solid.camera.moved(across, down)
+        self._angles.set((camera.turn, camera.tilt))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(watched, CaptionedPlot) and not isinstance(
@@ -108,7 +109,9 @@ class SurfaceView(PairView):
     def _arrange(self, relief: Relief, run: Run) -> None:
         self.arranged = True
         landscape, solid = relief.landscape, self.solid
-        if not self._turned:
+        if self._angles.value:
+            solid.camera = Camera(*self._angles.value).moved(0, 0)  # within its limits
+        else:
             solid.camera = Camera.facing(*(relief.path[0, :2] - landscape.centre) / landscape.size)
         self._fit_stage()
         solid.draw(relief.mesh, relief.box, self.pair_titles(run))

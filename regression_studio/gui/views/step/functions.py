@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import msgspec
 import numpy as np
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -23,8 +22,9 @@ from regression_studio.gui.widgets.number_boxes import NumberBox
 from regression_studio.gui.widgets.text import describe, label, set_applicable
 from regression_studio.scenes.functions import FUNCTIONS
 from regression_studio.scenes.geometry import span_of
-from regression_studio.scenes.playground import PLAYGROUND_METHODS, Playground, walk
+from regression_studio.scenes.playground import PLAYGROUND_METHODS, walk
 from regression_studio.study.run import Run
+from regression_studio.study.view_states import FunctionsState
 
 _START_TIP = "θ at step 0. Clicking the plot sets it too."
 _STEP_TIP = "The step shown. It follows the scrubber when the fit has steps."
@@ -32,14 +32,14 @@ _LETTERS_FOR_CONTROLS, _LETTERS_FOR_MORE_WORDS = 20, 45
 
 
 class FunctionsView(View):
-    """It does not depend on the data. `state` is all there is to save, or to `set_state`."""
+    """It does not depend on the data."""
 
     title = "Functions"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.state = Playground()
-        self.walk = walk(self.state)
+        self._shown = FunctionsState()
+        self.walk = walk(self._shown)
         self.plot = TangentPlot(session.theme, "functionsPlot")
         self.plot.note.set_look(Look("text", 1.05))
         self.trail = Trail(self.plot, Look("muted", 1.3), z=10.5)
@@ -53,11 +53,21 @@ class FunctionsView(View):
         self.plot.scene().sigMouseClicked.connect(self._start_at_click)
         self.plot.view_box.sigResized.connect(self._draw_function)
         session.playback.frame_changed.connect(self._follow_scrubber)
-        self.set_state(self.state)
+        self.states.changed.connect(self._take_state)
+        self._show_walk()
+        self._take_state()
 
-    def set_state(self, state: Playground) -> None:
-        """Show this walk at its last step. A bad state is an InputError, and changes nothing."""
-        self.walk, self.state = walk(state), state
+    def _take_state(self) -> None:
+        """A state that cannot be walked is refused, and the last one is put back."""
+        if (state := self.states[FunctionsState]) != self._shown:
+            try:
+                self.walk, self._shown = walk(state), state
+            except InputError as error:
+                self.session.messages.report(error)
+                self.states.set(self._shown)
+            self._show_walk()
+
+    def _show_walk(self) -> None:
         self._show_controls()
         with QSignalBlocker(self._step):
             self._step.setRange(0, self.walk.last_step)
@@ -84,7 +94,7 @@ class FunctionsView(View):
         self._alpha = describe(NumberBox(refuse), "functionAlphaBox", "Learning rate α", tip)
         self._step = QSlider(Qt.Orientation.Horizontal)
         describe(self._step, "functionStepSlider", "Step", _STEP_TIP)
-        self._function.chosen.connect(lambda name: self.set_state(Playground(function=name)))
+        self._function.chosen.connect(lambda name: self.states.set(FunctionsState(function=name)))
         self._method.chosen.connect(partial(self._change, "method"))
         self._start.valueChanged.connect(partial(self._change, "start"))
         self._alpha.valueChanged.connect(partial(self._change, "alpha"))
@@ -96,18 +106,14 @@ class FunctionsView(View):
 
     def _show_controls(self) -> None:
         method = self.walk.method
-        self._function.show_value(self.state.function)
+        self._function.show_value(self._shown.function)
         self._method.show_value(method.name)
         self._start.show_value(float(self.walk.thetas[0]))
         self._alpha.show_value(self.walk.alpha)
         set_applicable(self._alpha, None if method.uses_alpha else f"{method.label} needs no α.")
 
     def _change(self, field: str, value: object) -> None:
-        try:
-            self.set_state(msgspec.structs.replace(self.state, **{field: value}))
-        except InputError as error:
-            self.session.messages.report(error)
-            self._show_controls()
+        self.states.change(FunctionsState, **{field: value})
 
     def _start_at_click(self, event: MouseClickEvent) -> None:
         point = self.plot.data_position(event.scenePos())

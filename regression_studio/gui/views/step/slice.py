@@ -25,6 +25,7 @@ from regression_studio.scenes.landscape import Route
 from regression_studio.scenes.step_pictures import LARGEST_DRAWN, Slice, slice_at, slice_span
 from regression_studio.scenes.terrain import Terrain
 from regression_studio.study.run import Frame, Run
+from regression_studio.study.view_states import SliceState
 
 _TIP = "The parameter along the bottom. The others are held as they are at the step shown."
 _MOST_TERMS_AT_ONCE = 100
@@ -41,13 +42,13 @@ class SliceView(RouteView):
         self._box = describe(ParameterBox(), "sliceThetaBox", "Parameter", _TIP)
         self.tools.addWidget(self._box)
         self.plot.view_box.sigResized.connect(self.redraw_frame)
-        self._box.chosen.connect(self._choose)
-        self._wanted = self.parameter = 1
+        self._box.chosen.connect(self.follow(SliceState, "theta").set)
+        self.parameter = 1
         self._stage: tuple[Terrain, Route, Span] | None = None
 
     def show_run(self, run: Run) -> None:
-        count = run.problem.design.term_count
-        self.parameter = self._wanted if self._wanted < count else min(count - 1, 1)
+        count, wanted = run.problem.design.term_count, self.states[SliceState].theta
+        self.parameter = wanted if wanted < count else min(count - 1, 1)
         self._box.show_parameter(theta_titles(run), self.parameter)
         self._box.setVisible(count > 1)
         self._stage = None
@@ -65,10 +66,6 @@ class SliceView(RouteView):
             inputs=(frame.run, frame.step, route),
             now=frame.run.problem.design.term_count <= _MOST_TERMS_AT_ONCE,
         )
-
-    def _choose(self, parameter: int) -> None:
-        self._wanted = parameter
-        self.redraw()
 
     def _take_route(self, route: Route) -> None:
         terrain, parameter = self.terrain_of(route.run), self.parameter

@@ -10,27 +10,29 @@ from regression_studio.gui.widgets.text import tooltip
 from regression_studio.scenes import curves
 from regression_studio.scenes.fit_scene import FitScene
 from regression_studio.study.run import Frame
+from regression_studio.study.view_states import FitState
 
 _Limits = tuple[Floats, Floats, Floats]
 
 
 class _BandLayer(Layer[FitScene]):
-    option = label = tip = ""
+    field = option = label = tip = ""
     observations = False
 
     def __init__(self, view: LayeredView[FitScene]) -> None:
         super().__init__(view)
         colour = "faint" if self.observations else "fit"
         self.band = Band(self.plot, colour, 0.22, z=-5 - self.observations)
-        self._wanted = view.add_option(self.option, self.label, self.tip)
+        self._wanted = view.follow(FitState, self.field)
+        self._option = view.add_option(self._wanted, self.option, self.label, self.tip)
         self._limits: _Limits | None = None
 
     def show_scene(self, scene: FitScene) -> None:
         self._limits = None
         why_not = self._why_not(scene)
-        self._wanted.setEnabled(why_not is None)
-        self._wanted.setToolTip(tooltip(why_not or self.tip))
-        if why_not is None and self._wanted.isChecked():
+        self._option.setEnabled(why_not is None)
+        self._option.setToolTip(tooltip(why_not or self.tip))
+        if why_not is None and self._wanted.value:
             run, variable, span = scene.run, scene.projection.variables[0], self.plot.x_span
             xs = scene.grid(span)
             work = partial(curves.band, run, variable, xs, self.observations)
@@ -57,11 +59,11 @@ class _BandLayer(Layer[FitScene]):
 
 
 class ConfidenceBand(_BandLayer):
-    option, label = "confidenceOption", "95% confidence band"
+    field, option, label = "confidence_band", "confidenceOption", "95% confidence band"
     tip = "Where the true curve is likely to lie."
 
 
 class PredictionBand(_BandLayer):
-    option, label = "predictionOption", "95% prediction band"
+    field, option, label = "prediction_band", "predictionOption", "95% prediction band"
     tip = "Where a new observation is likely to fall."
     observations = True

@@ -7,6 +7,7 @@ from regression_studio.gui.views.plot_view import Layer, LayeredView
 from regression_studio.scenes.curves import boundary
 from regression_studio.scenes.fit_scene import FitScene
 from regression_studio.study.run import Frame
+from regression_studio.study.view_states import ClassesState
 
 
 class FittedCurve(Layer[FitScene]):
@@ -15,11 +16,11 @@ class FittedCurve(Layer[FitScene]):
         self.curve = Curve(self.plot, Look("fit", 2.6))
         self.shading = Shading(self.plot, "negative", "positive", 0.22)
         self.cut = Curve(self.plot, Look("muted", 1.2, dashed=True), z=2)
-        self.session.shared.threshold.changed.connect(view.redraw_frame)
+        self.session.states.field(ClassesState, "threshold").changed.connect(view.redraw_frame)
 
     def show_frame(self, scene: FitScene, frame: Frame) -> None:
         spans, kind = (self.plot.x_span, self.plot.y_span), scene.projection.kind
-        threshold = self.session.shared.threshold.value
+        threshold = self.session.states[ClassesState].threshold
         if kind == "map":
             xs, ys, scores = scene.score_grid(frame, *spans)
             self.shading.draw(sigmoid(scores), *spans)

@@ -5,6 +5,7 @@ from regression_studio.gui.plotting.marks import Curve, Points
 from regression_studio.gui.views.plot_view import Layer, LayeredView
 from regression_studio.scenes.fit_scene import FitScene
 from regression_studio.study.run import Frame
+from regression_studio.study.view_states import ClassesState
 
 _ENOUGH_POINTS = 150
 _LABEL = "θ under the pointer"
@@ -33,5 +34,7 @@ class PreviewedFit(Layer[FitScene]):
             self.curve.clear()
         else:
             spans = self.plot.x_span, self.plot.y_span
-            self.curve.draw_path(*scene.trace(previewed, *spans, shared.threshold.value), _LABEL)
+            self.curve.draw_path(
+                *scene.trace(previewed, *spans, self.session.states[ClassesState].threshold), _LABEL
+            )
             self.points.clear()

@@ -1,0 +1,163 @@
+"""How each view is set, as plain values that the window, lessons, exports and studies share.
+
+To give a view state, write a subclass of `ViewState` here. Files hold `FitState` under `fit`, and
+so on; docs/lesson-format.md describes the fields. A state holds what the user asked for. Where a
+run lacks that, the view shows its default and leaves the state as it is.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Literal, Self, TypeVar
+
+import msgspec
+from msgspec import Meta
+
+from regression_studio.limits import MAX_DEGREE
+
+AGAINST_ACTUAL = "predicted against actual"
+Position = Annotated[int, Meta(ge=0)]
+Degrees = Annotated[float, Meta(ge=-360, le=360)]
+Folds = Literal[3, 5, 10, "each"]
+
+
+class ViewState(
+    msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True
+):
+    """Every field has a default, which is what the view starts with."""
+
+
+class FitState(ViewState, frozen=True):
+    across: str | None = None
+    """A feature, or `AGAINST_ACTUAL`."""
+    up: str | None = None
+    residuals: bool = False
+    confidence_band: bool = False
+    prediction_band: bool = False
+
+
+class CostState(ViewState, frozen=True):
+    log_axis: bool = False
+    likelihood: bool = False
+    """The log likelihood ℓ in place of J, in the maths too."""
+
+
+class LandscapeState(ViewState, frozen=True):
+    pair: tuple[Position, Position] | None = None
+    """The positions in θ that all the landscapes are drawn over."""
+    equal_scales: bool = False
+
+    def __post_init__(self) -> None:
+        if self.pair and self.pair[0] == self.pair[1]:
+            raise ValueError("The pair must be two different parameters")
+
+
+class SurfaceState(ViewState, frozen=True):
+    angles: tuple[Degrees, Degrees] | None = None
+    """The camera's turn and tilt; None faces the path."""
+
+
+class ScalingState(ViewState, frozen=True):
+    equal_scales: bool = True
+
+
+class SliceState(ViewState, frozen=True):
+    theta: Position = 1
+
+
+class FunctionsState(ViewState, frozen=True):
+    """None leaves a choice to the function, which has one that brings out its point."""
+
+    function: str = "valleys"
+    method: str | None = None
+    start: float | None = None
+    alpha: float | None = None
+
+
+class DegreesState(ViewState, frozen=True):
+    folds: Folds = 5
+    highest: Annotated[int, Meta(ge=2, le=MAX_DEGREE)] | None = None
+
+
+class RidgeState(ViewState, frozen=True):
+    folds: Folds = 5
+    paths: bool = False
+
+
+class LearningState(ViewState, frozen=True):
+    folds: Folds = 5
+
+
+class ResidualsState(ViewState, frozen=True):
+    plot: str | int | None = None
+    """`quantiles`, `leverage` or a feature's position; None is against the fitted values."""
+
+
+class ClassesState(ViewState, frozen=True):
+    threshold: Annotated[float, Meta(gt=0, lt=1)] = 0.5
+    """The probability from which a row is put in the positive class, on every plot."""
+    rows: Literal["train", "validation", "test"] = "train"
+
+
+class ColumnsState(ViewState, frozen=True):
+    correlations: bool = False
+
+
+class CompareState(ViewState, frozen=True):
+    plot: bool = False
+    by_time: bool = False
+    gaps: bool = True
+    """J − least J up the side, in place of J."""
+
+
+class ParametersState(ViewState, frozen=True):
+    first: Position = 0
+
+
+class CoefficientsState(ViewState, frozen=True):
+    more_statistics: bool = False
+
+
+class PredictState(ViewState, frozen=True):
+    example: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    """What each value was typed for. Without them, the values go to the columns in order."""
+
+    def typed_for(self, columns: Sequence[str]) -> list[str]:
+        typed = dict(zip(self.columns or columns, self.example, strict=False))
+        return [typed.get(column, "") for column in columns]
+
+
+class PanesState(ViewState, frozen=True):
+    solver_x: bool = False
+    """The table shows X as the solver sees it, in place of the data."""
+    more_settings: bool = False
+    data: bool = False
+    """This and `wide_table` are what a lesson step asks of the data pane."""
+    wide_table: bool = False
+
+
+State = TypeVar("State", bound=ViewState)
+
+
+def _key(kind: type[ViewState]) -> str:
+    return kind.__name__.removesuffix("State").lower()
+
+
+class _ViewStates(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    def __getitem__(self, kind: type[State]) -> State:
+        state: State = getattr(self, _key(kind))
+        return state
+
+    def replace(self, *states: ViewState) -> Self:
+        return msgspec.structs.replace(self, **{_key(type(state)): state for state in states})
+
+
+if TYPE_CHECKING:
+    ViewStates = _ViewStates
+else:
+    ViewStates = msgspec.defstruct(
+        "ViewStates",
+        [(_key(kind), kind, kind()) for kind in ViewState.__subclasses__()],
+        bases=(_ViewStates,),
+        module=__name__,
+    )
+    """One of each state above: `states[FitState].across`."""
