@@ -3,7 +3,7 @@
 import zipfile
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import msgspec
@@ -20,6 +20,7 @@ from regression_studio.study.selection import Selection
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import STUDY_SUFFIX, Study
 from regression_studio.study.trimming import Tell, trimmed
+from regression_studio.study.view_states import ViewStates
 
 VERSION = 2
 
@@ -43,6 +44,7 @@ class SavedDocument:
     pins: tuple[Pin, ...] = ()
     left_out: tuple[str, ...] = ()
     """What the file held beyond the limits. The table's notes begin with these sentences."""
+    views: ViewStates = field(default_factory=ViewStates)
 
 
 class _StoredStudy(msgspec.Struct, frozen=True):
@@ -64,6 +66,7 @@ class _Manifest(_Versioned, frozen=True):
     study: _StoredStudy
     pins: tuple[_StoredPin, ...]
     tables: tuple[StoredTable, ...]
+    views: ViewStates = ViewStates()
 
 
 def save_document(path: AnyPath, document: SavedDocument) -> None:
@@ -77,7 +80,8 @@ def save_document(path: AnyPath, document: SavedDocument) -> None:
 
     pins = tuple(_StoredPin(pin.name, stored(pin.study), pin.colour) for pin in document.pins)
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
-        manifest = _Manifest(VERSION, stored(document.study), pins, write_tables(archive, tables))
+        written = write_tables(archive, tables)
+        manifest = _Manifest(VERSION, stored(document.study), pins, written, document.views)
         try:  # A file that could not be opened again must not replace one that can.
             text = msgspec.json.encode(manifest, enc_hook=_plain_number)
             msgspec.json.decode(text, type=_Manifest)
@@ -169,7 +173,7 @@ def _load(archive: zipfile.ZipFile, path: AnyPath) -> SavedDocument:
         Pin(pin.name, Study(tables[pin.study.table], each), pin.colour)
         for pin, each in zip(stored_pins, pinned, strict=True)
     )
-    return SavedDocument(Study(table, own), pins, tuple(left_out))
+    return SavedDocument(Study(table, own), pins, tuple(left_out), manifest.views)
 
 
 def _check_size(archive: zipfile.ZipFile, path: AnyPath) -> None:

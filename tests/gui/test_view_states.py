@@ -1,9 +1,13 @@
 """The views' states are a model: controls show and change them, and files carry them."""
 
+from pathlib import Path
+
 from PySide6.QtWidgets import QComboBox
 
 from regression_studio.gui.views.registry import view_names
+from regression_studio.lessons.storage import read_lesson
 from regression_studio.study import view_states as vs
+from regression_studio.study.saved import SavedDocument, save_document
 
 TICKS = [
     ("residualsOption", vs.FitState, "residuals"),
@@ -83,7 +87,65 @@ def test_the_plot_inside_by_hand_shows_what_the_fit_view_does(studio):
     studio.settle()
     inner = stage.view("hand").fit
     assert inner.isVisible() and inner.plot.x_axis.title == "x2"
-    inner.findChildren(QComboBox)[0].setCurrentText("x1")
+    for box in inner.findChildren(QComboBox):
+        box.setCurrentText("x1")
     stage.show_only(["fit", "hand"])
     studio.settle()
     assert not inner.isVisible() and studio["fitPlot"].x_axis.title == "x1"
+
+
+def test_a_saved_study_reopens_with_its_views_as_they_were(studio):
+    studio.open_line(features=2)
+    path = studio.folder / "work.regstudio"
+    save_document(path, SavedDocument(studio.session.study))
+    studio.open(path)
+    studio.choose("acrossBox", "x2")
+    studio.click("logCostToggle")
+    studio.view("predict").fields[1].setText("30")
+    studio.view("surface").turn(10, 5)
+    saved = studio.session.states.all
+    studio.trigger("saveAction")
+    studio.open_classes()
+    studio.session.states.set_all(vs.ViewStates())
+    studio.open(path)
+    assert studio.session.states.all == saved
+    assert studio["fitPlot"].x_axis.title == "x2" and studio["logCostToggle"].isChecked()
+    assert [field.text() for field in studio.view("predict").fields] == ["", "30"]
+
+
+def test_a_state_that_cannot_be_shown_does_not_stop_a_study_from_opening(studio):
+    odd = vs.ViewStates().replace(
+        vs.FunctionsState(function="gone"),
+        vs.FitState(across="gone"),
+        vs.LandscapeState(pair=(7, 9)),
+        vs.SliceState(theta=9),
+        vs.ParametersState(first=80),
+        vs.ResidualsState(plot=9),
+        vs.ClassesState(rows="test"),
+    )
+    path = studio.folder / "odd.regstudio"
+    save_document(path, SavedDocument(studio.session.study, views=odd))
+    studio.open(path)
+    for name in ("fit", "landscape", "slice", "parameters", "residuals", "functions"):
+        assert not studio.view(name).message
+    assert "no function “gone”" in studio.message
+
+
+def test_every_option_of_a_version_1_lesson_is_carried_over():
+    lesson = read_lesson(Path(__file__).parents[1] / "lessons/fixtures/version-1.reglesson")
+    assert vs.ViewStates().replace(
+        vs.FitState(
+            across="light", up="light", residuals=True, confidence_band=True, prediction_band=True
+        ),
+        vs.CostState(log_axis=True, likelihood=True),
+        vs.ClassesState(threshold=0.4),
+        vs.LandscapeState(pair=(1, 0), equal_scales=True),
+        vs.SliceState(theta=0),
+        vs.FunctionsState(function="bowl", method="gd", start=2, alpha=0.1),
+        vs.CompareState(plot=True, by_time=True),
+        vs.RidgeState(paths=True),
+        vs.ResidualsState(plot="leverage"),
+        vs.ColumnsState(correlations=True),
+        vs.PredictState(example=("2.5",)),
+        vs.PanesState(solver_x=True, more_settings=True, wide_table=True),
+    ) in [step.options for step in lesson.steps]

@@ -16,7 +16,7 @@ from regression_studio.gui.views.fitting.layers.validation_cost import Validatio
 from regression_studio.gui.views.registry import view_names
 from regression_studio.gui.views.rendering import to_image, to_svg
 from regression_studio.study.study import Study
-from regression_studio.study.view_states import ClassesState
+from regression_studio.study.view_states import AGAINST_ACTUAL, ClassesState
 
 
 def drawn(mark):
@@ -45,7 +45,7 @@ def test_several_features_show_adjusted_points_or_predicted_against_actual(studi
     studio.choose("acrossBox", "x2")
     adjusted = y - b * (x[:, 0] - x[:, 0].mean())
     np.testing.assert_allclose(drawn(points.groups["train", None]), [x[:, 1], adjusted])
-    studio.choose("acrossBox", None)
+    studio.choose("acrossBox", AGAINST_ACTUAL)
     np.testing.assert_allclose(drawn(points.groups["train", None]), [y, a + x @ [b, c]])
 
 

@@ -52,6 +52,7 @@ class Recovering(QObject):
         copy = Copy.claim(path)
         session.messages.dismiss()
         session.document.open(saved.study, saved.pins, edited=True)
+        session.states.set_all(saved.views)
         if copy:  # another window may have recovered it too
             self.autosave.adopt(copy, session.document.state)
         self.offer()

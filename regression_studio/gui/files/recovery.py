@@ -18,6 +18,7 @@ from regression_studio.gui.session.document import Content, DocumentState
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.worker import Task, Worker
 from regression_studio.study.study import STUDY_SUFFIX
+from regression_studio.study.view_states import ViewStates
 
 _SHORTEST_WAIT_MILLISECONDS = 500
 _CELLS_PER_MILLISECOND_OF_WAIT = 2000
@@ -60,10 +61,10 @@ def abandoned_copies() -> list[Path]:
     return [path for _, path in sorted(found, reverse=True)]
 
 
-def write(path: Path, content: Content) -> None:
+def write(path: Path, content: Content, views: ViewStates) -> None:
     from regression_studio.study.saved import SavedDocument, save_document
 
-    save_document(path, SavedDocument(content.study, content.pins))
+    save_document(path, SavedDocument(content.study, content.pins, views=views))
 
 
 class Autosave(QObject):
@@ -108,7 +109,8 @@ class Autosave(QObject):
             copy = self._copies.get(serial) or self._new_copy(serial)
             if copy and copy.written is not content:
                 copy.written = content
-                work, failed = partial(write, copy.path, content), partial(self._fail, copy)
+                work = partial(write, copy.path, content, self._session.states.all)
+                failed = partial(self._fail, copy)
                 self.worker.submit(Task(serial, work, lambda _: None, failed))
 
     def _new_copy(self, serial: int) -> Copy | None:

@@ -96,10 +96,10 @@ class Saving(QObject):
         ask(self._window, question, buttons, answered, Button.Save)
 
     def _write(self, state: DocumentState, path: Path, reply: Reply) -> None:
-        content = state.content
+        content, views = state.content, self._session.states.all
 
         def work() -> Stamp | None:
-            write(path, content)
+            write(path, content, views)
             return stamp_of(path)
 
         def done(stamp: Stamp | None) -> None:

@@ -70,6 +70,7 @@ class Opener(QObject):
         session.document.open(loaded.saved.study, loaded.saved.pins, path)
         state = session.document.state
         if loaded.is_study:
+            session.states.set_all(loaded.saved.views)
             state.stamp, state.partial = loaded.stamp, bool(loaded.saved.left_out)
         else:
             state.source = path, options
