@@ -80,6 +80,8 @@ class Table:
     """Plain sentences on what reading skipped or assumed, or on where a sample comes from."""
     choices: tuple[str, ...] = ()
     """A description of each table in the file or sheet, if it holds several."""
+    split: str | None = None
+    """The column in which the file itself marks rows as train, validation or test."""
 
     @property
     def row_count(self) -> int:

@@ -10,12 +10,17 @@ from regression_studio.study import defaults
 from regression_studio.study.settings import Settings
 
 STUDY_SUFFIX = ".regstudio"
+_NOT_GIVEN = Settings()
 
 
 @dataclass(frozen=True)
 class Study:
     table: Table
-    settings: Settings = Settings()  # noqa: RUF009 (it is immutable)
+    settings: Settings = _NOT_GIVEN
+
+    def __post_init__(self) -> None:
+        if self.settings is _NOT_GIVEN and self.table.split:
+            object.__setattr__(self, "settings", Settings(split=self.table.split))
 
     def with_settings(self, **changes: Any) -> "Study":
         study = Study(self.table, self.settings.replace(**changes))

@@ -60,6 +60,20 @@ def test_matlab_x_and_y(tmp_path, options, turn):
     np.testing.assert_allclose(rs.fit(path).coefficients, expected)
 
 
+def test_matlab_validation_and_test_rows_split_the_table(tmp_path):
+    held = {"Xval": X[:2] + 1, "yval": Y[:2], "Xtest": X[:3] * 2, "ytest": Y[:3]}
+    path = mat(tmp_path, {"X": X, "y": Y, **held})
+    assert cells(path)["part"] == ["train"] * 4 + ["validation"] * 2 + ["test"] * 3
+    theta = np.linalg.lstsq(np.c_[np.ones(4), X], Y)[0].ravel()
+    for fit in (rs.fit(path), rs.fit(rs.read_table(path))):
+        np.testing.assert_allclose(fit.coefficients, theta)
+        for cost, part in ((fit.validation_cost, "val"), (fit.test_cost, "test")):
+            errors = theta[0] + held[f"X{part}"] @ theta[1:] - held[f"y{part}"].ravel()
+            assert cost == pytest.approx(np.mean(errors**2) / 2)
+    assert rs.fit(path, split=None).rows_used == 9
+    assert rs.fit(path, validation=0.3).test_cost is None
+
+
 def test_matlab_without_x_and_y(tmp_path):
     path = mat(
         tmp_path, {"t": [1, 2, 3], "volts": np.uint8([[4], [5], [6]]), "g": 9.8, "s": {"a": 1}}

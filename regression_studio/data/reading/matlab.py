@@ -122,7 +122,7 @@ def _stacked(
     codes = np.repeat([float(levels.index(part)) for part in parts], [len(y) for _, y in pairs])
     note = f"{listed(used[::2])} were stacked. The column “{_SPLIT}” says where a row came from."
     columns = (*table.columns, Column(_SPLIT, codes, "text", levels))
-    return Table(columns, notes=(*table.notes, note)), used
+    return Table(columns, notes=(*table.notes, note), split=_SPLIT), used
 
 
 def _by_rows(arrays: dict[str, Floats], x_name: str, y_name: str) -> tuple[Floats, Floats]:
