@@ -19,7 +19,6 @@ from regression_studio.gui.launch import wait_until_settled
 from regression_studio.gui.lessons.menu import Lessons
 from regression_studio.gui.main_window import MainWindow
 from regression_studio.gui.preferences import HOME_VARIABLE
-from regression_studio.gui.session.pinning import try_rates
 from regression_studio.lessons.names import find_lesson
 from regression_studio.study.samples import sample_study
 from regression_studio.study.study import Study
@@ -44,7 +43,7 @@ def studio(window: MainWindow) -> QWidget:
 
 def rates(window: MainWindow) -> QWidget:
     fit(window, "houses")
-    try_rates(window.session)
+    window.session.pins.try_rates()
     window.stage.enlarge("compare")
     return window.stage
 
@@ -77,7 +76,7 @@ def coefficients(window: MainWindow) -> QWidget:
 
 
 def projector(window: MainWindow) -> QWidget:
-    lessons = window.features[Lessons]
+    lessons = window.lessons
     assert isinstance(lessons, Lessons)
     lessons.open(find_lesson("learning-rate"), 1)
     wait_until_settled(window)

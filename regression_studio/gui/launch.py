@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QApplication
 
 from regression_studio.errors import InputError
 from regression_studio.files import atomic_write
-from regression_studio.gui.lessons.menu import Lessons
 from regression_studio.gui.main_window import MainWindow
 from regression_studio.gui.preferences import APP_NAME
 from regression_studio.lessons.names import is_lesson_file
@@ -39,15 +38,13 @@ def launch(options: argparse.Namespace) -> int:
     app.setWindowIcon(QIcon(str(resource_path("icons", "regression-studio.png"))))
     window = MainWindow()
     report_errors_in(window)
-    lessons = window.features[Lessons]
-    assert isinstance(lessons, Lessons)
     app.file_opened.connect(window.open_path)
     if options.size:
         window.resize(*options.size)
     elif not options.screenshot:
         window.resize(window.size().boundedTo(window.screen().availableSize()))
     window.session.playback.autoplay = options.screenshot is None
-    _open_what_was_asked(window, lessons, options)
+    _open_what_was_asked(window, options)
     with nullcontext() if options.screenshot else window.stage.fit_first():
         show(window)
     signal.signal(signal.SIGINT, lambda *_: app.exit(130))
@@ -62,14 +59,14 @@ def show(window: MainWindow) -> None:
     gc.freeze()  # collections then skip all that was built at the start, and so stall less
 
 
-def _open_what_was_asked(window: MainWindow, lessons: Lessons, options: argparse.Namespace) -> None:
+def _open_what_was_asked(window: MainWindow, options: argparse.Namespace) -> None:
     file, lesson = options.file, options.lesson
     if file and is_lesson_file(file):
         file, lesson = None, file
 
     def begin() -> None:
         if lesson:
-            lessons.open(lesson, options.step - 1, options.view)
+            window.lessons.open(lesson, options.step - 1, options.view)
         elif options.view:
             window.stage.enlarge(options.view)
 

@@ -1,67 +1,90 @@
-"""Wires the session, the panes and the features together."""
+"""Wires the session, the panes and the menus together."""
 
 from os import PathLike
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolBar, QWidget
+from PySide6.QtWidgets import QMainWindow, QToolBar, QWidget
 
-from regression_studio.gui.all_menus import install_features
+from regression_studio.data.samples.tables import load_sample
+from regression_studio.gui.editing.menu import Editing
+from regression_studio.gui.exporting.apply_fit import ApplyFit
+from regression_studio.gui.exporting.menu import ExportMenu
+from regression_studio.gui.files.opening import Opening
+from regression_studio.gui.files.recovering import Recovering
+from regression_studio.gui.files.saving import Saving
 from regression_studio.gui.focus import FocusWatcher, move_focus
-from regression_studio.gui.menus import Menus
+from regression_studio.gui.help.menu import HelpMenu
+from regression_studio.gui.homework.menu import add_homework
+from regression_studio.gui.lessons.menu import Lessons
 from regression_studio.gui.panes.data_pane import DataPane
+from regression_studio.gui.panes.docks import Docks
+from regression_studio.gui.panes.layout_memory import LayoutMemory
 from regression_studio.gui.panes.message_bar import MessageBar
 from regression_studio.gui.panes.settings_pane import SettingsPane
 from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.panes.transport import Transport
 from regression_studio.gui.panes.verdict_line import VerdictLine
+from regression_studio.gui.panes.view_menu import add_view_menu
+from regression_studio.gui.presenting.menu import add_presenting
 from regression_studio.gui.presenting.projector import Projector
 from regression_studio.gui.presenting.projector_bar import ProjectorBar
+from regression_studio.gui.samples.menu import SamplesMenu
 from regression_studio.gui.session.guess import Guess
 from regression_studio.gui.session.opener import Opener
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.styling import apply_theme
-from regression_studio.gui.welcome import welcome_study
 from regression_studio.gui.widgets.layout import boxed, column
+from regression_studio.gui.widgets.menus import Menus
+from regression_studio.study.settings import Settings
+from regression_studio.study.study import Study
 
 
 class MainWindow(QMainWindow):
-    closing = Signal()
-    """The window is about to close, and no guard has objected."""
-
     def __init__(self) -> None:
         super().__init__()
-        session = self.session = Session(welcome_study(), self)
+        # House prices, by descent at an α slow enough to watch.
+        welcome = Study(load_sample("houses"), Settings(method="gd", alpha=0.1))
+        session = self.session = Session(welcome, self)
         session.playback.cue()
         session.theme.set_pixel_ratio(self.devicePixelRatio())
         self._restyle()
         session.theme.changed.connect(self._restyle)
-        self.opener = Opener(session)
-        self.menus = Menus(self)
-        self.guess, self.projector = Guess(session), Projector(self)
+        self.opener, self.menus = Opener(session), Menus(self)
         FocusWatcher(self, session.theme)
 
-        self.stage = Stage(session)
-        self.lesson_slot = column()
-        """Above the plots, for a lesson's panel. It takes no room while empty or hidden."""
-        middle = column(MessageBar(session.messages), self.lesson_slot, self.stage)
+        self.stage, lesson_slot = Stage(session), column()
+        middle = column(MessageBar(session.messages), lesson_slot, self.stage)
         middle.setStretch(2, 1)
         self.setCentralWidget(boxed(middle))
-
         self.data_pane, self.settings_pane = DataPane(session), SettingsPane(session)
-        self.data_dock = self._dock("Data", self.data_pane, Qt.DockWidgetArea.LeftDockWidgetArea)
-        self.settings_dock = self._dock(
-            "Settings", self.settings_pane, Qt.DockWidgetArea.RightDockWidgetArea
-        )
-        self.transport = Transport(session, self.guess)
-        self.projector_bar = ProjectorBar(self.settings_pane, self.data_dock.toggleViewAction())
-        self._add_bottom_bar()
+        self.docks = Docks(self, self.data_pane, self.settings_pane, session.shared.projecting)
+        guess = Guess(session)
+        transport = Transport(session, guess)
+        bar = ProjectorBar(self.settings_pane, self.docks.data.toggleViewAction())
+        self.projector = Projector(session, self.stage, self.docks, bar)
+        self._add_bottom_bar(bar, transport, guess)
         self.setContentsMargins(8, 0, 8, 4)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.resize(1366, 740)
         self.reset_layout()
-        self.features = install_features(self)
+        LayoutMemory(self, session, self.stage)
+
+        # These are imported at every start, so they import anything heavy only when it is used.
+        menus, opener, stage, docks = self.menus, self.opener, self.stage, self.docks
+        Opening(menus, session, opener, docks)
+        SamplesMenu(menus, session, stage, docks)
+        add_homework(menus, session, opener, stage, docks)
+        self.lessons = Lessons(menus, session, opener, stage, docks, lesson_slot)
+        Editing(menus, session, self.data_pane)
+        Saving(menus, session, self.data_pane.table)
+        self.recovering = Recovering(menus, session)
+        add_view_menu(menus, session, stage, docks, self.reset_layout)
+        add_presenting(menus, session, stage, transport, guess, self.projector)
+        HelpMenu(menus, session)
+        ExportMenu(menus, session, stage)
+        ApplyFit(menus, session)
 
     def open_path(self, path: str | PathLike[str]) -> None:
         """Start opening a table or a saved study. Bad input ends in the message bar."""
@@ -73,15 +96,11 @@ class MainWindow(QMainWindow):
 
     def reset_layout(self) -> None:
         self.projector.set_active(False)
-        self.data_dock.show()
-        self.settings_dock.show()
-        self.reset_pane_widths()
+        self.docks.data.show()
+        self.docks.settings.show()
+        self.docks.reset_widths()
         self.stage.enlarge(None)
         self.stage.set_shares({})
-
-    def reset_pane_widths(self) -> None:
-        docks = [self.data_dock, self.settings_dock]
-        self.resizeDocks(docks, [232, 252], Qt.Orientation.Horizontal)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.DevicePixelRatioChange:
@@ -94,7 +113,8 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.session.may_discard(self.close):
-            self.closing.emit()
+            self.projector.set_active(False)
+            self.session.closing.emit()
             self.session.close()
         else:
             event.ignore()
@@ -102,21 +122,15 @@ class MainWindow(QMainWindow):
     def _restyle(self) -> None:
         apply_theme(self, self.session.theme)
 
-    def _dock(self, title: str, pane: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
-        dock = QDockWidget(title, self)
-        dock.setObjectName(f"{title.lower()}Dock")
-        dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
-        dock.setTitleBarWidget(QWidget())
-        dock.setWidget(pane)
-        self.addDockWidget(area, dock)
-        return dock
-
-    def _add_bottom_bar(self) -> None:
+    def _add_bottom_bar(self, above: QWidget, transport: Transport, guess: Guess) -> None:
         bar = QToolBar("Playback", self)
         bar.setObjectName("playbackBar")
         bar.setMovable(False)
-        verdict = VerdictLine(self.session, self.guess)
-        layout = column(self.projector_bar, self.transport, verdict, spacing=2)
+        stage, verdict = self.stage, VerdictLine(self.session, guess)
+        # Under the playground alone, the fit's verdict would seem to be about the playground.
+        for changed in (stage.enlarged_changed, stage.side_tabs.view_changed):
+            changed.connect(lambda: verdict.setVisible(stage.visible_names() != ["functions"]))
+        layout = column(above, transport, verdict, spacing=2)
         layout.setContentsMargins(0, 4, 0, 0)
         bar.addWidget(boxed(layout))
         self.addToolBar(Qt.ToolBarArea.BottomToolBarArea, bar)

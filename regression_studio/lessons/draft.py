@@ -18,8 +18,8 @@ from regression_studio.lessons.lesson import (
     VERSION,
     Guess,
     Lesson,
-    PinnedRun,
     Step,
+    StoredPin,
     StoredTable,
 )
 from regression_studio.lessons.tables import store
@@ -49,7 +49,7 @@ def with_capture(lesson: Lesson, position: int, document: SavedDocument, **scene
     taken |= {table.name for table in used if _is_sample(table)}
     names = {table: _carry(table, tables, taken) for table in used}
     pins = tuple(
-        PinnedRun(
+        StoredPin(
             name=pin.name[:MAX_TEXT],
             data=None if pin.study.table is study.table else names[pin.study.table],
             settings=pin.study.settings,

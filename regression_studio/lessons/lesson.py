@@ -47,7 +47,7 @@ class StoredTable(Part, frozen=True, kw_only=True):
     columns: Annotated[tuple[StoredColumn, ...], msgspec.Meta(min_length=1)]
 
 
-class PinnedRun(Part, frozen=True, kw_only=True):
+class StoredPin(Part, frozen=True, kw_only=True):
     name: Text
     data: str | None = None
     """None is the step's own."""
@@ -97,7 +97,7 @@ class Step(Part, frozen=True, kw_only=True):
     claims: tuple[str, ...] = ()
     settings: Settings = Settings()
     options: ViewStates = ViewStates()
-    pins: Annotated[tuple[PinnedRun, ...], msgspec.Meta(max_length=MAX_PINS)] = ()
+    pins: Annotated[tuple[StoredPin, ...], msgspec.Meta(max_length=MAX_PINS)] = ()
     guess: Guess | None = None
     solution: Solution | None = None
 

@@ -16,6 +16,7 @@ from regression_studio.errors import InputError
 from regression_studio.files import AnyPath, atomic_write, opened
 from regression_studio.limits import MAX_FILE_BYTES, MAX_PINS
 from regression_studio.study.migration import from_version_1
+from regression_studio.study.pins import Pin
 from regression_studio.study.selection import Selection
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import STUDY_SUFFIX, Study
@@ -29,13 +30,6 @@ _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, msgspec.MsgspecError),
     *(ValueError, LookupError, EOFError, RuntimeError, OSError),
 )
-
-
-@dataclass(frozen=True)
-class Pin:
-    name: str
-    study: Study
-    colour: int
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """An hour, run quickly: a slider move every two seconds, and every lesson four times."""
 
-from regression_studio.gui.lessons.menu import Lessons
 from regression_studio.lessons.names import built_in
 from tests.benchmarks.driving import Driver
 from tests.benchmarks.memory import megabytes
@@ -17,7 +16,7 @@ def move_sliders(driver):
 
 
 def take_lessons(driver):
-    lessons, steps = driver.window.features[Lessons], 0
+    lessons, steps = driver.window.lessons, 0
     for path in built_in().values():
         driver.time(lambda path=path: lessons.open(path), rest=0)
         while lessons.player.asking or not lessons.player.at_last_step:

@@ -6,7 +6,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from regression_studio.cli.main import main
-from regression_studio.study.saved import Pin, SavedDocument, load_document, save_document
+from regression_studio.study.pins import Pin
+from regression_studio.study.saved import SavedDocument, load_document, save_document
 from tests.support.tables import linear_table, logistic_table, run_of, write_csv
 
 

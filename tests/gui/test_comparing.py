@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 from regression_studio.gui.views.fitting.layers.pinned_runs import PinnedCosts, PinnedFits
 from regression_studio.progress import checkpoint
 from regression_studio.scenes import timing
-from regression_studio.study.saved import Pin, SavedDocument, save_document
+from regression_studio.study.pins import Pin
+from regression_studio.study.saved import SavedDocument, save_document
 
 
 def drawn(studio, view, layer):

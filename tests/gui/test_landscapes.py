@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 from regression_studio.gui.views.fitting.layers.previewed_fit import PreviewedFit
 from regression_studio.gui.views.parameter_box import ParameterBox
 from regression_studio.gui.views.rendering import to_image, to_svg
-from regression_studio.study.saved import Pin
+from regression_studio.study.pins import Pin
 
 VIEWS = ("landscape", "surface", "scaling", "slice", "newton", "functions")
 X, NOISE = np.random.default_rng(4).normal(size=(2, 40))

@@ -26,7 +26,7 @@ def faults(window):
         widgets = [layout.itemAt(i).widget() for i in range(layout.count())]
         shown = [w for w in widgets if w is not None and w.isVisible() and not w.size().isEmpty()]
         # A pane behind another's tab is parked outside the window.
-        shown = [w for w in shown if not (w is window.data_dock and w.x() < -w.width())]
+        shown = [w for w in shown if not (w is window.docks.data and w.x() < -w.width())]
         found += [
             f"{a} overlaps {b}"
             for a, b in combinations(shown, 2)
@@ -61,11 +61,11 @@ def test_every_view_fits_with_long_names_and_more_open(studio, width, height, pr
 def test_a_full_hd_screen_at_double_scale_puts_the_panes_in_tabs(studio):
     window = studio.window
     window.resize(960, 520)
-    studio.wait_for(lambda: window.stage.width() > 650 and window.data_dock.x() != 8, seconds=3)
-    assert window.tabifiedDockWidgets(window.settings_dock) == [window.data_dock]
+    studio.wait_for(lambda: window.stage.width() > 650 and window.docks.data.x() != 8, seconds=3)
+    assert window.tabifiedDockWidgets(window.docks.settings) == [window.docks.data]
     assert not faults(window) and studio["paneTabs"].isVisible()
     window.resize(1366, 768)
-    studio.wait_for(lambda: 0 < window.data_dock.x() < window.stage.width(), seconds=3)
+    studio.wait_for(lambda: 0 < window.docks.data.x() < window.stage.width(), seconds=3)
     assert studio["dataTable"].isVisible() and not faults(window)
 
 

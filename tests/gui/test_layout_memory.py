@@ -23,13 +23,13 @@ def start(qtbot):
 
 
 def rearrange(window):
-    window.data_dock.hide()
+    window.docks.data.hide()
     window.stage.moveSplitter(window.stage.height() // 2, 1)
     window.session.theme.set_dark(True)
 
 
 def arrangement(window):
-    return window.data_dock.isVisible(), window.stage.shares["rows"], window.session.theme.dark
+    return window.docks.data.isVisible(), window.stage.shares["rows"], window.session.theme.dark
 
 
 def test_the_layout_is_remembered_and_can_be_reset(start):
@@ -39,7 +39,7 @@ def test_the_layout_is_remembered_and_can_be_reset(start):
         window.projector.set_active(True)
     with start() as window:
         assert arrangement(window) == (False, pytest.approx(50, abs=1), True)
-        assert window.settings_dock.isVisible() and not window.isFullScreen()
+        assert window.docks.settings.isVisible() and not window.isFullScreen()
         window.reset_layout()
         assert arrangement(window)[:2] == usual[:2]
 
@@ -57,4 +57,4 @@ def test_a_screenshot_neither_uses_nor_changes_it(start):
 def test_a_damaged_layout_is_passed_over(start):
     preferences().setValue("layout", '{"geometry": 3')
     with start() as window:
-        assert window.data_dock.isVisible()
+        assert window.docks.data.isVisible()

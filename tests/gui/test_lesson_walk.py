@@ -5,7 +5,6 @@ import re
 import pytest
 from PySide6.QtWidgets import QLabel, QPushButton, QScrollArea
 
-from regression_studio.gui.lessons.menu import Lessons
 from regression_studio.lessons.conditions import parse
 from regression_studio.lessons.figures import Facts
 from regression_studio.lessons.names import built_in
@@ -13,7 +12,7 @@ from regression_studio.lessons.names import built_in
 
 @pytest.mark.parametrize("name", built_in())
 def test_a_lesson_shows_what_it_says(studio, name):
-    lessons = studio.window.features[Lessons]
+    lessons = studio.window.lessons
     lessons.open(built_in()[name])
     studio.settle()
     player = lessons.player

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox,
 
 from regression_studio.gui.files.opening import recent_files
 from regression_studio.gui.lessons.author import Author
-from regression_studio.gui.lessons.menu import Lessons
 from regression_studio.lessons.names import built_in
 from regression_studio.lessons.storage import read_lesson
 from regression_studio.study.saved import resolved
@@ -19,11 +18,11 @@ VERSION_1 = Path(__file__).parents[1] / "lessons" / "fixtures" / "version-1.regl
 
 @pytest.fixture
 def lessons(studio):
-    return studio.window.features[Lessons]
+    return studio.window.lessons
 
 
 def begin(studio, name, position=0):
-    studio.window.features[Lessons].open(built_in()[name], position)
+    studio.window.lessons.open(built_in()[name], position)
     studio.settle()
 
 
@@ -108,15 +107,15 @@ def test_leaving_restores_the_users_work_even_after_several_lessons(studio, less
     studio.choose("acrossBox", "x2")
     studio.click("logCostToggle")
     studio.session.playback.seek(5)
-    document, width = studio.session.document, studio.window.data_dock.width()
+    document, width = studio.session.document, studio.window.docks.data.width()
     state, scene = document.state, lessons.scenery.capture()
     begin(studio, "overfitting", 3)
     begin(studio, "polynomials", 1)
-    assert studio.window.data_dock.width() > width
+    assert studio.window.docks.data.width() > width
     studio.click("lessonLeave")
     assert document.state is state and len(document.pins) == 1 and document.undo_label
     assert (lessons.scenery.capture(), studio.session.playback.step) == (scene, 5)
-    assert studio.window.data_dock.width() == width and not studio["nextStep"].isEnabled()
+    assert studio.window.docks.data.width() == width and not studio["nextStep"].isEnabled()
 
 
 def test_unsaved_edits_stay_guarded_during_a_lesson(studio):
@@ -157,12 +156,12 @@ def test_projector_mode_keeps_the_panel_in_large_type(studio):
     window.projector.set_active(True)
     studio.settle()
     assert text.isVisible() and text.font().pixelSize() > usual
-    assert window.data_dock.isVisible()  # this step talks about the table
+    assert window.docks.data.isVisible()  # this step talks about the table
     studio.trigger("nextStep")
-    assert not window.data_dock.isVisible()
+    assert not window.docks.data.isVisible()
     assert sorted(window.stage.visible_names()) == ["hand", "slice"]
     window.projector.set_active(False)
-    assert window.data_dock.isVisible()
+    assert window.docks.data.isVisible()
 
 
 def test_a_teacher_makes_a_lesson_and_a_student_takes_it(studio, lessons, qtbot):
@@ -229,8 +228,8 @@ def test_a_teacher_adds_a_guess_and_a_goal(studio, lessons, qtbot):
 def test_an_unsaved_lesson_outlasts_the_app_and_is_not_replaced_unasked(studio, lessons):
     studio.trigger("addStep")
     studio["draftStepText"].setPlainText("Kept")
-    studio.window.closing.emit()
-    assert Author(studio.window, lessons.scenery, print).step.text == "Kept"
+    studio.window.session.closing.emit()
+    assert Author(studio.window, studio.session, lessons.scenery, print).step.text == "Kept"
     lessons.author.edit(built_in()["cost"])
     studio.settle()
     answer_prompt(studio, QMessageBox.StandardButton.Cancel)

@@ -12,7 +12,6 @@ from regression_studio.errors import InputError
 from regression_studio.gui.exporting.exporter import Exporter
 from regression_studio.gui.files.recovery import recovery_folder
 from regression_studio.gui.lessons.author import Author
-from regression_studio.gui.lessons.menu import Lessons
 from regression_studio.lessons.storage import open_course
 from regression_studio.progress import checkpoint
 from regression_studio.study.saved import load_document
@@ -130,7 +129,7 @@ def test_only_delete_and_backspace_empty_cells(studio, table, qtbot):
 @pytest.mark.parametrize("name", ["data.csv", "mine.regstudio"])
 @pytest.mark.parametrize("in_a_lesson", [False, True])
 def test_after_saving_nothing_overwrites_the_source_or_the_study(studio, saved, name, in_a_lesson):
-    path, lessons = studio.folder / name, studio.window.features[Lessons]
+    path, lessons = studio.folder / name, studio.window.lessons
     before = path.read_bytes()
     lessons.author.add()
     if in_a_lesson:
@@ -171,12 +170,12 @@ def test_a_study_that_another_window_saved_is_not_replaced_unasked(other, studio
 
 def test_two_windows_keep_a_lesson_draft_each(other, studio):
     for each, title in ((studio, "First"), (other, "Second")):
-        author = each.window.features[Lessons].author
+        author = each.window.lessons.author
         author.add()
         author.retitle(title)
-    studio.window.closing.emit()
-    other.window.closing.emit()
-    author = Author(studio.window, studio.window.features[Lessons].scenery, print)
+    studio.window.session.closing.emit()
+    other.window.session.closing.emit()
+    author = Author(studio.window, studio.session, studio.window.lessons.scenery, print)
     titles = {author.lesson.title}
     studio.press("Switch to it")
     assert titles | {author.lesson.title} == {"First", "Second"}
@@ -229,7 +228,7 @@ def test_a_table_whose_name_is_not_utf_8_is_autosaved_saved_and_taught(studio):
     studio.settle()
     (path,) = studio.folder.glob("caf*.regstudio")
     assert load_document(path).study.table.columns[2].values[0] == 7
-    author = studio.window.features[Lessons].author
+    author = studio.window.lessons.author
     author.add()
     author.save(studio.folder / "a.reglesson")
     studio.settle()

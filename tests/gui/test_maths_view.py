@@ -1,6 +1,6 @@
 from regression_studio.explain.maths import worked_step
-from regression_studio.gui.typesetting import typeset
 from regression_studio.gui.views.rendering import to_svg
+from regression_studio.gui.widgets.typesetting import typeset
 
 
 def test_the_sheet_follows_the_scrubber(studio):

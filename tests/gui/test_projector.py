@@ -50,10 +50,10 @@ def test_a_result_that_is_asked_for_gets_room(studio):
 
 
 def test_a_pane_that_was_closed_stays_closed(studio):
-    studio.window.data_dock.hide()
+    studio.window.docks.data.hide()
     studio.trigger("projectorAction")
     studio.click("wayBackButton")
-    assert studio.window.settings_dock.isVisible() and not studio.window.data_dock.isVisible()
+    assert studio.window.docks.settings.isVisible() and not studio.window.docks.data.isVisible()
 
 
 def test_the_fits_verdict_is_not_shown_under_the_playground_alone(studio):

@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from regression_studio.gui import MainWindow
-from regression_studio.gui.files.recovering import Recovering
 from regression_studio.gui.files.recovery import abandoned_copies, recovery_folder
 from regression_studio.gui.session import worker
-from regression_studio.gui.welcome import welcome_study
-from regression_studio.study.saved import Pin, load_document
+from regression_studio.study.pins import Pin
+from regression_studio.study.samples import sample_study
+from regression_studio.study.saved import load_document
 from tests.support.editing import Button, answer, dialog, name_file, type_into, values
 
 LINE = "x,y\n1,3\n2,5\n3,7.5\n4,9\n"
@@ -106,7 +106,7 @@ def test_a_cell_still_being_typed_counts_as_an_edit(studio):
 
 
 def test_work_that_is_set_aside_stays_protected_and_autosaved(studio, source):
-    aside = studio.session.document.open(welcome_study())
+    aside = studio.session.document.open(sample_study("houses"))
     studio.wait_for(copies)
     assert first_y(copies()[0]) == 4 and not abandoned_copies()
     assert not studio.window.close() and "data.csv" in dialog(studio, QMessageBox).text()
@@ -146,7 +146,7 @@ def test_edits_come_back_after_a_kill_but_not_from_a_running_copy(studio, qtbot)
     qtbot.addWidget(window := MainWindow())
     assert "unsaved edits" in window.session.messages.current.text
     window.close()
-    studio.window.features[Recovering].offer()
+    studio.window.recovering.offer()
     studio.press("Recover")
     assert values(studio, "price")[0] == 12345 and studio.session.document.edited
     assert len(copies()) == 1 and not abandoned_copies()

@@ -234,12 +234,12 @@ def test_several_columns_are_renamed_in_one_step(studio, table):
 
 def test_the_pane_widens_to_the_columns_and_narrows_again(studio, table):
     studio.open_columns(**{name: np.arange(9.0) ** k for k, name in enumerate("abcde", 1)})
-    narrow = studio.window.data_dock.width()
+    narrow = studio.window.docks.data.width()
     assert table.horizontalScrollBar().maximum() > 0
     studio.click("widenTableButton")
     studio.wait_for(lambda: table.horizontalScrollBar().maximum() == 0)
     studio.click("widenTableButton")
-    studio.wait_for(lambda: studio.window.data_dock.width() == narrow)
+    studio.wait_for(lambda: studio.window.docks.data.width() == narrow)
 
 
 def test_the_table_can_show_the_solvers_x(studio, table):

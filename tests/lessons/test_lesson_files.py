@@ -12,7 +12,8 @@ from regression_studio.lessons.conditions import all_hold
 from regression_studio.lessons.figures import fill
 from regression_studio.lessons.names import built_in, find_lesson
 from regression_studio.lessons.storage import open_course, read_lesson, write_lesson
-from regression_studio.study.saved import Pin, SavedDocument, resolved
+from regression_studio.study.pins import Pin
+from regression_studio.study.saved import SavedDocument, resolved
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
 

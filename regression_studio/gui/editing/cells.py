@@ -16,8 +16,8 @@ from PySide6.QtGui import QGuiApplication
 from regression_studio.arrays import Ints
 from regression_studio.data.table import Column, Table
 from regression_studio.errors import InputError
-from regression_studio.gui.editing.rows import delete_selected
 from regression_studio.gui.panes.table_view import DataTable, shown_table
+from regression_studio.gui.session.row_commands import delete_selected
 from regression_studio.gui.session.session import Session
 from regression_studio.study import editing
 from regression_studio.study.study import Study

@@ -1,33 +1,33 @@
-"""The menu items, shortcuts and context menus that edit the table."""
+"""The menu items, shortcuts and context menus that edit the table, and Undo."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from regression_studio.gui.editing import rows
 from regression_studio.gui.editing.cells import CellCommands
 from regression_studio.gui.editing.columns import ColumnCommands
-from regression_studio.gui.menus import DELETE_KEYS, Shortcut
-
-if TYPE_CHECKING:
-    from regression_studio.gui.main_window import MainWindow
+from regression_studio.gui.panes.data_pane import DataPane
+from regression_studio.gui.session import row_commands as rows
+from regression_studio.gui.session.session import Session
+from regression_studio.gui.widgets.menus import DELETE_KEYS, Menus, Shortcut
+from regression_studio.gui.widgets.text import no_mnemonic
 
 _Key = QKeySequence.StandardKey
 
 
 class Editing(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window, self._session = window, window.session
-        table = self._table = window.data_pane.table
+    def __init__(self, menus: Menus, session: Session, pane: DataPane) -> None:
+        super().__init__(pane)
+        self._menus, self._session = menus, session
+        _add_undo(menus, session)
+        table = self._table = pane.table
         self._cells = CellCommands(self._session, table)
         self._columns = ColumnCommands(self._session, table)
         self._on_selection: list[QAction] = []
-        self._menu = window.data_pane.edit_menu
+        self._menu = pane.edit_menu
         for add_group in (self._add_clipboard, self._add_rows, self._add_columns):
             add_group()
             self._menu.addSeparator()
@@ -54,7 +54,7 @@ class Editing(QObject):
             # Elsewhere these keys belong to whatever has the focus.
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             self._table.addAction(action)
-        select = partial(self._window.menus.add, "Edit", "select")
+        select = partial(self._menus.add, "Edit", "select")
         select("Select &all rows", self._table.selectAll, name="selectAllAction")
         deselect = partial(rows.deselect, self._session)
         self._on_selection.append(select("Select &none", deselect, name="selectNoneAction"))
@@ -79,7 +79,7 @@ class Editing(QObject):
 
     def _add_columns(self) -> None:
         self._add("Data", "columns", "Add an &empty column", self._columns.add_empty, "addColumn")
-        submenu = partial(self._window.menus.add_submenu, "Data", "columns")
+        submenu = partial(self._menus.add_submenu, "Data", "columns")
         recipes, this = submenu("Add a co&mputed column"), submenu("T&his column")
         recipes.setObjectName("derivedMenu")
         this.setObjectName("columnMenu")
@@ -97,7 +97,7 @@ class Editing(QObject):
         shortcut: Shortcut | None = None,
     ) -> QAction:
         """To the menu bar, and to the table's own menu."""
-        add = self._window.menus.add
+        add = self._menus.add
         action = add(menu, group, text, command, name=f"{name}Action", shortcut=shortcut)
         self._menu.addAction(action)
         return action
@@ -124,3 +124,20 @@ class Editing(QObject):
         if line >= 0 and (cells.selected is None or not cells.selected[cells.row_at(line)]):
             table.selectRow(line)
         self._menu.popup(table.viewport().mapToGlobal(point))
+
+
+def _add_undo(menus: Menus, session: Session) -> None:
+    document, add, keys = session.document, menus.add, QKeySequence.StandardKey
+    editor = session.editor
+    undo = add("Edit", "undo", "", editor.undo, name="undoAction", shortcut=keys.Undo)
+    redo = add("Edit", "undo", "", document.redo, name="redoAction", shortcut=keys.Redo)
+
+    def update() -> None:
+        steps = ((undo, "&Undo", editor.undo_label), (redo, "&Redo", editor.redo_label))
+        for action, verb, label in steps:
+            action.setEnabled(label is not None)
+            action.setText(f"{verb}: {no_mnemonic(label)}" if label else verb)
+
+    document.changed.connect(update)
+    editor.worker.activity_changed.connect(update)
+    update()

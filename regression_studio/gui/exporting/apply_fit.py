@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
@@ -13,12 +12,11 @@ from regression_studio.export.destination import check_destination
 from regression_studio.export.tables import applied_table
 from regression_studio.gui.exporting.exporter import Exporter, needs_finished_fit
 from regression_studio.gui.files.opening import FILE_FILTERS
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.file_dialogs import ask_to_open
+from regression_studio.gui.widgets.menus import Menus
 from regression_studio.study.new_rows import reading_like
 from regression_studio.study.run import Run
-
-if TYPE_CHECKING:
-    from regression_studio.gui.main_window import MainWindow
 
 _TIP = "Predict for every row of another table. Columns are matched by name."
 
@@ -29,15 +27,16 @@ def _needs_usable_fit(run: Run | None) -> str | None:
 
 
 class ApplyFit(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window, self._exporter = window, Exporter(window)
+    def __init__(self, menus: Menus, session: Session) -> None:
+        super().__init__(menus.window)
+        self._window, self._session = menus.window, session
+        self._exporter = Exporter(menus.window, session)
         text = "Apply this &fit to another file…"
-        action = window.menus.add("File", "export", text, self._ask, name="applyFitAction")
+        action = menus.add("File", "export", text, self._ask, name="applyFitAction")
         self._exporter.offer(action, _TIP, _needs_usable_fit)
 
     def _ask(self) -> None:
-        run = self._window.session.run
+        run = self._session.run
         if run is None:
             return
         title, predict = "Choose a table to predict", partial(self._predict, run)

@@ -4,19 +4,18 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QAction, QDesktopServices
+from PySide6.QtWidgets import QWidget
 
 from regression_studio.gui.exporting.relay import Relay
 from regression_studio.gui.files.writer import Writer
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.file_dialogs import ask_to_save
 from regression_studio.gui.widgets.text import tooltip
 from regression_studio.study.run import Run
-
-if TYPE_CHECKING:
-    from regression_studio.gui.main_window import MainWindow
 
 _KINDS = {
     "png": "PNG picture",
@@ -39,14 +38,14 @@ def needs_finished_fit(run: Run | None) -> str | None:
 
 
 class Exporter(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
-        self._window, self._session = window, window.session
-        self._writer = Writer(window, window.session)
+        self._window, self._session = window, session
+        self._writer = Writer(window, session)
         self._folder: Path | None = None
         self._offered: list[tuple[QAction, str, Obstacle]] = []
         self._session.playback.run_changed.connect(self._update_actions)
-        window.closing.connect(self._stop_drawing)
+        session.closing.connect(self._stop_drawing)
 
     @property
     def folder(self) -> Path:

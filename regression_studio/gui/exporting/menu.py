@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
@@ -22,10 +21,10 @@ from regression_studio.gui.exporting.exporter import (
 )
 from regression_studio.gui.exporting.plot_menu import PlotExports
 from regression_studio.gui.exporting.relay import Relay
+from regression_studio.gui.panes.stage import Stage
+from regression_studio.gui.session.session import Session
+from regression_studio.gui.widgets.menus import Menus
 from regression_studio.study.run import Frame, Run
-
-if TYPE_CHECKING:
-    from regression_studio.gui.main_window import MainWindow
 
 _TABLES = (
     ("predictions", "Every row with its prediction and residual.", tables.predictions_table),
@@ -41,11 +40,11 @@ _EQUATIONS = (
 
 
 class ExportMenu(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window, self._session = window, window.session
-        self._exporter = Exporter(window)
-        menu = window.menus.add_submenu("File", "export", "&Export")
+    def __init__(self, menus: Menus, session: Session, stage: Stage) -> None:
+        super().__init__(menus.window)
+        self._session = session
+        self._exporter = Exporter(menus.window, session)
+        menu = menus.add_submenu("File", "export", "&Export")
         tip = "One web page with the data, settings, verdict, equation, coefficients and plots."
         ask = partial(self._ask, "report", "html", self._write_report)
         self._add(menu, "exportReport", "&Report…", tip, ask)
@@ -57,9 +56,9 @@ class ExportMenu(QObject):
             name = "export" + what.title().replace(" ", "")
             self._add(menu, name, f"{what.capitalize()} as CSV…", tip, ask)
         menu.addSeparator()
-        PlotExports(window, self._exporter, menu)
+        PlotExports(menus, session, stage, self._exporter, menu)
 
-        menu = window.menus.add_submenu("File", "export", "&Copy the equation")
+        menu = menus.add_submenu("File", "export", "&Copy the equation")
         for name, text, tip, write in _EQUATIONS:
             copy = partial(self._copy_equation, write, tip)
             self._add(menu, f"copyEquation{name}", text, tip, copy, needs_fit)
@@ -76,7 +75,6 @@ class ExportMenu(QObject):
         action = menu.addAction(text, act)
         action.setObjectName(f"{name}Action")
         self._exporter.offer(action, tip, obstacle)
-        self._window.menus.actions.append(action)
 
     def _ask(self, what: str, suffix: str, write: Callable[[Run, Path], None]) -> None:
         if run := self._session.run:

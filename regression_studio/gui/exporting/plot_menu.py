@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QImage
@@ -16,13 +16,13 @@ from regression_studio.gui.exporting.exporter import Exporter, needs_finished_fi
 from regression_studio.gui.exporting.pictures import view_image, view_svg
 from regression_studio.gui.exporting.recording import record
 from regression_studio.gui.exporting.relay import Drawing, Relay, views_settled
+from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.plotting.svg import png_bytes
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.registry import BOTTOM, VIEWS, view_entry
 from regression_studio.gui.views.view import View
+from regression_studio.gui.widgets.menus import Menus
 from regression_studio.study.run import Run
-
-if TYPE_CHECKING:
-    from regression_studio.gui.main_window import MainWindow
 
 T = TypeVar("T")
 _ANIMATION_TIP = "The plots on show, step by step, for slides. Enlarge one to have it alone."
@@ -36,11 +36,13 @@ def _needs_steps(run: Run | None) -> str | None:
 
 
 class PlotExports(QObject):
-    def __init__(self, window: "MainWindow", exporter: Exporter, export_menu: QMenu) -> None:
-        super().__init__(window)
-        self._session, self._stage, self._exporter = window.session, window.stage, exporter
+    def __init__(
+        self, menus: Menus, session: Session, stage: Stage, exporter: Exporter, export_menu: QMenu
+    ) -> None:
+        super().__init__(exporter)
+        self._session, self._stage, self._exporter = session, stage, exporter
         save_menu = export_menu.addMenu("&Plot as PNG or SVG")
-        copy_menu = window.menus.add_submenu("File", "export", "Copy a &plot")
+        copy_menu = menus.add_submenu("File", "export", "Copy a &plot")
         for menu, verb, act in ((save_menu, "save", self._ask), (copy_menu, "copy", self._copy)):
             exporter.offer(menu.menuAction(), "As it looks when it is enlarged.", needs_fit)
             for entry in VIEWS:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -14,16 +13,17 @@ from regression_studio.data.edits import empty_table
 from regression_studio.data.options import GUESS, ReadOptions
 from regression_studio.data.reading.formats import TABLE_SUFFIXES
 from regression_studio.errors import InputError
+from regression_studio.gui.panes.docks import Docks
 from regression_studio.gui.preferences import preferences
 from regression_studio.gui.session.fitter import Attempt
+from regression_studio.gui.session.opener import Opener
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.file_dialogs import ask_to_open
+from regression_studio.gui.widgets.menus import Menus
 from regression_studio.gui.widgets.text import describe, no_mnemonic, tooltip
 from regression_studio.lessons.names import SUFFIX
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import STUDY_SUFFIX, Study
-
-if TYPE_CHECKING:
-    from regression_studio.gui.main_window import MainWindow
 
 _TABLES = " ".join(f"*{suffix}" for suffix in (*TABLE_SUFFIXES, STUDY_SUFFIX))
 FILE_FILTERS = (f"Tables and studies ({_TABLES})", "All files (*)")
@@ -47,10 +47,10 @@ def remember_file(path: Path) -> None:
 
 
 class Opening(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window = window
-        menus, keys = window.menus, QKeySequence.StandardKey
+    def __init__(self, menus: Menus, session: Session, opener: Opener, docks: Docks) -> None:
+        super().__init__(menus.window)
+        window, keys = menus.window, QKeySequence.StandardKey
+        self._window, self._session, self._opener, self._docks = window, session, opener, docks
         menus.add(
             "File", "open", "&New empty table", self._new, name="newAction", shortcut=keys.New
         )
@@ -67,18 +67,18 @@ class Opening(QObject):
             tip=_IMPORT_TIP,
         )
         menus.add("File", "quit", "&Quit", window.close, name="quitAction", shortcut="Ctrl+Q")
-        window.data_pane.open_requested.connect(self._ask)
-        window.opener.opened.connect(remember_file)
-        window.opener.opened.connect(self._offer_tables)
+        docks.data_pane.open_requested.connect(self._ask)
+        opener.opened.connect(remember_file)
+        opener.opened.connect(self._offer_tables)
         self._reread = describe(QToolButton(), "importOptionsButton", "Import options", _IMPORT_TIP)
         self._reread.setText("Import options…")
         self._reread.clicked.connect(self._import)
-        window.data_pane.body.addWidget(self._reread, alignment=Qt.AlignmentFlag.AlignRight)
+        docks.data_pane.body.addWidget(self._reread, alignment=Qt.AlignmentFlag.AlignRight)
         self._reread.hide()
-        for changed in (window.opener.opened, window.session.document.study_changed):
+        for changed in (opener.opened, session.document.study_changed):
             changed.connect(self._follow_notes)
-        window.opener.options_wanted.connect(self._ask_options)
-        window.session.fitter.failed.connect(self._offer_help)
+        opener.options_wanted.connect(self._ask_options)
+        session.fitter.failed.connect(self._offer_help)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
@@ -89,20 +89,20 @@ class Opening(QObject):
         if files:
             event.acceptProposedAction()
             if event.type() == QEvent.Type.Drop:
-                self._window.open_path(files[0])
+                self._opener.open(Path(files[0]))
         return bool(files)
 
     def _new(self) -> None:
-        session = self._window.session
+        session = self._session
         if session.may_discard(self._new):
             table = empty_table(rows=_NEW_ROWS)
             session.document.open(Study(table))
-            self._window.data_dock.show()
+            self._docks.data.show()
             session.cell_requested.emit(0, table.names[0])
 
     def _import(self) -> None:
         """For the table that is open or, if it came from no file, for one to be picked."""
-        if source := self._window.session.document.state.source:
+        if source := self._session.document.state.source:
             self._ask_options(*source)
         else:
             self._pick(lambda path: self._ask_options(path, GUESS), FILE_FILTERS)
@@ -110,24 +110,23 @@ class Opening(QObject):
     def _ask_options(self, path: Path, options: ReadOptions) -> None:
         from regression_studio.gui.files.import_form import ImportForm
 
-        window = self._window
-        ImportForm(window, window.session, window.opener, path, options).open()
+        ImportForm(self._window, self._session, self._opener, path, options).open()
 
     def _follow_notes(self) -> None:
         """Under the notes on what reading assumed, there is a way to change it."""
-        session = self._window.session
+        session = self._session
         self._reread.setVisible(bool(session.document.state.source and session.study.table.notes))
 
     def _offer_tables(self) -> None:
-        session = self._window.session
+        session = self._session
         source, count = session.document.state.source, len(session.study.table.choices)
         if source and count and source[1].table is None:
-            offer = self._window.opener.options_offer(*source, "Choose a table…")
+            offer = self._opener.options_offer(*source, "Choose a table…")
             session.messages.show(f"There are {count} tables here; the first was read.", [offer])
 
     def _offer_help(self, attempt: Attempt) -> None:
         """Add to the refusal just shown, where the way a file was read may be to blame."""
-        session, opener, error = self._window.session, self._window.opener, attempt.error
+        session, opener, error = self._session, self._opener, attempt.error
         table, source = attempt.study.table, session.document.state.source
         message = session.messages.current
         if not isinstance(error, InputError) or message is None or error.row is not None:
@@ -149,7 +148,7 @@ class Opening(QObject):
             session.messages.show(message.text, [opener.options_offer(*source)])
 
     def _ask(self) -> None:
-        self._pick(self._window.open_path, _WITH_LESSONS)
+        self._pick(self._opener.open, _WITH_LESSONS)
 
     def _pick(self, picked: Callable[[Path], None], filters: Sequence[str]) -> None:
         folder = next((path.parent for path in recent_files()), Path.cwd())
@@ -165,4 +164,4 @@ class Opening(QObject):
             self._recent.addAction("None yet").setEnabled(False)
 
     def _open_recent(self, path: Path, _checked: bool = False) -> None:
-        self._window.open_path(path)
+        self._opener.open(path)

@@ -9,19 +9,20 @@ from PySide6.QtCore import QObject
 
 from regression_studio.gui.files.recovery import Autosave, Copy, abandoned_copies
 from regression_studio.gui.session.editor import warmed
+from regression_studio.gui.session.session import Session
+from regression_studio.gui.widgets.menus import Menus
 
 if TYPE_CHECKING:
-    from regression_studio.gui.main_window import MainWindow
     from regression_studio.study.saved import SavedDocument
 
 
 class Recovering(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._session = window.session
-        self.autosave = Autosave(window.session, self)
-        window.closing.connect(self.autosave.stop)
-        self._action = window.menus.add(
+    def __init__(self, menus: Menus, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.autosave = Autosave(session, self)
+        session.closing.connect(self.autosave.stop)
+        self._action = menus.add(
             "File", "open", "Reco&ver unsaved work…", self.offer, name="recoverAction"
         )
         self.offer()

@@ -3,23 +3,24 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEventLoop, QObject
 from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
 
 from regression_studio.files import Stamp, printable, stamp_of
 from regression_studio.gui.files.opening import recent_files, remember_file
 from regression_studio.gui.files.prompt import Button, ask
 from regression_studio.gui.files.recovery import write
-from regression_studio.gui.session.document import DocumentState
+from regression_studio.gui.panes.table_view import DataTable
+from regression_studio.gui.preferences import APP_NAME
+from regression_studio.gui.session.document import Document, DocumentState
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.worker import Task, Worker
 from regression_studio.gui.widgets.file_dialogs import ask_to_save
+from regression_studio.gui.widgets.menus import Menus
 from regression_studio.study.study import STUDY_SUFFIX
 from regression_studio.text.phrases import shorten
-
-if TYPE_CHECKING:
-    from regression_studio.gui.main_window import MainWindow
 
 Reply = Callable[[bool], None]
 """Told whether it went ahead. No dialog here blocks: each carries on from its answer."""
@@ -30,23 +31,24 @@ def _ignore(_: bool) -> None:
 
 
 class Saving(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window, self._session = window, window.session
-        self._document = window.session.document
+    def __init__(self, menus: Menus, session: Session, table: DataTable) -> None:
+        super().__init__(menus.window)
+        self._window, self._session = menus.window, session
+        self._document, self._table = session.document, table
+        _keep_title(menus.window, session.document)
         self._worker = Worker(self)
         self._session.enlist(self._worker)
         self._asking = self._agreed = False
         self._when_idle: list[Callable[[], object]] = []
         self._session.activity_changed.connect(self._check_idle)
-        add, keys = partial(window.menus.add, "File", "save"), QKeySequence.StandardKey
+        add, keys = partial(menus.add, "File", "save"), QKeySequence.StandardKey
         add("&Save", self.save, name="saveAction", shortcut=keys.Save)
         add("Save &as…", self.save_as, name="saveAsAction", shortcut="Ctrl+Shift+S")
         self._session.guards.append(self._guard)
 
     def save(self, state: DocumentState | None = None, reply: Reply = _ignore) -> None:
         """Only ever to a study file: a table that was opened is left as it is."""
-        self._window.data_pane.table.finish_typing()
+        self._table.finish_typing()
         state = state or self._document.state
         path = state.path
         if self._is_busy():
@@ -66,7 +68,7 @@ class Saving(QObject):
             self._write(state, path, reply)
 
     def save_as(self, state: DocumentState | None = None, reply: Reply = _ignore) -> None:
-        self._window.data_pane.table.finish_typing()
+        self._table.finish_typing()
         state = state or self._document.state
         folder = next((path.parent for path in (state.path, *recent_files()) if path), Path.cwd())
         stem = printable(state.path.stem if state.path else Path(state.name).name)
@@ -115,7 +117,7 @@ class Saving(QObject):
         self._worker.submit(Task(object(), work, done, failed, partial(reply, False), doing=doing))
 
     def _guard(self) -> bool:
-        self._window.data_pane.table.finish_typing()
+        self._table.finish_typing()
         if self._agreed or not (self._is_busy() or self._document.unsaved):
             return True
         if self._asking:
@@ -168,3 +170,15 @@ class Saving(QObject):
     def _check_idle(self) -> None:
         while self._when_idle and not self._is_busy():
             self._when_idle.pop(0)()
+
+
+def _keep_title(window: QWidget, document: Document) -> None:
+    """The document's name, and a mark when it has unsaved edits."""
+
+    def update() -> None:
+        name = document.state.name
+        window.setWindowTitle(f"{name.replace('[*]', '[*][*]')} [*]– {APP_NAME}")
+        window.setWindowModified(document.edited)
+
+    document.changed.connect(update)
+    update()

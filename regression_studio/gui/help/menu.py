@@ -5,22 +5,24 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import qVersion
+from PySide6.QtCore import QObject, qVersion
 from PySide6.QtGui import QAction
 
 from regression_studio import __version__
 from regression_studio.gui.preferences import APP_NAME
+from regression_studio.gui.session.session import Session
+from regression_studio.gui.widgets.menus import Menus
 from regression_studio.resources import resource_path
 
 if TYPE_CHECKING:
     from regression_studio.gui.help.reader import Reader
-    from regression_studio.gui.main_window import MainWindow
 
 
-class HelpMenu:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
-        add = partial(window.menus.add, "Help")
+class HelpMenu(QObject):
+    def __init__(self, menus: Menus, session: Session) -> None:
+        super().__init__(menus.window)
+        self._window, self._session = menus.window, session
+        add = partial(menus.add, "Help")
         add("manual", "&Manual", self.show_manual, name="manualAction", shortcut="F1")
         keys = "&Keyboard shortcuts"
         add("manual", keys, self.show_shortcuts, name="shortcutsAction", shortcut="Ctrl+/")
@@ -33,7 +35,7 @@ class HelpMenu:
         if pages := manual_pages():
             self._reader("manualWindow", f"{APP_NAME} manual", pages)
         else:
-            self._window.session.messages.show("This copy was installed without its manual.")
+            self._session.messages.show("This copy was installed without its manual.")
 
     def show_shortcuts(self) -> None:
         from regression_studio.gui.help.shortcuts import shortcut_page
@@ -57,7 +59,7 @@ class HelpMenu:
                 known.raise_()
                 known.activateWindow()
                 return None
-        reader = Reader(self._window, self._window.session.theme, title, pages)
+        reader = Reader(self._window, self._session.theme, title, pages)
         reader.setObjectName(name)
         reader.show()
         return reader

@@ -1,7 +1,6 @@
 """The "Check my homework" dialog. It checks again whenever the text or the fit changes."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QFont, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QPlainTextEdit
@@ -9,6 +8,11 @@ from PySide6.QtWidgets import QPlainTextEdit
 from regression_studio.errors import InputError
 from regression_studio.explain.verdict import Verdict
 from regression_studio.gui.homework.layers import TheirCosts, TheirFit
+from regression_studio.gui.panes.docks import Docks
+from regression_studio.gui.panes.side_dialog import SideDialog
+from regression_studio.gui.panes.stage import Stage
+from regression_studio.gui.session.opener import Opener
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.shared import Value
 from regression_studio.gui.styling import set_role
 from regression_studio.gui.theme import FIXED_FONT
@@ -16,16 +20,12 @@ from regression_studio.gui.views.plot_view import LayeredView
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import boxed, column, row, scrolling
 from regression_studio.gui.widgets.offers import OfferButtons
-from regression_studio.gui.widgets.side_dialog import SideDialog
 from regression_studio.gui.widgets.text import button, describe, label
 from regression_studio.homework.check import Homework, check_homework
 from regression_studio.homework.exercises import EXERCISES, set_up
 from regression_studio.homework.finding import homework_verdict
 from regression_studio.study.run import Run
 from regression_studio.study.study import STUDY_SUFFIX
-
-if TYPE_CHECKING:
-    from regression_studio.gui.main_window import MainWindow
 
 _EXERCISE_TIP = "Sets up an exercise of the Stanford machine-learning course on the open file."
 _THETA_TIP = "Paste θ as numpy, Octave, MATLAB or R printed it, θ₀ first."
@@ -36,8 +36,8 @@ _HEADINGS = {"good": "✓ They agree", "warning": "≈ Here is why", "bad": "✗
 
 
 class HomeworkDialog(SideDialog):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window, "homeworkDialog", "Check my homework", tall=True)
+    def __init__(self, session: Session, opener: Opener, stage: Stage, docks: Docks) -> None:
+        super().__init__(session, docks, "homeworkDialog", "Check my homework", tall=True)
         self.homework: Value[Homework | None] = Value(self, None)
         entries = [("None: use my settings", None), *((e.title, e) for e in EXERCISES.values())]
         self._exercise = describe(Choice(entries), "exerciseBox", "Exercise", _EXERCISE_TIP)
@@ -50,12 +50,12 @@ class HomeworkDialog(SideDialog):
         self._offers = OfferButtons(stacked=True)
         self._arrange()
         for name, layer in (("fit", TheirFit), ("cost", TheirCosts)):
-            view = window.stage.view(name)
+            view = stage.view(name)
             assert isinstance(view, LayeredView)
             view.add_layers([partial(layer, self.homework)])
         self._exercise.chosen.connect(self._set_up)
         self._exercise.activated.connect(self._set_up)  # the same entry, chosen again
-        window.opener.opened.connect(self._set_up_again)
+        opener.opened.connect(self._set_up_again)
         self.session.document.study_changed.connect(self._note_departure)
         self.session.playback.run_changed.connect(self._check)
         self._set_up()
@@ -85,7 +85,7 @@ class HomeworkDialog(SideDialog):
         words = scrolling(column(self._finding, None))
         words.setMinimumHeight(self.session.theme.pixels(7))
         result = boxed(column(self._heading, words, self._offers, spacing=4, margin=10), "card")
-        opener = button("Open…", self.main_window.data_pane.open_requested.emit)
+        opener = button("Open…", self._docks.data_pane.open_requested.emit)
         describe(opener, "openHomeworkButton", "Open your file", "Open the exercise's data.")
         heading = row(label("Stanford exercise", "heading"), None, opener)
         layout = column(

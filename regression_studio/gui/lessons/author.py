@@ -9,27 +9,26 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
 
 from regression_studio.errors import InputError
 from regression_studio.gui.files.prompt import Button, ask
 from regression_studio.gui.files.recovery import Copy
 from regression_studio.gui.files.writer import Writer
-from regression_studio.gui.lessons.dialogs import ask_for_lesson_file
+from regression_studio.gui.lessons.chooser import ask_for_lesson_file
 from regression_studio.gui.lessons.scenery import Scenery
 from regression_studio.gui.preferences import app_folder, preferences
+from regression_studio.gui.session.session import Session
 from regression_studio.lessons import draft
 from regression_studio.lessons.course import Course
 from regression_studio.lessons.lesson import Lesson, Step
 from regression_studio.lessons.names import SUFFIX
 from regression_studio.lessons.storage import open_course, read_lesson, write_lesson
 from regression_studio.study.saved import SavedDocument
-
-if TYPE_CHECKING:
-    from regression_studio.gui.main_window import MainWindow
 
 T = TypeVar("T")
 _KEEP_AFTER_MILLISECONDS = 1500
@@ -39,17 +38,21 @@ class Author(QObject):
     changed = Signal()
 
     def __init__(
-        self, window: "MainWindow", scenery: Scenery, teach: Callable[[Course, int], None]
+        self,
+        window: QWidget,
+        session: Session,
+        scenery: Scenery,
+        teach: Callable[[Course, int], None],
     ) -> None:
         super().__init__(window)
         self._window, self._scenery, self._teach = window, scenery, teach
-        self._writer = Writer(window, window.session)
+        self._session, self._writer = session, Writer(window, session)
         self.lesson, self.position, self.status = draft.EMPTY, -1, ""
         self._kept, self._unsaved = _new_draft(), False
         self._timer = QTimer(self, singleShot=True, interval=_KEEP_AFTER_MILLISECONDS)
         self._timer.timeout.connect(self._keep_in_background)
         self._touched, self._keeping = False, Lock()
-        window.closing.connect(self._keep_on_closing)
+        session.closing.connect(self._keep_on_closing)
         self._resume(_free_drafts())
 
     @property
@@ -63,7 +66,7 @@ class Author(QObject):
 
     def add(self) -> None:
         """The new step follows the selected one."""
-        session, scene = self._window.session, self._scenery.capture()
+        session, scene = self._session, self._scenery.capture()
         playing = session.playback.playing
         try:
             lesson = draft.with_capture(
@@ -160,13 +163,13 @@ class Author(QObject):
         self.changed.emit()
 
     def _request(self, key: str, work: Callable[[], T], done: Callable[[T], None]) -> None:
-        self._window.session.jobs.request((self, key), work, done, self._report, slow=True)
+        self._session.jobs.request((self, key), work, done, self._report, slow=True)
 
     def _report(self, error: Exception) -> None:
         if isinstance(error, InputError):
             self.status = str(error)
             self.changed.emit()
-        self._window.session.messages.report(error)
+        self._session.messages.report(error)
 
     def _keep_in_background(self) -> None:
         preferences().setValue(_unsaved_key(self._kept.path), self._unsaved)
@@ -197,10 +200,10 @@ class Author(QObject):
         if any(map(_is_unsaved, drafts[1:])):
             text = "Another window left a second lesson draft, which has not been saved either."
             offer = "Switch to it", partial(self._switch, drafts[1:])
-            self._window.session.messages.show(text, [offer], lasting=True)
+            self._session.messages.show(text, [offer], lasting=True)
 
     def _switch(self, drafts: Sequence[Path]) -> None:
-        self._window.session.messages.dismiss()
+        self._session.messages.dismiss()
         self._resume(drafts)
 
     def _keep(self) -> None:

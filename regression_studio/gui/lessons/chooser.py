@@ -1,14 +1,16 @@
 """The list of lessons."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
+from regression_studio.gui.widgets.file_dialogs import ask_to_open, ask_to_save
 from regression_studio.gui.widgets.layout import boxed, column, row
 from regression_studio.gui.widgets.text import button, describe, label
-from regression_studio.lessons.names import built_in
+from regression_studio.lessons.names import SUFFIX, built_in
 from regression_studio.lessons.storage import read_lesson
 
 _HINT = "Each takes about five minutes. Your own work comes back when you leave."
@@ -64,3 +66,13 @@ class LessonChooser(QDialog):
 
     def _describe(self, position: int) -> None:
         self._summary.setText(self._summaries[position])
+
+
+def ask_for_lesson_file(
+    parent: QWidget, chosen: Callable[[Path], None], *, save_as: str | None = None
+) -> None:
+    if save_as is None:
+        ask_to_open(parent, "Open a lesson", [f"Lessons (*{SUFFIX})"], chosen)
+    else:
+        stem = re.sub(r"\W+", "-", save_as).strip("-")[:60] or "lesson"
+        ask_to_save(parent, "Save the lesson", {SUFFIX: "Lessons"}, chosen, stem=stem)

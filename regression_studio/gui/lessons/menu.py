@@ -5,10 +5,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QBoxLayout
 
 from regression_studio.errors import InputError
 from regression_studio.gui.files.opening import remember_file
 from regression_studio.gui.lessons.invitation import Invitation
+from regression_studio.gui.panes.docks import Docks
+from regression_studio.gui.panes.stage import Stage
+from regression_studio.gui.session.opener import Opener
+from regression_studio.gui.session.session import Session
+from regression_studio.gui.widgets.menus import Menus
 from regression_studio.lazy import lazy
 from regression_studio.lessons.names import built_in
 
@@ -18,18 +24,27 @@ if TYPE_CHECKING:
     from regression_studio.gui.lessons.editor import LessonEditor
     from regression_studio.gui.lessons.player import Player
     from regression_studio.gui.lessons.scenery import Scenery
-    from regression_studio.gui.main_window import MainWindow
     from regression_studio.lessons.course import Course
 
 _CAPTURE_TIP = "Capture the data, settings, pinned runs, views and paused frame in your lesson."
 
 
 class Lessons(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(
+        self,
+        menus: Menus,
+        session: Session,
+        opener: Opener,
+        stage: Stage,
+        docks: Docks,
+        slot: QBoxLayout,
+    ) -> None:
+        """The invitation and a lesson's panel go in `slot`."""
+        super().__init__(menus.window)
+        self._window, self._session, self._opener = menus.window, session, opener
+        self._stage, self._docks, self._slot = stage, docks, slot
         self._path: Path | None = None
-        add = partial(window.menus.add, "Learn")
+        add = partial(menus.add, "Learn")
         add("lessons", "&Lessons…", self.choose, name="lessonsAction", shortcut="Ctrl+L")
         step = partial(add, "steps")
         self._during_a_lesson = [
@@ -43,25 +58,25 @@ class Lessons(QObject):
         capture = "&Add this as a lesson step"
         step(capture, self._capture, name="addStep", shortcut="Ctrl+Shift+L", tip=_CAPTURE_TIP)
         step("&My lesson…", lambda: self.editor.begin_writing(), name="myLessonAction")
-        invitation = Invitation(window.session, self._start_first, self.choose)
-        window.lesson_slot.addWidget(invitation)
-        window.projector.changed.connect(invitation.hide)
-        window.opener.lesson_wanted.connect(self.open)
+        invitation = Invitation(session, self._start_first, self.choose)
+        slot.addWidget(invitation)
+        session.shared.projecting.changed.connect(invitation.hide)
+        opener.lesson_wanted.connect(self.open)
 
     @lazy
     def scenery(self) -> "Scenery":
         from regression_studio.gui.lessons.scenery import Scenery
 
-        return Scenery(self._window)
+        return Scenery(self._session, self._stage, self._docks)
 
     @lazy
     def player(self) -> "Player":
         from regression_studio.gui.lessons.panel import LessonPanel
         from regression_studio.gui.lessons.player import Player
 
-        session = self._window.session
+        session = self._session
         player = Player(session, self.scenery)
-        self._window.lesson_slot.addWidget(LessonPanel(player, session.theme, self._finish))
+        self._slot.addWidget(LessonPanel(player, session.theme, self._finish))
         player.changed.connect(self._enable_steps)
         return player
 
@@ -75,7 +90,7 @@ class Lessons(QObject):
     def author(self) -> "Author":
         from regression_studio.gui.lessons.author import Author
 
-        return Author(self._window, self.scenery, self._preview)
+        return Author(self._window, self._session, self.scenery, self._preview)
 
     @lazy
     def editor(self) -> "LessonEditor":
@@ -89,7 +104,7 @@ class Lessons(QObject):
         A position of -1 is its last step.
         """
         done = partial(self._start, path, position=position, view=view)
-        self._window.session.jobs.request("open lesson", partial(_read, path), done)
+        self._session.jobs.request("open lesson", partial(_read, path), done)
 
     def choose(self) -> None:
         self.chooser.show_fitted()
@@ -99,14 +114,14 @@ class Lessons(QObject):
     ) -> None:
         if position >= (count := len(course.lesson.steps)):
             refusal = f"There is no step {position + 1}: the last step of this lesson is {count}."
-            self._window.session.messages.report(InputError(refusal))
+            self._session.messages.report(InputError(refusal))
             return
         self._path = path
         if path and path not in built_in().values():
             remember_file(path)
         self.player.start(course, position % count)
         if view:
-            self._window.stage.show_only([view])
+            self._stage.show_only([view])
 
     def _start_first(self) -> None:
         self.open(next(iter(built_in().values())))
@@ -144,9 +159,9 @@ class Lessons(QObject):
             self.choose()
 
     def _ask_for_file(self) -> None:
-        from regression_studio.gui.lessons.dialogs import ask_for_lesson_file
+        from regression_studio.gui.lessons.chooser import ask_for_lesson_file
 
-        ask_for_lesson_file(self._window, self._window.open_path)
+        ask_for_lesson_file(self._window, self._opener.open)
 
     def _capture(self) -> None:
         self.author.add()

@@ -12,7 +12,7 @@ from regression_studio.lessons.conditions import all_hold
 from regression_studio.lessons.course import Course, Worked, quoted_figures
 from regression_studio.lessons.figures import Facts, fill
 from regression_studio.lessons.lesson import Step
-from regression_studio.study.saved import Pin
+from regression_studio.study.pins import Pin
 
 _JOB = "lesson step"
 _WATCH_MILLISECONDS = 150

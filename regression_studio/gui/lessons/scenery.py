@@ -1,15 +1,15 @@
 """Reads and sets what a lesson step shows besides its study: the views and their options."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
-from regression_studio.gui.lessons.table_room import TableRoom
+from regression_studio.gui.panes.docks import Docks
+from regression_studio.gui.panes.stage import Stage
+from regression_studio.gui.session.session import Session
+from regression_studio.gui.session.shared import Value
 from regression_studio.gui.views.registry import view_names
 from regression_studio.study.view_states import PanesState, ViewStates
-
-if TYPE_CHECKING:
-    from regression_studio.gui.main_window import MainWindow
 
 
 class Scene(NamedTuple):
@@ -21,10 +21,10 @@ class Scene(NamedTuple):
 
 
 class Scenery(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window, self._session, self._stage = window, window.session, window.stage
-        self._table = TableRoom(window)
+    def __init__(self, session: Session, stage: Stage, docks: Docks) -> None:
+        super().__init__(session)
+        self._session, self._stage = session, stage
+        self._table = _TableRoom(docks, session.shared.projecting)
         self._room_due = False
         self._session.outcome_changed.connect(self._make_room_again)
 
@@ -54,3 +54,41 @@ class Scenery(QObject):
         if self._room_due and self._session.outcome.study is self._session.study:
             self._room_due = False
             self._table.make_room(self._session.states[PanesState])
+
+
+class _TableRoom(QObject):
+    """Shows or widens the data pane for a step that talks about the table, and puts it back."""
+
+    def __init__(self, docks: Docks, projecting: Value[bool]) -> None:
+        super().__init__(docks)
+        self._docks, self._dock, self._projecting = docks, docks.data, projecting
+        self._options = PanesState()
+        self._was_hidden = self._raised = False
+        self._own_width: int | None = None
+        projecting.changed.connect(self._follow_projector)
+
+    def make_room(self, options: PanesState) -> None:
+        self._options, docks = options, self._docks
+        wanted = options.data or options.solver_x or options.wide_table
+        if options.wide_table and self._own_width is None:
+            self._own_width = self._dock.width()
+        if wanted and self._dock.isHidden():
+            self._was_hidden = True
+            self._dock.show()
+        if wanted or self._raised:  # in a narrow window the two panes are tabs
+            (self._dock if wanted else docks.settings).raise_()
+        self._raised = wanted
+        if options.wide_table:
+            docks.set_data_width(docks.data_pane.wide_width())
+        elif self._own_width is not None and not self._dock.isHidden():
+            docks.set_data_width(self._own_width)
+            if not self._projecting.value:
+                self._own_width = None
+        if self._was_hidden and not wanted:
+            self._was_hidden = False
+            self._dock.hide()
+
+    def _follow_projector(self) -> None:
+        """It has just hidden the pane, or brought it back, on its own account."""
+        self._was_hidden = False
+        self.make_room(self._options)

@@ -9,11 +9,10 @@ from PySide6.QtWidgets import QLineEdit, QListView, QToolButton, QWidget
 from regression_studio.data.marks import has_marks
 from regression_studio.gui.panes.table_model import ROOT, Index, Role
 from regression_studio.gui.panes.table_view import shown_table
-from regression_studio.gui.session.messages import Offer
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import boxed, column, row
-from regression_studio.gui.widgets.offers import OfferButtons
+from regression_studio.gui.widgets.offers import Offer, OfferButtons
 from regression_studio.gui.widgets.text import describe, label, tooltip
 from regression_studio.study import editing
 from regression_studio.study.defaults import target_is_a_guess

@@ -4,8 +4,7 @@ from functools import partial
 
 from regression_studio.explain.column_summary import condition_text
 from regression_studio.gui.session.document import Document
-from regression_studio.gui.session.messages import Offer
-from regression_studio.gui.widgets.offers import OfferButtons
+from regression_studio.gui.widgets.offers import Offer, OfferButtons
 from regression_studio.text.phrases import counted, shorten
 
 _MOST_LISTED = 4

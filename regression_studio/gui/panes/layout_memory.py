@@ -1,14 +1,14 @@
 """Remembers the window's size, panes and theme from one start to the next."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import msgspec
 from PySide6.QtCore import QByteArray, QEvent, QObject
+from PySide6.QtWidgets import QMainWindow
 
+from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.preferences import preferences
-
-if TYPE_CHECKING:
-    from regression_studio.gui.main_window import MainWindow
+from regression_studio.gui.session.session import Session
 
 _KEY = "layout"
 
@@ -21,9 +21,9 @@ class _Layout(msgspec.Struct):
 
 
 class LayoutMemory(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: QMainWindow, session: Session, stage: Stage) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._session, self._stage = window, session, stage
         self._usual_size = window.size()
         window.installEventFilter(self)
 
@@ -31,9 +31,9 @@ class LayoutMemory(QObject):
         if event.type() == QEvent.Type.Show:
             watched.removeEventFilter(self)
             # Playback is off only for a screenshot, which must look the same for everybody.
-            if self._window.session.playback.autoplay:
+            if self._session.playback.autoplay:
                 self._restore()
-                self._window.closing.connect(self._save)
+                self._session.closing.connect(self._save)
         return False
 
     def _restore(self) -> None:
@@ -46,17 +46,16 @@ class LayoutMemory(QObject):
         if not size_given:
             window.restoreGeometry(QByteArray(layout.geometry))
         window.restoreState(QByteArray(layout.docks))
-        window.stage.set_shares(layout.shares)
+        self._stage.set_shares(layout.shares)
         if layout.dark is not None:
-            window.session.theme.set_dark(layout.dark)
+            self._session.theme.set_dark(layout.dark)
 
     def _save(self) -> None:
         window = self._window
-        window.projector.set_active(False)
         layout = _Layout(
             bytes(window.saveGeometry().data()),
             bytes(window.saveState().data()),
-            window.stage.shares,
-            window.session.theme.forced_dark,
+            self._stage.shares,
+            self._session.theme.forced_dark,
         )
         preferences().setValue(_KEY, msgspec.json.encode(layout).decode())

@@ -119,6 +119,8 @@ class Stage(QSplitter):
             for each in (name, *beside) if name else ():
                 self._bring_forward(each)
             self._arrange()
+            if name:
+                self.view(name).enlarged()
             self.enlarged_changed.emit()
 
     def toggle_enlarged(self, name: str) -> None:

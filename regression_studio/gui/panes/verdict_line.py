@@ -4,11 +4,10 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QFrame
 
 from regression_studio.gui.session.guess import Guess
-from regression_studio.gui.session.messages import Offer
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.styling import set_role
 from regression_studio.gui.widgets.layout import row
-from regression_studio.gui.widgets.offers import OfferButtons
+from regression_studio.gui.widgets.offers import Offer, OfferButtons
 from regression_studio.gui.widgets.text import label, tooltip
 from regression_studio.text.phrases import shorten
 

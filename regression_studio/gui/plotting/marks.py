@@ -1,6 +1,8 @@
 """Curves, points, bands and images that follow the theme and enter themselves in the legend."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import Generic, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
@@ -187,3 +189,23 @@ def _show_image(item: pg.ImageItem, values: Floats, shades: ArrayLike, x: Span, 
     table = np.asarray(shades, np.uint8)
     item.setImage((values * 255).astype(np.uint8), autoLevels=False, levels=None, lut=table)
     item.setRect(QRectF(x[0], y[0], x[1] - x[0], y[1] - y[0]))
+
+
+M = TypeVar("M", bound=PlotMark)
+
+
+class MarkPool(Generic[M]):
+    def __init__(self, kind: Callable[[Plot, Look, float], M], plot: Plot, z: float) -> None:
+        self._kind, self._plot, self._z = kind, plot, z
+        self._marks: list[M] = []
+
+    def __iter__(self) -> Iterator[M]:
+        return iter(self._marks)
+
+    def resize(self, looks: Sequence[Look]) -> None:
+        """Keep one mark for each look."""
+        while len(self._marks) > len(looks):
+            self._marks.pop().remove()
+        for mark, look in zip(self._marks, looks, strict=False):
+            mark.set_look(look)
+        self._marks += [self._kind(self._plot, look, self._z) for look in looks[len(self._marks) :]]

@@ -1,14 +1,14 @@
 """Menu items for a lecture: holding the picture, projector mode, and light or dark."""
 
-from typing import TYPE_CHECKING
+from PySide6.QtGui import QAction, QActionGroup
 
-from PySide6.QtGui import QActionGroup
-
-from regression_studio.gui.panes.transport import HOLD_TIP
-from regression_studio.gui.panes.verdict_line import VerdictLine
-
-if TYPE_CHECKING:
-    from regression_studio.gui.main_window import MainWindow
+from regression_studio.gui.panes.stage import Stage
+from regression_studio.gui.panes.transport import HOLD_TIP, Transport
+from regression_studio.gui.presenting.projector import Projector
+from regression_studio.gui.session.guess import Guess
+from regression_studio.gui.session.session import Session
+from regression_studio.gui.theme import Theme
+from regression_studio.gui.widgets.menus import Menus
 
 _PROJECTOR_TIP = "Full screen, with large type and only the plots, the main controls and a lesson."
 _THEMES = (
@@ -18,10 +18,17 @@ _THEMES = (
 )
 
 
-def add_presenting(window: "MainWindow") -> None:
-    menus, projector = window.menus, window.projector
+def add_presenting(
+    menus: Menus,
+    session: Session,
+    stage: Stage,
+    transport: Transport,
+    guess: Guess,
+    projector: Projector,
+) -> None:
+    transport.offer_way_back(_add_way_back(menus, session, stage, projector))
     menus.add(
-        *("View", "present", "Hold for a &guess, or play the answer", window.guess.toggle),
+        *("View", "present", "Hold for a &guess, or play the answer", guess.toggle),
         name="holdAction",
         shortcut="H",
         tip=HOLD_TIP,
@@ -33,22 +40,33 @@ def add_presenting(window: "MainWindow") -> None:
         tip=_PROJECTOR_TIP,
         checked=False,
     )
-    projector.changed.connect(lambda: mode.setChecked(projector.active))
-    projector.changed.connect(lambda: window.transport.set_lecturing(projector.active))
-    _add_themes(window)
-    _keep_the_verdict_from_the_playground(window)
+    session.shared.projecting.changed.connect(lambda: mode.setChecked(projector.active))
+    session.shared.projecting.changed.connect(lambda: transport.set_lecturing(projector.active))
+    _add_themes(menus, session.theme)
 
 
-def _keep_the_verdict_from_the_playground(window: "MainWindow") -> None:
-    """Under the playground alone, the fit's verdict would seem to be about the playground."""
-    stage, verdict = window.stage, window.findChild(VerdictLine)
-    assert verdict is not None
-    for changed in (stage.enlarged_changed, stage.side_tabs.view_changed):
-        changed.connect(lambda: verdict.setVisible(stage.visible_names() != ["functions"]))
+def _add_way_back(menus: Menus, session: Session, stage: Stage, projector: Projector) -> QAction:
+    def go_back() -> None:
+        if projector.active:
+            projector.set_active(False)
+        else:
+            stage.enlarge(None)
+
+    def update() -> None:
+        back.setText("Leave projector mode" if projector.active else "Show &all views")
+        back.setIconText("Leave (Esc)" if projector.active else "All views (Esc)")
+        back.setEnabled(projector.active or stage.enlarged is not None)
+
+    tip = "Leave projector mode, or put an enlarged view back in its place."
+    back = menus.add("View", "views", "", go_back, name="allViews", shortcut="Esc", tip=tip)
+    stage.enlarged_changed.connect(update)
+    session.shared.projecting.changed.connect(update)
+    update()
+    return back
 
 
-def _add_themes(window: "MainWindow") -> None:
-    theme, menu = window.session.theme, window.menus.add_submenu("View", "present", "&Theme")
+def _add_themes(menus: Menus, theme: Theme) -> None:
+    menu = menus.add_submenu("View", "present", "&Theme")
     group = QActionGroup(menu)
     for text, name, dark in _THEMES:
         action = group.addAction(menu.addAction(text))

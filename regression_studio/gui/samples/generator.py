@@ -2,25 +2,25 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout
 
 from regression_studio.data.samples.generated import MAX_ROWS, SHAPES, Recipe, generate
 from regression_studio.data.table import Table
+from regression_studio.gui.panes.docks import Docks
+from regression_studio.gui.panes.side_dialog import SideDialog
+from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.samples.draw_layers import Draw, EarlierFits, TrueCurve
+from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.shared import Value
 from regression_studio.gui.views.plot_view import LayeredView
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import boxed, column, row
 from regression_studio.gui.widgets.number_boxes import NumberBox, WholeBox
-from regression_studio.gui.widgets.side_dialog import SideDialog
 from regression_studio.gui.widgets.text import button, describe, label, set_applicable
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
-
-if TYPE_CHECKING:
-    from regression_studio.gui.main_window import MainWindow
 
 _MOST_EARLIER, _MOST_EARLIER_ROWS = 30, 3_000_000
 _LARGEST_SEED = 999_999_999
@@ -39,8 +39,8 @@ _TIPS = {
 
 
 class Generator(SideDialog):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window, "generatorDialog", "Generate data")
+    def __init__(self, session: Session, stage: Stage, docks: Docks) -> None:
+        super().__init__(session, docks, "generatorDialog", "Generate data")
         self._draw: Value[Draw | None] = Value(self, None)
         self._truth = describe(
             QCheckBox("Show the true curve"), "trueCurveToggle", "True curve", _TIPS["truth"]
@@ -56,7 +56,7 @@ class Generator(SideDialog):
         introduction, hint = label(_INTRODUCTION, wrap=True), label(_HINT, "small", wrap=True)
         self.setLayout(column(introduction, card, buttons, hint, None, spacing=10, margin=12))
 
-        view = window.stage.view("fit")
+        view = stage.view("fit")
         assert isinstance(view, LayeredView)
         view.add_layers([partial(TrueCurve, self._draw), partial(EarlierFits, self._draw)])
         view.redraw_on(self._draw.changed)

@@ -18,7 +18,7 @@ from regression_studio.study.settings import THETA_SETTINGS, Settings
 from regression_studio.study.study import Study
 
 if TYPE_CHECKING:
-    from regression_studio.study.saved import Pin
+    from regression_studio.study.pins import Pin
 
 _UNDO_DEPTH = 200
 _UNDO_BYTES = 256_000_000

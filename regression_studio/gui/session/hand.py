@@ -1,28 +1,29 @@
 """Enters and leaves a fit by hand, and remembers the settings that it sets aside."""
 
-from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Hashable
+from typing import Any
 
 import numpy as np
 
 from regression_studio.arrays import Floats
+from regression_studio.gui.session.document import Document
+from regression_studio.gui.session.playback import Playback
 from regression_studio.scenes.by_hand import is_by_hand, placing
 from regression_studio.study.settings import Settings
 
-if TYPE_CHECKING:
-    from regression_studio.gui.session.session import Session
-
 
 class Hand:
-    def __init__(self, session: "Session") -> None:
-        self._session = session
+    def __init__(
+        self, document: Document, playback: Playback, chosen: Callable[[], Settings]
+    ) -> None:
+        self._document, self._playback, self._chosen = document, playback, chosen
         self._before = Settings()
-        session.document.replaced.connect(self._forget)
-        session.document.study_changed.connect(self._remember)
+        document.replaced.connect(self._forget)
+        document.study_changed.connect(self._remember)
 
     @property
     def active(self) -> bool:
-        return is_by_hand(self._session.chosen)
+        return is_by_hand(self._chosen())
 
     @property
     def iterations(self) -> int:
@@ -32,33 +33,33 @@ class Hand:
     @property
     def theta(self) -> Floats | None:
         """The θ last set, which the fit on show can lag behind; or else that fit's."""
-        start, frame = self._session.study.settings.start, self._session.frame
+        start, frame = self._document.study.settings.start, self._playback.frame
         if frame is None:
             return None
         placed = self.active and start and len(start) == frame.run.problem.design.term_count
         return np.array(start) if placed else frame.theta
 
     def place(self, theta: Floats, merge: Hashable = None) -> None:
-        changes = placing(self._session.chosen, theta)
-        self._session.document.change("Fit by hand", merge=merge, **changes)
+        changes = placing(self._chosen(), theta)
+        self._document.change("Fit by hand", merge=merge, **changes)
 
     def descend(self) -> None:
         if (theta := self.theta) is None:
             return
-        session, before = self._session, self._session.study
-        changes = placing(session.chosen, theta) | {"iterations": self.iterations}
-        session.document.change("Descend from this θ", **changes)
-        if session.study is before:
-            session.playback.play()
+        before = self._document.study
+        changes = placing(self._chosen(), theta) | {"iterations": self.iterations}
+        self._document.change("Descend from this θ", **changes)
+        if self._document.study is before:
+            self._playback.play()
         else:
-            session.playback.cue()
+            self._playback.cue()
 
     def leave(self) -> None:
         """Back to the method, the iterations and, if it still means the same, the start."""
-        before, now = self._before, self._session.study.settings
+        before, now = self._before, self._document.study.settings
         same = now.replace(method=before.method, iterations=before.iterations, start=before.start)
-        possible = before.method != "normal" or self._session.chosen.model == "linear"
-        self._session.document.change(
+        possible = before.method != "normal" or self._chosen().model == "linear"
+        self._document.change(
             "Stop fitting by hand",
             method=before.method if possible else None,
             iterations=before.iterations,
@@ -74,5 +75,5 @@ class Hand:
         self._before = Settings()
 
     def _remember(self) -> None:
-        if (settings := self._session.study.settings).iterations:
+        if (settings := self._document.study.settings).iterations:
             self._before = settings

@@ -1,7 +1,7 @@
 """What the message bar says. Nothing here is modal."""
 
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
@@ -9,9 +9,7 @@ from PySide6.QtGui import QGuiApplication
 
 from regression_studio import __version__
 from regression_studio.errors import InputError
-
-Offer = tuple[str, Callable[[], object]]
-"""A button's label, and what pressing it does."""
+from regression_studio.gui.widgets.offers import Offer
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from regression_studio.data.table import Table
 from regression_studio.errors import InputError
 from regression_studio.files import Stamp, stamp_of
 from regression_studio.gui.session.editor import warmed
-from regression_studio.gui.session.messages import Offer
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.worker import Task, Worker
+from regression_studio.gui.widgets.offers import Offer
 from regression_studio.lessons.names import is_lesson_file
 from regression_studio.study.run import Run
 from regression_studio.study.settings import Settings

@@ -13,15 +13,15 @@ from regression_studio.gui.session.document import Document, differ
 from regression_studio.gui.session.editor import Editor
 from regression_studio.gui.session.fitter import Attempt, Fitter
 from regression_studio.gui.session.hand import Hand
-from regression_studio.gui.session.interpreter import prepare_for_threads
 from regression_studio.gui.session.jobs import Jobs
-from regression_studio.gui.session.messages import Messages, Offer
+from regression_studio.gui.session.messages import Messages
 from regression_studio.gui.session.pins import Pins
 from regression_studio.gui.session.playback import Playback
 from regression_studio.gui.session.shared import Shared
 from regression_studio.gui.session.states import States
-from regression_studio.gui.session.worker import Task, Worker
+from regression_studio.gui.session.worker import Task, Worker, prepare_for_threads
 from regression_studio.gui.theme import Theme
+from regression_studio.gui.widgets.offers import Offer
 from regression_studio.study import editing
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.settings import Settings
@@ -37,6 +37,8 @@ class Session(QObject):
     outcome_changed = Signal()
     """`outcome` has changed: a fit has become showable, finished, failed or been cancelled."""
     activity_changed = Signal()
+    closing = Signal()
+    """The window is about to close, and no guard has objected."""
     cell_requested = Signal(int, str)
     """Emit a row and a column's name to bring that cell into view."""
 
@@ -53,8 +55,10 @@ class Session(QObject):
         self.fitter = Fitter(self)
         self.outcome = Attempt(study)
         """The last fit heard of. While a newer one is under way, its study is not the latest."""
-        self.pins = Pins(self)
-        self.hand = Hand(self)
+        self.pins = Pins(
+            self.document, self.playback, self.jobs, self.messages, lambda: self.outcome
+        )
+        self.hand = Hand(self.document, self.playback, lambda: self.chosen)
         self.guards: list[Callable[[], bool]] = []
         """Asked before the document is replaced or the window closed; False keeps it."""
         self.retry: Callable[[], object] | None = None
@@ -62,6 +66,7 @@ class Session(QObject):
         self._last_fitted: Study | None = None
         self._workers: list[Worker] = []
 
+        self.outcome_changed.connect(self.pins.solve_new)
         self.document.replaced.connect(self._forget)
         self.document.study_changed.connect(self.refit)
         self.document.refused.connect(self.messages.report)

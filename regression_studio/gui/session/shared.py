@@ -39,6 +39,7 @@ class Shared(QObject):
         """While something is dragged in this view, the others redraw less often."""
         self.fit_shown: Value[bool] = Value(self, False)
         """The fit view is on the stage, so no other need bring a fit plot of its own."""
+        self.projecting: Value[bool] = Value(self, False)
         self.hand_open: Value[bool] = Value(self, False)
         """The controls for fitting by hand are on show, so the fit plot offers its handles."""
         self.prediction: Value[tuple[Frame, Prediction] | None] = Value(self, None)

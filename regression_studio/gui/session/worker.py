@@ -1,15 +1,17 @@
 """A thread that runs cancellable tasks one at a time; the newest under each key wins."""
 
 import atexit
+import sys
 import threading
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
+from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QObject, Qt, QThread, Signal
 
-from regression_studio.gui.session.interpreter import STACK_BYTES
 from regression_studio.progress import Cancelled, watched_by
 
 _SLICE_SECONDS = 0.008
@@ -167,3 +169,16 @@ class Worker(QObject):
 def _join_threads() -> None:
     for thread in list(_threads):
         thread.stop()
+
+
+STACK_BYTES = 16 * 2**20
+"""OpenBLAS's threaded LU overflows what a thread gets on macOS, or under `ulimit -s unlimited`."""
+
+
+@cache
+def prepare_for_threads() -> GarbageCollector:
+    """Call from the window's thread. Only the first call has any effect."""
+    sys.setswitchinterval(0.001)  # the default lets a busy worker hold up painting
+    threading.stack_size(STACK_BYTES)
+    # A collection that started in a worker would destroy Qt objects there, and crash.
+    return GarbageCollector(interval=0.5)

@@ -30,7 +30,7 @@ def is_small(run: Run) -> bool:
 
 
 class View(QFrame):
-    """Subclasses put widgets in `body` and `tools`, and override the three hooks below."""
+    """Subclasses put widgets in `body` and `tools`, and override the hooks below."""
 
     title = ""
     """Empty for a view whose tab already names it."""
@@ -66,6 +66,9 @@ class View(QFrame):
 
     def show_frame(self, frame: Frame) -> None:
         """Draw what moves. This follows `show_run` and comes with every step: keep it quick."""
+
+    def enlarged(self) -> None:
+        """Called when the view has been given the stage."""
 
     def redraw(self) -> None:
         """Call both hooks: now, or when the view is next visible."""

@@ -14,10 +14,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from regression_studio.gui.session.messages import Offer
 from regression_studio.gui.widgets.layout import clear, column, row
 from regression_studio.gui.widgets.text import no_mnemonic, tooltip
 from regression_studio.text.phrases import shorten
+
+Offer = tuple[str, Callable[[], object]]
+"""A button's label, and what pressing it does."""
 
 
 class _OfferButton(QPushButton):

@@ -17,11 +17,11 @@ from regression_studio.errors import InputError
 from regression_studio.explain.equation import equation_text
 from regression_studio.explain.verdict import verdict
 from regression_studio.gui.exporting.figures import Still
+from regression_studio.gui.panes.side_dialog import SideDialog
 from regression_studio.gui.plotting.marks import Curve, Points
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.views.compare.pin_table import PinTable
 from regression_studio.gui.views.registry import view_entry
-from regression_studio.gui.widgets.side_dialog import SideDialog
 from regression_studio.gui.widgets.text_table import TextTable
 from regression_studio.study.run import solve
 from regression_studio.study.study import Study

@@ -10,10 +10,10 @@ from regression_studio.explain.worked import Line
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.states import switch
 from regression_studio.gui.session.worker import Task, Worker
-from regression_studio.gui.typesetting import typeset
 from regression_studio.gui.views.view import View
 from regression_studio.gui.widgets.formula_sheet import FormulaSheet
 from regression_studio.gui.widgets.text import describe
+from regression_studio.gui.widgets.typesetting import typeset
 from regression_studio.progress import checkpoint
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.view_states import CostState

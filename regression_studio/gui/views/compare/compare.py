@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QMenu, QToolButton
 
 from regression_studio.design.design import Design
 from regression_studio.explain.comparing import absence
-from regression_studio.gui.session import pinning
+from regression_studio.gui.session.pins import LADDER_TIP, PIN_TIP, RACE_TIP
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.states import switch
-from regression_studio.gui.views.compare.menu import LADDER_TIP, PIN_TIP, RACE_TIP
 from regression_studio.gui.views.compare.pin_table import Entry, PinTable
 from regression_studio.gui.views.compare.race_plot import RacePlot
 from regression_studio.gui.views.view import View
@@ -23,7 +22,7 @@ from regression_studio.scenes.comparison import why_not_on
 from regression_studio.scenes.timing import seconds_per_step
 from regression_studio.solvers.method import StepOptions
 from regression_studio.solvers.methods import METHODS
-from regression_studio.study.pinning import RACERS
+from regression_studio.study.pins import RACERS
 from regression_studio.study.run import Run
 from regression_studio.study.view_states import CompareState
 from regression_studio.text.phrases import shorten
@@ -54,8 +53,8 @@ class CompareView(View):
 
     def _add_tools(self) -> None:
         session = self.session
-        pin = button("Pin", partial(pinning.pin_run, session), "fix")
-        ladder = button("α ladder", partial(pinning.try_rates, session))
+        pin = button("Pin", session.pins.pin_run, "fix")
+        ladder = button("α ladder", session.pins.try_rates)
         self._flipped = self.states.field(CompareState, "plot")
         self._flipped.changed.connect(self._arrange)
         self._flip = switch(self._flipped, "racePlotToggle", "Plot", "Show the costs as a plot.")
@@ -155,7 +154,7 @@ class CompareView(View):
 
     def _race(self) -> None:
         names = [name for name, action in self._racers.items() if action.isChecked()]
-        pinning.race_methods(self.session, names)
+        self.session.pins.race(names)
 
     def _pace(self, run: Run) -> float | None:
         return self._paces.get(run.problem.design, {}).get(_pace_key(run))

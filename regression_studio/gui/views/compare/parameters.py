@@ -8,8 +8,7 @@ import numpy as np
 from regression_studio.arrays import Floats, Ints
 from regression_studio.explain.equation import term_text, theta_names
 from regression_studio.gui.plotting.legend import Look
-from regression_studio.gui.plotting.marks import Curve, Points
-from regression_studio.gui.plotting.pool import MarkPool
+from regression_studio.gui.plotting.marks import Curve, MarkPool, Points
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.plot_view import PlotView
 from regression_studio.gui.views.view import is_small

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
@@ -10,10 +9,9 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from regression_studio.explain.comparing import duration, standing
 from regression_studio.explain.verdict import verdict
-from regression_studio.gui.menus import DELETE_KEYS
-from regression_studio.gui.session import pinning
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.theme import Colour
+from regression_studio.gui.widgets.menus import DELETE_KEYS
 from regression_studio.gui.widgets.text import tooltip
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import DASH, number
@@ -114,16 +112,14 @@ class PinTable(QTableWidget):
     def _add_actions(self) -> None:
         session = self._session
         back = self._add(
-            "Go back to this run", "returnToPinAction", self._on(pinning.return_to_pin)
+            "Go back to this run", "returnToPinAction", self._on(session.pins.return_to)
         )
         rename = self._add("Rename", "renamePinAction", self._start_renaming)
-        remove = self._add("Remove", "removePinAction", self._on(pinning.remove_pin))
+        remove = self._add("Remove", "removePinAction", self._on(session.pins.remove))
         remove.setShortcuts(DELETE_KEYS)
         remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self._for_one = back, rename, remove
-        self._for_all = self._add(
-            "Remove all", "removeAllPinsAction", partial(pinning.remove_all_pins, session)
-        )
+        self._for_all = self._add("Remove all", "removeAllPinsAction", session.pins.remove_all)
 
     def _add(self, text: str, name: str, act: Callable[[], None]) -> QAction:
         action = QAction(text, self)
@@ -132,8 +128,8 @@ class PinTable(QTableWidget):
         self.addAction(action)
         return action
 
-    def _on(self, edit: Callable[[Session, int], None]) -> Callable[[], None]:
-        return lambda: edit(self._session, self.currentRow() - 1)
+    def _on(self, edit: Callable[[int], None]) -> Callable[[], None]:
+        return lambda: edit(self.currentRow() - 1)
 
     def _enable_actions(self) -> None:
         for action in self._for_one:
@@ -147,7 +143,7 @@ class PinTable(QTableWidget):
         line, name = item.row(), item.text()
         with QSignalBlocker(self):
             item.setText(self.entries[line].name)  # in case the new name is refused
-        pinning.rename_pin(self._session, line - 1, name)
+        self._session.pins.rename(line - 1, name)
 
 
 def _item(column: int, editable: bool = False) -> QTableWidgetItem:

@@ -7,9 +7,8 @@ import numpy as np
 from regression_studio.arrays import Floats
 from regression_studio.explain.comparing import time_unit
 from regression_studio.gui.plotting.legend import Look
-from regression_studio.gui.plotting.marks import Curve, Points
+from regression_studio.gui.plotting.marks import Curve, MarkPool, Points
 from regression_studio.gui.plotting.plot import Plot
-from regression_studio.gui.plotting.pool import MarkPool
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.views.compare.pin_table import Entry
 from regression_studio.scenes.comparison import gaps

@@ -51,7 +51,7 @@ class TimingView(PlotView):
         self._watch.timeout.connect(self._draw)
         self._draw()
 
-    def start_once(self) -> None:
+    def enlarged(self) -> None:
         if not self.timings and not self._watch.isActive():
             self._start()
 
@@ -62,7 +62,7 @@ class TimingView(PlotView):
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         if self._watch.isActive() and not event.spontaneous():
-            self.timings = []  # or `start_once` would take the part for the whole
+            self.timings = []  # or `enlarged` would take the part for the whole
             self._cancel()
 
     def _toggle(self) -> None:

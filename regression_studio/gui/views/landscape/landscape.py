@@ -12,7 +12,7 @@ from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Points
 from regression_studio.gui.plotting.relief import Arrow, Caption, pixel_size, to_pixels
 from regression_studio.gui.plotting.trail import Trail
-from regression_studio.gui.session.pins import PinnedRun
+from regression_studio.gui.session.pins import SolvedPin
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.landscape.landscape_plot import FAINT_PATH, PATH, LandscapePlot
 from regression_studio.gui.views.landscape.pair_view import EQUAL_TIP, PairView
@@ -26,7 +26,7 @@ _ARRIVED_PIXELS = 4
 _HINT = "Point to see that θ on the fit plot; click to start there."
 
 
-def _routes_of(pins: list[PinnedRun], pair: Pair) -> list[tuple[PinnedRun, Route]]:
+def _routes_of(pins: list[SolvedPin], pair: Pair) -> list[tuple[SolvedPin, Route]]:
     return [(pin, Route.of(pin.run, pair)) for pin in pins]
 
 
@@ -40,7 +40,7 @@ class LandscapeView(PairView):
         self.arrow = Arrow(self.plot, Look("text", 1.8))
         self.pointed = Points(self.plot, Look("validation", 11, hollow=True), z=25)
         self.reading = Caption(self.plot, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignLeft)
-        self.pinned: list[tuple[PinnedRun, Route, Trail]] = []
+        self.pinned: list[tuple[SolvedPin, Route, Trail]] = []
         self._equal = self.follow(LandscapeState, "equal_scales")
         self.add_option(self._equal, "equalAspectOption", "Equal scales", EQUAL_TIP)
         self.plot.view_box.sigResized.connect(self.rearrange)
@@ -97,7 +97,7 @@ class LandscapeView(PairView):
                 self._start_from(theta)
         return False
 
-    def _take_pins(self, routes: list[tuple[PinnedRun, Route]]) -> None:
+    def _take_pins(self, routes: list[tuple[SolvedPin, Route]]) -> None:
         for _, _, trail in self.pinned:
             trail.remove()
         self.pinned = [

@@ -6,9 +6,8 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.gui.plotting.legend import Look
-from regression_studio.gui.plotting.marks import Curve, Points
-from regression_studio.gui.plotting.pool import MarkPool
-from regression_studio.gui.session.pins import PinnedRun
+from regression_studio.gui.plotting.marks import Curve, MarkPool, Points
+from regression_studio.gui.session.pins import SolvedPin
 from regression_studio.gui.views.plot_view import Layer, LayeredView
 from regression_studio.scenes.comparison import frame_beside, step_beside
 from regression_studio.scenes.cost_scene import CostScene
@@ -25,7 +24,7 @@ class PinnedFits(Layer[FitScene]):
     def __init__(self, view: LayeredView[FitScene]) -> None:
         super().__init__(view)
         self.curves = MarkPool(Curve, self.plot, z=9)
-        self._pins: list[PinnedRun] = []
+        self._pins: list[SolvedPin] = []
         self._drawn: dict[int, tuple[object, ...]] = {}
         self.session.pins.changed.connect(view.redraw)
 
@@ -55,7 +54,7 @@ class PinnedCosts(Layer[CostScene]):
         super().__init__(view)
         self.curves = MarkPool(Curve, self.plot, z=9.5)
         self.markers = MarkPool(Points, self.plot, z=18)
-        self._pins: list[tuple[PinnedRun, Floats]] = []
+        self._pins: list[tuple[SolvedPin, Floats]] = []
         self.session.pins.changed.connect(view.redraw)
         self.plot.sigDeviceRangeChanged.connect(self._resized)
 

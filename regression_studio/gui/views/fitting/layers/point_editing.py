@@ -9,13 +9,13 @@ from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QToolButton
 
 from regression_studio.errors import InputError
-from regression_studio.gui.editing.rows import delete_selected
-from regression_studio.gui.menus import DELETE_KEYS
 from regression_studio.gui.plotting.picking import Place
+from regression_studio.gui.session.row_commands import delete_selected
 from regression_studio.gui.views.fitting.layers.selected_rows import SelectedRows
 from regression_studio.gui.views.plot_view import Layer, LayeredView
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import boxed, row
+from regression_studio.gui.widgets.menus import DELETE_KEYS
 from regression_studio.gui.widgets.text import describe, label, set_applicable
 from regression_studio.scenes.fit_scene import FitScene
 from regression_studio.scenes.geometry import Span, span_of

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from regression_studio.errors import InputError
-from regression_studio.study.pinning import ladder, race, with_pin
+from regression_studio.study.pins import ladder, race, with_pin
 from regression_studio.study.run import solve
 from tests.support.tables import linear_table, logistic_table, run_of
 

@@ -1,4 +1,4 @@
-"""The menu bar, which features fill. A menu with nothing in it does not show."""
+"""The menu bar, which the other packages fill. A menu with nothing in it does not show."""
 
 from collections.abc import Callable
 
@@ -24,8 +24,8 @@ DELETE_KEYS = [QKeySequence("Del"), QKeySequence("Backspace")]
 
 class Menus:
     def __init__(self, window: QMainWindow) -> None:
-        self._window = window
-        self.actions: list[QAction] = []
+        self.window = window
+        """The parent for whatever a menu item opens."""
         self._menus: dict[str, QMenu] = {}
         self._group_ends: dict[tuple[str, str], QAction] = {}
         for title, groups in _GROUPS.items():
@@ -48,7 +48,7 @@ class Menus:
         checked: bool | None = None,
     ) -> QAction:
         """With `checked` it is a tick, and `action` is given the new state; else nothing."""
-        item = QAction(text, self._window)
+        item = QAction(text, self.window)
         item.setObjectName(name)
         item.setToolTip(tooltip(tip))
         if isinstance(shortcut, str):
@@ -73,5 +73,4 @@ class Menus:
     def place(self, menu: str, group: str, item: QAction) -> None:
         self._menus[menu].insertAction(self._group_ends[menu, group], item)
         self._menus[menu].menuAction().setVisible(True)
-        self._window.addAction(item)  # so that its shortcut works with the menu bar hidden
-        self.actions.append(item)
+        self.window.addAction(item)  # so that its shortcut works with the menu bar hidden

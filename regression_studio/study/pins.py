@@ -1,15 +1,23 @@
-"""New lists of pinned runs: with one more, with a race of methods, or with a ladder of α."""
+"""Pins, and new lists of them: with one more, with a race of methods, or with a ladder of α."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import count
 
 from regression_studio.arrays import rounded
 from regression_studio.errors import InputError
 from regression_studio.solvers.methods import METHODS, method_named
 from regression_studio.study.run import Run
-from regression_studio.study.saved import Pin
 from regression_studio.study.settings import DEFAULT_TOLERANCE, Settings
 from regression_studio.study.study import Study
+
+
+@dataclass(frozen=True)
+class Pin:
+    name: str
+    study: Study
+    colour: int
+
 
 Pinned = tuple[Pin, ...]
 
