@@ -112,7 +112,7 @@ def test_stata(tmp_path, version):
     }
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_arff(tmp_path, end):
     (path := tmp_path / "plants.arff").write_text(ARFF, encoding="utf-8-sig", newline=end)
     assert cells(path) == {
@@ -127,7 +127,12 @@ def test_arff(tmp_path, end):
 
 @pytest.mark.parametrize(
     ("row", "cause"),
-    [("1,2,a,?,5", "Line 12 has 5"), ("1,2", "Line 12 has 2"), ("{0 1}", "sparse")],
+    [
+        ("1,2,a,?,5", "Line 12 has 5"),
+        ("1,2", "Line 12 has 2"),
+        ("{0 1}", "sparse"),
+        ("1,2,a,'?\n1,2,b,?", "Line 12 has a quote"),
+    ],
 )
 def test_arff_refusals(tmp_path, row, cause):
     (tmp_path / "odd.arff").write_text(ARFF + row, encoding="utf-8")

@@ -6,6 +6,8 @@ scipy's reader refuses strings and accents, and drops surplus fields without a w
 import csv
 import io
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 
 from regression_studio.data.names import check_width, distinct_names
 from regression_studio.data.options import ReadOptions
@@ -20,9 +22,11 @@ _ATTRIBUTE = re.compile(
     r"""(?im)^[ \t]*@attribute\s+(?:'(.*?)(?<!\\)'|"(.*?)"|([^\s{]+))\s*(\S+)"""
 )
 _DATA = re.compile(r"(?im)^[ \t]*@data\b.*")
+_FIRST_QUOTE = re.compile(r"""(?m)^(?:[^%\n][^\n'"]*?[,\t])? *(['"])""")
 
 
 def read_arff(text: str, options: ReadOptions, most_rows: int | None) -> Table:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     start = _DATA.search(text)
     attributes = _ATTRIBUTE.findall(text, 0, start.start()) if start else []
     if not start or not attributes:
@@ -31,15 +35,6 @@ def read_arff(text: str, options: ReadOptions, most_rows: int | None) -> Table:
     context = Context(options, separator=",", decimal=".")
     names = distinct_names(["".join(spellings) for *spellings, _ in attributes], context.notes)
     parts: list[list[Part]] = [[] for _ in names]
-    quote = re.compile(r"""(?m)^(?:[^%\n][^\n'"]*?[,\t])? *(['"])""").search(text, start.end())
-    lines = io.StringIO(text[start.end() :], newline=None)
-    rows = csv.reader(
-        ("" if line.lstrip().startswith("%") else line.strip() for line in lines),
-        quotechar=quote[1] if quote else "'",
-        escapechar="\\",
-        skipinitialspace=True,
-    )
-    above = text.count("\n", 0, start.end())
     piece: list[list[str]] = []
 
     def keep() -> None:
@@ -48,12 +43,12 @@ def read_arff(text: str, options: ReadOptions, most_rows: int | None) -> Table:
             column.append(Cells(cells, ("?", *options.missing)))
         piece.clear()
 
-    for cells in filter(None, rows):
+    for line, cells in _rows(text, start.end()):
         if cells[0].startswith("{"):
             raise InputError("The ARFF file is sparse, which cannot be opened. Save it as CSV.")
         cells = cells[0].split() if len(cells) == 1 < len(names) else cells
         if len(cells) < len(names) or any(cells[len(names) :]):
-            line, fields = above + rows.line_num, counted(len(cells), "field")
+            fields = counted(len(cells), "field")
             raise InputError(f"Line {line:,} has {fields} where the table has {len(names)}.")
         piece.append(cells[: len(names)])
         if len(piece) == (most_rows or PART_ROWS):
@@ -68,3 +63,26 @@ def read_arff(text: str, options: ReadOptions, most_rows: int | None) -> Table:
         for name, cells, (*_, declared) in zip(names, parts, attributes, strict=True)
     )
     return Table(columns, notes=context.notes.sentences())
+
+
+def _rows(text: str, start: int) -> Iterator[tuple[int, list[str]]]:
+    """Each row, with its line. Either kind of quote is allowed, and a file keeps to one."""
+    quote = _FIRST_QUOTE.search(text, start)
+    lines = (line.strip() for line in io.StringIO(text[start:] + "\n\n"))
+    rows = csv.reader(
+        ("" if line.startswith("%") else line for line in lines),
+        quotechar=quote[1] if quote else "'",
+        escapechar="\\",
+        skipinitialspace=True,
+    )
+    above, count = text.count("\n", 0, start), 1
+    with suppress(csv.Error):  # The quoted text ran on past the longest field allowed.
+        for cells in rows:
+            if rows.line_num > count:
+                break
+            if cells:
+                yield above + count, cells
+            count += 1
+        else:
+            return
+    raise InputError(f"Line {above + count:,} has a quote that is never closed.")
