@@ -81,7 +81,7 @@ def _inputs(run: Run) -> tuple[list[str], list[str]]:
 
 def _level_tests(column: Column, levels: list[str], cell: str) -> dict[str, str]:
     """For each level, a formula that is true when the cell holds it."""
-    if column.kind != "text":
+    if column.kind != "text" and not column.spellings:
         return {level: f"({cell}={level})" for level in levels}
     case_matters = len(set(map(label_key, column.levels))) < len(column.levels)
     return {level: _label_test(level, cell, case_matters) for level in levels}

@@ -8,7 +8,7 @@ from regression_studio.study.unsuitable import Reason, Reasons, are_copies, reas
 
 # Each of these is better than no fit at all. They are tried in this order.
 _LAST_RESORTS = (
-    *(Reason.DATES, Reason.TIMES, Reason.NOT_NUMBERS, Reason.NEARLY_EMPTY),
+    *(Reason.DATES, Reason.TIMES, Reason.MARKS, Reason.NOT_NUMBERS, Reason.NEARLY_EMPTY),
     *(Reason.COPY, Reason.CODES, Reason.UNCERTAINTY),
 )
 _MANY_COLUMNS = 6

@@ -8,6 +8,7 @@ from zlib import crc32
 import numpy as np
 
 from regression_studio.data.cells import holds_times
+from regression_studio.data.marks import has_marks
 from regression_studio.data.table import Column, Table
 
 
@@ -20,6 +21,7 @@ class Reason(StrEnum):
     DATES = "dates"
     TIMES = "times"
     NOT_NUMBERS = "many cells are not numbers"
+    MARKS = "numbers with marks, which --ignore-marks reads"
     NEARLY_EMPTY = "nearly empty"
     COPY = "a copy of another column"
     CODES = "codes, not amounts"
@@ -82,7 +84,9 @@ def _reasons(table: Table, tolerated: tuple[str, ...]) -> Reasons:
         filled = table.row_count - column.gap_count
         faults = 0 if column.name in tolerated else len(column.faults)
         if not reason and faults > 1 and 5 * faults >= filled + faults:
-            reason = Reason.NOT_NUMBERS
+            reason = Reason.MARKS if has_marks(column) else Reason.NOT_NUMBERS
+        elif column.kind == "text" and has_marks(column):
+            reason = Reason.MARKS
         elif not reason and 5 * (filled + faults) < fullest:
             reason = Reason.NEARLY_EMPTY
         elif not reason and _are_codes(column):
@@ -125,7 +129,9 @@ def _by_kind(column: Column, table: Table) -> Reason | None:
     if column.kind == "number" and holds_times(column):
         # The clock of a log is a date in all but name. Durations are amounts like any other.
         in_order = column.ambiguity or not (np.diff(column.values) < 0).any()
-        if in_order or any(each.kind == "date" for each in table.columns):
+        if (in_order and len(table.columns) > 2) or any(
+            each.kind == "date" for each in table.columns
+        ):
             return Reason.TIMES
     return None
 

@@ -304,5 +304,22 @@ SHAPES = {
     "results beside": Shape("x,y,,slope,1.9\n", "{1},{2},,,", "x|y", "nn"),
     "results below": Shape("n,x,y\n", "p{n},{1},{2}", "n|x|y", "tnn", "\nslope,1.9,\nR2,0.9,\n"),
     "optional remarks": Shape("x,y,note\n", "{1},{2}{//,wet}", "x|y|note", "nnt"),
+    "logger": Shape("clock,temp\n", "{9/10/11}:{05/30/45}:00,{1}", "clock|temp", "nn"),
+    "headerless clock": Shape("", "{9/10/11}:{05/30/45} {AM/PM},{1}", 2, "nn"),
+    "race": Shape("name;time;km\n", "R{n};{48:10/1:02:33/59:01};{c1}", "name|time|km", "tnn"),
+    "monthly": Shape("month,sales\n", "{Jan/Apr/Jul/Oct}-{98/99/00},{2}", "month|sales", "dn"),
+    "months as headings": Shape(
+        "shop,Jan-21,Feb-21\n", "S{n},{1},{1}", "shop|Jan-21|Feb-21", "tnn"
+    ),
+    "short years": Shape("born,kg\n", "15-Mar-{60/69/81},{1}", "born|kg", "dn"),
+    "form": Shape(
+        '"Timestamp","Height"\n',
+        '"{y}/03/15 {9/10}:22:33 {AM/PM} GMT+1","{1}"',
+        "Timestamp|Height",
+        "dn",
+    ),
+    "accounts": Shape(
+        "account,zip,due\n", "123456789012345678{1/2/3},0{i}4,{2}", "account|zip|due", "tnn"
+    ),
     "headerless names": Shape("", "{Ann Lee/Bo Ek} {n},{1}", 2, "tn"),
 }

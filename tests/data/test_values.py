@@ -97,8 +97,9 @@ def test_times_in_doubt_are_refused(cells, cause):
         rs.fit(table_of(cells))
 
 
-def test_lengths_are_not_times_nor_is_a_time_a_number():
+def test_lengths_and_ratios_are_not_times_nor_is_a_time_a_number():
     assert table_of(["5 m", "7 m", "9 m"]).column("v").kind == "text"
+    assert table_of(["1:10", "1:20", "1:40", "1:80"]).column("v").kind == "text"
     assert edits.set_cell(table_of([1, 2, 3]), "v", 0, "1:30").column("v").faults == {0: "1:30"}
 
 

@@ -22,6 +22,7 @@ SMALL = [value / 100 for value in OTHER]
         ("key", [f"{n}34567890123456781" for n in OTHER], "codes"),
         ("ticket", ["A/5 21", "PC 17", *map(str, OTHER[2:])], "not numbers"),
         ("picked", ["1,2,4", "2,3,4", *map(str, OTHER[2:])], "not numbers"),
+        ("flagged", [f"{n} e" for n in OTHER], "--ignore-marks"),
         ("clock", [f"9:{n}:00" for n in sorted(OTHER)], "times"),
         *(
             (name, SMALL, "an uncertainty")
@@ -48,6 +49,10 @@ def test_a_lone_typo_is_refused_and_so_are_several_in_the_only_target():
         rs.fit({"a": ["1O", *OTHER[1:]], "x": X, "y": Y})
     with pytest.raises(rs.InputError, match="“1O”"):
         rs.fit({"x": X, "y": ["1O", "2O", *Y[2:]]})
+
+
+def test_durations_can_be_the_target():
+    assert rs.fit({"km": [5, 10, 21], "time": ["25:10", "52:30", "1:55:00"]}).target == "time"
 
 
 def test_copies_are_fitted_only_if_there_is_nothing_else():

@@ -1,6 +1,7 @@
 """Deciding what a column holds, from all of its cells."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -27,6 +28,8 @@ from regression_studio.data.table import Column, Kind
 from regression_studio.data.times import is_short, time_value
 from regression_studio.progress import checkpoint
 from regression_studio.text.phrases import Notes, counted, listed, quoted
+
+_RATIO = re.compile(r"\d+:\d+")
 
 Converter = Callable[[list[str], str], Floats | list[float] | float]
 """Gives the values of texts that have one shape, with NaN for those it cannot read."""
@@ -70,10 +73,11 @@ def read_column(name: str, raw: RawColumn, context: Context, kind: Kind | None =
         )
         return read_column(name, raw, context, "text")
     are_times = 2 * survey.times.total() > survey.numbers.total() + survey.parsed
+    if are_times and not kind and _are_ratios(raw):
+        return read_column(name, raw, context, "text")
     column = (_dates if found == "date" else _times if are_times else _numbers)(name, raw, context)
-    expected = survey.dates if found == "date" else survey.times if are_times else None
-    if not kind and expected and 2 * len(column.faults) > expected.total():
-        return read_column(name, raw, context, "text")  # Codes that resemble dates or times.
+    if not kind and found == "date" and 2 * len(column.faults) > survey.dates.total():
+        return read_column(name, raw, context, "text")  # Codes that resemble dates.
     if markers := [raw.example(shape) for shape in raw.survey.missing if shape]:
         context.notes.about(name, f"{listed(markers)} was read as a missing value")
     if column.faults:
@@ -213,6 +217,14 @@ def _times(name: str, raw: RawColumn, context: Context) -> Column:
     return Column(name, values, faults=faults, ambiguity=ambiguity, spellings=spellings)
 
 
+def _are_ratios(raw: RawColumn) -> bool:
+    """1:20 is no time beside 1:80 or 1:160."""
+    if not all(map(is_short, raw.survey.times)):
+        return False
+    texts = {text for part in raw.text_parts for text in part.texts}
+    return any(_RATIO.fullmatch(text) and math.isnan(time_value(text)) for text in texts)
+
+
 def _passes_midnight(hours: Floats) -> bool:
     """Whether they run in order but for one fall from the evening to the morning."""
     steps = np.diff(hours)
@@ -253,7 +265,8 @@ def _dates(name: str, raw: RawColumn, context: Context) -> Column:
         short, full = _years(raw)
         last = last_year(short, full)
         years = [last - (last - year) % 100 for year in short]
-        context.notes.about(name, f"two-digit years were read as {min(years)} to {max(years)}")
+        span = " to ".join(map(str, sorted({min(years), max(years)})))
+        context.notes.about(name, f"two-digit years were read as {span}")
 
     def read(order: DateOrder) -> Column:
         values, faults = _convert(raw, lambda texts, shape: read_dates(texts, shape, order, last))

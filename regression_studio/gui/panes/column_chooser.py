@@ -6,7 +6,6 @@ from typing import Any
 from PySide6.QtCore import QAbstractListModel, QObject, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListView, QToolButton, QWidget
 
-from regression_studio.data.marks import has_marks
 from regression_studio.gui.panes.table_model import ROOT, Index, Role
 from regression_studio.gui.panes.table_view import shown_table
 from regression_studio.gui.session.session import Session
@@ -144,14 +143,12 @@ class ColumnChooser(QWidget):
         table = outcome.study.table
         left_out = outcome.left_out if study.settings.features is None else {}
         columns = [table.by_name[name] for name in left_out]
-        marked = [each.name for each in columns if has_marks(each)]
+        marked = [name for name, reason in left_out.items() if reason is Reason.MARKS]
         most = min(_MOST_LEVELS_OFFERED, table.row_count // 2)
         texts = [
             each.name
             for each in columns
-            if left_out[each.name] is Reason.TEXT
-            and 2 <= len(each.levels) <= most
-            and each.name not in marked
+            if left_out[each.name] is Reason.TEXT and 2 <= len(each.levels) <= most
         ]
         offers: list[Offer] = []
         if texts:
