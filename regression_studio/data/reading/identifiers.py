@@ -71,7 +71,8 @@ def as_written(column: Column, raw: RawColumn) -> Column:
                 if value == value and (first := written.setdefault(value, text)) != text:
                     # 01 beside 1 is a month typed in two ways.
                     clash |= max(len(first), len(text)) > 2
-    spellings = {value: text for value, text in written.items() if is_spelled(text)}
+    all_long = column.extent[0] >= EXACT
+    spellings = written if all_long else {v: t for v, t in written.items() if is_spelled(t)}
     if clash:
         parts = [p if isinstance(p, Cells) else _as_cells(p) for p in raw.parts]
         return label_column(column.name, parts, Notes())
