@@ -3,9 +3,9 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtWidgets import QApplication
 
-from regression_studio.gui.views.fitting.layers.previewed_fit import PreviewedFit
-from regression_studio.gui.views.parameter_box import ParameterBox
+from regression_studio.gui.views.fitting.layers.fitted_curve import PreviewedFit
 from regression_studio.gui.views.rendering import to_image, to_svg
+from regression_studio.gui.views.route_view import ParameterBox
 from regression_studio.study.pins import Pin
 
 VIEWS = ("landscape", "surface", "scaling", "slice", "newton", "functions")

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from regression_studio.gui.views.fitting.layers.selected_rows import SelectedRows
+from regression_studio.gui.views.fitting.layers.data_points import SelectedRows
 from tests.support.editing import values
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton

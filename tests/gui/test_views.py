@@ -7,12 +7,14 @@ from PySide6.QtSvg import QSvgRenderer
 from regression_studio.data.derived import Derived
 from regression_studio.data.table import Column, Table
 from regression_studio.gui.views.fitting.layers.bands import ConfidenceBand, PredictionBand
-from regression_studio.gui.views.fitting.layers.cost_curve import CostCurve, LeastCost
+from regression_studio.gui.views.fitting.layers.cost_curve import (
+    CostCurve,
+    LeastCost,
+    ValidationCost,
+)
 from regression_studio.gui.views.fitting.layers.data_points import DataPoints
-from regression_studio.gui.views.fitting.layers.fitted_curve import FittedCurve
-from regression_studio.gui.views.fitting.layers.residual_lines import ResidualLines
+from regression_studio.gui.views.fitting.layers.fitted_curve import FittedCurve, ResidualLines
 from regression_studio.gui.views.fitting.layers.typed_example import TypedExample
-from regression_studio.gui.views.fitting.layers.validation_cost import ValidationCost
 from regression_studio.gui.views.registry import view_names
 from regression_studio.gui.views.rendering import to_image, to_svg
 from regression_studio.study.study import Study

@@ -133,8 +133,7 @@ class ConditionForm(Form):
         signs = [(sign, comparison) for comparison, sign in SIGNS.items()]
         self._comparison = describe(Choice(signs, letters=1), "comparisonBox", "Comparison")
         self._value = describe(QComboBox(editable=True), "valueBox", "Value")
-        self._count = label(role="muted", wrap=True)
-        self._count.setObjectName("matchLabel")
+        self._count = label(role="muted", wrap=True, name="matchLabel")
         line = row(self._column, self._comparison, self._value)
         line.setStretch(0, 1)
         line.setStretch(2, 1)

@@ -87,8 +87,7 @@ class ImportForm(Form):
         self._source.area_chosen.connect(self._point_at)
         self._source.header_chosen.connect(self._point_at)
         self._grid = describe(TableGrid(session.theme), "previewTable", "Preview")
-        self._notes = label(role="small", wrap=True)
-        self._notes.setObjectName("previewNotesLabel")
+        self._notes = label(role="small", wrap=True, name="previewNotesLabel")
         notes = scrolling(column(self._notes, None))
         notes.setFixedHeight(session.theme.pixels(4.5))
         written = column(

@@ -7,7 +7,6 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QDropEvent, QKeySequence
-from PySide6.QtWidgets import QToolButton
 
 from regression_studio.data.edits import empty_table
 from regression_studio.data.options import GUESS, ReadOptions
@@ -20,7 +19,7 @@ from regression_studio.gui.session.opener import Opener
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.file_dialogs import ask_to_open
 from regression_studio.gui.widgets.menus import Menus
-from regression_studio.gui.widgets.text import describe, no_mnemonic, tooltip
+from regression_studio.gui.widgets.text import no_mnemonic, tool, tooltip
 from regression_studio.lessons.names import SUFFIX
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import STUDY_SUFFIX, Study
@@ -70,9 +69,13 @@ class Opening(QObject):
         docks.data_pane.open_requested.connect(self._ask)
         opener.opened.connect(remember_file)
         opener.opened.connect(self._offer_tables)
-        self._reread = describe(QToolButton(), "importOptionsButton", "Import options", _IMPORT_TIP)
-        self._reread.setText("Import options…")
-        self._reread.clicked.connect(self._import)
+        self._reread = tool(
+            "Import options…",
+            "importOptionsButton",
+            "Import options",
+            _IMPORT_TIP,
+            action=self._import,
+        )
         docks.data_pane.body.addWidget(self._reread, alignment=Qt.AlignmentFlag.AlignRight)
         self._reread.hide()
         for changed in (opener.opened, session.document.study_changed):

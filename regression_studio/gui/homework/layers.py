@@ -13,7 +13,6 @@ from regression_studio.homework.check import Homework
 from regression_studio.scenes.cost_scene import CostScene
 from regression_studio.scenes.fit_scene import FitScene
 from regression_studio.scenes.geometry import span_of
-from regression_studio.study.view_states import ClassesState
 
 Scene = TypeVar("Scene", bound=FitScene | CostScene)
 _MOST_MARKED = 40
@@ -52,8 +51,7 @@ class TheirFit(_HomeworkLayer[FitScene]):
             some = data.subset(data.rows.evenly(250))
             self.points.draw(*scene.projection.place(frame, some), "Your θ")
             return
-        (bottom, top), threshold = self.plot.y_span, self.session.states[ClassesState].threshold
-        xs, ys = scene.trace(frame, self.plot.x_span, (bottom, top), threshold)
+        (bottom, top), (xs, ys) = self.plot.y_span, self.trace(scene, frame)
         seen = ((bottom <= ys) & (ys <= top)).any()
         self.curve.draw_path(xs, ys, "Your θ" if seen else "Your θ (off the plot)")
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFrame, QToolButton
+from PySide6.QtWidgets import QFrame
 
 from regression_studio.gui.preferences import preferences
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.layout import row
-from regression_studio.gui.widgets.text import button, describe, label
+from regression_studio.gui.widgets.text import button, describe, label, tool
 
 _DECLINED = "lessonsDeclined"
 
@@ -24,9 +24,7 @@ class Invitation(QFrame):
         first = describe(button("Start lesson 1", start, "fix"), "firstLesson", "Start lesson 1")
         rest = describe(button("All lessons…", choose), "allLessons", "Choose a lesson")
         tip = "Hide this line. The lessons stay in the Learn menu."
-        close = describe(QToolButton(), "declineLessons", "Hide this line", tip)
-        close.setText("✕")
-        close.clicked.connect(self._decline)
+        close = tool("✕", "declineLessons", "Hide this line", tip, action=self._decline)
         layout = row(words, None, first, rest, close)
         layout.setContentsMargins(10, 4, 6, 4)
         self.setLayout(layout)

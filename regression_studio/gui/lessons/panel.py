@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy
 
 from regression_studio.gui.lessons.player import Player
 from regression_studio.gui.styling import set_role
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.widgets.layout import boxed, clear, column, row, scrolling
-from regression_studio.gui.widgets.text import button, describe, label, tooltip
+from regression_studio.gui.widgets.text import button, describe, label, tool, tooltip
 from regression_studio.text.phrases import shorten
 
 _TEXT_SIZE = 1.08
@@ -74,8 +74,16 @@ class LessonPanel(QFrame):
         self._next = button("Next ›", self._advance, "fix")
         describe(self._back, "lessonBack", "Previous step", "The previous step (Page Up).")
         describe(self._next, "lessonNext", "Next step", "The next step (Page Down).")
-        reset = _tool("Reset", player.reset, "lessonReset", "Put this step back as it began.")
-        leave = _tool("Leave lesson", player.leave, "lessonLeave", "Go back to your own work.")
+        reset = tool(
+            "Reset", "lessonReset", "Reset", "Put this step back as it began.", action=player.reset
+        )
+        leave = tool(
+            "Leave lesson",
+            "lessonLeave",
+            "Leave lesson",
+            "Go back to your own work.",
+            action=player.leave,
+        )
         self._title.setMinimumWidth(1)
         self._buttons = row(reset, leave, self._back, self._next)
         header = row(self._title, self._place, self._buttons)
@@ -85,7 +93,9 @@ class LessonPanel(QFrame):
 
     def _body(self) -> QFrame:
         tip = "Set up one way to reach the goal."
-        self._solution = _tool("Show me", self._player.show_solution, "lessonSolution", tip)
+        self._solution = tool(
+            "Show me", "lessonSolution", "Show me", tip, action=self._player.show_solution
+        )
         task = row(self._tick, self._task, self._solution)
         task.setStretchFactor(self._task, 1)
         for part in (self._tick, self._solution):
@@ -191,10 +201,3 @@ class LessonPanel(QFrame):
 def _say(widget: QLabel, text: str) -> None:
     widget.setText(text.replace(" = ", _UNBROKEN_EQUALS))
     widget.setVisible(bool(text))
-
-
-def _tool(text: str, action: Callable[[], None], name: str, tip: str) -> QToolButton:
-    tool = describe(QToolButton(), name, text, tip)
-    tool.setText(text)
-    tool.clicked.connect(lambda: action())
-    return tool

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QMenu, QToolButton
+from PySide6.QtWidgets import QFrame
 
 from regression_studio.explain.notes import left_out_sentence
 from regression_studio.gui.panes.column_chooser import ColumnChooser
@@ -10,12 +10,13 @@ from regression_studio.gui.panes.exclusions import Exclusions
 from regression_studio.gui.panes.table_view import DataTable
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.layout import boxed, column, row, scrolling
-from regression_studio.gui.widgets.text import button, describe, label
+from regression_studio.gui.widgets.text import add_menu, button, describe, label, tool
 from regression_studio.study.view_states import PanesState
 from regression_studio.text.phrases import counted
 
 _MARGIN_LETTERS = 2.8
 _MOST_OF_THE_WINDOW = 0.42
+_EDIT_TIP = "Change the rows and columns. To edit a cell, double-click it."
 _WIDEN_TIP = "Widen this pane to show more of the table's columns, or narrow it again."
 _MOST_NOTE_CHARACTERS = 20_000
 
@@ -31,16 +32,14 @@ class DataPane(QFrame):
         describe(open_button, "openButton", "Open a file", "Open a CSV file, or drop it here.")
         self.tools = row(label("Data", "title"), None, open_button)
         self.chooser, self.table = ColumnChooser(session), DataTable(session)
-        self._size = label(role="small", wrap=True)
-        self._size.setObjectName("tableSizeLabel")
-        self._notes = label(role="small", wrap=True)
-        self._notes.setObjectName("dataNotesLabel")
+        self._size = label(role="small", wrap=True, name="tableSizeLabel")
+        self._notes = label(role="small", wrap=True, name="dataNotesLabel")
         self._notes_area = scrolling(column(self._notes, None))
-        self.edit_menu = QMenu(self)
-        """Filled by the editing feature."""
-        self.widen_button = describe(QToolButton(), "widenTableButton", "Widen", _WIDEN_TIP)
-        self.widen_button.setText("↔")
-        footer = row(self._size, self.widen_button, self._edit_button(), spacing=0)
+        edit = tool("Edit ▾", "editTableButton", "Edit the table", _EDIT_TIP)
+        self.edit_menu = add_menu(edit)
+        """Filled by the editing menu."""
+        self.widen_button = tool("↔", "widenTableButton", "Widen", _WIDEN_TIP)
+        footer = row(self._size, self.widen_button, edit, spacing=0)
         footer.setStretch(0, 1)
         exclusions = Exclusions(session.document)
         self.body = column(
@@ -73,21 +72,16 @@ class DataPane(QFrame):
     def _way_back(self) -> QFrame:
         """A heading for the solver's matrix, while that stands in for the data."""
         shown = self._session.states.field(PanesState, "solver_x")
-        back = describe(QToolButton(), "backToDataButton", "Show the data again")
-        back.setText("Back to data")
-        back.clicked.connect(lambda: shown.set(False))
+        back = tool(
+            "Back to data",
+            "backToDataButton",
+            "Show the data again",
+            action=lambda: shown.set(False),
+        )
         heading = boxed(row(label("Matrix X", "heading"), None, back, spacing=0))
         heading.hide()
         shown.changed.connect(lambda: heading.setVisible(shown.value))
         return heading
-
-    def _edit_button(self) -> QToolButton:
-        tip = "Change the rows and columns. To edit a cell, double-click it."
-        opener = describe(QToolButton(), "editTableButton", "Edit the table", tip)
-        opener.setText("Edit ▾")
-        opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        opener.setMenu(self.edit_menu)
-        return opener
 
     def _describe(self) -> None:
         study, outcome = self._session.study, self._session.outcome

@@ -1,11 +1,11 @@
 """The strip above the plots that reports bad input and unexpected errors."""
 
-from PySide6.QtWidgets import QFrame, QToolButton
+from PySide6.QtWidgets import QFrame
 
 from regression_studio.gui.session.messages import Messages
 from regression_studio.gui.widgets.layout import row
 from regression_studio.gui.widgets.offers import OfferButtons
-from regression_studio.gui.widgets.text import describe, label, tooltip
+from regression_studio.gui.widgets.text import label, tool, tooltip
 from regression_studio.text.phrases import shorten
 
 
@@ -15,12 +15,9 @@ class MessageBar(QFrame):
         self._messages = messages
         self.setObjectName("messageBar")
         self.setProperty("role", "notice")
-        self._text = label(wrap=True)
-        self._text.setObjectName("messageLabel")
+        self._text = label(wrap=True, name="messageLabel")
         self._offers = OfferButtons()
-        close = describe(QToolButton(), "dismissButton", "Dismiss the message")
-        close.setText("✕")
-        close.clicked.connect(messages.dismiss)
+        close = tool("✕", "dismissButton", "Dismiss the message", action=messages.dismiss)
         layout = row(self._text, self._offers, close, margin=6)
         layout.setContentsMargins(12, 6, 6, 6)
         layout.setStretch(0, 1)

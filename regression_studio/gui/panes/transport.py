@@ -13,7 +13,7 @@ from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.icons import icon
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import row
-from regression_studio.gui.widgets.text import describe, label, set_applicable
+from regression_studio.gui.widgets.text import describe, label, set_applicable, tool
 
 _SPEEDS = [("¼ ×", 0.25), ("½ ×", 0.5), ("1 ×", 1.0), ("2 ×", 2.0), ("4 ×", 4.0)]
 HOLD_TIP = (
@@ -45,14 +45,12 @@ class Transport(QWidget):
         describe(self._scrubber, "scrubber", "Step", "Drag to see the fit after any step.")
         self._scrubber.valueChanged.connect(playback.seek)
         self._scrubber.sliderPressed.connect(playback.pause)
-        self._step = label(role="muted")
-        self._step.setObjectName("stepLabel")
+        self._step = label(role="muted", name="stepLabel")
         self._speed = describe(Choice(_SPEEDS, 3), "speedBox", "Speed", "How fast the run plays.")
         self._speed.show_value(playback.speed)
         self._speed.chosen.connect(partial(setattr, playback, "speed"))
         buttons = row(*self._buttons.values(), spacing=0)
-        self._hold = describe(QToolButton(), "holdButton", "Hold for a guess", HOLD_TIP)
-        self._hold.setText("Hold for a guess")
+        self._hold = tool("Hold for a guess", "holdButton", "Hold for a guess", HOLD_TIP)
         self._hold.setCheckable(True)
         self._hold.clicked.connect(guess.toggle)
         self._hold.clicked.connect(self._show_run)

@@ -18,7 +18,7 @@ from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.registry import ViewEntry
 from regression_studio.gui.views.view import View
 from regression_studio.gui.widgets.layout import boxed, column, row
-from regression_studio.gui.widgets.text import describe
+from regression_studio.gui.widgets.text import describe, tool
 
 _TABS_TIP = "The arrow keys change the view. Double-click a tab to enlarge its view."
 _ENLARGE_TIP = "Give this view all the room, or put it back. (F4)"
@@ -91,9 +91,8 @@ class ViewTabs(QTabWidget):
             if hosts:
                 self.addTab(self._page(hosts), title)
         self.currentChanged.connect(self.view_changed)
-        self.enlarge_button = describe(QToolButton(), f"{name}Enlarge", "Enlarge", _ENLARGE_TIP)
+        self.enlarge_button = tool("↗", f"{name}Enlarge", "Enlarge", _ENLARGE_TIP)
         self.enlarge_button.setCheckable(True)
-        self.enlarge_button.setText("↗")
         self.setCornerWidget(self.enlarge_button)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

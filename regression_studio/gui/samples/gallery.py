@@ -36,8 +36,7 @@ class Gallery(QDialog):
         self._session = session
         self.cards = _Cards(session.theme, self)
         self._list = self._make_list()
-        self._credit = label(role="small", wrap=True)
-        self._credit.setObjectName("sampleCreditLabel")
+        self._credit = label(role="small", wrap=True, name="sampleCreditLabel")
         generate = button("Generate your own…", self._generate)
         cancel, choose = button("Cancel", self.reject), button("Open", self._choose, "fix")
         describe(generate, "galleryGenerateButton", "Generate your own data")

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QToolButton
 
-from regression_studio.gui.widgets.text import describe
+from regression_studio.gui.widgets.text import tool
 from regression_studio.study.view_states import State, ViewState, ViewStates
 
 
@@ -71,7 +71,6 @@ def tie(control: QAbstractButton | QAction, field: Field) -> None:
 
 
 def switch(field: Field, name: str, text: str, tip: str, spoken: str = "") -> QToolButton:
-    button = describe(QToolButton(), name, spoken or text, tip)
-    button.setText(text)
+    button = tool(text, name, spoken or text, tip)
     tie(button, field)
     return button

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
+from regression_studio.arrays import Floats
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.view import View
+from regression_studio.scenes.fit_scene import FitScene
 from regression_studio.scenes.geometry import Span, span_of
 from regression_studio.study.run import Frame
+from regression_studio.study.view_states import ClassesState
 
 Scene = TypeVar("Scene")
 L = TypeVar("L")
@@ -28,6 +31,14 @@ class Layer(Generic[Scene]):
 
     def __init__(self, view: "LayeredView[Scene]") -> None:
         self.view, self.plot, self.session = view, view.plot, view.session
+
+    @property
+    def threshold(self) -> float:
+        return self.session.states[ClassesState].threshold
+
+    def trace(self, scene: FitScene, frame: Frame) -> tuple[Floats, Floats]:
+        """On a fit plot: this frame's curve or boundary, from edge to edge."""
+        return scene.trace(frame, self.plot.x_span, self.plot.y_span, self.threshold)
 
     def extent(self, scene: Scene) -> tuple[Sequence[float], Sequence[float]]:
         """Values of x and of y that the axes must be widened to take in."""

@@ -1,13 +1,17 @@
-"""What the views of the cost's shape share: its terrain, and the run's path over it."""
+"""What the views of the cost's shape share: its terrain, the run's path, and a list of θ."""
 
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtWidgets import QStyleOptionComboBox
+
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.view import View
+from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.scenes.landscape import Route
 from regression_studio.scenes.terrain import Terrain
 from regression_studio.study.run import Run
+from regression_studio.text.phrases import shorten
 
 _STEPS_ALWAYS_FOLLOWED = 200
 _MOST_TERMS, _MOST_LOGISTIC_ROWS, _MOST_STEPS = 100, 120, 5000
@@ -24,6 +28,9 @@ def _is_outgrown(route: Route) -> bool:
     """Whether a run under way has taken enough further steps to be worth fetching again."""
     known, last = int(route.steps[-1]), route.run.last_step
     return last > known + (known // 10 if known > _STEPS_ALWAYS_FOLLOWED else 0)
+
+
+_LIST_LETTERS = 26
 
 
 class RouteView(View):
@@ -60,3 +67,21 @@ class RouteView(View):
         """From `show_frame`: fetch the path again if its run has left it behind."""
         if route is not None and self._fetching is not route.run and _is_outgrown(route):
             self.request_route(route.run, route.parameters, done)
+
+
+class ParameterBox(Choice):
+    """Its list names each θ's term; closed, it shows only the θ, as the axis has the rest."""
+
+    def __init__(self) -> None:
+        super().__init__(letters=2)
+
+    def show_parameter(self, titles: list[str], position: int) -> None:
+        self.offer([(shorten(title, _LIST_LETTERS), j) for j, title in enumerate(titles)])
+        self.show_value(position)
+        last = titles[-1].partition(" ")[0]
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance(last) + 40)
+        self.view().setMinimumWidth(self.fontMetrics().averageCharWidth() * (_LIST_LETTERS + 4))
+
+    def initStyleOption(self, option: QStyleOptionComboBox) -> None:
+        super().initStyleOption(option)
+        option.currentText = self.currentText().partition(" ")[0]

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QMargins, QObject, QSize, Qt, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QMenu, QStackedLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 
 from regression_studio.errors import InputError
 from regression_studio.gui.session.session import Session
@@ -13,7 +13,7 @@ from regression_studio.gui.session.states import Field, tie
 from regression_studio.gui.views.view_jobs import ViewJobs
 from regression_studio.gui.widgets.layout import boxed, column, row
 from regression_studio.gui.widgets.offers import OfferButtons
-from regression_studio.gui.widgets.text import describe, label, no_mnemonic, tooltip
+from regression_studio.gui.widgets.text import add_menu, describe, label, no_mnemonic, tool, tooltip
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.view_states import ViewState
 
@@ -167,7 +167,7 @@ class View(QFrame):
         action.setObjectName(name)
         action.setToolTip(tooltip(tip))
         tie(action, field)
-        self._options_button.menu().addAction(action)
+        self._options.addAction(action)
         self._options_button.show()
         return action
 
@@ -210,7 +210,8 @@ class View(QFrame):
         self._title.setMinimumWidth(self.theme.pixels(2.4))
         self._title.installEventFilter(self)
         self.set_title(self.title)
-        self._options_button = self._make_options_button()
+        self._options_button = tool("Show ▾", "showButton", "What to show", "Choose what is drawn.")
+        self._options = add_menu(self._options_button)
         header = row(self._title, self.tools, self._options_button, spacing=4)
         header.setStretch(0, 1)
         self._message = label(role="muted", wrap=True)
@@ -229,15 +230,6 @@ class View(QFrame):
         self._options_button.hide()
         if not self.title:
             self._title.hide()
-
-    def _make_options_button(self) -> QToolButton:
-        button = describe(QToolButton(), "showButton", "What to show", "Choose what is drawn.")
-        button.setText("Show ▾")
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        menu = QMenu(button)
-        menu.setToolTipsVisible(True)
-        button.setMenu(menu)
-        return button
 
     def _job_failed(self, error: Exception) -> None:
         if isinstance(error, InputError):

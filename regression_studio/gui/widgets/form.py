@@ -26,8 +26,7 @@ class Form(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(400)
         self.fields = QFormLayout()
-        self._problem = label(role="bad", wrap=True)
-        self._problem.setObjectName("problemLabel")
+        self._problem = label(role="bad", wrap=True, name="problemLabel")
         self._problem.hide()
         buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
         for button in buttons.buttons():

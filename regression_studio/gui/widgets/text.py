@@ -5,15 +5,16 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QToolButton, QWidget
 
 W = TypeVar("W", bound=QWidget)
 
 
-def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+def label(text: str = "", role: str = "", *, wrap: bool = False, name: str = "") -> QLabel:
     """`role` names a look in `styling`. A wrapped label can be selected and copied."""
     widget = QLabel()
     widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setObjectName(name)
     widget.setText(text)
     widget.setProperty("role", role)
     if wrap:
@@ -28,6 +29,26 @@ def button(text: str, action: Callable[[], object], role: str = "") -> QPushButt
     widget.setProperty("role", role)
     widget.clicked.connect(lambda: action())
     return widget
+
+
+def tool(
+    text: str, name: str, spoken: str, tip: str = "", *, action: Callable[[], object] | None = None
+) -> QToolButton:
+    """A described button with no frame."""
+    widget = describe(QToolButton(), name, spoken, tip)
+    widget.setText(text)
+    if action:
+        widget.clicked.connect(lambda: action())
+    return widget
+
+
+def add_menu(opener: QToolButton) -> QMenu:
+    """An empty menu that the button drops down."""
+    menu = QMenu(opener)
+    menu.setToolTipsVisible(True)
+    opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    opener.setMenu(menu)
+    return menu
 
 
 def no_mnemonic(text: str) -> str:

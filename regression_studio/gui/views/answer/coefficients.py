@@ -38,8 +38,7 @@ class CoefficientsView(View):
         self.table = describe(TextTable(), "coefficientTable", "Coefficients")
         self.table.setAlternatingRowColors(True)
         self.statistics = describe(TextTable(), "statisticsTable", "Statistics of the fit")
-        self._footnote = label(role="small", wrap=True)
-        self._footnote.setObjectName("coefficientsFootnote")
+        self._footnote = label(role="small", wrap=True, name="coefficientsFootnote")
         self._in_a_line = label(wrap=True)
         self._rare = self.follow(CoefficientsState, "more_statistics")
         more = switch(

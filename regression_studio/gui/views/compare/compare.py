@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QMenu
 
 from regression_studio.design.design import Design
 from regression_studio.explain.comparing import absence
@@ -17,7 +17,7 @@ from regression_studio.gui.views.compare.race_plot import RacePlot
 from regression_studio.gui.views.view import View
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import boxed, column, row
-from regression_studio.gui.widgets.text import button, describe, label
+from regression_studio.gui.widgets.text import add_menu, button, describe, label, tool
 from regression_studio.scenes.comparison import why_not_on
 from regression_studio.scenes.timing import seconds_per_step
 from regression_studio.solvers.method import StepOptions
@@ -70,13 +70,8 @@ class CompareView(View):
         edits.addActions(self.table.actions())
 
     def _add_menu(self, text: str, name: str, tip: str) -> QMenu:
-        opener = describe(QToolButton(), name, tip)
-        opener.setText(text)
-        opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        menu = QMenu(opener)
-        opener.setMenu(menu)
-        self.tools.addWidget(opener)
-        return menu
+        self.tools.addWidget(opener := tool(text, name, tip))
+        return add_menu(opener)
 
     def _add_racer(self, menu: QMenu, name: str) -> QAction:
         action = QAction(METHODS[name].label, menu, checkable=True, checked=name in RACERS)

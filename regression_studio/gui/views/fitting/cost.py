@@ -7,10 +7,13 @@ from PySide6.QtGui import QResizeEvent
 
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.states import switch
-from regression_studio.gui.views.fitting.layers.cost_curve import CostCurve, LeastCost
+from regression_studio.gui.views.fitting.layers.cost_curve import (
+    CostCurve,
+    LeastCost,
+    ValidationCost,
+)
 from regression_studio.gui.views.fitting.layers.ghost import GhostCost
 from regression_studio.gui.views.fitting.layers.pinned_runs import PinnedCosts
-from regression_studio.gui.views.fitting.layers.validation_cost import ValidationCost
 from regression_studio.gui.views.plot_view import LayeredView
 from regression_studio.gui.widgets.text import button, describe
 from regression_studio.scenes.cost_scene import CostScene

@@ -4,15 +4,16 @@ from functools import partial
 
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.fitting.layers.bands import ConfidenceBand, PredictionBand
-from regression_studio.gui.views.fitting.layers.data_points import DataPoints
-from regression_studio.gui.views.fitting.layers.fitted_curve import FittedCurve
+from regression_studio.gui.views.fitting.layers.data_points import DataPoints, SelectedRows
+from regression_studio.gui.views.fitting.layers.fitted_curve import (
+    FittedCurve,
+    PreviewedFit,
+    ResidualLines,
+)
 from regression_studio.gui.views.fitting.layers.ghost import GhostFit
 from regression_studio.gui.views.fitting.layers.hand_fit import HandFit
 from regression_studio.gui.views.fitting.layers.pinned_runs import PinnedFits
 from regression_studio.gui.views.fitting.layers.point_editing import PointEditing
-from regression_studio.gui.views.fitting.layers.previewed_fit import PreviewedFit
-from regression_studio.gui.views.fitting.layers.residual_lines import ResidualLines
-from regression_studio.gui.views.fitting.layers.selected_rows import SelectedRows
 from regression_studio.gui.views.fitting.layers.typed_example import TypedExample
 from regression_studio.gui.views.plot_view import LayeredView
 from regression_studio.gui.views.view import is_small

@@ -5,8 +5,7 @@ from functools import partial
 from regression_studio.explain.landscape import theta_titles
 from regression_studio.gui.plotting.relief import CaptionedPlot
 from regression_studio.gui.session.session import Session
-from regression_studio.gui.views.parameter_box import ParameterBox
-from regression_studio.gui.views.route_view import RouteView, is_quick
+from regression_studio.gui.views.route_view import ParameterBox, RouteView, is_quick
 from regression_studio.gui.widgets.text import describe
 from regression_studio.scenes.landscape import (
     Landscape,

@@ -16,8 +16,7 @@ from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Points
 from regression_studio.gui.plotting.relief import is_roomy
 from regression_studio.gui.session.session import Session
-from regression_studio.gui.views.parameter_box import ParameterBox
-from regression_studio.gui.views.route_view import RouteView, is_quick
+from regression_studio.gui.views.route_view import ParameterBox, RouteView, is_quick
 from regression_studio.gui.views.step.tangent_plot import TangentPlot
 from regression_studio.gui.widgets.text import describe
 from regression_studio.scenes.geometry import Span, span_of

@@ -1,9 +1,16 @@
 """The rows: fitted ones solid and held-out ones hollow, and each class in its own shape."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Points
 from regression_studio.gui.views.plot_view import Layer, LayeredView
+from regression_studio.gui.views.row_picker import RowPicker
 from regression_studio.scenes.fit_scene import FitScene, Group, parts_of
+from regression_studio.scenes.geometry import SCATTER_LIMIT
+from regression_studio.study.roles import Role
 from regression_studio.study.run import Frame
 from regression_studio.text.phrases import shorten
 
@@ -58,3 +65,37 @@ def _label(scene: FitScene, group: Group) -> str:
     still = scene.projection.depends_on_fit(scene.run) and not scene.points_move
     name = "Training" if selection.held_out else "Data"
     return f"{name}, as for the best fit" if still and scene.run.method.iterative else name
+
+
+class SelectedRows(Layer[FitScene]):
+    """The selection, shared with the table; and the excluded rows, which can be picked too."""
+
+    def __init__(self, view: LayeredView[FitScene]) -> None:
+        super().__init__(view)
+        self.excluded = Points(self.plot, Look("faint", 9, symbol="x"), z=4)
+        self.picker = RowPicker(self.plot, self.session)
+
+    def show_scene(self, scene: FitScene) -> None:
+        self._show_excluded(scene)
+        self.picker.show_selection()
+
+    def show_frame(self, scene: FitScene, frame: Frame) -> None:
+        if scene.points_move:
+            self.picker.show_selection()
+
+    def _show_excluded(self, scene: FitScene) -> None:
+        """Where both axes are columns as they stand. Rows off the plot do not widen it."""
+        run, projection = scene.run, scene.projection
+        selection, settings = run.selection, run.settings
+        plain = projection.kind == "map" or not (
+            selection.classes or projection.depends_on_fit(run)
+        )
+        if plain and (settings.excluded or settings.excluded_where):
+            rows = np.flatnonzero(selection.roles == Role.EXCLUDED)
+            if 0 < len(rows) <= SCATTER_LIMIT:
+                excluded = replace(selection.rows, index=rows)
+                shown = (selection.encoder.values_of(j, excluded) for j in projection.variables)
+                x, y, *_ = *shown, selection.target.values[rows]
+                self.excluded.draw(x, y, "Excluded", rows)
+                return
+        self.excluded.clear()

@@ -11,7 +11,6 @@ from regression_studio.scenes.comparison import PlotName, why_not_on
 from regression_studio.scenes.cost_scene import CostScene
 from regression_studio.scenes.fit_scene import FitScene
 from regression_studio.study.run import Frame, Run
-from regression_studio.study.view_states import ClassesState
 
 _LABEL = "Before"
 # A long run before would otherwise squash a short answer against the axis.
@@ -37,9 +36,7 @@ class GhostFit(_Ghost[FitScene]):
         if frame is None or scene.projection.kind == "actual":
             self.curve.clear()
         else:
-            threshold = self.session.states[ClassesState].threshold
-            line = scene.trace(frame, self.plot.x_span, self.plot.y_span, threshold)
-            self.curve.draw_path(*line, _LABEL)
+            self.curve.draw_path(*self.trace(scene, frame), _LABEL)
 
 
 class GhostCost(_Ghost[CostScene]):

@@ -13,7 +13,6 @@ from regression_studio.scenes.comparison import frame_beside, step_beside
 from regression_studio.scenes.cost_scene import CostScene
 from regression_studio.scenes.fit_scene import FitScene
 from regression_studio.study.run import Frame
-from regression_studio.study.view_states import ClassesState
 from regression_studio.text.phrases import shorten
 
 _LONGEST_NAME = 36
@@ -36,16 +35,13 @@ class PinnedFits(Layer[FitScene]):
         self._drawn = {j: drawn for j, drawn in self._drawn.items() if j < len(self._pins)}
 
     def show_frame(self, scene: FitScene, frame: Frame) -> None:
-        spans, threshold = (
-            (self.plot.x_span, self.plot.y_span),
-            self.session.states[ClassesState].threshold,
-        )
+        bounds = self.plot.x_span, self.plot.y_span, self.threshold
         for position, (pin, curve) in enumerate(zip(self._pins, self.curves, strict=True)):
-            wanted = pin, step_beside(pin.run, frame), scene.projection, spans, threshold
+            wanted = pin, step_beside(pin.run, frame), scene.projection, bounds
             if self._drawn.get(position) != wanted:
                 self._drawn[position] = wanted
                 with np.errstate(all="ignore"):
-                    line = scene.trace(frame_beside(pin.run, frame), *spans, threshold)
+                    line = self.trace(scene, frame_beside(pin.run, frame))
                 curve.draw_path(*line, shorten(pin.name, _LONGEST_NAME))
 
 

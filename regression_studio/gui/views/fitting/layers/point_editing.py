@@ -6,17 +6,16 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QToolButton
 
 from regression_studio.errors import InputError
 from regression_studio.gui.plotting.picking import Place
 from regression_studio.gui.session.row_commands import delete_selected
-from regression_studio.gui.views.fitting.layers.selected_rows import SelectedRows
+from regression_studio.gui.views.fitting.layers.data_points import SelectedRows
 from regression_studio.gui.views.plot_view import Layer, LayeredView
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import boxed, row
 from regression_studio.gui.widgets.menus import DELETE_KEYS
-from regression_studio.gui.widgets.text import describe, label, set_applicable
+from regression_studio.gui.widgets.text import describe, label, set_applicable, tool
 from regression_studio.scenes.fit_scene import FitScene
 from regression_studio.scenes.geometry import Span, span_of
 from regression_studio.scenes.placing import Placing, placing
@@ -133,8 +132,7 @@ class PointEditing(Layer[FitScene]):
         plot.viewport().setCursor(Qt.CursorShape.CrossCursor if on else Qt.CursorShape.ArrowCursor)
 
     def _build(self) -> None:
-        self._switch = describe(QToolButton(), "editPointsButton", "Edit points", _HINT)
-        self._switch.setText("Edit points")
+        self._switch = tool("Edit points", "editPointsButton", "Edit points", _HINT)
         self._switch.setCheckable(True)
         self._switch.toggled.connect(self._switched)
         self.view.tools.addWidget(self._switch)
