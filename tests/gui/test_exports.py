@@ -9,7 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 from PIL import Image, ImageSequence
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QLineEdit
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
 FIT_COLOUR = (0xD5, 0x5E, 0x00)
 
@@ -107,7 +107,9 @@ def test_an_interrupted_animation_leaves_no_file(studio, interruption):
     answer(studio, "run.gif")
     studio.wait_for(lambda: 2 < studio.session.playback.step < 50)
     if interruption == "quit":
-        studio.window.close()
+        assert not studio.window.close()
+        studio["savePrompt"].button(QMessageBox.StandardButton.Discard).click()
+        assert not studio.window.isVisible()
     elif interruption == "cancel":
         studio.session.cancel()
         assert "cancelled" in studio.message

@@ -1,7 +1,6 @@
 """Small files that ask for too much, in the window, the API and the command line."""
 
 import json
-import sys
 import zipfile
 
 import numpy as np
@@ -68,7 +67,6 @@ def test_past_a_limit_a_study_opens_and_says_what_was_left_out(
     assert said in " ".join(fit.notes) and fit.coefficients == pytest.approx(line)
     for command in (["fit", path], ["predict", path, studio.write("x\n1\n")]):
         assert main(list(map(str, command))) == 0
-        sys.stderr.flush()
         assert said in " ".join("".join(capsys.readouterr()).split())
     studio.open(path)
     assert said in studio.message and values(studio, "y") == Y
