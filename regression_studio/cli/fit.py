@@ -62,8 +62,8 @@ def _check_outputs(outputs: dict[str, str], source: str) -> None:
 def _save(fitted: "Run", path: str, source: str) -> None:
     from regression_studio.study.saved import SavedDocument, is_saved, load_document, save_document
 
-    pins = load_document(source).pins if is_saved(source) else ()
-    save_document(path, SavedDocument(fitted.study, pins))
+    before = load_document(source) if is_saved(source) else SavedDocument(fitted.study)
+    save_document(path, SavedDocument(fitted.study, before.pins, views=before.views))
 
 
 def _report(fitted: "Run", path: str, source: str) -> None:

@@ -8,6 +8,7 @@ from bs4 import BeautifulSoup
 from regression_studio.cli.main import main
 from regression_studio.study.pins import Pin
 from regression_studio.study.saved import SavedDocument, load_document, save_document
+from regression_studio.study.view_states import CostState, ViewStates
 from tests.support.tables import linear_table, logistic_table, run_of, write_csv
 
 
@@ -61,11 +62,14 @@ def test_a_failed_export_says_why(source, tmp_path, capsys):
     assert not out and "folder does not exist" in err
 
 
-def test_saving_keeps_the_pins(tmp_path):
+def test_saving_keeps_the_pins_and_the_views(tmp_path):
     study = run_of(linear_table()).study
     first, second = tmp_path / "first.regstudio", tmp_path / "second.regstudio"
-    save_document(first, SavedDocument(study, (Pin("cubic", study.with_settings(degree=3), 1),)))
+    pins = (Pin("cubic", study.with_settings(degree=3), 1),)
+    views = ViewStates().replace(CostState(log_axis=True))
+    save_document(first, SavedDocument(study, pins, views=views))
     assert main(["fit", str(first), "--degree", "2", "--save", str(second)]) == 0
     saved = load_document(second)
     assert saved.study.settings.degree == 2
     assert [(pin.name, pin.study.settings.degree) for pin in saved.pins] == [("cubic", 3)]
+    assert saved.views == views
