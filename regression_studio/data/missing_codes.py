@@ -57,14 +57,14 @@ def with_suspects(column: Column, options: ReadOptions) -> Column:
 def _suspects(column: Column) -> tuple[str, ...]:
     """Runs of nines and round negative numbers that repeat, far outside the other values."""
     least, most = column.extent
-    if not (_is_nines(least) or _is_nines(most) or _ROUND.fullmatch(number_text(least))):
+    is_round = _ROUND.fullmatch(number_text(least)) is not None
+    outer = [end for end in (least, most) if _is_nines(end) or (is_round and end == least)]
+    if not outer or not _may_be_far(outer, column.values[:100]):
         return ()
-    if least >= 0 and _reaches(column.values[:1000], least, most):
-        return ()  # This spares sorting a long column that runs from 0 to 99.
     distinct, counts = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
     ends = {end % len(distinct) for end in (-3, -2, -1, 0, 1, 2)}
     alike = [i for i in sorted(ends) if _is_nines(distinct[i])]
-    alike = [0, *alike] if _ROUND.fullmatch(number_text(least)) else alike
+    alike = [0, *alike] if is_round else alike
     others = np.delete(distinct, alike)
     return tuple(
         number_text(distinct[i]) for i in alike if counts[i] > 1 and _is_far(distinct[i], others)
@@ -75,10 +75,13 @@ def _is_nines(value: float) -> bool:
     return _NINES.fullmatch(number_text(value)) is not None
 
 
-def _reaches(sample: Floats, least: float, most: float) -> bool:
-    """Whether ordinary values come more than half of the way up to the greatest."""
-    upper = sample[(sample > (least + most) / 2) & (sample < most)]
-    return len(upper) > 0 and not _is_nines(least) and not _is_nines(upper.min())
+def _may_be_far(codes: list[float], sample: Floats) -> bool:
+    """More rows only narrow a gap, so a few spare the sorting of a column that runs 0 to 99."""
+    others = [v for v in set(sample.tolist()) if v == v and v not in codes and not _is_nines(v)]
+    if not others:
+        return True
+    low, high = min(others), max(others)
+    return any(max(low - c, c - high) > high - low or (c <= -99 and low >= 0) for c in codes)
 
 
 def _is_far(code: float, others: Floats) -> bool:
