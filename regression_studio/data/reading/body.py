@@ -45,21 +45,18 @@ class Body:
         options = self.context.options
         if columns := self.layout.columns:
             rows = [row.within(columns) for row in rows]
-        end = None if options.cells else table_end(rows, self.layout.above)
+        width = self.layout.width
+        end = None if options.cells or width == 1 else table_end(rows, self.layout.above)
         if end is not None and (self.parts[0] or any(row.filled for row in rows[:end])):
             self.next_table, rows, last = rows[end].line, rows[:end], True
-        rows = [row for row in rows if self._is_data(row)]
+        rows = [row for row in rows if row.cells and self._is_data(row)]
         last = last and not options.area.last_line
         if last:
             start = footer_start(rows, self.layout)
             self._skipped[_FOOTER] += rows[start:]
             del rows[start:]
-        width = self.layout.width
-        rows = [
-            fitted
-            for row in rows
-            if (fitted := row if len(row.cells) == width else self._fitted(row))
-        ]
+        if any(len(row.cells) != width for row in rows):
+            rows = [*filter(None, (r if len(r.cells) == width else self._fitted(r) for r in rows))]
         latest = (self._latest + rows[-_LATEST_ROWS:])[-_LATEST_ROWS:]
         if cells := [row.cells for row in rows]:
             self.add_parts([self.cells(column) for column in zip(*cells, strict=True)])
@@ -80,8 +77,8 @@ class Body:
         )
 
     def _is_data(self, row: Row) -> bool:
-        first = row.cells[0].strip() if row.cells else ""
-        if first[:1].isalnum() and first not in self._repeat_starts:
+        first = row.cells[0].strip()
+        if first[-1:].isalnum() and first[0] != "#" and first not in self._repeat_starts:
             return True
         if not first and not row.filled:
             return False
@@ -142,7 +139,9 @@ class Body:
             unnamed = self.layout.headings is not None and not headings[position]
             columns.append(replace(column, unnamed=True) if unnamed else column)
             raws[position].parts.clear()
-        latest = [Row(row.line, [row.cells[i] for i in kept]) for row in self._latest]
+        latest = self._latest
+        if len(kept) < len(raws):
+            latest = [Row(row.line, [row.cells[i] for i in kept]) for row in latest]
         if count := summary_count(columns, latest):
             self._skipped[_FOOTER][:0] = latest[-count:]
             columns = [column.first_rows(len(column.values) - count) for column in columns]

@@ -50,8 +50,11 @@ def first_table(head: list[Row], *, aligned: bool) -> list[Row]:
 
 def _breaks(rows: list[Row], top: list[Row]) -> Iterator[Break]:
     resume = 0
-    for index in [i for i, row in enumerate(rows) if not any(row.cells[1:2])]:
-        if index >= resume and len(rows[index].filled) < 2 and not rows[index].has_value:
+    sparse = [i for i, (_, c, _) in enumerate(rows[:-1]) if len(c) < 2 or not (c[1] or c[-1])]
+    for index in sparse:
+        if index < resume or any(map(_NUMBER.fullmatch, rows[index + 1].cells[:1])):
+            continue
+        if len(rows[index].filled) < 2 and not rows[index].has_value:
             found = _break_at(rows, index, top)
             if found:
                 resume = found.below

@@ -121,6 +121,7 @@ def _adds_up(rows: list[Row], index: int, layout: Layout, divisor: int) -> bool:
 def summary_count(columns: Sequence[Column], rows: list[Row]) -> int:
     """How many of the table's last `rows` are unlabelled sums or means, or come under those."""
     count = 0
+    numeric = [i for i, column in enumerate(columns) if column.kind == "number"][:20]
     for back in range(1, min(_MOST_SUMMARIES, len(rows) - _LEAST_SUMMED) + 1):
         row, above = rows[-back], rows[:-back]
         unlabelled = not row.cells[0].strip() and all(
@@ -128,12 +129,12 @@ def summary_count(columns: Sequence[Column], rows: list[Row]) -> int:
         )
         apart = row.line - above[-1].line > above[1].line - above[0].line
         stated = [
-            (column, cell, [other.cells[i] for other in above])
-            for i, (column, cell) in enumerate(zip(columns, row.cells, strict=True))
-            if column.kind == "number" and not math.isnan(column.values[-back])
-        ][:20]
+            (columns[i], row.cells[i], [other.cells[i] for other in above])
+            for i in numeric
+            if not math.isnan(columns[i].values[-back])
+        ]
         # With neither a gap nor an empty label, only extra digits tell a mean from a middling row.
-        finer = any(_decimals(cell) > max(map(_decimals, cells)) for _, cell, cells in stated)
+        finer = any(all(_decimals(cell) > _decimals(c) for c in cells) for _, cell, cells in stated)
         if stated and (unlabelled or apart or (finer and len(stated) > 1)):
             for summary in (np.mean, np.sum):
                 if all(_states(column, back, cell, summary) for column, cell, _ in stated):
