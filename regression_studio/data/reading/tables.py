@@ -63,6 +63,8 @@ def read_source(source: Source, most_rows: int | None = None) -> Table:
         found = counted(len(names), "table")
         raise InputError(f"There is no table {wanted}: {found} can be told apart here.")
     notes = source.context.notes
+    if area.last_line or area.columns:
+        notes.add(f"Only the cells {area} were read.")
     if names[1:]:
         others = [f"{i} is {name}" for i, name in enumerate(names, 1) if i != wanted]
         notes.add(

@@ -171,6 +171,7 @@ class ImportForm(Form):
         )
         forms = [QFormLayout() for _ in groups]
         for form, fields in zip(forms, groups, strict=True):
+            form.setSpacing(6)
             for field in fields:
                 form.addRow(field.accessibleName(), field)
         self._left = forms[0]
