@@ -101,3 +101,9 @@ def test_the_table_and_its_header_rows_are_pointed_at(studio, qtbot):
     assert dialog(studio).options() == ReadOptions(cells="B2:C6", header_rows=2)
     accept(studio)
     assert values(studio, "10 b") == [3, 5, 8]
+
+
+def test_a_short_header_is_settled_from_the_message(studio):
+    studio.open(studio.write("x,y\n11,1,3\n12,2,5\n13,3,8\n"))
+    studio.press("Row names")
+    assert values(studio, "y") == [3, 5, 8]

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from regression_studio.data.options import GUESS, ReadOptions
@@ -85,9 +86,13 @@ class Opener(QObject):
         from regression_studio.study.saved import is_saved
 
         may_help = path.is_file() and not is_saved(path)
-        self._session.messages.report(
-            error, [self.options_offer(path, options)] if may_help else []
-        )
+        offers = [self.options_offer(path, options)] if may_help else []
+        if isinstance(error, InputError) and error.setting == "row_names":
+            offers[:0] = [
+                (text, partial(self.open, path, replace(options, row_names=answer)))
+                for text, answer in (("Row names", True), ("Last column unnamed", False))
+            ]
+        self._session.messages.report(error, offers)
         self.failed.emit(path)
 
 
