@@ -234,3 +234,14 @@ def test_a_code_page_is_named_and_can_be_chosen(tmp_path, encoding, name):
     for wrong in ("utf-8", "rot13", "nonesuch"):
         with pytest.raises(InputError, match=wrong):
             rs.read_table(path, encoding=wrong)
+
+
+def test_a_comment_that_is_pointed_at_names_its_own_columns():
+    table = read_text("# x y z\n1 2 3\n4 5 7\n", ReadOptions(cells="A1:B", header_rows=1))
+    assert table.names == ("x", "y")
+
+
+def test_an_incomplete_row_is_no_title_and_a_stray_word_no_header():
+    rows = "Al,u,1.5,2\nBo,u,2.5,3\nCy,v,3.5,5\n"
+    table = read_text(f"n,c,x,y\n{rows}Zed,,,\nDi,v,absent,\n{rows}")
+    assert table.row_count == 8

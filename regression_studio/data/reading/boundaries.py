@@ -84,7 +84,8 @@ def _break_at(rows: list[Row], index: int, top: list[Row]) -> Break | None:
     repeated = any(
         each.line < rows[header].line and each.cells == rows[header].cells for each in top
     )
-    least = 1 if titled or repeated or rows[header].extent != rows[above].extent else 2
+    unlike = titled or rows[header].extent != rows[above].extent
+    least = 1 if repeated or (unlike and rows[header].extent >= row.extent) else 2
     names = [each for each in rows[index:below] if _is_names(each)]
     if not any(_heads(each, row, least) for each in names):
         return None

@@ -9,7 +9,7 @@ from regression_studio.data.reading.blocks import BlockParser
 from regression_studio.data.reading.body import Body
 from regression_studio.data.reading.columns import Context
 from regression_studio.data.reading.raw import READING, RawColumn
-from regression_studio.data.reading.rows import GAPS, Row, UnclosedQuote, split_rows
+from regression_studio.data.reading.rows import GAPS, Row, UnclosedQuote, is_aligned, split_rows
 from regression_studio.data.reading.separators import find_separator
 from regression_studio.data.reading.tables import HEAD_LINES
 from regression_studio.data.table import Table
@@ -54,6 +54,8 @@ class TextSource:
     def head(self, line: int) -> list[Row]:
         text, start, line = self._text, self._position(line), max(line, self._top[0])
         rows, end = _piece(text, start, self._head_end(start), self.context.separator, line)
+        if self.context.options.cells and is_aligned(self.context.separator):
+            return list(map(_under_its_columns, rows))
         if self.context.separator != ",":
             return rows
         spaced = {
@@ -65,6 +67,13 @@ class TextSource:
         start = self._position(body.layout.first_line)
         body.quotes_first_field = self._text[start : start + 100].lstrip().startswith('"')
         return _Reader(self._text, start, body, most_rows).table
+
+
+def _under_its_columns(row: Row) -> Row:
+    """In "# x y", the mark must not take the place of a column that is pointed at."""
+    if row.cells[:1] == ["#"] and row.cells[1:]:
+        return Row(row.line, ["# " + row.cells[1], *row.cells[2:]])
+    return row
 
 
 def _after_lines(text: str, position: int, count: int) -> int:

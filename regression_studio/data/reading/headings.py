@@ -24,7 +24,7 @@ def commented_header(
 ) -> Row | None:
     """The comment just above the data, if it has a name for each column and is no sentence."""
     counts_rows = _count_from(1, [row.cells[0].strip() for row in data])
-    *earlier, header = (_uncommented(row, extent, counts_rows or not aligned) for row in above[-2:])
+    *earlier, header = (uncommented(row, extent, counts_rows or not aligned) for row in above[-2:])
     if earlier and earlier[0].extent == extent and is_units(header):
         header = header if is_units(earlier[0]) or above[-2].cells[0][:1] != "#" else earlier[0]
     cells, words = header.cells, "\t".join(header.filled)
@@ -36,7 +36,7 @@ def commented_header(
     return header if is_words else None
 
 
-def _uncommented(row: Row, extent: int, may_be_name: bool) -> Row:
+def uncommented(row: Row, extent: int, may_be_name: bool) -> Row:
     """Without its "#", unless that heads a column or begins "# of rooms"."""
     first = row.cells[0].strip()
     if re.match(r"# ?of \w", first) or (first == "#" and may_be_name and row.extent == extent):

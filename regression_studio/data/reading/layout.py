@@ -9,7 +9,12 @@ from regression_studio.data.numbers import shapes_of
 from regression_studio.data.options import Area, ReadOptions
 from regression_studio.data.reading.columns import Context
 from regression_studio.data.reading.first_rows import FirstRows
-from regression_studio.data.reading.headings import commented_header, is_prose, is_units
+from regression_studio.data.reading.headings import (
+    commented_header,
+    is_prose,
+    is_units,
+    uncommented,
+)
 from regression_studio.data.reading.rows import Row, is_aligned, is_value, kinds_of
 from regression_studio.data.reading.stacked_headings import heading_rows, joined
 from regression_studio.errors import InputError
@@ -18,7 +23,7 @@ from regression_studio.text.phrases import Notes, counted, quoted
 _SAMPLE_ROWS = 150
 _SAMPLE_CELLS = 20_000
 _RULE = re.compile(r"---|===|___|```")
-_LEAD_IN = re.compile(r"%+|#+|//|\w+:")
+_LEAD_IN = re.compile(r"%+|//|\w+:")
 
 
 @dataclass(frozen=True)
@@ -126,6 +131,7 @@ def _header_span(sample: FirstRows, options: ReadOptions, *, at_top: bool) -> ra
 
 
 def _joined_header(rows: list[Row], sample: FirstRows, notes: Notes) -> Row | None:
+    rows = [uncommented(row, sample.extent, True) if is_comment(row) else row for row in rows]
     rows = [_without_lead_in(row, sample) for row in rows]
     if len(rows) < 2:
         return rows[0] if rows else None

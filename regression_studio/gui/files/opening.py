@@ -122,10 +122,10 @@ class Opening(QObject):
 
     def _offer_tables(self) -> None:
         session = self._session
-        source, count = session.document.state.source, len(session.study.table.choices)
-        if source and count and source[1].table is None:
+        source = session.document.state.source
+        if source and session.study.table.choices and source[1].table is None:
             offer = self._opener.options_offer(*source, "Choose a table…")
-            session.messages.show(f"There are {count} tables here; the first was read.", [offer])
+            session.messages.show("There are several tables here; the first was read.", [offer])
 
     def _offer_help(self, attempt: Attempt) -> None:
         """Add to the refusal just shown, where the way a file was read may be to blame."""
