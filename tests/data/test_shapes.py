@@ -210,7 +210,7 @@ def test_unlabelled_means_are_a_footer(last, rows):
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 def test_a_range_of_cells_and_its_header_rows(tmp_path, suffix):
-    grid = [[], ["", "7", "8", "9"], ["", "1", "dose", "10"], ["", "2", "low", "mg"]]
+    grid = [[""] * 4, ["", "7", "8", "9"], ["", "1", "dose", "10"], ["", "2", "low", "mg"]]
     grid += [["", 3, 1.5, 2], ["", 4, 2.5, 3], ["", 5, 3.5, 5], ["", 6, 9, 9]]
     path = tmp_path / f"odd{suffix}"
     frame = pd.DataFrame(grid).replace("", None)
