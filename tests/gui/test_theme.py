@@ -1,6 +1,7 @@
 """The palette, as seen with each kind of colour blindness, and the choice of light or dark."""
 
 import re
+import unicodedata
 from functools import partial
 from itertools import combinations
 
@@ -130,6 +131,5 @@ def test_the_font_has_every_character_of_the_app_its_lessons_and_its_manual(qapp
     used = set().union(*(path.read_text(encoding="utf-8") for path in paths))
     font = QRawFont(str(resource_path("fonts", file)), 13)
     lacking = {c for c in used if c.isprintable() and not font.supportsCharacter(ord(c))}
-    assert "θ" in used and lacking <= set(
-        "年月日"
-    )  # which dates may hold, and the app never writes
+    # The reader recognises a few Chinese words, such as those in dates, which the app never writes.
+    assert "θ" in used and not {c for c in lacking if not unicodedata.name(c).startswith("CJK")}
