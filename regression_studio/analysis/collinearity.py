@@ -36,7 +36,7 @@ class Collinearity:
         design = self.problem.design
         if self.problem.rank in (design.term_count, self.problem.row_count):
             return []
-        independence, to_original = design.independence, design.to_original.matrix
+        independence, to_original = design.independence, design.basis.to_raw.matrix
         lengths = nonzero(norms(design.reduction.matrix))[:, None]
         vectors = _one_last_term_each(independence.null_space * lengths, independence.noise)
         found = []
@@ -53,7 +53,7 @@ class Collinearity:
         """The first few features that earlier ones all but determine."""
         design = self.problem.design
         first, kept = int(design.intercept), np.sort(self._independent_terms())
-        kept = kept[kept < design.linear_terms.stop]
+        kept = kept[np.isin(kept, [*range(first), *design.terms.linear.values()])]
         if len(kept) < first + 2 or len(kept) > self.problem.row_count - 3:
             return []
         upper = design.reduction.matrix[:, kept]
@@ -71,7 +71,7 @@ class Collinearity:
             sizes = norms(upper[:, :j][:, matters])
             fitted = np.linalg.lstsq(upper[:, :j][:, matters] / sizes, upper[:, j])[0]
             vector[kept[:j][matters]] = fitted / sizes
-            weights = design.to_original.apply(vector)
+            weights = design.basis.to_raw.apply(vector)
             found += _dependency(int(kept[j]), weights)
         return found
 
@@ -88,9 +88,9 @@ class Collinearity:
         design = self.problem.design
         if design.reduction.is_wide:
             return np.full(design.term_count, np.nan)
-        independence, to_original = design.independence, design.to_original.matrix
+        independence, to_original = design.independence, design.basis.to_raw.matrix
         with np.errstate(all="ignore"):
-            raw = design.reduction.matrix @ Expansion(design.raw_basis, design.basis).matrix
+            raw = design.reduction.matrix @ Expansion(design.basis.raw, design.basis).matrix
             spreads = norms(to_original @ independence.triangle.whitening, axis=1)
             factors = (spreads * norms(raw[design.intercept :])) ** 2
         factors[~np.isfinite(factors) | ~independence.estimable(to_original)] = np.nan
@@ -101,7 +101,7 @@ class Collinearity:
     def condition_number(self) -> float:
         """Of X as the solver sees it; that of XᵀX is its square."""
         problem, scaling = self.problem, self.problem.scaling
-        if problem.rank < problem.design.term_count:
+        if problem.is_singular:
             return math.inf
         # X's least singular value drowns in rounding, but its inverse's greatest does not.
         with np.errstate(all="ignore"):

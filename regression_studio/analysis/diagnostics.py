@@ -1,13 +1,12 @@
-"""Residuals, their normal quantiles, and each row's pull on the fit."""
+"""Residuals, their normal quantiles, and each row's influence on the fit."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from regression_studio.arrays import EPSILON, Floats, Ints
-from regression_studio.costs.logistic import log_losses, sigmoid
-from regression_studio.design.design import Design
-from regression_studio.design.rows import Observations
+from regression_studio.design.basis import Basis, Estimate
+from regression_studio.design.rows import Observations, Rows
 from regression_studio.problem.problem import Problem
 
 _FULL_LEVERAGE = 1 - 1e-10
@@ -21,16 +20,13 @@ class Residuals:
     fitted: Floats
     """The prediction: a value, or a probability."""
     values: Floats
-    """y - h; for a logistic model the deviance residual, ±√(2 · log loss)."""
+    """The deviance residual, ±√(2 · loss), which for least squares is y - h."""
 
 
-def residuals(problem: Problem, beta: Floats, data: Observations) -> Residuals:
+def residuals(problem: Problem, estimate: Estimate, data: Observations) -> Residuals:
+    family, scores = problem.family, estimate.scores(data.rows)
     with np.errstate(all="ignore"):
-        scores = problem.design.basis.combine(data.rows, beta)
-        if not problem.logistic:
-            return Residuals(scores, scores, data.y - scores)
-        deviances = (2 * data.y - 1) * np.sqrt(2 * log_losses(scores, data.y))
-        return Residuals(scores, sigmoid(scores), deviances)
+        return Residuals(scores, family.mean(scores), family.residuals(scores, data.y))
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +67,7 @@ class Influence:
     leverage: Floats
     """The diagonal of the hat matrix."""
     standardised: Floats
-    """The residual (Pearson's, if logistic) over its own standard deviation."""
+    """Pearson's residual over its own standard deviation."""
     parameters: float
     """The sum of the leverages: the rank or, under ridge, the effective number of parameters."""
 
@@ -87,32 +83,29 @@ class Influence:
 
 def influence(problem: Problem, found: Residuals) -> Influence | None:
     """From the residuals of the best fit. None if they are no more than rounding."""
-    design, count = problem.design, problem.row_count
-    if not problem.ridge and problem.rank == count:
+    family, data, count = problem.family, problem.design.data, problem.row_count
+    if problem.interpolates or problem.separation:
         return None
-    root = problem.inverse_hessian_root
-    if root is None:
-        return None
-    leverage = whitened_squares(design, root)
+    leverage = whitened_squares(*problem.minimiser.inverse_hessian_root(), data.rows)
     with np.errstate(all="ignore"):
-        if problem.logistic:
-            leverage *= sigmoid(found.scores) * sigmoid(-found.scores)
-            signs = 2 * design.data.y - 1
-            scaled = signs * np.exp(-signs * found.scores / 2)
-        else:
+        weights = family.curvature(found.scores, data.y)
+        leverage = np.where(weights > 0, leverage * weights, 0.0)
+        errors = family.gradient(found.scores, data.y)
+        scaled = np.where(errors, -errors / np.sqrt(weights), 0.0)
+        if not family.known_dispersion:
             squares = float(found.values @ found.values)
             if squares <= (16 * EPSILON) ** 2 * 2 * count * problem.cost_at_zero:
                 return None
-            scaled = found.values / np.sqrt(squares / (count - leverage.sum()))
+            scaled /= np.sqrt(squares / (count - leverage.sum()))
         np.minimum(leverage, 1.0, out=leverage)
         standardised = np.where(leverage < _FULL_LEVERAGE, scaled / np.sqrt(1 - leverage), np.nan)
     return Influence(leverage, standardised, float(leverage.sum()))
 
 
-def whitened_squares(design: Design, root: Floats) -> Floats:
+def whitened_squares(basis: Basis, root: Floats, rows: Rows) -> Floats:
     """|rootᵀx|² for each row: its leverage, if `root` makes the terms orthonormal."""
-    squares = np.empty(len(design.data))
-    for part, block in design.basis.blocks(design.data.rows, "Measuring leverage"):
-        whitened = root.T @ block
-        squares[part] = np.einsum("ij,ij->j", whitened, whitened)
+    squares = np.empty(len(rows))
+    for which, block in basis.blocks(rows, "Measuring leverage"):
+        whitened = root.T @ block.T
+        squares[which] = np.einsum("ij,ij->j", whitened, whitened)
     return squares

@@ -9,7 +9,7 @@ from regression_studio.arrays import Bools, Floats, Ints
 from regression_studio.design.basis import Basis
 from regression_studio.design.design import Design
 from regression_studio.design.reduction import Reduction, merge, reduce_rows
-from regression_studio.design.rows import ALL, Observations, Part, Rows, Variable
+from regression_studio.design.rows import ALL, Observations, RowIndex, Rows
 from regression_studio.errors import InputError
 from regression_studio.lazy import lazy
 from regression_studio.progress import checkpoint
@@ -39,7 +39,7 @@ class Folds:
     def others(self, fold: int) -> Ints:
         return np.flatnonzero(self.labels != fold)
 
-    def fewest_to_fit(self, among: Part = ALL) -> int:
+    def fewest_to_fit(self, among: RowIndex = ALL) -> int:
         """How many of these rows are left when the fold with most of them is held out."""
         sizes = np.bincount(self.labels[among], minlength=1)
         return int(sizes.sum() - sizes.max())
@@ -126,7 +126,6 @@ class Splits:
     The shared basis only sets coordinates. Scaling is learnt from each design's own rows.
     """
 
-    variables: tuple[Variable, ...]
     basis: Basis
     data: Observations
     against: Folds | Observations
@@ -172,11 +171,11 @@ class Splits:
     def _design(self, data: Observations, reduction: Reduction | None = None) -> Design:
         if reduction is None or reduction.is_wide:
             reduction = self._reduce(data)
-        return Design(self.variables, data, self.basis, reduction)
+        return Design(data, self.basis, reduction)
 
     def _reduce(self, data: Observations) -> Reduction:
         checkpoint(_TASK)
-        has_powers = len(self.basis.terms) > len(self.variables) + 1
+        has_powers = self.basis.terms.degree > 1
         return reduce_rows(self.basis, gathered(data) if has_powers else data)
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regression_studio.analysis.classification import accuracy, area_under_curve
+from regression_studio.analysis.roc import accuracy, area_under_curve
 from regression_studio.arrays import EPSILON, Bools, Floats
-from regression_studio.costs.logistic import sigmoid
+from regression_studio.design.basis import Basis, Estimate
 from regression_studio.design.linalg import norms
 from regression_studio.design.rows import Rows
 from regression_studio.lazy import lazy
@@ -15,7 +15,6 @@ from regression_studio.problem.problem import Problem
 
 _UPPER_TAIL = 0.975
 
-SEPARATED = "The classes are separated, so there is no best fit."
 RIDGE = "Ridge shrinks the coefficients, so the usual formula does not apply."
 SHORT = "The run stopped short of the minimum."
 NO_FREEDOM = "There are no more rows than parameters, so nothing is left to measure the error with."
@@ -30,7 +29,7 @@ class Inference:
     """Per-term arrays hold NaN, and single values are None, where the value does not exist."""
 
     problem: Problem
-    beta: Floats
+    estimate: Estimate
     coefficients: Floats
     cost: float
     at_optimum: bool
@@ -44,12 +43,12 @@ class Inference:
         """Why the fit has no standard errors at all."""
         problem = self.problem
         if problem.separation:
-            return SEPARATED
-        if problem.ridge:
+            return f"There is no best fit: {problem.family.notation.no_minimum}."
+        if problem.penalty:
             return RIDGE
         if not self.at_optimum:
             return SHORT
-        return None if problem.logistic or self.residual_df else NO_FREEDOM
+        return None if problem.family.known_dispersion or self.residual_df else NO_FREEDOM
 
     def reason(self, term: int) -> str | None:
         """Why this term lacks a standard error or a test."""
@@ -60,96 +59,102 @@ class Inference:
         return None
 
     @lazy
-    def unpenalised_cost(self) -> float:
+    def mean_loss(self) -> float:
+        """J without the penalty."""
         problem = self.problem
-        if not problem.ridge:
+        if not problem.penalty:
             return self.cost
-        if problem.logistic:
-            return problem.unpenalised_cost(self.beta, problem.design.data)
-        errors = problem.design.reduction.matrix @ self.beta - problem.design.reduction.target
-        return float(errors @ errors) / (2 * problem.row_count)
+        if problem.family.quadratic:
+            return problem.design.reduction.cost(self.estimate.beta)
+        return problem.mean_loss(self.estimate, problem.design.data)
 
     @property
-    def residual_squares(self) -> float:
-        return 2 * self.problem.row_count * self.unpenalised_cost
+    def deviance(self) -> float:
+        """For least squares, the sum of the squared residuals."""
+        return 2 * self.problem.row_count * self.mean_loss
 
     @property
     def is_perfect(self) -> bool:
-        """Whether the residuals are no more than the rounding of the target."""
-        return (
-            not self.problem.logistic
-            and self.cost <= (2 * EPSILON) ** 2 * self.problem.cost_at_zero
-        )
+        """Whether the dispersion would be measured by no more than the rounding of the target."""
+        problem = self.problem
+        estimated = not problem.family.known_dispersion
+        return estimated and self.cost <= (2 * EPSILON) ** 2 * problem.cost_at_zero
 
     @property
     def residual_sd(self) -> float | None:
-        if self.problem.logistic or not self.residual_df:
+        if self.problem.family.known_dispersion or not self.residual_df:
             return None
-        return math.sqrt(self.residual_squares / self.residual_df)
+        return math.sqrt(self.deviance / self.residual_df)
 
     @property
     def r_squared(self) -> float | None:
         """About the mean with an intercept, and about zero without."""
         total = self.problem.design.reduction.total_squares
-        return None if self.problem.logistic or not total else 1 - self.residual_squares / total
+        return 1 - self.deviance / total if self.problem.family.quadratic and total else None
+
+    @property
+    def log_likelihood(self) -> float:
+        """At the best fit, with any unknown dispersion at its most likely value."""
+        family, data = self.problem.family, self.problem.design.data
+        if family.known_dispersion:
+            return family.saturated_log_likelihood(data.y) - self.deviance / 2
+        return -len(data) * (math.log(2 * math.pi * self.deviance / len(data)) + 1) / 2
 
     @lazy
-    def training_scores(self) -> Floats:
-        design = self.problem.design
-        return design.basis.combine(design.data.rows, self.beta)
+    def _training_scores(self) -> Floats:
+        return self.estimate.scores(self.problem.design.data.rows)
 
     @lazy
     def accuracy(self) -> float | None:
         y = self.problem.design.data.y
-        return accuracy(self.training_scores, y) if self.problem.logistic else None
+        return accuracy(self._training_scores, y) if self.problem.family.predicts_class else None
 
     @lazy
     def auc(self) -> float | None:
-        y = self.problem.design.data.y
-        return area_under_curve(self.training_scores, y) if self.problem.logistic else None
+        if not self.problem.family.predicts_class:
+            return None
+        return area_under_curve(self._training_scores, self.problem.design.data.y)
 
     @lazy
-    def covariance_root(self) -> Floats:
-        """C, for which CCᵀ is the covariance of β. It exists if there is no `obstacle`."""
-        root = self.problem.inverse_hessian_root
-        if root is None:
-            return np.full_like(self.problem.workspace.to_beta, np.nan)
-        return root if self.problem.logistic else root * (self.residual_sd or 0.0)
+    def _covariance_root(self) -> tuple[Basis, Floats]:
+        """A basis, and C for which CCᵀ is the covariance of β on it, if there is no `obstacle`."""
+        basis, root = self.problem.minimiser.inverse_hessian_root()
+        return basis, root if self.residual_sd is None else root * self.residual_sd
 
     @lazy
     def identified(self) -> Bools:
         design = self.problem.design
-        return design.independence.estimable(design.to_original.matrix)
+        return design.independence.estimable(design.basis.to_raw.matrix)
 
     @lazy
     def standard_errors(self) -> Floats:
         if self.obstacle:
-            return np.full(len(self.beta), np.nan)
+            return np.full(len(self.coefficients), np.nan)
+        basis, root = self._covariance_root
         with np.errstate(all="ignore"):
-            errors = norms(self.problem.design.to_original.matrix @ self.covariance_root, axis=1)
+            errors = norms(basis.to_raw.matrix @ root, axis=1)
         return np.where(self.identified & np.isfinite(errors + self.coefficients), errors, np.nan)
 
     @lazy
     def test_statistics(self) -> Floats:
-        """t for a linear model and z for a logistic one."""
+        """t, or z where the dispersion is known."""
         if self.is_perfect:
-            return np.full(len(self.beta), np.nan)
+            return np.full(len(self.coefficients), np.nan)
         return self.coefficients / self.standard_errors
 
     @lazy
     def p_values(self) -> Floats:
         from scipy.special import ndtr, stdtr
 
-        tail = -abs(self.test_statistics)
-        return 2 * (ndtr(tail) if self.problem.logistic else stdtr(self.residual_df, tail))
+        tail, known = -abs(self.test_statistics), self.problem.family.known_dispersion
+        return 2 * (ndtr(tail) if known else stdtr(self.residual_df, tail))
 
     @lazy
     def _critical_value(self) -> float:
         from scipy.special import ndtri, stdtrit
 
-        return (
-            ndtri(_UPPER_TAIL) if self.problem.logistic else stdtrit(self.residual_df, _UPPER_TAIL)
-        )
+        known = self.problem.family.known_dispersion
+        return ndtri(_UPPER_TAIL) if known else stdtrit(self.residual_df, _UPPER_TAIL)
 
     @lazy
     def intervals(self) -> tuple[Floats, Floats]:
@@ -158,11 +163,11 @@ class Inference:
         return self.coefficients - reach, self.coefficients + reach
 
     @lazy
-    def odds_ratios(self) -> Floats:
-        """For a logistic model: the factor on the odds for one more unit of each term."""
+    def ratios(self) -> Floats:
+        """exp(coefficient): the factor on the odds, say, for one more unit of each term."""
         if self.obstacle not in (None, RIDGE) or not self.at_optimum:
-            return np.full(len(self.beta), np.nan)
-        exists = (abs(self.coefficients) < 700) & (bool(self.problem.ridge) or self.identified)
+            return np.full(len(self.coefficients), np.nan)
+        exists = (abs(self.coefficients) < 700) & (bool(self.problem.penalty) or self.identified)
         return np.exp(np.where(exists, self.coefficients, np.nan))
 
     def band(self, rows: Rows, observations: bool) -> tuple[Floats, Floats] | None:
@@ -170,14 +175,15 @@ class Inference:
 
         Both are NaN at a row that breaks a dependency which held in the training rows.
         """
-        if self.obstacle or (observations and self.problem.logistic):
+        family = self.problem.family
+        if self.obstacle or (observations and family.known_dispersion):
             return None
+        basis, root = self._covariance_root
         with np.errstate(all="ignore"):
-            terms = self.problem.design.basis.values(rows).T
-            spread = norms(terms @ self.covariance_root, axis=1)
+            spread = norms(basis.matrix(rows) @ root, axis=1)
             if observations:
                 spread = np.hypot(spread, self.residual_sd or 0.0)
             estimable = self.problem.design.determines(rows)
             reach = np.where(estimable, self._critical_value * spread, np.nan)
-            low, high = terms @ self.beta - reach, terms @ self.beta + reach
-            return (sigmoid(low), sigmoid(high)) if self.problem.logistic else (low, high)
+            scores = self.estimate.scores(rows)
+            return family.mean(scores - reach), family.mean(scores + reach)

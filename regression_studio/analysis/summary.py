@@ -27,9 +27,9 @@ class Statistic:
 
 
 def summarise(inference: Inference, collinearity: Collinearity) -> list[Statistic]:
-    listed = _logistic(inference) if inference.problem.logistic else _linear(inference)
-    condition = collinearity.condition_number
-    singular = inference.problem.rank < inference.problem.design.term_count
+    family = inference.problem.family
+    listed = _least_squares(inference) if family.quadratic else _by_likelihood(inference)
+    condition, singular = collinearity.condition_number, inference.problem.is_singular
     label = "Condition number of X"
     return [*listed, statistic("condition_number", label, condition, singular and _SINGULAR, True)]
 
@@ -42,7 +42,7 @@ def statistic(
     return Statistic(key, label, float(value), None, rare)
 
 
-def _linear(inference: Inference) -> list[Statistic]:
+def _least_squares(inference: Inference) -> list[Statistic]:
     from scipy.special import fdtrc
 
     problem, freedom, r_squared = inference.problem, inference.residual_df, inference.r_squared
@@ -54,8 +54,8 @@ def _linear(inference: Inference) -> list[Statistic]:
     if r_squared is not None and freedom:
         adjusted = 1 - (1 - r_squared) * (count - intercept) / freedom
     if not no_test:
-        squares, total = inference.residual_squares, problem.design.reduction.total_squares
-        aic = count * (math.log(2 * math.pi * squares / count) + 1) + 2 * problem.rank
+        squares, total = inference.deviance, problem.design.reduction.total_squares
+        aic = 2 * (problem.rank - inference.log_likelihood)
         if model_freedom:
             f_statistic = max(total - squares, 0.0) / model_freedom / (squares / freedom)
             f_p_value = fdtrc(model_freedom, freedom, f_statistic)
@@ -73,12 +73,14 @@ def _linear(inference: Inference) -> list[Statistic]:
     ]
 
 
-def _logistic(inference: Inference) -> list[Statistic]:
-    problem, loss = inference.problem, inference.unpenalised_cost
-    aic = 2 * problem.row_count * loss + 2 * problem.rank
-    return [
-        statistic("accuracy", "Accuracy", inference.accuracy),
-        statistic("log_loss", "Log loss", loss),
-        statistic("auc", "AUC", inference.auc),
-        statistic("aic", "AIC", aic, inference.obstacle, True),
-    ]
+def _by_likelihood(inference: Inference) -> list[Statistic]:
+    no_test = inference.obstacle or (inference.is_perfect and PERFECT)
+    aic = None if no_test else 2 * (inference.problem.rank - inference.log_likelihood)
+    measures = [statistic("deviance", "Deviance", inference.deviance)]
+    if inference.problem.family.predicts_class:
+        measures = [
+            statistic("accuracy", "Accuracy", inference.accuracy),
+            statistic("log_loss", "Log loss", inference.mean_loss),
+            statistic("auc", "AUC", inference.auc),
+        ]
+    return [*measures, statistic("aic", "AIC", aic, no_test, True)]

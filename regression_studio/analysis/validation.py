@@ -11,21 +11,18 @@ import numpy as np
 from regression_studio.analysis.diagnostics import residuals
 from regression_studio.analysis.folds import Folds, Splits, gathered
 from regression_studio.analysis.trial_fits import (
-    SEPARATED,
-    TOO_LARGE,
+    Gap,
     Trial,
-    least_squares_cost,
     left_out_costs,
     try_fit,
 )
 from regression_studio.arrays import Floats, Ints, finite_or_none
+from regression_studio.design.basis import Estimate
 from regression_studio.design.design import Design
 from regression_studio.design.rows import Observations
 from regression_studio.problem.problem import Problem
 from regression_studio.progress import checkpoint, watched_by
 
-Pose = Callable[[Design], Problem]
-"""Gives a design its model, scaling and penalty."""
 Series = Callable[[Design], Iterator[Problem]]
 """The problems to compare on one design's rows, each at least as flexible as the last."""
 
@@ -34,7 +31,7 @@ _ENOUGH_ROWS = 1000  # to measure how much a cost varies from row to row
 
 @dataclass(eq=False)
 class Score:
-    """Costs are J without the penalty. One that does not exist is None, and `reason` says why."""
+    """Costs are J without the penalty. One that does not exist is None, and `gap` says why."""
 
     training: float | None = None
     validation: float | None = None
@@ -42,7 +39,9 @@ class Score:
     fold_costs: list[float] = field(default_factory=list)
     row_costs: Floats | None = None
     """Where there are no folds: the costs of some of the validation rows, for `paired_error`."""
-    reason: str | None = None
+    gap: Gap | None = None
+    in_a_fold: bool = False
+    """The gap is in a fit to some folds, and not in that to all the rows."""
     singular: bool = False
     """Some fit had many solutions, and took the one of least norm."""
     theta: Floats | None = None
@@ -82,33 +81,33 @@ def compare(splits: Splits, series: Series, count: int, task: str, thetas: bool)
         for score, problem in zip(scores, series(splits.whole), strict=True):
             trial = _next_trial(problem, trial, trial.beta)
             _add_overall(score, trial, problem, splits)
-            if thetas and trial.beta is not None:
-                score.theta = problem.scaling.theta(trial.beta)
+            if thetas and trial.estimate:
+                score.theta = problem.scaling.theta(trial.estimate)
             starts.append(None if score.fold_costs else trial.beta)
             advance()
         unscored = any(start is not None for start in starts)
         for split, design in enumerate(splits.designs() if unscored else ()):
             scored = splits.scored_rows(split)
-            if problem.logistic:
+            if not problem.family.quadratic:
                 design, scored = replace(design, data=gathered(design.data)), gathered(scored)
-            for position, posed, trial in _fold_trials(series(design), starts):
-                _add_split(scores[position], trial, posed, splits, split, scored)
+            for position, fitted, trial in _fold_trials(series(design), starts):
+                _add_split(scores[position], trial, fitted, splits, split, scored)
                 advance()
     return [_pooled(score, splits) for score in scores]
 
 
 def _add_overall(score: Score, trial: Trial, problem: Problem, splits: Splits) -> None:
     """Record all that the fit to every training row can tell."""
-    score.reason, score.singular = trial.reason, trial.singular
-    if trial.beta is None:
+    score.gap, score.singular = trial.gap, trial.singular
+    if trial.estimate is None:
         return
-    score.training = finite_or_none(_training_cost(problem, trial.beta))
+    score.training = finite_or_none(_training_cost(problem, trial.estimate))
     if not isinstance(splits.against, Folds):
         _add_split(score, trial, problem, splits, 0, splits.against)
         some = splits.against.subset(splits.against.rows.evenly(_ENOUGH_ROWS))
-        score.row_costs = residuals(problem, trial.beta, some).values ** 2 / 2
+        score.row_costs = residuals(problem, trial.estimate, some).values ** 2 / 2
     elif splits.against.leave_one_out:
-        costs = left_out_costs(problem, trial.beta)
+        costs = left_out_costs(problem, trial.estimate)
         if costs is not None:
             score.fold_costs = costs[np.argsort(splits.against.labels)].tolist()
 
@@ -125,7 +124,9 @@ def _fold_trials(
             yield position, problem, trial
 
 
-def learn(splits: Splits, pose: Pose, samples: Sequence[Ints], task: str) -> list[Score]:
+def learn(
+    splits: Splits, problem_of: Callable[[Design], Problem], samples: Sequence[Ints], task: str
+) -> list[Score]:
     """Score fits to growing samples of the rows. Training costs are means over the splits."""
     scores, near = [], None
     with _progress(task, splits.count * sum(map(len, samples))) as advance:
@@ -133,16 +134,16 @@ def learn(splits: Splits, pose: Pose, samples: Sequence[Ints], task: str) -> lis
             score, training = Score(), []
             everything = len(sample) == len(splits.data)
             for split, design in enumerate(splits.designs(None if everything else sample)):
-                problem = pose(design)
-                if problem.logistic:
-                    problem = pose(replace(design, data=gathered(design.data)))
+                problem = problem_of(design)
+                if not problem.family.quadratic:
+                    problem = problem_of(replace(design, data=gathered(design.data)))
                 trial = try_fit(problem, near)
                 _add_split(score, trial, problem, splits, split, splits.scored_rows(split))
                 advance(len(sample))
-                if trial.beta is None:
+                if trial.estimate is None:
                     break
                 near = trial.beta
-                training.append(_training_cost(problem, near))
+                training.append(_training_cost(problem, trial.estimate))
             else:
                 score.training = finite_or_none(float(np.mean(training)))
             scores.append(_pooled(score, splits))
@@ -151,37 +152,36 @@ def learn(splits: Splits, pose: Pose, samples: Sequence[Ints], task: str) -> lis
 
 def _next_trial(problem: Problem, last: Trial, start: Floats | None) -> Trial:
     # A more flexible model can draw the boundary that separated the classes too.
-    return last if last.reason == SEPARATED else try_fit(problem, start)
+    return last if last.gap is Gap.NO_MINIMUM else try_fit(problem, start)
 
 
-def _training_cost(problem: Problem, beta: Floats) -> float:
-    if problem.logistic:
-        return problem.unpenalised_cost(beta, problem.design.data)
-    if not problem.ridge and problem.rank == problem.row_count:
-        return 0.0
-    return least_squares_cost(problem.design.reduction, beta)
+def _training_cost(problem: Problem, estimate: Estimate) -> float:
+    if not problem.family.quadratic:
+        return problem.mean_loss(estimate, problem.design.data)
+    return 0.0 if problem.interpolates else problem.design.reduction.cost(estimate.beta)
 
 
 def _add_split(
     score: Score, trial: Trial, problem: Problem, splits: Splits, split: int, scored: Observations
 ) -> None:
     score.singular |= trial.singular
-    if trial.beta is None:
-        score.reason = score.reason or f"{trial.reason}{' in a fold' * (splits.count > 1)}"
-    elif problem.logistic:
-        score.fold_costs.append(problem.unpenalised_cost(trial.beta, scored))
+    if trial.estimate is None:
+        if score.gap is None:
+            score.gap, score.in_a_fold = trial.gap, splits.count > 1
+    elif problem.family.quadratic:
+        score.fold_costs.append(splits.scored_reductions[split].cost(trial.estimate.beta))
     else:
-        score.fold_costs.append(least_squares_cost(splits.scored_reductions[split], trial.beta))
+        score.fold_costs.append(problem.mean_loss(trial.estimate, scored))
 
 
 def _pooled(score: Score, splits: Splits) -> Score:
-    if score.reason is None:
+    if score.gap is None:
         folds = splits.against
         sizes = np.bincount(folds.labels) if isinstance(folds, Folds) else None
         with np.errstate(all="ignore"):
             score.validation = finite_or_none(float(np.average(score.fold_costs, weights=sizes)))
     if score.validation is None:
-        score.fold_costs, score.reason = [], score.reason or TOO_LARGE
+        score.fold_costs, score.gap = [], score.gap or Gap.TOO_LARGE
     return score
 
 

@@ -11,6 +11,7 @@ from regression_studio.arrays import Bools, Floats, finite_or_none
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import caveat, equation_text
 from regression_studio.explain.notes import left_out_sentence, notes
+from regression_studio.explain.unusual_settings import idle_seed, idle_solver_settings
 from regression_studio.explain.verdict import verdict
 from regression_studio.explain.working import remarks, undetermined_rows
 from regression_studio.lazy import lazy
@@ -86,7 +87,7 @@ class Fit:
 
     @property
     def terms(self) -> list[str]:
-        return list(self.run.problem.term_names)
+        return list(self.run.problem.design.terms.names)
 
     @property
     def theta(self) -> list[float | None] | None:
@@ -141,7 +142,7 @@ class Fit:
     @property
     def prediction_interval(self) -> list[float] | None:
         interval = self.example and self.example.interval
-        return list(interval) if interval and self.model == "linear" else None
+        return list(interval) if interval and not self.run.family.known_dispersion else None
 
     @property
     def extrapolated(self) -> bool | None:
@@ -156,6 +157,8 @@ class Fit:
             fixes and f"Try: {fixes}.",
             caveat(self._final),
             *(note.text for note in notes(run)),
+            *idle_solver_settings(run),  # the window disables their controls instead
+            *idle_seed(run),
             *(remarks(self.example) if self.example else ()),
             left_out_sentence(run.study.left_out_by_default),
             *run.study.table.notes,

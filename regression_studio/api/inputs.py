@@ -13,7 +13,6 @@ from regression_studio.data.options import GUESS, ReadOptions
 from regression_studio.data.reading.memory import table_from
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
-from regression_studio.study.settings import THETA_SETTINGS
 from regression_studio.study.study import Study
 
 Struct = TypeVar("Struct", bound=msgspec.Struct)
@@ -49,7 +48,15 @@ def study_from(source: Any, options: Mapping[str, Any]) -> Study:
         study = _open(source, reading)
     else:
         study = Study(read_table(source, **reading))
-    return Study(study.table, _updated(study.settings, {**_outdated_by(changes, study), **changes}))
+    if not changes:
+        return study
+    checked = _updated(study.settings, changes)
+    changes = {name: getattr(checked, name) for name in changes}
+    if changes.get("target") is not None and study.settings.features:  # as the features spell it
+        changes["target"] = (
+            study.with_settings(**changes).full_table.column(checked.target or "").name
+        )
+    return study.changed(**changes)
 
 
 def _open(path: str | os.PathLike[str], options: Mapping[str, Any]) -> Study:
@@ -59,24 +66,6 @@ def _open(path: str | os.PathLike[str], options: Mapping[str, Any]) -> Study:
     study = open_document(path, reading).study
     # A study may have been saved with a question open.
     return Study(answered(study.table, reading.missing, reading.not_missing), study.settings)
-
-
-def _outdated_by(changes: Mapping[str, Any], study: Study) -> dict[str, Any]:
-    """Saved settings that made sense only with the ones being replaced."""
-    saved, reset = study.settings, dict[str, Any]()
-    changed = {name for name, value in changes.items() if getattr(saved, name, None) != value}
-    if changed.intersection(THETA_SETTINGS):
-        reset["start"] = None
-    if "target" in changed:
-        reset.update(model=None, positive_class=None)
-        if saved.features is not None and changes["target"] is not None:
-            target = study.full_table.column(changes["target"]).name
-            reset["features"] = tuple(name for name in saved.features if name != target) or None
-    if changed & {"target", "model"} and saved.method == "normal":
-        reset["method"] = None
-    if changed & {"validation", "split"}:
-        reset.update(validation=0.0, split=None)
-    return reset
 
 
 def _plain(options: Mapping[str, Any]) -> dict[str, Any]:

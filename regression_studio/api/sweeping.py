@@ -75,7 +75,7 @@ class Sweep:
         self.ridges = values if varied == "ridge" else None
         self.best_ridge = best if varied == "ridge" else None
         self.rows = values if varied == "rows" else None
-        self.terms = list(curves.term_names) if varied == "ridge" else None
+        self.terms = list(curves.splits.basis.terms.names) if varied == "ridge" else None
         thetas = [None if score.theta is None else score.theta.tolist() for score in scores]
         self.thetas = thetas if varied == "ridge" else None
 

@@ -5,7 +5,7 @@ from typing import Any
 
 
 def _methods() -> Iterable[str]:
-    from regression_studio.solvers.methods import METHODS
+    from regression_studio.solvers.registry import METHODS
 
     return METHODS
 

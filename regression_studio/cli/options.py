@@ -5,6 +5,8 @@ import re
 from typing import Any, NoReturn
 
 from regression_studio.errors import InputError
+from regression_studio.families.registry import FAMILIES
+from regression_studio.solvers.registry import METHODS
 
 
 class Parser(argparse.ArgumentParser):
@@ -23,7 +25,7 @@ def add_model_options(parser: Parser) -> None:
     add = parser.add_argument_group("what to fit").add_argument
     add("--target", metavar="COL", help="a name, or else a position counted from 1")
     add("--features", nargs="+", metavar="COL", help="default: the other numeric columns")
-    add("--model", type=str.lower, choices=["linear", "logistic"])
+    add("--model", type=str.lower, choices=FAMILIES)
     add("--degree", type=int, metavar="D", help="the highest power (default 1)")
     add("--interactions", action="store_true", help="also products of features, up to the degree")
     add("--no-intercept", action="store_true")
@@ -33,7 +35,7 @@ def add_model_options(parser: Parser) -> None:
     add("--positive-class", metavar="LABEL")
 
     add = parser.add_argument_group("how to fit it").add_argument
-    add("--method", type=str.lower, help="normal, newton, gd, sgd, momentum or adam")
+    add("--method", type=str.lower, help=", ".join(METHODS))
     add("--alpha", type=str.lower, metavar="A", help="the learning rate, or auto (the default)")
     add("--iterations", type=int, metavar="N", help="the most steps to take (default 1500)")
     add("--tolerance", type=float, metavar="T", help="default 1e-12; 0 runs all N iterations")

@@ -46,7 +46,7 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
 def _coefficients(run: Run) -> list[str]:
     columns = [column for column in coefficient_columns(run) if not column.rare]
-    names = run.problem.term_names
+    names = run.problem.design.terms.names
     rows = [[name, *(c.text(j, _DIGITS) for c in columns)] for j, name in enumerate(names)]
     reasons = dict.fromkeys(filter(None, map(run.inference.reason, range(len(names)))))
     table = aligned([["Term", *(column.heading for column in columns)], *rows])

@@ -19,8 +19,5 @@ class RowCost(Cost, Protocol):
 
     def value(self, theta: Floats) -> float: ...
 
-    def values(self, thetas: Floats) -> Floats:
-        """J for each line of an array of shape (count, terms)."""
-
     def batch_gradient(self, theta: Floats, positions: Ints) -> Floats:
         """The gradient as those rows alone estimate it."""

@@ -1,34 +1,42 @@
-"""How sharply a cost bends, which sets the step sizes that work."""
+"""How sharply a cost curves, which sets the step sizes that work."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from regression_studio.arrays import Floats
+from regression_studio.costs.penalty import Penalty
 from regression_studio.design.linalg import norms
 from regression_studio.design.scaling import Scaling
+from regression_studio.families.family import Family
 from regression_studio.lazy import lazy
 
 _LARGEST_DIRECT = 300
-_LOGISTIC_WEIGHT = 0.25  # h(1 - h) at θ = 0, which is its greatest value
 
 
 @dataclass(frozen=True, eq=False)
 class Curvature:
-    """Facts about the Hessian at θ = 0. A logistic cost bends less everywhere else."""
+    """Facts about the Hessian with every row at the family's greatest curvature.
+
+    A family that has no such bound gets its greatest where the search for the minimum starts,
+    doubled, since the rows will spread about that.
+    """
 
     scaling: Scaling
-    logistic: bool
-    ridge: Floats | None
+    family: Family
+    penalty: Penalty
 
     @property
     def row_count(self) -> int:
         return len(self.scaling.design.data)
 
-    @property
+    @lazy
     def _weight(self) -> float:
-        return _LOGISTIC_WEIGHT if self.logistic else 1.0
+        family, y = self.family, self.scaling.design.data.y
+        if family.greatest_curvature is not None:
+            return family.greatest_curvature
+        starts = np.array([[0.0], [family.first_score(y)]])
+        return 2 * float(family.curvature(starts, y).max())
 
     @property
     def steepest(self) -> float:
@@ -38,7 +46,7 @@ class Curvature:
     @property
     def flattest(self) -> float:
         """A lower bound on the curvature, for every θ and direction."""
-        return 0.0 if self.logistic else self._extremes[0]
+        return self._extremes[0] if self.family.quadratic else 0.0
 
     @lazy
     def _extremes(self) -> tuple[float, float]:
@@ -46,7 +54,7 @@ class Curvature:
             return 0.0, math.inf
         factor = self.scaling.factor * math.sqrt(self._weight / self.row_count)
         size = factor.shape[1]
-        ridge = np.zeros(size) if self.ridge is None else self.ridge / self.row_count
+        ridge = self.penalty.weights(self.scaling.design.terms) / self.row_count
         if size <= _LARGEST_DIRECT:
             eigenvalues = np.linalg.eigvalsh(factor.T @ factor + np.diag(ridge))
             return max(float(eigenvalues[0]), 0.0), float(eigenvalues[-1])
@@ -66,12 +74,10 @@ class Curvature:
     def steepest_row(self) -> float:
         """The largest curvature of one row's own cost, among rows spread over the table."""
         rows = self.scaling.design.data.rows
-        sample = self.scaling.values(rows, rows.evenly(2000))
+        sample = self.scaling.matrix(rows, rows.evenly(2000))
         return self._weight * float((sample**2).sum(axis=1).max())
 
-    @property
+    @lazy
     def score_size(self) -> float:
         """About how large θᵀx must become."""
-        if self.logistic:
-            return 2.0
-        return float(np.linalg.norm(self.scaling.design.reduction.target)) / self.row_count**0.5
+        return self.family.score_size(self.scaling.design.data.y)

@@ -51,7 +51,13 @@ class Column:
     @lazy
     def gap_count(self) -> int:
         """Cells without a value, faults included."""
-        return int(np.count_nonzero(np.isnan(self.values)))
+        return 0 if self.is_plainly_finite else int(np.count_nonzero(np.isnan(self.values)))
+
+    @lazy
+    def is_plainly_finite(self) -> bool:
+        """One quick pass rules out both NaN and infinity."""
+        with np.errstate(all="ignore"):
+            return bool(np.isfinite(self.values.dot(self.values)))
 
     @property
     def is_blank(self) -> bool:

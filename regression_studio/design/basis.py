@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_studio.arrays import Floats
-from regression_studio.design.rows import ALL, Part, Rows
-from regression_studio.design.terms import Term, degree_of, parent_of
+from regression_studio.design.expansion import Expansion
+from regression_studio.design.rows import ALL, RowIndex, Rows
+from regression_studio.design.terms import Term, Terms, lowered
 from regression_studio.lazy import lazy
 from regression_studio.progress import checkpoint
 
@@ -28,93 +29,135 @@ class Basis:
     Nodes of 0 give raw powers, and nodes at the mean give powers of the centred column.
     """
 
-    terms: tuple[Term, ...]
+    terms: Terms
     nodes: Floats
     """Shape (variables, degree)."""
     scales: Floats
 
-    @property
-    def intercept(self) -> bool:
-        return not self.terms[0]
-
-    @lazy
-    def position(self) -> dict[Term, int]:
-        return {term: place for place, term in enumerate(self.terms)}
-
     @lazy
     def recipe(self) -> list[tuple[int, int, float, float, int | None]]:
-        """Per term but the intercept: its place, and the variable, node, scale and earlier term
-        that it is the product of."""
+        """Per product: its place, and the variable, node, scale and earlier product that make it.
+
+        One that is needed on the way, but is no term, has a place after the terms.
+        """
         nodes, scales = self.nodes.tolist(), self.scales.tolist()
-        steps = []
-        for place, term in enumerate(self.terms):
-            if term:
+        places = dict(self.terms.position)
+        steps: dict[Term, tuple[int, int, float, float, int | None]] = {}
+
+        def make(term: Term) -> int:
+            if term not in steps:
                 j, power = term[-1]
-                parent = parent_of(term)
-                earlier = self.position[parent] if parent else None
-                steps.append((place, j, nodes[j][power - 1], scales[j], earlier))
-        return steps
+                parent = lowered(term, j)
+                earlier = make(parent) if parent else None
+                place = places.setdefault(term, len(places))
+                steps[term] = place, j, nodes[j][power - 1], scales[j], earlier
+            return steps[term][0]
+
+        for term in self.terms.products[self.terms.intercept :]:
+            make(term)
+        return list(steps.values())
 
     def powers_about(self, centres: Floats | float, scales: Floats | float) -> "Basis":
         """The same terms as powers of (x - centre) / scale."""
         nodes = np.zeros_like(self.nodes) + np.reshape(centres, (-1, 1))
         return Basis(self.terms, nodes, np.zeros_like(self.scales) + scales)
 
-    def up_to(self, degree: int) -> "Basis":
-        terms = tuple(term for term in self.terms if degree_of(term) <= degree)
-        return Basis(terms, self.nodes[:, :degree], self.scales)
+    @lazy
+    def raw(self) -> "Basis":
+        return self.powers_about(0.0, 1.0)
 
-    def fill(self, rows: Rows, part: Part, out: Floats) -> Floats:
-        """Write the terms' values into `out`, of shape (terms, rows)."""
-        if self.intercept:
-            out[0] = 1.0
+    @lazy
+    def to_raw(self) -> Expansion:
+        """From β to coefficients in the columns' own units."""
+        return Expansion(self, self.raw)
+
+    def of_terms(self, terms: Terms) -> "Basis":
+        return Basis(terms, self.nodes[:, : terms.degree], self.scales)
+
+    def fill(self, rows: Rows, index: RowIndex, out: Floats) -> Floats:
+        """Write the terms' values into the first columns of `out`, which is in Fortran order."""
+        intercept, count = self.terms.intercept, len(self.terms)
+        columns = list(out.T[:count])
+        if extra := len(self.recipe) + intercept - count:
+            columns += list(np.empty((extra, len(out))))
+        if intercept:
+            columns[0].fill(1.0)
         for place, j, node, scale, earlier in self.recipe:
-            line = np.subtract(rows.variable(j, part), node, out[place])
+            column = np.subtract(rows.variable(j, index), node, columns[place])
             if scale != 1.0:
-                line /= scale
+                column /= scale
             if earlier is not None:
-                line *= out[earlier]
+                column *= columns[earlier]
         return out
 
-    def values(self, rows: Rows, part: Part = ALL) -> Floats:
-        count = len(range(len(rows))[part] if isinstance(part, slice) else part)
-        return self.fill(rows, part, np.empty((len(self.terms), count)))
+    def matrix(self, rows: Rows, index: RowIndex = ALL, spare: int = 0) -> Floats:
+        """The terms' values, with `spare` more columns to write in."""
+        count = len(range(len(rows))[index] if isinstance(index, slice) else index)
+        return self.fill(rows, index, np.empty((len(self.terms) + spare, count)).T)
 
     def blocks(self, rows: Rows, task: str, spare: int = 0) -> Iterator[tuple[slice, Floats]]:
-        """The terms' values a block of rows at a time, with `spare` more lines to write in.
+        """The same, a block of rows at a time.
 
         Every block is the same buffer, so the caller may overwrite it but not keep it.
         """
-        height, count = len(self.terms) + spare, len(rows)
-        width = block_rows(height)
-        buffer = np.empty(height * min(width, count))
-        for start in range(0, count, width):
-            if count > width:
+        width, count = len(self.terms) + spare, len(rows)
+        height = block_rows(width)
+        buffer = np.empty(width * min(height, count))
+        for start in range(0, count, height):
+            if count > height:
                 checkpoint(task, start / count)
-            part = slice(start, min(start + width, count))
-            size = part.stop - start
-            yield part, self.fill(rows, part, buffer[: height * size].reshape(height, size))
+            index = slice(start, min(start + height, count))
+            size = index.stop - start
+            yield index, self.fill(rows, index, buffer[: width * size].reshape(width, size).T)
 
-    def combine(self, rows: Rows, weights: Floats) -> Floats:
-        """Σ weightⱼ · termⱼ for each row."""
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """A model's parameters β on some basis. All predictions are made from one."""
+
+    basis: Basis
+    beta: Floats
+    remainder: Floats | None = None
+    """Digits of β beyond float64, where they are known."""
+
+    def scores(self, rows: Rows) -> Floats:
+        """θᵀx for each row."""
         total = np.empty(len(rows))
-        for part, block in self.blocks(rows, "Predicting"):
-            np.dot(weights, block, out=total[part])
+        with np.errstate(all="ignore"):
+            for index, block in self.basis.blocks(rows, "Predicting"):
+                np.dot(block, self.beta, out=total[index])
         return total
 
+    @lazy
+    def coefficients(self) -> Floats:
+        """In the columns' own units. One that is beyond the range of a float is NaN."""
+        return self.basis.to_raw.apply(self.beta, self.remainder)
 
-def good_basis(terms: tuple[Term, ...], rows: Rows, degree: int) -> Basis:
+    def on(self, basis: Basis) -> "Estimate":
+        """The same model on another basis of its terms."""
+        if basis is self.basis:
+            return self
+        return Estimate(
+            basis, *Expansion(self.basis, basis).apply_finely(self.beta, self.remainder)
+        )
+
+
+def good_basis(terms: Terms, rows: Rows, weights: Floats | None = None) -> Basis:
     """A basis whose columns are far from dependent, whatever the units, offsets and degree.
 
     The first node is the median. Each next one is the value at which the last power is largest
     (Leja's order), which amounts to pivoted elimination on the matrix of powers. Nodes are data
     and scales are powers of two, so a term is as exact as a product of differences can be.
+
+    With `weights`, the columns are far from dependent once each row is weighted.
     """
-    sample = np.sort(rows.matrix(rows.evenly(_NODE_SAMPLE)), axis=1)
-    count = len(sample)
+    if weights is not None:
+        return _weighted_basis(good_basis(terms, rows), rows, weights)
+    sample = np.sort(rows.values(rows.evenly(_NODE_SAMPLE)).T, axis=1)
+    count, degree = len(sample), terms.degree
+    free = np.arange(degree) >= np.array(terms.fixed_nodes, int)[:, None]
     nodes = np.zeros((count, degree))
-    if not terms[0]:  # without an intercept every term must vanish at 0
-        nodes[:, 0] = sample[:, sample.shape[1] // 2]
+    nodes[:, 0] = sample[:, sample.shape[1] // 2] * free[:, 0]
     if degree > 1 and sample.shape[1] < len(rows):
         sample[:, [0, -1]] = np.reshape(rows.extents, (count, 2))
     reach = np.maximum(sample[:, -1] - nodes[:, 0], nodes[:, 0] - sample[:, 0])
@@ -123,5 +166,19 @@ def good_basis(terms: tuple[Term, ...], rows: Rows, degree: int) -> Basis:
     size: Floats | float = 1.0
     for k in range(1, degree):
         size = size * abs(sample - nodes[:, k - 1 : k]) / scales[:, None]
-        nodes[:, k] = sample[np.arange(count), np.argmax(size, axis=1)]
+        nodes[:, k] = sample[np.arange(count), np.argmax(size, axis=1)] * free[:, k]
     return Basis(terms, nodes, scales)
+
+
+def _weighted_basis(plain: Basis, rows: Rows, weights: Floats) -> Basis:
+    """Every row is looked at, since any one may outweigh the rest at a high power."""
+    terms, nodes, roots = plain.terms, plain.nodes.copy(), np.sqrt(weights)
+    powers = dict(sorted(factor for term in terms for factor in term))
+    for j, highest in powers.items():
+        checkpoint("Choosing a basis")
+        values, size = rows.variable(j), roots.copy()
+        for k in range(highest):
+            if k >= terms.fixed_nodes[j]:
+                nodes[j, k] = values[size.argmax()]
+            size *= abs(values - nodes[j, k]) / plain.scales[j]
+    return Basis(terms, nodes, plain.scales)

@@ -1,13 +1,12 @@
 """Rewrites a polynomial from one basis into another, without losing digits to cancellation."""
 
 from decimal import Context, Decimal, localcontext
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from regression_studio.arrays import Floats
-from regression_studio.design.basis import Basis
-from regression_studio.design.terms import Term
+from regression_studio.design.terms import Term, Terms
 from regression_studio.lazy import lazy
 
 Matrix = Any
@@ -18,11 +17,20 @@ _LARGEST_DENSE = 200
 _ZERO, _ONE = Decimal(0), Decimal(1)
 
 
+class _Basis(Protocol):
+    @property
+    def terms(self) -> Terms: ...
+    @property
+    def nodes(self) -> Floats: ...
+    @property
+    def scales(self) -> Floats: ...
+
+
 class Expansion:
     """The triangular map from coefficients on `source` to coefficients on `target`."""
 
-    def __init__(self, source: Basis, target: Basis) -> None:
-        self._size = len(source.terms)
+    def __init__(self, source: _Basis, target: _Basis) -> None:
+        self._size, places = len(source.terms), target.terms.position
         self._entries: list[tuple[int, int, Decimal]] = []
         with localcontext(_DIGITS):
             bases = (source.nodes, source.scales, target.nodes, target.scales)
@@ -36,10 +44,20 @@ class Expansion:
                         for k, factor in enumerate(tables[j][power])
                         if factor
                     ]
-                self._entries += [(target.position[part], column, w) for part, w in parts]
+                self._entries += [(places[part], column, w) for part, w in parts]
 
     def apply(self, values: Floats, remainders: Floats | None = None) -> Floats:
         """Convert `values + remainders`. A result beyond the range of a float is NaN."""
+        totals = self._totals(values, remainders)
+        return np.array([np.nan if t and abs(t.adjusted()) > 307 else float(t) for t in totals])
+
+    def apply_finely(self, values: Floats, remainders: Floats | None) -> tuple[Floats, Floats]:
+        """The same, with what rounding leaves of each result."""
+        totals = self._totals(values, remainders)
+        left = [float(_DIGITS.subtract(total, Decimal(float(total)))) for total in totals]
+        return np.array(totals, float), np.array(left)
+
+    def _totals(self, values: Floats, remainders: Floats | None) -> list[Decimal]:
         with localcontext(_DIGITS):
             exact = [Decimal(value) for value in values.tolist()]
             if remainders is not None:
@@ -47,7 +65,7 @@ class Expansion:
             totals = [_ZERO] * self._size
             for row, column, weight in self._entries:
                 totals[row] += weight * exact[column]
-        return np.array([np.nan if t and abs(t.adjusted()) > 307 else float(t) for t in totals])
+        return totals
 
     def decimals(self) -> np.ndarray:
         """The map as an array of `Decimal`."""

@@ -49,3 +49,9 @@ def sensitivity(lengths: Floats, inverse: Floats | None) -> float:
 def without_noise(product: Floats, magnitude: Floats, noise: float) -> Floats:
     """Zero the entries that are only what rounding left of a sum of that magnitude."""
     return np.where(abs(product) > noise * magnitude, product, 0.0)
+
+
+def without_rounding(gram: Floats) -> Floats:
+    """For showing a matrix such as XᵀX: centred terms add up to 0, not to 4e-15."""
+    sizes = np.sqrt(gram.diagonal())
+    return without_noise(gram, np.outer(sizes, sizes), 1e-13)

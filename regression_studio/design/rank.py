@@ -48,7 +48,7 @@ class Triangle:
         return self.scatter(self.inverse)
 
     def scatter(self, values: Floats) -> Floats:
-        """Lines for the kept terms, placed among zeros for the others."""
+        """Rows for the kept terms, placed among zeros for the others."""
         full = np.zeros((self.term_count, *values.shape[1:]))
         full[self.kept] = values
         return full
@@ -79,7 +79,7 @@ class Independence:
         return matrix
 
     def estimable(self, combinations: Floats, floor: Floats | None = None) -> Bools:
-        """Which lines' combinations of β are the same for every solution of a singular fit.
+        """Which rows' combinations of β are the same for every solution of a singular fit.
 
         Each entry is taken to be rounded as if it were larger by its term's `floor`.
         """
@@ -92,7 +92,7 @@ class Independence:
 
 
 def with_intercept(reduction: Reduction, kept: Ints, matrix: Floats, target: Floats) -> Triangle:
-    """Complete a system for the centred terms with the intercept's own line, if there is one."""
+    """Complete a system for the centred terms with the intercept's own row, if there is one."""
     count = reduction.matrix.shape[1]
     if reduction.intercept:
         kept = np.concatenate([[0], kept + 1])
@@ -103,10 +103,8 @@ def with_intercept(reduction: Reduction, kept: Ints, matrix: Floats, target: Flo
 
 
 def find_independence(reduction: Reduction, offset_ratios: Floats) -> Independence:
-    """`offset_ratios` says, per term, how much larger its inputs are than their variation.
-
-    A term is dependent when it differs from a combination of the others by no more than the
-    rounding of those inputs. Nothing here depends on units.
+    """A term is dependent when it differs from a combination of the others by no more than the
+    rounding of its inputs, which grows with `offset_ratios`. Nothing here depends on units.
     """
     count = reduction.matrix.shape[1]
     # A dependency among many terms gathers the rounding of them all.

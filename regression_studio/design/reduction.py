@@ -14,7 +14,7 @@ from regression_studio.design.linalg import (
     triangular_factor,
     triangular_inverse,
 )
-from regression_studio.design.rows import ALL, Observations, Part
+from regression_studio.design.rows import ALL, Observations, RowIndex
 
 # Going through XᵀX squares the sensitivity, so this much costs at most four digits.
 _GRAM_SENSITIVITY = 100.0
@@ -25,7 +25,7 @@ _DIRECT_CELLS = 50_000
 class Reduction:
     """A `factor` [R z] with |Xβ - (y - offset)|² = |Rβ - z|² for every β.
 
-    With an intercept, the first line holds the means and the others are centred. The factor is
+    With an intercept, the first row holds the means and the others are centred. The factor is
     upper triangular unless there are more terms than rows.
     """
 
@@ -68,10 +68,17 @@ class Reduction:
         errors = self.centred[:, :-1] @ beta[self.intercept :] - self.centred[:, -1]
         return float(errors @ errors)
 
-    def leading(self, count: int) -> "Reduction":
-        """The reduction for the first `count` terms alone: a lower degree."""
-        kept = np.column_stack([self.factor[:, :count], self.factor[:, -1]])
-        factor = kept if count > self.row_count else triangular_factor(kept)
+    def cost(self, beta: Floats) -> float:
+        """Σ(h - y)² / 2m, for a β on the first terms."""
+        weights = beta.copy()
+        weights[0] -= self.offset
+        errors = self.factor[:, : len(beta)] @ weights - self.factor[:, -1]
+        return float(errors @ errors) / (2 * self.row_count)
+
+    def of_columns(self, places: list[int]) -> "Reduction":
+        """The reduction for these terms alone."""
+        kept = self.factor[:, [*places, -1]]
+        factor = kept if len(places) > self.row_count else triangular_factor(kept)
         return Reduction(factor, self.row_count, self.intercept, self.offset)
 
 
@@ -88,33 +95,34 @@ def merge(parts: Sequence[Reduction]) -> Reduction:
 def reduce_rows(basis: Basis, data: Observations) -> Reduction:
     count, width = len(data), len(basis.terms)
     offset = 0.0
-    if basis.intercept:
+    if basis.terms.intercept:
         sample = np.sort(data.y[data.rows.evenly(64)])
         offset = float(sample[len(sample) // 2])
     if width > count:
-        factor = _centre(_with_target(basis, data, offset, ALL), basis.intercept)
+        factor = _centre(_with_target(basis, data, offset, ALL), basis.terms.intercept)
     elif count * width <= _DIRECT_CELLS or count < 2 * width:
         factor = triangular_factor(_with_target(basis, data, offset, ALL))
     else:
         quick = _by_gram_matrix(basis, data, offset)
         factor = _by_blocked_qr(basis, data, offset) if quick is None else quick
-    return Reduction(factor, count, basis.intercept, offset)
+    return Reduction(factor, count, basis.terms.intercept, offset)
 
 
-def _with_target(basis: Basis, data: Observations, offset: float, part: Part) -> Floats:
-    y = data.y[part]
-    block = basis.fill(data.rows, part, np.empty((len(basis.terms) + 1, len(y))))
-    np.subtract(y, offset, block[-1])
-    return block.T
+def _with_target(basis: Basis, data: Observations, offset: float, which: RowIndex) -> Floats:
+    block = basis.matrix(data.rows, which, spare=1)
+    np.subtract(data.y[which], offset, block[:, -1])
+    return data.weighted(block, which)
 
 
 def _centre(matrix: Floats, intercept: bool) -> Floats:
     if not intercept:
         return matrix
-    means = matrix.mean(axis=0)
+    roots = matrix[:, :1]  # of the rows' weights
+    sums = roots[:, 0] @ matrix
+    total, means = sums[0], sums / sums[0]
     factor = np.empty((len(matrix) + 1, len(means)), order="F")
-    factor[0] = means * np.sqrt(len(matrix))
-    np.subtract(matrix, means, factor[1:])
+    factor[0] = means * np.sqrt(total)
+    np.subtract(matrix, np.multiply(roots, means, factor[1:]), factor[1:])
     return factor
 
 
@@ -149,7 +157,8 @@ def _by_blocked_qr(basis: Basis, data: Observations, offset: float) -> Floats:
     size = len(basis.terms) + 1
     factor = np.zeros((size, size), order="F")
     panel = min(size, 4 if size < 100 else 32)
-    for part, block in basis.blocks(data.rows, REDUCING, spare=1):
-        np.subtract(data.y[part], offset, block[-1])
-        factor = dtpqrt(0, panel, factor, block.T, overwrite_a=True, overwrite_b=True)[0]
+    for which, block in basis.blocks(data.rows, REDUCING, spare=1):
+        np.subtract(data.y[which], offset, block[:, -1])
+        data.weighted(block, which)
+        factor = dtpqrt(0, panel, factor, block, overwrite_a=True, overwrite_b=True)[0]
     return np.triu(factor)

@@ -7,7 +7,7 @@ import numpy as np
 from regression_studio.arrays import Floats, Ints
 from regression_studio.lazy import lazy
 
-Part = slice | Ints
+RowIndex = slice | Ints
 ALL = slice(None)
 
 
@@ -29,7 +29,7 @@ class Variable:
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Some rows of the variables. Nothing is copied until a part is asked for."""
+    """Some rows of the variables. Nothing is copied until they are asked for."""
 
     sources: tuple[Floats, ...]
     codes: tuple[float | None, ...]
@@ -38,11 +38,6 @@ class Rows:
     index: Ints | None = None
     """Which rows of the sources these are; None for all of them."""
 
-    @staticmethod
-    def of(matrix: Floats) -> "Rows":
-        """Rows from an array of shape (variables, rows)."""
-        return Rows(tuple(matrix), (None,) * len(matrix), matrix.shape[1])
-
     def __len__(self) -> int:
         return self.source_length if self.index is None else len(self.index)
 
@@ -50,16 +45,16 @@ class Rows:
     def table_rows(self) -> Ints:
         return np.arange(self.source_length) if self.index is None else self.index
 
-    def variable(self, position: int, part: Part = ALL) -> Floats:
-        values = self.sources[position][part if self.index is None else self.index[part]]
+    def variable(self, position: int, which: RowIndex = ALL) -> Floats:
+        values = self.sources[position][which if self.index is None else self.index[which]]
         code = self.codes[position]
         return values if code is None else (values == code).astype(float)
 
-    def matrix(self, part: Part = ALL) -> Floats:
-        """A copy of shape (variables, rows)."""
+    def values(self, which: RowIndex = ALL) -> Floats:
+        """A copy, with a column for each variable."""
         if not self.sources:
-            return np.empty((0, len(self.subset(part))))
-        return np.array([self.variable(j, part) for j in range(len(self.sources))])
+            return np.empty((len(self.subset(which)), 0))
+        return np.array([self.variable(j, which) for j in range(len(self.sources))]).T
 
     @lazy
     def extents(self) -> list[tuple[float, float]]:
@@ -67,11 +62,11 @@ class Rows:
         columns = map(self.variable, range(len(self.sources)))
         return [(float(values.min()), float(values.max())) for values in columns]
 
-    def subset(self, part: Part) -> "Rows":
+    def subset(self, which: RowIndex) -> "Rows":
         if self.index is not None:
-            index = self.index[part]
+            index = self.index[which]
         else:
-            index = np.arange(*part.indices(len(self))) if isinstance(part, slice) else part
+            index = np.arange(*which.indices(len(self))) if isinstance(which, slice) else which
         return Rows(self.sources, self.codes, self.source_length, index)
 
     def evenly(self, count: int) -> slice:
@@ -85,9 +80,17 @@ class Observations:
 
     rows: Rows
     y: Floats
+    weights: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.y)
 
-    def subset(self, part: Part) -> "Observations":
-        return Observations(self.rows.subset(part), self.y[part])
+    def subset(self, which: RowIndex) -> "Observations":
+        weights = None if self.weights is None else self.weights[which]
+        return Observations(self.rows.subset(which), self.y[which], weights)
+
+    def weighted(self, block: Floats, which: RowIndex) -> Floats:
+        """These rows' block, each row multiplied in place by the root of its weight."""
+        if self.weights is not None:
+            block *= np.sqrt(self.weights[which])[:, None]
+        return block

@@ -30,18 +30,18 @@ class CoefficientColumn:
 
 
 def coefficient_columns(run: Run) -> list[CoefficientColumn]:
-    inference, logistic = run.inference, run.problem.logistic
-    odds = (
-        [CoefficientColumn("odds_ratio", "Odds ratio", inference.odds_ratios)] if logistic else []
-    )
+    inference, ratio = run.inference, run.family.notation.ratio
+    key = (ratio or "").lower().replace(" ", "_")
+    ratios = [CoefficientColumn(key, ratio, inference.ratios)] if ratio else []
+    test = "z" if run.family.known_dispersion else "t"
     return [
         CoefficientColumn("coefficient", "Coefficient", inference.coefficients),
         CoefficientColumn("standard_error", "Std. error", inference.standard_errors),
-        CoefficientColumn("statistic", "z" if logistic else "t", inference.test_statistics),
+        CoefficientColumn("statistic", test, inference.test_statistics),
         CoefficientColumn("p", "p", inference.p_values),
         CoefficientColumn("lower", "95% CI from", inference.intervals[0]),
         CoefficientColumn("upper", "95% CI to", inference.intervals[1]),
-        *odds,
+        *ratios,
         CoefficientColumn("vif", "VIF", run.collinearity.variance_inflation, rare=True),
     ]
 
@@ -77,7 +77,7 @@ def _held_out_cost(run: Run, part: str) -> Statistic:
 
 def interval_name(run: Run) -> str:
     """The kind of interval that goes with one prediction."""
-    return "95% confidence interval" if run.selection.classes else "95% prediction interval"
+    return "95% confidence interval" if run.family.known_dispersion else "95% prediction interval"
 
 
 def reason_for_dash(run: Run, column: CoefficientColumn, term: int) -> str | None:
@@ -85,6 +85,6 @@ def reason_for_dash(run: Run, column: CoefficientColumn, term: int) -> str | Non
         return None
     if column.key != "vif":
         return (column.key != "coefficient" and run.inference.reason(term)) or OUT_OF_RANGE
-    if not run.problem.design.basis.terms[term]:
+    if not run.problem.design.terms[term]:
         return "The intercept has no variance inflation factor."
-    return UNIDENTIFIED if run.problem.rank < run.problem.design.term_count else OUT_OF_RANGE
+    return UNIDENTIFIED if run.problem.is_singular else OUT_OF_RANGE

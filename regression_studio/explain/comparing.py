@@ -33,8 +33,7 @@ def standing(run: Run) -> str:
         return "reached"
     if run.status == "diverged":
         return "diverged"
-    distance = distance_from_minimum(run, run.final.cost).removesuffix(" the minimum")
-    distance = distance.removeprefix("at ").replace(" times", " × least J")
+    distance = distance_from_minimum(run, run.final.cost, brief=True)
     return f"{distance}, oscillating" if run.status == "oscillating" else distance
 
 
@@ -42,7 +41,7 @@ def closeness(frame: Frame) -> str:
     """How near a θ comes to the best fit."""
     run = frame.run
     if run.optimal_cost is None:
-        return "The classes are separated, so J has no minimum."
+        return f"J has no minimum: {run.family.notation.no_minimum}."
     if frame.is_answer or frame.cost <= run.optimal_cost:
         return "This is the least possible cost."
     return f"That is {distance_from_minimum(run, frame.cost)}, {number(run.optimal_cost, 5)}."
@@ -80,10 +79,5 @@ def _winner(race: Sequence[Timing]) -> str:
     first, second, *_ = sorted(race, key=lambda timing: timing.seconds)
     opening = f"With {counted(first.features, 'feature')},"
     if second.seconds < _CLEAR_LEAD * first.seconds:
-        return f"{opening} {_in_prose(first)} and {_in_prose(second)} were about level."
-    return f"{opening} {_in_prose(first)} was fastest."
-
-
-def _in_prose(timing: Timing) -> str:
-    names = {"gd": "gradient descent", "normal": "the normal equation"}
-    return names.get(timing.method.name, timing.method.label)
+        return f"{opening} {first.method.in_prose} and {second.method.in_prose} were about level."
+    return f"{opening} {first.method.in_prose} was fastest."

@@ -8,8 +8,8 @@ import numpy as np
 
 from regression_studio.design.design import Design
 from regression_studio.design.terms import Term
-from regression_studio.study.frame import Frame
-from regression_studio.study.run import Run
+from regression_studio.families.family import written
+from regression_studio.study.run import Frame, Run
 from regression_studio.text.latex import latex_text
 from regression_studio.text.numbers import exact, latex_number, number, subscript, superscript
 
@@ -66,16 +66,18 @@ def equation_text(frame: Frame, digits: int | None = SHOWN_DIGITS, most_terms: i
     design, values = frame.run.problem.design, frame.coefficients
     if not np.isfinite(values).all():
         return UNWRITABLE
-    terms = design.basis.terms[: most_terms or None]
+    terms = design.terms.products[: most_terms or None]
     if digits is None:
-        names = (name if term else "" for term, name in zip(terms, design.term_names, strict=False))
+        names = (
+            name if term else "" for term, name in zip(terms, design.terms.names, strict=False)
+        )
         right = weighted_sum(zip(values.tolist(), names, strict=False), exact, " * ", "-")
     else:
         names = (term_text(design, term) for term in terms)
         right = weighted_sum(zip(values.tolist(), names, strict=False), lambda v: number(v, digits))
     right += " + …" if len(terms) < len(values) else ""
-    if frame.run.problem.logistic:
-        right = f"1 / (1 + exp(-({right})))" if digits is None else f"sigmoid({right})"
+    mean = frame.run.family.notation.mean
+    right = written(mean.plain if digits is None else mean.shown, right)
     return f"{left_side(frame.run)} = {right}"
 
 
@@ -86,19 +88,18 @@ def equation_latex(frame: Frame, digits: int = SHOWN_DIGITS) -> str:
         return rf"\text{{{UNWRITABLE}}}"
     names = {"y": left_side(frame.run)}
     names |= {f"x_{{{j}}}": variable.name for j, variable in enumerate(design.variables, 1)}
-    written = {symbol: latex_text(name) for symbol, name in names.items()}
-    key = "".join(f"% {s} is {names[s]!r}\n" for s in names if not written[s])
-    left, *factors = (latex or symbol for symbol, latex in written.items())
+    latexes = {symbol: latex_text(name) for symbol, name in names.items()}
+    key = "".join(f"% {s} is {names[s]!r}\n" for s in names if not latexes[s])
+    left, *factors = (latex or symbol for symbol, latex in latexes.items())
 
     def raised(j: int, power: int) -> str:
         base = f"({factors[j]})" if "{}^" in factors[j] else factors[j]
         return f"{base}^{{{power}}}" if power > 1 else factors[j]
 
-    terms = (r" \cdot ".join(raised(*factor) for factor in term) for term in design.basis.terms)
+    terms = (r" \cdot ".join(raised(*factor) for factor in term) for term in design.terms)
     parts = zip(values.tolist(), terms, strict=True)
     right = weighted_sum(parts, lambda value: latex_number(value, digits), r" \cdot ", "-")
-    if frame.run.problem.logistic:
-        right = rf"\frac{{1}}{{1 + e^{{-({right})}}}}"
+    right = written(frame.run.family.notation.mean.latex, right)
     return f"{key}{left} = {right}"
 
 
@@ -108,7 +109,7 @@ def caveat(frame: Frame) -> str | None:
     if frame.is_answer:
         return None
     if run.problem.separation:
-        return "Not a best fit: the classes are separated, so none exists."
+        return f"Not a best fit: {run.family.notation.no_minimum}, so none exists."
     if frame.step < 0:
         return "Not the best fit: these θ were set by hand."
     if not run.finished or frame.step < run.last_step:
@@ -126,8 +127,8 @@ def digits_needed(frame: Frame) -> int:
     design = frame.run.problem.design
     rows = design.data.rows
     with np.errstate(all="ignore"):
-        terms = abs(design.raw_basis.values(rows, rows.evenly(50)))
-        largest = float((abs(frame.coefficients)[:, None] * terms).max())
+        terms = abs(design.basis.raw.matrix(rows, rows.evenly(50)))
+        largest = float((abs(frame.coefficients) * terms).max())
     spread = math.sqrt(design.reduction.total_squares / len(rows))
-    ratio = largest / (1.0 if frame.run.problem.logistic else spread or largest or 1.0)
+    ratio = largest / (spread or largest or 1.0 if frame.run.family.quadratic else 1.0)
     return 18 if not math.isfinite(ratio) else math.ceil(math.log10(max(ratio, 1e-3) * 100))

@@ -4,8 +4,9 @@ import math
 from bisect import bisect_left
 from itertools import groupby
 
-from regression_studio.analysis.trial_fits import SEPARATED
+from regression_studio.analysis.trial_fits import Gap
 from regression_studio.analysis.validation import Score
+from regression_studio.limits import MAX_TERMS
 from regression_studio.study.sweeps import Curves
 from regression_studio.text.numbers import exact, number
 from regression_studio.text.phrases import counted
@@ -28,10 +29,24 @@ def value_text(curves: Curves, value: float) -> str:
     return f"degree {exact(value)}" if curves.varied == "degree" else counted(int(value), "row")
 
 
+def why_missing(curves: Curves, score: Score, brief: bool = False) -> str | None:
+    """A clause, or if `brief` a tag for a plot; None if the score has its validation cost."""
+    if score.gap is None:
+        return None
+    clause, tag = {
+        Gap.NO_MINIMUM: (curves.family.notation.no_minimum, "separated"),
+        Gap.INACCURATE: ("the minimum cannot be found accurately", "inaccurate"),
+        Gap.TOO_LARGE: ("the numbers are too large to represent", "too large"),
+        Gap.TOO_MANY_TERMS: (f"there are more than {MAX_TERMS:,} terms", "too many terms"),
+    }[score.gap]
+    text = tag if brief else clause
+    return f"{text} in a fold" if score.in_a_fold else text
+
+
 def point_text(curves: Curves, position: int) -> str:
     score, name = curves.scores[position], _capital(value_text(curves, curves.values[position]))
     if score.validation is None:
-        return f"{name}: {score.reason}."
+        return f"{name}: {why_missing(curves, score)}."
     spread = "" if score.spread is None else f" (sd between folds {_cost(score.spread)})"
     costs = f"training cost {number(score.training)}, validation cost {number(score.validation)}"
     return f"{name}: {costs}{spread}."
@@ -40,9 +55,9 @@ def point_text(curves: Curves, position: int) -> str:
 def judgement(curves: Curves, current: float | None = None) -> str:
     """`current` is the degree or λ in use. One that was not tried is not judged."""
     if curves.best is None:
-        reason = curves.scores[-1 if curves.varied == "rows" else 0].reason or ""
-        advice = " Ridge would give a best fit." if reason.startswith(SEPARATED) else ""
-        return f"There is no validation cost: {reason}.{advice}"
+        score = curves.scores[-1 if curves.varied == "rows" else 0]
+        advice = " Ridge would give a best fit." if score.gap is Gap.NO_MINIMUM else ""
+        return f"There is no validation cost: {why_missing(curves, score)}.{advice}"
     if curves.varied == "rows":
         return _learning(curves)
     at_best = _cost_at(curves, curves.best)
@@ -51,7 +66,9 @@ def judgement(curves: Curves, current: float | None = None) -> str:
     position = list(curves.values).index(current)
     score, name = curves.scores[position], _capital(value_text(curves, current))
     if score.validation is None:
-        return f"{name} has no validation cost: {score.reason}. The lowest is {at_best}."
+        return (
+            f"{name} has no validation cost: {why_missing(curves, score)}. The lowest is {at_best}."
+        )
     mine = _cost(score.validation)
     if position == curves.best:
         return f"{name} fits best: its validation cost, {mine}, is the lowest{_caution(curves)}."
@@ -81,7 +98,7 @@ def judgement(curves: Curves, current: float | None = None) -> str:
 
 def gaps(curves: Curves) -> list[str]:
     """Why costs are missing, a sentence for each stretch of values."""
-    reasons = [score.reason for score in curves.scores]
+    reasons = [why_missing(curves, score) for score in curves.scores]
     return [f"At {where}, {reason}." for where, reason in _stretches(curves, reasons)]
 
 
@@ -106,7 +123,7 @@ def _stretches(curves: Curves, texts: list[str | None]) -> list[tuple[str, str]]
 def _learning(curves: Curves) -> str:
     score, rows = curves.scores[-1], value_text(curves, curves.values[-1])
     if score.validation is None or score.training is None:
-        return f"With {rows} there is no validation cost: {score.reason}."
+        return f"With {rows} there is no validation cost: {why_missing(curves, score)}."
     costs = f"validation cost {_cost(score.validation)}, training {_cost(score.training)}"
     gap, nearby, position = _gap(curves, score), curves.by_degree, curves.degree - 1
     better = nearby.clearly_better(position) if nearby else []

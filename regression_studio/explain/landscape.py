@@ -10,12 +10,14 @@ from regression_studio.scenes.landscape import Landscape
 from regression_studio.scenes.scaling_trial import Trial
 from regression_studio.scenes.step_pictures import NewtonLine, Slice
 from regression_studio.scenes.terrain import Terrain
+from regression_studio.solvers.gradient_descent import GRADIENT_DESCENT
+from regression_studio.solvers.newton import NEWTON
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import number
 
 
 def theta_titles(run: Run) -> list[str]:
-    pairs = zip(theta_names(run), run.problem.term_names, strict=True)
+    pairs = zip(theta_names(run), run.problem.design.terms.names, strict=True)
     return [f"{theta} ({term})" for theta, term in pairs]
 
 
@@ -24,7 +26,7 @@ def path_label(run: Run, stepped: Run) -> str:
 
 
 def minimum_label(problem: Problem) -> str:
-    unique = problem.ridge or problem.rank == problem.design.term_count
+    unique = problem.is_unique
     return "Minimum" if unique else "One of many minima"
 
 
@@ -37,7 +39,11 @@ def sample_note(terrain: Terrain) -> str:
 
 def landscape_note(landscape: Landscape) -> str:
     """What must be known to read the picture rightly; empty if it is the whole truth."""
-    parts = [] if landscape.has_minimum else ["Separated classes: J has no minimum."]
+    parts = (
+        []
+        if landscape.has_minimum
+        else [f"J has no minimum: {landscape.terrain.problem.family.notation.no_minimum}."]
+    )
     if landscape.is_slice:
         through = "the minimum" if landscape.has_minimum else "a low point"
         parts.append(f"Slice through {through}, path projected.")
@@ -57,7 +63,7 @@ def trials_note(trials: tuple[Trial, Trial], landscape: Landscape) -> str:
     parts = ["Descent from θ = 0, each with its automatic α. Condition numbers are the Hessian's."]
     if any(trial.is_estimate for trial in trials):
         parts.append("Where there are too many steps to run, its eigenvalues give the estimate.")
-    if trials[0].run.problem.ridge:
+    if trials[0].run.problem.penalty:
         parts.append("Ridge penalises θ, so the two have different best fits.")
     return " ".join([*parts, landscape_note(landscape)]).strip()
 
@@ -73,7 +79,7 @@ def slope_label(picture: Slice) -> str:
 
 
 def move_label(picture: Slice, with_rule: bool) -> str:
-    rule = " = −α × slope" if with_rule and picture.frame.run.method.name == "gd" else ""
+    rule = " = −α × slope" if with_rule and picture.frame.run.method is GRADIENT_DESCENT else ""
     return f"Step{rule} = {number(picture.move, 3)}"
 
 
@@ -81,9 +87,9 @@ def newton_note(line: NewtonLine, run: Run) -> str:
     if not run.method.iterative:
         return "J′ is straight, so one Newton step from θ = 0 is the normal equation's answer."
     if line.is_first_instead:
-        verb = "was" if run.method.name == "newton" else "would be"
+        verb = "was" if run.method is NEWTON else "would be"
         return f"Now at the minimum. This {verb} Newton's first step."
-    if run.method.name != "newton":
+    if run.method is not NEWTON:
         return f"What Newton's method would do from step {line.step:,}."
     if line.taken is None and line.step < run.last_step:
         return f"From step {line.step:,}. No part of it lowered J, so the run turned downhill."

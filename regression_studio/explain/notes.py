@@ -14,6 +14,7 @@ from regression_studio.explain.equation import (
     term_text,
     weighted_sum,
 )
+from regression_studio.explain.unusual_settings import idle_model_settings
 from regression_studio.explain.verdict import ADD_RIDGE, Fix
 from regression_studio.study.levels import distinct_values, label_of
 from regression_studio.study.roles import Role
@@ -39,6 +40,7 @@ def notes(run: Run) -> list[Note]:
         *_near_dependence(run),
         *_sensitivity(run),
         *_target(run),
+        *map(Note, idle_model_settings(run)),
         *_selection(run),
     ]
 
@@ -54,7 +56,7 @@ def left_out_sentence(reasons: dict[str, str]) -> str | None:
 
 def _relation(run: Run, dependency: Dependency, sign: str, digits: int) -> str:
     design = run.problem.design
-    terms = design.basis.terms
+    terms = design.terms
     parts = [(weight, term_text(design, terms[k])) for k, weight in dependency.others]
     parts.sort(key=lambda part: not part[1])
     right = weighted_sum(parts[:_MOST_TERMS_WRITTEN], lambda v: number(v, digits))
@@ -64,12 +66,12 @@ def _relation(run: Run, dependency: Dependency, sign: str, digits: int) -> str:
 
 def _removal(run: Run, dependency: Dependency) -> tuple[Fix, ...]:
     design = run.problem.design
-    term = design.basis.terms[dependency.term]
+    term = design.terms[dependency.term]
     if (degree := degree_of(term)) > 1:
-        return (Fix(f"Use degree {degree - 1}", {"degree": degree - 1, "start": None}),)
+        return (Fix(f"Use degree {degree - 1}", {"degree": degree - 1}),)
     column = design.variables[term[0][0]].column
     others = tuple(name for name in run.settings.features or () if name != column)
-    return (Fix(f"Drop {quoted(column)}", {"features": others, "start": None}),) if others else ()
+    return (Fix(f"Drop {quoted(column)}", {"features": others}),) if others else ()
 
 
 def _singularity(run: Run) -> Iterator[Note]:
@@ -80,7 +82,7 @@ def _singularity(run: Run) -> Iterator[Note]:
     dependencies = run.collinearity.exact
     if dependencies:
         # Once a feature is dependent its powers are too, which is not worth saying.
-        degrees = [degree_of(problem.design.basis.terms[each.term]) for each in dependencies]
+        degrees = [degree_of(problem.design.terms[each.term]) for each in dependencies]
         dependencies = [d for d, k in zip(dependencies, degrees, strict=True) if k == degrees[0]]
         cause = "; ".join(_relation(run, each, "=", SHOWN_DIGITS) for each in dependencies)
     elif rank == problem.row_count:
@@ -89,12 +91,12 @@ def _singularity(run: Run) -> Iterator[Note]:
         cause = "some terms are, to within rounding, combinations of the others"
     text = f"XᵀX is singular (rank {rank:,} for {count:,} terms) because {cause}. "
     fixes = _removal(run, dependencies[0]) if dependencies else ()
-    if problem.ridge:
+    if problem.penalty:
         yield Note(text + "Ridge makes the best fit unique all the same.", fixes)
     elif problem.separation:
         yield Note(text.strip(), fixes, important=True)
     else:
-        plain_descent = run.method.name != "adam" and run.settings.start is None
+        plain_descent = not run.method.adaptive and run.settings.start is None
         chosen = run.at_optimum and (plain_descent or not run.method.uses_alpha)
         text += "Many θ fit equally well" + ("; this is the one of least norm." if chosen else ".")
         yield Note(text, (*fixes, ADD_RIDGE), important=True)
@@ -106,7 +108,7 @@ def _near_dependence(run: Run) -> Iterator[Note]:
             f"Nearly dependent: {_relation(run, dependency, '≈', 3)}. Predictions hold, but the "
             "data can barely tell these coefficients apart."
         )
-        ridge = () if run.problem.ridge else (ADD_RIDGE,)
+        ridge = () if run.problem.penalty else (ADD_RIDGE,)
         yield Note(text, (*_removal(run, dependency), *ridge), important=True)
 
 
@@ -141,7 +143,7 @@ def _target(run: Run) -> Iterator[Note]:
             yield Note(
                 f"{name} is always {low} or {high}. If those stand for two classes, use the "
                 "logistic model.",
-                (Fix("Use the logistic model", {"model": "logistic", "method": None}),),
+                (Fix("Use the logistic model", {"model": "logistic"}),),
             )
     numbers = [column for column in selection.features if column.name not in selection.levels]
     if parts := summands(y, [column.values for column in numbers], rows):

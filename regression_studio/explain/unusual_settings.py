@@ -1,9 +1,10 @@
-"""The settings that are easily overlooked, for wherever their controls are out of sight."""
+"""Settings that could mislead: those easily overlooked, and those that have no effect."""
 
-from regression_studio.solvers.methods import METHODS
+from regression_studio.solvers.registry import METHODS
+from regression_studio.study.run import Run
 from regression_studio.study.settings import Settings
 from regression_studio.text.numbers import number, percent
-from regression_studio.text.phrases import quoted
+from regression_studio.text.phrases import listed, quoted
 
 _USUAL = Settings()
 
@@ -27,7 +28,7 @@ def unusual_settings(chosen: Settings) -> dict[str, str]:
         "start": iterative and "Starts from a chosen θ",
         "tolerance": iterative and not chosen.tolerance and "Runs every iteration",
         "batch_size": stochastic and f"Batches of {chosen.batch_size:,}",
-        "damped": chosen.method == "newton" and "Undamped",
+        "damped": bool(method and method.uses("damped")) and "Undamped",
         "excluded": "Some rows are excluded",
         "excluded_where": "Rows are excluded by a condition",
     }
@@ -36,3 +37,65 @@ def unusual_settings(chosen: Settings) -> dict[str, str]:
         for field, text in words.items()
         if text and getattr(chosen, field) != getattr(_USUAL, field)
     }
+
+
+_SOLVER_SETTINGS = {
+    "alpha": "The learning rate α",
+    "iterations": "The number of iterations",
+    "tolerance": "The tolerance",
+    "start": "The starting θ",
+    "batch_size": "The batch size",
+    "damped": "Turning damping off",
+}
+
+
+def idle_solver_settings(run: Run) -> list[str]:
+    """A sentence for each that was given, but that the method does not use."""
+    changed = run.settings.differences(_USUAL)
+    return [
+        f"{what} has no effect, since {run.method.in_prose} does not use it."
+        for field, what in _SOLVER_SETTINGS.items()
+        if field in changed and not run.method.uses(field)
+    ]
+
+
+def idle_seed(run: Run) -> list[str]:
+    settings = run.settings
+    if not settings.seed or settings.validation or run.method.stochastic:
+        return []
+    return ["The seed has no effect on this fit, since nothing in it is drawn at random."]
+
+
+def idle_model_settings(run: Run) -> list[str]:
+    """A sentence for each that was given, but that changes nothing in this model."""
+    settings, selection, terms = run.settings, run.selection, run.problem.design.terms
+    has_products, sentences = any(len(term) > 1 for term in terms), []
+    if settings.interactions and settings.degree == 1:
+        sentences.append("Interactions have no effect at degree 1. Products start at degree 2.")
+    elif settings.interactions and not has_products:
+        sentences.append(
+            "Interactions have no effect, since there are no two features to multiply."
+        )
+    if settings.degree > terms.degree:
+        sentences.append(
+            f"A degree above {terms.degree} has no effect, since features with only two values "
+            "take no powers."
+        )
+    if settings.powers != _USUAL.powers and (terms.degree == 1 or settings.scaling == "none"):
+        sentences.append("Taking raw powers has no effect without both powers and scaling.")
+    if settings.ddof != _USUAL.ddof and settings.scaling != "standard":
+        sentences.append("The sd's divisor (ddof) has no effect without standard scaling.")
+    if settings.ridge and len(terms) == terms.intercept:
+        sentences.append("Ridge has no effect, since it leaves the intercept alone.")
+    if settings.positive_class is not None and not selection.classes:
+        sentences.append(
+            "The positive class has no effect, since the target is fitted as a number."
+        )
+    if idle := [name for name, _ in settings.baselines if name not in selection.levels]:
+        sentences.append(
+            f"A baseline has no effect on {listed(idle)}: only fitted categories have one."
+        )
+    fitted = {*(settings.features or ()), settings.target}
+    if idle := [name for name in settings.categorical if name not in fitted]:
+        sentences.append(f"Treating {listed(idle)} as categories has no effect until it is fitted.")
+    return sentences

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from regression_studio.costs.separation import Separation
 from regression_studio.limits import MAX_ITERATIONS
+from regression_studio.problem.separation import Separation
+from regression_studio.solvers.registry import exact_method
 from regression_studio.study.run import Run
 from regression_studio.study.settings import DEFAULT_TOLERANCE
 from regression_studio.text.numbers import number, percent
@@ -17,7 +18,7 @@ Level = Literal["good", "warning", "bad", "working"]
 class Fix:
     label: str
     changes: dict[str, Any]
-    """Keywords for `Study.with_settings`."""
+    """Keywords for `Study.changed`."""
 
 
 @dataclass(frozen=True)
@@ -34,14 +35,14 @@ def verdict(run: Run) -> Verdict:
     if not run.finished:
         return Verdict(f"Running: {counted(run.last_step, 'step')} so far.", "working")
     if separation := run.problem.separation:
-        return Verdict(_separated(separation), "bad", (ADD_RIDGE,))
+        return Verdict(_separated(run, separation), "bad", (ADD_RIDGE,))
     if run.status in ("diverged", "oscillating"):
         return Verdict(_unstable(run), "bad", _fixes_for_instability(run))
     if not run.at_optimum:
         return Verdict(_short(run), "warning", _fixes_for_slowness(run))
     problem = run.problem
     outnumbered = problem.design.reduction.is_wide and run.can_fit_exactly
-    if not problem.ridge and (outnumbered or problem.rank == problem.row_count):
+    if problem.interpolates or (outnumbered and not problem.penalty):
         text = (
             f"A perfect fit means nothing here: {counted(problem.design.term_count, 'term')} can "
             f"pass through {problem.row_count:,} points whatever their targets."
@@ -53,20 +54,20 @@ def verdict(run: Run) -> Verdict:
 def _at_minimum(run: Run) -> str:
     cost, steps = f"J = {number(run.final.cost)}", counted(run.last_step, "step")
     if run.status == "solved":
-        return f"Solved exactly by the normal equation: {cost} is the least possible cost."
+        return f"Solved exactly by {run.method.in_prose}: {cost} is the least possible cost."
     if run.status == "converged":
         return f"Converged in {steps}: {cost} is the least possible cost."
     return f"Ran all {steps} and is at the minimum, {cost}."
 
 
-def distance_from_minimum(run: Run, cost: float) -> str:
+def distance_from_minimum(run: Run, cost: float, brief: bool = False) -> str:
     """“12% above the minimum”, or the gap itself where a percentage would say nothing."""
     least = run.optimal_cost or 0.0
-    if run.can_fit_exactly:
-        return f"{number(cost - least, 3)} above the minimum"
-    if cost > 10 * least:
-        return f"at {number(cost / least, 2)} times the minimum"
-    return f"{percent(cost / least - 1)} above the minimum"
+    if not run.can_fit_exactly and cost > 10 * least:
+        times = number(cost / least, 2)
+        return f"{times} × least J" if brief else f"at {times} times the minimum"
+    gap = number(cost - least, 3) if run.can_fit_exactly else percent(cost / least - 1)
+    return f"{gap} above" if brief else f"{gap} above the minimum"
 
 
 def _short(run: Run) -> str:
@@ -87,7 +88,7 @@ def _unstable(run: Run) -> str:
         return f"Oscillating: {cause}, so the run bounces instead of settling. It ended {distance}."
     if alpha is None:
         return "Diverged: Newton's full steps overshoot from this start."
-    if limit is not None and alpha > limit and not run.problem.logistic:
+    if limit is not None and alpha > limit and run.family.quadratic:
         digits = next((d for d in range(2, 17) if number(limit, d) != number(alpha, d)), 17)
         return (
             f"Diverged: α = {number(alpha, max(digits, 4))} is above the largest stable value, "
@@ -96,30 +97,38 @@ def _unstable(run: Run) -> str:
     return f"Diverged: α = {number(alpha)} is so large that the cost grows."
 
 
-def _separated(separation: Separation) -> str:
-    columns = separation.columns
-    who = f"{listed(columns)} {'each ' if len(columns) > 1 else ''}" if columns else "A boundary "
-    verb = "separate" if len(columns) > 1 else "separates"
+def _separated(run: Run, separation: Separation) -> str:
+    columns = listed(separation.columns)
     what = "the classes completely" if separation.complete else "some or all of the rows by class"
-    return (
-        f"No best fit exists. {who}{verb} {what}, so a larger θ always lowers the cost. "
-        "Ridge gives a finite answer."
-    )
+    if not run.family.predicts_class:
+        along = f" along {columns}" if separation.columns else ""
+        cause = f"The cost falls for ever{along}: {run.family.notation.no_minimum}."
+    elif len(separation.columns) > 1:
+        cause = f"{columns} each separate {what}, so a larger θ always lowers the cost."
+    else:
+        cause = f"{columns or 'A boundary'} separates {what}, so a larger θ always lowers the cost."
+    return f"No best fit exists. {cause} Ridge gives a finite answer."
 
 
 def _scale(run: Run) -> list[Fix]:
     if run.settings.scaling != "none" or run.method.invariant:
         return []
-    return [Fix("Scale the features", {"scaling": "standard", "alpha": None, "start": None})]
+    return [Fix("Scale the features", {"scaling": "standard", "alpha": None})]
 
 
 def _solve_exactly(run: Run) -> list[Fix]:
-    if not run.problem.logistic:
-        return [Fix("Solve exactly", {"method": "normal"})]
-    if run.method.invariant:
+    exact = exact_method(run.family)
+    if not exact.iterative:
+        return [Fix("Solve exactly", {"method": exact.name})]
+    if run.method is exact:
         return []
-    changes = {"method": "newton", "damped": True, "iterations": max(run.settings.iterations, 100)}
-    return [Fix("Use Newton's method", changes)]
+    iterations = max(run.settings.iterations, 100)
+    return [
+        Fix(
+            f"Use {exact.in_prose}",
+            {"method": exact.name, "damped": True, "iterations": iterations},
+        )
+    ]
 
 
 def _fixes_for_instability(run: Run) -> tuple[Fix, ...]:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from regression_studio.design.terms import degree_of
 from regression_studio.explain.equation import left_side, term_text, theta_names, weighted_sum
-from regression_studio.study.frame import Frame
+from regression_studio.families.family import written
 from regression_studio.study.prediction import Prediction
-from regression_studio.study.run import Run
+from regression_studio.study.run import Frame, Run
 from regression_studio.text.numbers import number, subscript, superscript
 from regression_studio.text.phrases import counted, listed, quoted
 
@@ -35,7 +35,7 @@ def stored_scaling(run: Run, most: int | None = None) -> list[StoredScaling]:
     design, scaling = run.problem.design, run.problem.scaling
     entries = []
     for j, (term, theta) in enumerate(
-        zip(design.basis.terms[:most], theta_names(run), strict=False)
+        zip(design.terms.products[:most], theta_names(run), strict=False)
     ):
         name = of = term_text(design, term) or "1"
         mean, spread = scaling.means[j], scaling.spreads[j]
@@ -54,9 +54,9 @@ def working(frame: Frame, prediction: Prediction) -> list[str]:
     """x₁ = (size − μ) / σ = (1,650 − 2,000.7) / 794.7 = −0.44127, and so on to the answer."""
     run, rows = frame.run, prediction.rows
     design, scaling = run.problem.design, run.problem.scaling
-    scaled = scaling.values(rows)[0]
-    first_stage = scaling.powers.values(rows)[:, 0]
-    first_stage[design.linear_terms] = rows.matrix()[:, 0]
+    scaled = scaling.matrix(rows)[0]
+    first_stage = scaling.powers.matrix(rows)[0]
+    first_stage[list(design.terms.linear.values())] = rows.values()[0, list(design.terms.linear)]
     spread = "σ" if scaling.kind == "standard" else "range"
     lines = []
     for j, entry in list(enumerate(stored_scaling(run, _MOST_LINES)))[design.intercept :]:
@@ -68,18 +68,17 @@ def working(frame: Frame, prediction: Prediction) -> list[str]:
         else:
             steps = f"{entry.of} / {spread} = {value} / {size}"
         lines.append(f"{entry.symbol} = {steps} = {_show(scaled[j])}")
-    factors = [
-        _bracket(_show(x)) if t else "" for x, t in zip(scaled, design.basis.terms, strict=True)
-    ]
+    factors = [_bracket(_show(x)) if t else "" for x, t in zip(scaled, design.terms, strict=True)]
     total = weighted_sum(zip(frame.theta[:_MOST_LINES].tolist(), factors, strict=False), _show)
     total += " + …" if design.term_count > _MOST_LINES else ""
-    if not run.problem.logistic:
+    mean = written(run.family.notation.mean.plain.replace("(§)", "§").replace("-", "−"), "z")
+    if mean == "z":
         return [*lines, f"{left_side(run)} = θᵀx = {total} = {_show(prediction.value)}"]
     score = _show(frame.score(rows)[0])
     return [
         *lines,
         f"z = θᵀx = {total} = {score}",
-        f"{left_side(run)} = 1 / (1 + exp(−z)) = {_show(prediction.value)}",
+        f"{left_side(run)} = {mean} = {_show(prediction.value)}",
     ]
 
 

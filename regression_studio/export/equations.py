@@ -7,7 +7,7 @@ from regression_studio.explain.equation import (
     equation_latex,
     equation_text,
 )
-from regression_studio.study.frame import Frame
+from regression_studio.study.run import Frame
 from regression_studio.text.latex import latex_text
 
 

@@ -17,8 +17,8 @@ from regression_studio.export.csv_text import csv_blocks
 from regression_studio.export.destination import check_destination, is_same_file
 from regression_studio.export.script_data import ScriptData
 from regression_studio.export.templates import render
+from regression_studio.families.family import written
 from regression_studio.files import AnyPath, atomic_write
-from regression_studio.solvers import adam, momentum, stochastic
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import exact
@@ -28,11 +28,6 @@ _MOST_ROWS_INSIDE, _MOST_CELLS_INSIDE = 200, 2000
 _WORST_CONDITION = 1e5  # beyond this, rounding reaches the ten digits that are printed
 _MOST_TERMS_CHECKED = 300
 _POLISHING_STEPS = 3
-_CONSTANTS = {
-    "carried": momentum.CARRIED,
-    "decay_steps": stochastic.DECAY_STEPS,
-    "adam": (adam.MEAN_DECAY, adam.SQUARE_DECAY, adam.GUARD),
-}
 
 
 def write_script(run: Run, path: AnyPath, source: AnyPath | None = None) -> Path | None:
@@ -73,24 +68,27 @@ def _script_text(run: Run, data: ScriptData, data_file: str | None) -> str:
     design = run.problem.design
     scaling = _scaling(run)
     exponents = (
-        tuple(dict(term).get(j, 0) for j in range(len(design.variables)))
-        for term in design.basis.terms
+        tuple(dict(term).get(j, 0) for j in range(len(design.variables))) for term in design.terms
     )
-    polynomial = design.term_count > design.intercept + len(design.variables)
+    polynomial = design.terms.degree > 1
     return render(
         "script.py.j2",
-        **_CONSTANTS,
         **_solver(run, scaling),
         run=run,
         settings=run.settings,
-        logistic=run.problem.logistic,
+        family=run.family,
+        method=run.method,
+        mean=written(run.family.notation.mean.numpy, "z"),
+        ridge=run.problem.penalty.l2,
+        damped=run.settings.damped,
+        at_optimum=run.at_optimum,
         intercept=design.intercept,
         caveat=caveat(run.final),
         data=data,
         data_file=data_file,
         rows=[] if data_file else _rows(data.columns),
         left_out=", ".join(_left_out(run)),
-        names=_wrapped(design.term_names),
+        names=_wrapped(design.terms.names),
         powers=_wrapped(tuple(exponents)) if polynomial else None,
         scaling=scaling.kind,
         scales_first=polynomial and scaling.scales_columns_first,
@@ -102,8 +100,8 @@ def _scaling(run: Run) -> Scaling:
     """The run's own, unless plain numpy would lose digits in it and another gives the same fit."""
     problem = run.problem
     design, scaling = problem.design, problem.scaling
-    unique = not problem.ridge and problem.rank == design.term_count
-    is_best = scaling.kind != "none" and (design.degree == 1 or scaling.scales_columns_first)
+    unique = not problem.penalty and not problem.is_singular
+    is_best = scaling.kind != "none" and (design.terms.degree == 1 or scaling.scales_columns_first)
     if run.method.uses_alpha or not unique or is_best or _is_well_conditioned(scaling):
         return scaling
     return Scaling(design)
@@ -119,18 +117,18 @@ def _is_well_conditioned(scaling: Scaling) -> bool:
 def _solver(run: Run, scaling: Scaling) -> dict[str, Any]:
     problem, iterations, first = run.problem, run.last_step, run.frame(0)
     start = None
-    if run.settings.start is not None and run.method.iterative:
-        start = first.theta if scaling is problem.scaling else scaling.theta(first.beta)
+    if run.method.iterative and (run.settings.start is not None or first.theta.any()):
+        start = first.theta if scaling is problem.scaling else scaling.theta(first.estimate)
     if run.method.invariant:
         # Asked for every iteration, a method that has stopped repeats its last point.
         iterations = int(np.flatnonzero(np.diff(run.costs, prepend=-1))[-1])
         if run.at_optimum:
             # Rounding and damping steer a run from afar differently in other coordinates.
-            iterations += _POLISHING_STEPS if start is None or not problem.logistic else 50
+            iterations += _POLISHING_STEPS if start is None or problem.family.quadratic else 50
     return {
         "iterations": iterations,
         "start": None if start is None else _wrapped(tuple(start.tolist())),
-        "rank": problem.rank if problem.rank < problem.design.term_count else None,
+        "rank": problem.rank if problem.is_singular else None,
     }
 
 

@@ -9,9 +9,9 @@ from regression_studio.data.table import Column, label_key
 from regression_studio.design.scaling import Scaling
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import UNWRITABLE, caveat, digits_needed, weighted_sum
+from regression_studio.families.family import written
 from regression_studio.study.encoder import lineage
-from regression_studio.study.frame import Frame
-from regression_studio.study.run import Run
+from regression_studio.study.run import Frame, Run
 from regression_studio.text.numbers import exact
 
 _LONGEST_FORMULA, _LONGEST_STRING = 8192, 255  # Excel's limits
@@ -41,11 +41,10 @@ def as_formula(frame: Frame) -> str:
         raise InputError(UNWRITABLE)
     terms = (
         "*".join(inputs[j] + (f"^{power}" if power > 1 else "") for j, power in term)
-        for term in design.basis.terms
+        for term in design.terms
     )
     formula = weighted_sum(zip(weights.tolist(), terms, strict=True), _number, "*", "-")
-    if run.problem.logistic:
-        formula = f"1/(1+EXP(-({formula})))"
+    formula = written(run.family.notation.mean.spreadsheet, formula)
     if faults:
         formula = f"IF({'+'.join(faults)},NA(),{formula})"
     if warning := caveat(frame):
@@ -106,7 +105,7 @@ def _label_test(label: str, cell: str, case_matters: bool) -> str:
 def _centred(frame: Frame, inputs: list[str]) -> tuple[Floats, list[str]]:
     """The same polynomial in standardised columns, whose terms do not cancel."""
     scaling = Scaling(frame.run.problem.design)
-    weights = scaling.theta(frame.beta, frame.remainder) / scaling.spreads
+    weights = scaling.theta(frame.estimate) / scaling.spreads
     weights[0] -= weights @ scaling.means
     pairs = zip(inputs, scaling.centres.tolist(), scaling.scales.tolist(), strict=True)
     return weights, [f"(({x}-({_number(centre)}))/{_number(scale)})" for x, centre, scale in pairs]

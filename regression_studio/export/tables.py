@@ -58,7 +58,7 @@ def applied_table(run: Run, table: Table) -> Table:
 
 
 def coefficients_table(run: Run) -> Table:
-    names = run.problem.term_names
+    names = run.problem.design.terms.names
     columns = [
         Column("term", np.arange(len(names), dtype=float), "text", names),
         *(Column(_HEADINGS.get(c.key, c.key), c.values) for c in coefficient_columns(run)),

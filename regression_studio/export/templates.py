@@ -18,4 +18,5 @@ def render(name: str, **values: Any) -> str:
         keep_trailing_newline=True,
     )
     environment.filters["literal"] = repr
+    environment.filters["template"] = environment.from_string
     return environment.get_template(name).render(values)

@@ -15,8 +15,7 @@ from regression_studio.homework.pasted import read_costs, read_theta
 from regression_studio.homework.replay import Replay
 from regression_studio.homework.slips import variations
 from regression_studio.progress import checkpoint, watched_by
-from regression_studio.study.frame import Frame
-from regression_studio.study.run import Run
+from regression_studio.study.run import Frame, Run
 from regression_studio.text.phrases import first_few
 
 _MOST_EXTRA_STEPS = 20_000
@@ -68,7 +67,7 @@ def _require_comparable(run: Run, answer: Answer) -> None:
             "Stochastic descent depends on how the rows were shuffled, so no two programs agree "
             "on it. Choose gradient descent, or an exact method to check where you ended up."
         )
-    names = run.problem.term_names
+    names = run.problem.design.terms.names
     if answer.theta is not None and len(answer.theta) != len(names):
         listed = first_few(names, 6)
         one_short = run.settings.intercept and len(answer.theta) == len(names) - 1
@@ -134,7 +133,7 @@ def _their_fit(ours: Replay, finding: Finding) -> tuple[Frame | None, bool]:
     unscaled = run.study.with_settings(scaling="none", ridge=0.0, method="newton", start=None)
     frames = ours.frame_at(theta.values), Run(unscaled, run).frame_at(theta.values)
     # With nothing else to go on, take the reading on which their θ fits better.
-    costs = [run.problem.unpenalised_cost(frame.beta, run.selection.training) for frame in frames]
+    costs = [run.problem.mean_loss(frame.estimate, run.selection.training) for frame in frames]
     original_units = match is not None or (run.settings.scaling != "none" and costs[1] < costs[0])
     return frames[original_units], original_units
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from regression_studio.data.table import Column
 from regression_studio.errors import InputError
-from regression_studio.study.defaults import default_model
+from regression_studio.families.registry import family_named
+from regression_studio.study.defaults import default_family
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
 from regression_studio.text.phrases import counted
@@ -91,14 +92,17 @@ def set_up(exercise: Exercise, study: Study) -> Study:
 
 
 def _require_shape(exercise: Exercise, numeric: list[Column], name: str) -> None:
-    wanted, logistic = exercise.feature_count + 1, exercise.settings.model == "logistic"
+    wanted, classes = (
+        exercise.feature_count + 1,
+        family_named(exercise.settings.model).predicts_class,
+    )
     if len(numeric) != wanted:
         problem = (
             f"needs {wanted} numeric columns ({counted(wanted - 1, 'feature')}, then y), "
             f"but “{name}” has {len(numeric)}"
         )
-    elif (default_model(numeric[-1], Settings()) == "logistic") != logistic:
-        needed, found = ("0 and 1", "other values") if logistic else ("amounts", "only two classes")
+    elif default_family(numeric[-1], Settings()).predicts_class != classes:
+        needed, found = ("0 and 1", "other values") if classes else ("amounts", "only two classes")
         problem = f"needs {needed} in the last column, but “{numeric[-1].name}” holds {found}"
     else:
         return

@@ -31,8 +31,8 @@ _PHRASES: dict[Kind, str] = {
     "cost_penalised_intercept": "count θ₀ in the penalty of the J that is printed",
     "cost_free_intercept": "leave θ₀ out of the penalty of the J that is printed",
 }
-# A log loss has no ½ to leave out.
-_LOGISTIC_PHRASES: dict[Kind, str] = {
+# Only least squares has a ½ to leave out.
+_PHRASES_WITHOUT_A_HALF: dict[Kind, str] = {
     "gradient_no_half": "double the gradient",
     "cost_no_half": "double J",
     "cost_neither": "double J and leave out its 1/m",
@@ -91,7 +91,7 @@ def _subject(answer: Answer) -> tuple[str, bool]:
 def _phrases(match: Match) -> str:
     kinds = {slip.kind for slip in match.slips}
     twins = {cost: gradient for gradient, cost in COST_KINDS.items() if {cost, gradient} <= kinds}
-    phrases = _PHRASES | (_LOGISTIC_PHRASES if match.replay.run.problem.logistic else {})
+    phrases = _PHRASES | ({} if match.replay.run.family.quadratic else _PHRASES_WITHOUT_A_HALF)
     return ", and ".join(
         (phrases.get(slip.kind) or _setting(slip)) + _too(slip, twins)
         for slip in match.slips

@@ -6,7 +6,7 @@ from decimal import Decimal
 import numpy as np
 
 from regression_studio.arrays import Bools, Floats, Ints
-from regression_studio.design.rows import ALL, Part
+from regression_studio.design.rows import ALL, RowIndex
 
 # Two correct programs round differently on the way; these shares allow for it.
 _DOUBLE_SLACK, _SINGLE_SLACK = 1e-9, 1e-4
@@ -42,6 +42,6 @@ class Printed:
     def __len__(self) -> int:
         return len(self.values)
 
-    def fits(self, ours: Floats, part: Part = ALL) -> Bools:
+    def fits(self, ours: Floats, part: RowIndex = ALL) -> Bools:
         """For each of our numbers, whether it would have printed so."""
         return abs(ours - self.values[part]) <= self.margins[part]

@@ -18,8 +18,7 @@ from regression_studio.solvers.history import History
 from regression_studio.solvers.loop import Goal, drive
 from regression_studio.solvers.method import StepOptions
 from regression_studio.solvers.newton import NEWTON
-from regression_studio.study.frame import Frame
-from regression_studio.study.run import Run
+from regression_studio.study.run import Frame, Run
 
 _NEWTON_STEPS = 100
 _BLOCK_CELLS = 200_000
@@ -64,10 +63,13 @@ class Replay:
     def _with_other_penalties(self) -> Iterator[tuple[tuple[Kind, ...], Floats]]:
         yield (), self.costs
         problem = self.run.problem
-        if problem.ridge_weights is None or len(self.steps) < len(self.costs):
+        if not problem.penalty or len(self.steps) < len(self.costs):
             return
         squares = self.thetas**2 / (2 * problem.row_count)
-        on_slopes, on_intercept = squares @ problem.ridge_weights, problem.ridge * squares[:, 0]
+        on_slopes, on_intercept = (
+            squares @ problem.penalty.weights(problem.design.terms),
+            problem.penalty.l2 * squares[:, 0],
+        )
         if self._has("penalised_intercept"):
             yield ("cost_free_intercept",), self.costs - on_intercept
             yield ("cost_no_penalty",), self.costs - on_intercept - on_slopes
@@ -83,7 +85,7 @@ class Replay:
         problem = self.run.problem
         cost: Cost = self._shifted or problem.cost
         if self._has("penalised_intercept"):
-            cost = PenalisedIntercept(cost, problem.ridge / problem.row_count)
+            cost = PenalisedIntercept(cost, problem.penalty.l2 / problem.row_count)
         if self._has("one_at_a_time"):
             cost = OneAtATime(cost, self.run.alpha or 0.0)
         return Uphill(cost) if self._has("uphill") else cost
@@ -95,17 +97,16 @@ class Replay:
         least = []
         for start in range(0, len(rows), size):
             checkpoint("Scaling", start / len(rows))
-            least.append(problem.scaling.values(rows, slice(start, start + size)).min(axis=0))
+            least.append(problem.scaling.matrix(rows, slice(start, start + size)).min(axis=0))
         return np.r_[0.0, -np.min(least, axis=0)[1:]]
 
     def _solve(self, iterations: int) -> None:
-        run, count = self.run, self.run.problem.design.term_count
+        run, count = self.run, self.run.problem.parameter_count
         method = run.method if self.descends else NEWTON
         assert method.steps is not None
         start = np.array(run.settings.start or np.zeros(count), float)
         steps = method.steps(self.cost, start, StepOptions(run.alpha or 0.0))
-        history = History(count)
-        history.add(*next(steps))
+        history = History(next(steps))
         length, tolerance = (iterations, 0.0) if self.descends else (_NEWTON_STEPS, 1e-12)
-        drive(steps, method, Goal(length, tolerance, None, history.cost(0), False), history)
+        drive(steps, method, Goal(length, tolerance), history)
         self.costs, (self.steps, self.thetas) = history.costs, history.path()

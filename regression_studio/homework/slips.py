@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, Literal
 
+from regression_studio.solvers.gradient_descent import GRADIENT_DESCENT
+from regression_studio.solvers.registry import exact_method
 from regression_studio.study.run import Run
 
 Kind = Literal[
@@ -78,14 +80,14 @@ def variations(run: Run) -> list[tuple[Slip, ...]]:
 
 def _step_slips(run: Run) -> Iterator[Slip]:
     # A factor on the gradient is a factor on α. Adam divides it out again.
-    if run.alpha and run.method.name != "adam":
+    if run.alpha and not run.method.adaptive:
         factors = cost_factors(run)
         for kind, cost_kind in COST_KINDS.items():
             yield Slip(kind, {"alpha": run.alpha * factors[cost_kind]})
 
 
 def _order_slips(run: Run) -> Iterator[Slip]:
-    if run.method.name == "gd" and 1 < run.problem.design.term_count <= 50:
+    if run.method is GRADIENT_DESCENT and 1 < run.problem.parameter_count <= 50:
         yield Slip("one_at_a_time")
 
 
@@ -124,11 +126,11 @@ def _alphas(run: Run) -> Iterator[Slip]:
 
 def _exact(run: Run) -> Iterator[Slip]:
     if run.alpha:
-        yield Slip("exact", {"method": "newton" if run.problem.logistic else "normal"})
+        yield Slip("exact", {"method": exact_method(run.family).name})
 
 
 def _others(run: Run) -> Iterator[Slip]:
     if run.alpha:
-        ones = (1.0,) * run.problem.design.term_count
+        ones = (1.0,) * run.problem.parameter_count
         yield Slip("start", {"start": None if run.settings.start else ones})
         yield Slip("uphill")

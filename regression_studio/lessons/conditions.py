@@ -11,7 +11,7 @@ from regression_studio.errors import InputError
 from regression_studio.lessons.figures import Facts, Value, is_figure
 from regression_studio.scenes.playground import Ending
 from regression_studio.solvers.loop import Status
-from regression_studio.solvers.methods import METHODS
+from regression_studio.solvers.registry import METHODS
 from regression_studio.text.phrases import quoted
 
 _COMPARISONS: dict[str, Callable[[float, float], bool]] = {

@@ -14,10 +14,9 @@ from regression_studio.analysis.diagnostics import Influence, influence, residua
 from regression_studio.arrays import Floats, finite_or_none
 from regression_studio.errors import InputError
 from regression_studio.scenes.playground import walk
-from regression_studio.study.frame import Frame
 from regression_studio.study.new_rows import source_columns
 from regression_studio.study.prediction import predict_example
-from regression_studio.study.run import Run
+from regression_studio.study.run import Frame, Run
 from regression_studio.study.sweeps import Sweeper
 from regression_studio.study.view_states import FunctionsState, PredictState, ViewStates
 from regression_studio.text.numbers import number
@@ -28,17 +27,17 @@ Value = float | str | None
 
 def _held_out_cost(frame: Frame) -> float | None:
     data = frame.run.selection.held_out.get("validation")
-    return None if data is None else frame.run.problem.unpenalised_cost(frame.beta, data)
+    return None if data is None else frame.run.problem.mean_loss(frame.estimate, data)
 
 
 def _training_cost(frame: Frame) -> float:
-    return frame.cost - frame.run.problem.penalty(frame.theta)
+    return frame.cost - frame.run.problem.penalty_at(frame.theta)
 
 
 def _condition(frame: Frame) -> float | None:
     problem = frame.run.problem
     least = problem.curvature.flattest
-    singular = problem.rank < problem.design.term_count and not problem.ridge
+    singular = not problem.is_unique
     return None if singular or not least else problem.curvature.steepest / least
 
 
@@ -57,13 +56,15 @@ def _best_degree(frame: Frame) -> float | None:
 
 def _greatest(frame: Frame, measure: Callable[[Influence], Floats]) -> float | None:
     problem, best = frame.run.problem, frame.run.best
-    found = influence(problem, residuals(problem, best.beta, problem.design.data)) if best else None
+    found = (
+        influence(problem, residuals(problem, best.estimate, problem.design.data)) if best else None
+    )
     return float(np.fmax.reduce(measure(found))) if found else None
 
 
 def _accuracy(frame: Frame) -> float | None:
     data = frame.run.selection.training
-    if not frame.run.problem.logistic:
+    if not frame.run.family.predicts_class:
         return None
     return 100 * float(np.mean((frame.score(data.rows) >= 0) == data.y))
 
@@ -91,7 +92,9 @@ FIGURES: dict[str, Callable[[Frame], Value]] = {
     "training_cost": _training_cost,
     "validation_cost": _held_out_cost,
     "log_likelihood": lambda frame: (
-        -frame.run.problem.row_count * _training_cost(frame) if frame.run.problem.logistic else None
+        -frame.run.problem.row_count * _training_cost(frame)
+        if frame.run.family.notation.log_likelihood
+        else None
     ),
     "accuracy": _accuracy,
     "boundary": _boundary,

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from regression_studio.arrays import EPSILON, Floats
+from regression_studio.design.basis import Estimate
 from regression_studio.design.design import Design
 from regression_studio.design.linalg import norms
 from regression_studio.design.rank import Triangle
@@ -29,7 +30,7 @@ def needs_refinement(design: Design, beta: Floats, squares: float) -> bool:
     triangle = design.independence.triangle
     allowed = _SMALL_TABLE_ERROR if is_small(design) else _LARGE_TABLE_ERROR
     rounding = EPSILON * design.reduction.total_squares**0.5
-    to_original = design.to_original.matrix
+    to_original = design.basis.to_raw.matrix
     # Rounding errors fall at random; measured ones grow with the root of the sensitivity.
     errors = rounding * triangle.sensitivity**0.5 * norms(to_original @ triangle.whitening, axis=1)
     errors += EPSILON * (abs(to_original) @ abs(beta))
@@ -55,7 +56,9 @@ def refine(
         downhill, squares = _correlate_residuals(design, solution)
         if ridge is not None:
             scaling, weights = ridge
-            downhill = downhill - scaling.to_theta.T @ (weights * scaling.theta(*solution))
+            downhill = downhill - scaling.to_theta.T @ (
+                weights * scaling.theta(Estimate(design.basis, *solution))
+            )
         step = downhill @ whitening
         shortfall = float(step @ step)
         if not shortfall < least_shortfall:  # the last pass was no gain
@@ -70,25 +73,26 @@ def refine(
 def _correlate_residuals(design: Design, beta: Pair) -> tuple[Floats, float]:
     """Xᵀr and rᵀr for r = y - Xβ."""
     count = len(design.data)
-    width = max(64, _BLOCK_CELLS // design.term_count)
-    minus_beta = -beta[0][:, None], -beta[1][:, None]
+    height = max(64, _BLOCK_CELLS // design.term_count)
+    minus_beta = -beta[0], -beta[1]
     total: Pair = np.zeros(design.term_count), np.zeros(design.term_count)
     squares = 0.0
-    for start in range(0, count, width):
+    for start in range(0, count, height):
         if start:
             checkpoint("Refining the solution", start / count)
-        part = slice(start, start + width)
-        terms, y = _exact_terms(design, part), design.data.y[part]
-        residuals = add(add_along(multiply(terms, minus_beta), axis=0), (y, np.zeros_like(y)))
-        total = add(total, add_along(multiply(terms, residuals), axis=1))
+        which = slice(start, start + height)
+        terms, y = _exact_terms(design, which), design.data.y[which]
+        residuals = add(add_along(multiply(terms, minus_beta), axis=1), (y, np.zeros_like(y)))
+        by_row = residuals[0][:, None], residuals[1][:, None]
+        total = add(total, add_along(multiply(terms, by_row), axis=0))
         squares += float(residuals[0] @ residuals[0])
     return total[0], squares
 
 
-def _exact_terms(design: Design, part: slice) -> Pair:
+def _exact_terms(design: Design, which: slice) -> Pair:
     basis = design.basis
-    inputs = design.data.rows.matrix(part)
-    high = np.ones((design.term_count, inputs.shape[1]))
+    inputs = design.data.rows.values(which).T
+    high = np.ones((len(basis.recipe) + design.intercept, inputs.shape[1]))
     low = np.zeros_like(high)
     if basis.recipe:
         places, variables, nodes, scales, earlier = map(list, zip(*basis.recipe, strict=True))
@@ -98,4 +102,4 @@ def _exact_terms(design: Design, part: slice) -> Pair:
             if parent is not None:
                 pair = multiply((high[place], low[place]), (high[parent], low[parent]))
                 high[place], low[place] = pair
-    return high, low
+    return high[: design.term_count].T, low[: design.term_count].T

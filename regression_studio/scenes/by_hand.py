@@ -11,7 +11,7 @@ from regression_studio.data.cells import parse_value
 from regression_studio.design.linalg import nonzero, norms
 from regression_studio.errors import InputError
 from regression_studio.scenes.curves import rows_along
-from regression_studio.solvers.methods import METHODS
+from regression_studio.solvers.registry import METHODS
 from regression_studio.study.run import Run
 from regression_studio.study.settings import Settings
 from regression_studio.text.phrases import counted
@@ -20,7 +20,8 @@ _NAMES = re.compile(r"[^\s,;=\[(]*\s*[=:]|[\w.]*array\b|\bc(?=\()|[\[\](){}]")
 
 
 def is_by_hand(chosen: Settings) -> bool:
-    return chosen.iterations == 0 and chosen.method != "normal"
+    method = METHODS.get(chosen.method or "")
+    return chosen.iterations == 0 and (method is None or method.iterative)
 
 
 def placing(chosen: Settings, theta: Floats) -> dict[str, Any]:
@@ -49,7 +50,7 @@ def reaches(run: Run, count: int) -> Floats:
     """For the first `count` of θ, a round bound that leaves room on both sides of the best fit."""
     problem, best = run.problem, run.best
     term_sizes = nonzero(norms(problem.scaling.factor[:, :count])) / math.sqrt(problem.row_count)
-    wanted = problem.curvature.score_size / term_sizes * (3.0 if problem.logistic else 0.5)
+    wanted = problem.curvature.score_size / term_sizes * (0.5 if problem.family.quadratic else 3.0)
     if best is not None:
         wanted = np.fmax(wanted, 1.5 * abs(best.theta[:count]))
     return np.array([round_up(reach) for reach in wanted])
@@ -66,17 +67,17 @@ def round_up(size: float) -> float:
 def line_terms(run: Run, variable: int) -> list[int]:
     """The positions in θ that set the straight line along a variable; none if it is not one."""
     design = run.problem.design
-    if run.problem.logistic or design.term_count != design.linear_terms.stop:
+    if not run.family.quadratic or design.terms.degree > 1:
         return []
     if not run.selection.encoder.moves_alone(variable):
         return []
-    return [0] * design.intercept + [design.intercept + variable]
+    return [0] * design.intercept + [design.terms.linear[variable]]
 
 
 def line_through(run: Run, theta: Floats, variable: int, xs: Floats, ys: Floats) -> Floats:
     """`theta` with its line moved to pass through these points, one for each of `line_terms`."""
     free = line_terms(run, variable)
-    x = run.problem.scaling.values(rows_along(run, {variable: xs}))
+    x = run.problem.scaling.matrix(rows_along(run, {variable: xs}))
     moved = theta.copy()
     moved[free] = 0.0
     moved[free] = np.linalg.solve(x[:, free], ys - x @ moved)

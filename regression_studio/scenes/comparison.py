@@ -8,8 +8,7 @@ import numpy as np
 from regression_studio.arrays import Floats
 from regression_studio.data.table import Column
 from regression_studio.scenes.fit_scene import Projection
-from regression_studio.study.frame import Frame
-from regression_studio.study.run import Run
+from regression_studio.study.run import Frame, Run
 from regression_studio.study.settings import DEFAULT_TOLERANCE
 
 PlotName = Literal["fit", "cost", "landscape"]
@@ -49,7 +48,7 @@ def gaps(runs: Sequence[Run]) -> tuple[list[Floats], float] | None:
     if not runs or len(optima) < len(runs):
         return None
     least = min(optima)
-    floor = _ROUNDING * max(least, DEFAULT_TOLERANCE * runs[0].problem.cost_at_zero) or _ROUNDING
+    floor = _ROUNDING * max(least, DEFAULT_TOLERANCE * runs[0].problem.spread) or _ROUNDING
     return [np.maximum(run.costs - least, floor) for run in runs], floor
 
 
@@ -57,8 +56,8 @@ def _other_data(a: Run, b: Run) -> str | None:
     first, second = a.selection, b.selection
     if first.target.name != second.target.name or first.classes != second.classes:
         return "It predicts something else."
-    if a.problem.logistic != b.problem.logistic:
-        return f"It is a {a.settings.model} model."
+    if a.family != b.family:
+        return f"It is a {a.family.in_prose} model."
     features = {column.name: column for column in second.features}
     shared = [(mine, features[mine.name]) for mine in first.features if mine.name in features]
     if not all(_same_values(*pair) for pair in [(first.target, second.target), *shared]):
@@ -90,15 +89,15 @@ def _other_means(a: Run, b: Run) -> str | None:
 
 
 def _other_penalty(a: Run, b: Run) -> str | None:
-    if a.problem.ridge != b.problem.ridge:
+    if a.problem.penalty != b.problem.penalty:
         return "It has another λ, so its J is another function."
-    if a.problem.ridge and _scaling(a) != _scaling(b):
+    if a.problem.penalty and _scaling(a) != _scaling(b):
         return "It is scaled differently, so its ridge penalty is another."
     return None
 
 
 def _other_coordinates(a: Run, b: Run) -> str | None:
-    if a.problem.design.basis.terms != b.problem.design.basis.terms:
+    if a.problem.design.terms.products != b.problem.design.terms.products:
         return "It has other terms, so its θ means something else."
     if _scaling(a) != _scaling(b):
         return "It is scaled differently, so its θ means something else."
@@ -108,9 +107,9 @@ def _other_coordinates(a: Run, b: Run) -> str | None:
 def _scaling(run: Run) -> tuple[object, ...]:
     """The settings of the scaling, without those that have no effect."""
     problem = run.problem
-    kind, has_powers = problem.scaling_kind, problem.design.degree > 1
+    kind, has_powers = problem.scaling.kind, problem.design.terms.degree > 1
     return (
         kind,
-        problem.ddof if kind == "standard" else None,
-        problem.powers if has_powers and kind != "none" else "scaled",
+        problem.scaling.ddof if kind == "standard" else None,
+        problem.scaling.powers_kind if has_powers and kind != "none" else "scaled",
     )

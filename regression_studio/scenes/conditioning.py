@@ -15,7 +15,7 @@ LARGEST_KNOWN = 1e28
 
 @dataclass(frozen=True, eq=False)
 class Bowl:
-    """The Hessian at the minimum, along each direction in which the cost bends."""
+    """The Hessian at the minimum, along each direction in which the cost curves."""
 
     eigenvalues: Floats
     """Falling."""
@@ -30,7 +30,7 @@ class Bowl:
         problem, bottom = terrain.problem, terrain.bottom
         assert bottom is not None
         checkpoint("Measuring the bowl")
-        rank = len(bottom) if problem.ridge else problem.rank
+        rank = len(bottom) if problem.penalty else problem.rank
         _, stretches, axes = np.linalg.svd(terrain.hessian_root(bottom), full_matrices=False)
         stretches, axes = stretches[:rank], axes[:rank]
         steep, flatness = int(abs(axes[0]).argmax()), abs(axes[-1])
@@ -48,9 +48,9 @@ class Bowl:
 
     def steps_needed(self, alpha: float, allowed_gap: float) -> float:
         """From θ = 0. A step multiplies the gap along each eigenvalue λ by (1 - αλ)²."""
-        pulls = alpha * self.eigenvalues
+        rates = alpha * self.eigenvalues
         with np.errstate(all="ignore"):
-            decays = 2 * np.where(pulls < 1, np.log1p(-pulls), np.log(pulls - 1))
+            decays = 2 * np.where(rates < 1, np.log1p(-rates), np.log(rates - 1))
         too_few, enough = 0.5, 10 * LARGEST_KNOWN
         for _ in range(50):
             steps = math.sqrt(too_few * enough)

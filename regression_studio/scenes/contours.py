@@ -27,7 +27,7 @@ class _Search:
 
 
 _QUADRATIC = _Search(72, 0, 0)
-_LOGISTIC = _Search(72, 0, 2)
+_CONVEX = _Search(72, 0, 2)
 # Round separated classes J is a flat wedge with sudden walls, which turn far from the low point.
 _SEPARATED = _Search(144, 9, 2)
 
@@ -49,7 +49,7 @@ def trace_rings(section: Section, rises: Floats, size: Floats) -> Floats:
     outside the picture.
     """
     terrain = section.terrain
-    search = _LOGISTIC if terrain.problem.logistic else _QUADRATIC
+    search = _QUADRATIC if terrain.problem.family.quadratic else _CONVEX
     search = _SEPARATED if terrain.bottom is None else search
     rays = _rays(section.root * size, rises[_INNER_RINGS - 1], search.rays) * size
     wanted = np.sqrt(rises)[:, None]

@@ -6,8 +6,7 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.design.rows import Observations, Rows
-from regression_studio.study.frame import Frame
-from regression_studio.study.run import Run
+from regression_studio.study.run import Frame, Run
 
 
 def rows_along(run: Run, values: dict[int, Floats]) -> Rows:

@@ -10,14 +10,13 @@ from regression_studio.data.table import Table
 from regression_studio.design.rows import Observations, Variable
 from regression_studio.scenes import curves
 from regression_studio.scenes.geometry import Cloud, Span, cloud, span_of
-from regression_studio.study.frame import Frame
-from regression_studio.study.run import Run
+from regression_studio.study.run import Frame, Run
 
 _CURVE_POINTS = 240
 _MOST_MOVING_POINTS = 2000
 
 Group = tuple[str, int | None]
-"""Rows drawn alike: "train", "validation" or "test"; and their class, if the model is logistic."""
+"""Rows drawn alike: "train", "validation" or "test"; and their class, if the model predicts one."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Projection:
         first = encoder.free_inputs[:1]
         if first and encoder.settled_by(first):
             return Projection("curve", (first[0],))
-        if first and run.problem.logistic:
+        if first and run.family.predicts_class:
             return Projection("map", (first[0], encoder.independent_of(first[0])[0]))
         return Projection("actual")
 
@@ -49,7 +48,7 @@ class Projection:
 
     def depends_on_fit(self, run: Run) -> bool:
         """Whether a row's place changes with θ."""
-        return self.kind == "actual" or (not run.problem.logistic and self.holds_others(run))
+        return self.kind == "actual" or (run.family.quadratic and self.holds_others(run))
 
     def place(
         self, frame: Frame, data: Observations, table: Table | None = None
@@ -95,9 +94,9 @@ def place_rows(run: Run, projection: Projection) -> Placement:
     clouds: dict[Group, Cloud] = {}
     for name, (x, y) in places.items():
         rows = parts[name].rows.table_rows
-        if not run.problem.logistic:
+        if not run.family.predicts_class:
             clouds[name, None] = cloud(x, y, rows, spans)
-        for label in (0, 1) if run.problem.logistic else ():
+        for label in (0, 1) if run.family.predicts_class else ():
             members = parts[name].y == label
             clouds[name, label] = cloud(x[members], y[members], rows[members], spans)
     return Placement(projection, clouds, *spans)
@@ -120,7 +119,8 @@ class FitScene:
         """
         run = self.run
         few = (
-            run.study.table.row_count <= _MOST_MOVING_POINTS and len(run.problem.term_names) <= 100
+            run.study.table.row_count <= _MOST_MOVING_POINTS
+            and len(run.problem.design.terms.names) <= 100
         )
         return few and run.status != "diverged" and self.projection.depends_on_fit(run)
 

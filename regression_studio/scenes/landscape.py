@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
+from regression_studio.design.basis import Estimate
 from regression_studio.errors import InputError
 from regression_studio.scenes.contours import ring_rises, trace_rings
 from regression_studio.scenes.terrain import Section, Terrain
@@ -159,7 +160,12 @@ def _frame(section: Section, way: Floats) -> tuple[Floats, Floats]:
 def _low_point(run: Run) -> Floats:
     """Separated classes have no minimum: the run's lowest step, unless it has hardly come down."""
     problem = run.problem
-    steps = problem.newton_search.steps
-    point, cost = steps[min(_NEWTON_STEPS_DOWN, len(steps) - 1)]
-    lowest = run.frame(int(run.costs.argmin()))
-    return lowest.theta if lowest.cost < cost else problem.scaling.theta(problem.beta_at(point))
+    assert problem.search is not None
+    steps = problem.search.trail.steps
+    step, lowest = (
+        steps[min(_NEWTON_STEPS_DOWN, len(steps) - 1)],
+        run.frame(int(run.costs.argmin())),
+    )
+    if lowest.cost < step.cost:
+        return lowest.theta
+    return problem.scaling.theta(Estimate(problem.design.basis, problem.beta_at(step.theta)))

@@ -10,7 +10,7 @@ from regression_studio.arrays import Floats
 from regression_studio.errors import InputError
 from regression_studio.scenes.functions import FUNCTIONS, Function
 from regression_studio.solvers.method import Method, StepOptions
-from regression_studio.solvers.methods import METHODS
+from regression_studio.solvers.registry import METHODS
 from regression_studio.study.settings import Settings
 from regression_studio.study.view_states import FunctionsState
 
@@ -52,8 +52,8 @@ def walk(playground: FunctionsState) -> Walk:
     steps = method.steps(function, np.array([float(start)]), StepOptions(alpha, damped=False))
     thetas: list[float] = []
     with np.errstate(all="ignore"):
-        for theta, _ in islice(steps, _MOST_STEPS + 1):
-            thetas.append(float(np.clip(np.nan_to_num(theta[0], nan=FAR), -1e30, 1e30)))
+        for step in islice(steps, _MOST_STEPS + 1):
+            thetas.append(float(np.clip(np.nan_to_num(step.theta[0], nan=FAR), -1e30, 1e30)))
             if _has_ended(function, thetas):
                 break
     path = np.array(thetas)

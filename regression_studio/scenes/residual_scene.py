@@ -34,7 +34,7 @@ def panels(run: Run, kinds: Sequence[str], variable: int | None) -> dict[str, Pa
 
     Residuals are shown against the variable, or with None against the fitted values.
     """
-    found = diagnostics.residuals(run.problem, run.final.beta, run.selection.training)
+    found = diagnostics.residuals(run.problem, run.final.estimate, run.selection.training)
     makers = partial(_against, variable=variable), _quantiles, _leverage
     return {kind: makers[KINDS.index(kind)](run, found) for kind in kinds}
 
@@ -42,14 +42,16 @@ def panels(run: Run, kinds: Sequence[str], variable: int | None) -> dict[str, Pa
 def _against(run: Run, found: diagnostics.Residuals, variable: int | None) -> Panel:
     data = run.selection.training
     if variable is None:
-        x, title = found.fitted, "Fitted probability" if run.problem.logistic else "Fitted value"
+        x, title = found.fitted, run.family.notation.fitted
     else:
         x, title = data.rows.variable(variable), run.selection.variables[variable].name
     spans, rows = (span_of(x), _about_zero(found.values)), data.rows.table_rows
     guide = np.array(spans[0]), np.zeros(2)
     tags = [(x[i], found.values[i], f"row {rows[i] + 1:,}") for i in _largest(abs(found.values))]
     points = cloud(x, found.values, rows, spans)
-    return Panel((title, _title(run)), points, spans, guide, "", tags, _against_remark(run))
+    return Panel(
+        (title, run.family.notation.residual), points, spans, guide, "", tags, _against_remark(run)
+    )
 
 
 def _quantiles(run: Run, residuals: diagnostics.Residuals) -> Panel:
@@ -58,11 +60,14 @@ def _quantiles(run: Run, residuals: diagnostics.Residuals) -> Panel:
     spans = span_of(found.normal), span_of(found.observed, pad=0.08)
     guide = np.array(spans[0]), found.intercept + found.slope * np.array(spans[0])
     remark = (
-        "Deviance residuals of two classes need not follow the line; look for stray points."
-        if run.problem.logistic
+        "Deviance residuals of classes or counts need not follow the line; look for stray points."
+        if run.family.known_dispersion
         else "Normal errors would follow the line of the Q-Q plot."
     )
-    points, titles = Cloud(found.normal, found.observed, rows), ("Normal quantile", _title(run))
+    points, titles = (
+        Cloud(found.normal, found.observed, rows),
+        ("Normal quantile", run.family.notation.residual),
+    )
     return Panel(titles, points, spans, guide, "Q-Q: if errors were normal", remark=remark)
 
 
@@ -100,12 +105,8 @@ def _contours(
     return (np.tile(x, 2 * len(heights)), y), "Cook's distance 0.5 and 1" * bool(in_view)
 
 
-def _title(run: Run) -> str:
-    return "Deviance residual" if run.problem.logistic else "Residual"
-
-
 def _against_remark(run: Run) -> str:
-    if run.problem.logistic:
+    if run.family.predicts_class:
         return "Each class makes its own band; a point far from 0 was a surprise to the model."
     if run.at_optimum and run.inference.is_perfect:
         return "The fit is exact: these residuals are only rounding."

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from regression_studio.design.scaling import ScalingKind
 from regression_studio.scenes.conditioning import Bowl
 from regression_studio.scenes.terrain import Terrain
-from regression_studio.solvers.loop import Goal
 from regression_studio.study.run import Run, solve
 from regression_studio.study.settings import DEFAULT_TOLERANCE, Settings
 
@@ -14,7 +13,7 @@ MOST_TERMS = 500
 # In multiplications, or what takes as long: about a fifth of a second for each descent.
 _WORK = 200_000_000
 _STEP_OVERHEAD = 8_000
-_LOGISTIC_ROW_OVERHEAD = 15
+_ROW_OVERHEAD = 15
 _FEWEST_STEPS = 20
 
 
@@ -33,7 +32,9 @@ class Trial:
 
 def trial_inputs(run: Run) -> object:
     """All of a run that its trials depend on."""
-    return replace(run.problem, scaling_kind=_scaled_kind(run)), _tolerance(run)
+    return replace(
+        run.problem, scaling=replace(run.problem.scaling, kind=_scaled_kind(run))
+    ), _tolerance(run)
 
 
 def try_both_scalings(run: Run) -> tuple[Trial, Trial]:
@@ -58,8 +59,7 @@ def _trial(run: Run, scaling: ScalingKind) -> Trial:
     problem = unstarted.problem
     assert unstarted.alpha is not None
     bowl = Bowl.of(Terrain(problem))
-    goal = Goal(0, tolerance, unstarted.optimal_cost, problem.cost_at_zero, not problem.logistic)
-    estimate = bowl.steps_needed(unstarted.alpha, goal.allowed_gap(tolerance))
+    estimate = bowl.steps_needed(unstarted.alpha, unstarted.goal.allowed_gap(tolerance))
     iterations = _affordable_steps(unstarted)
     if estimate > 2 * iterations:
         iterations = min(iterations, Settings().iterations)
@@ -71,6 +71,6 @@ def _trial(run: Run, scaling: ScalingKind) -> Trial:
 def _affordable_steps(run: Run) -> int:
     problem = run.problem
     work = 2 * problem.scaling.factor.size
-    if problem.logistic:
-        work = problem.row_count * (2 * problem.design.term_count + _LOGISTIC_ROW_OVERHEAD)
+    if not problem.family.quadratic:
+        work = problem.row_count * (2 * problem.design.term_count + _ROW_OVERHEAD)
     return max(_WORK // (work + _STEP_OVERHEAD), _FEWEST_STEPS)

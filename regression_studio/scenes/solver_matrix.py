@@ -17,7 +17,7 @@ class SolverMatrix:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.term_names = run.problem.term_names
+        self.term_names = run.problem.design.terms.names
         self._scaling = run.problem.scaling
         self._rows = replace(run.selection.rows, index=None)
         self._known: dict[int, Floats] = {}
@@ -35,7 +35,7 @@ class SolverMatrix:
 
     def _values(self, rows: Ints) -> Floats:
         with np.errstate(all="ignore"):
-            values = self._scaling.values(self._rows, rows)
+            values = self._scaling.matrix(self._rows, rows)
         skipped = self.run.selection.roles[rows] == Role.SKIPPED
         for source in self._rows.sources:
             skipped |= np.isnan(source[rows])

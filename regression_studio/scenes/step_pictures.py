@@ -8,7 +8,8 @@ import numpy as np
 from regression_studio.arrays import Floats
 from regression_studio.scenes.landscape import Route
 from regression_studio.scenes.terrain import Section, Terrain
-from regression_studio.solvers.newton import newton_step
+from regression_studio.solvers.gradient_descent import GRADIENT_DESCENT
+from regression_studio.solvers.newton import NEWTON, Move, newton_direction
 from regression_studio.study.run import Frame, Run
 
 LARGEST_DRAWN = 1e150
@@ -46,8 +47,8 @@ def slice_span(terrain: Terrain, route: Route, parameter: int) -> tuple[float, f
             # How far this parameter alone would have to go to account for the starting cost.
             section = terrain.section_along(theta, (parameter,))
             gap = max(run.costs[0] - section.value, 0.0)
-            if gap <= _ROUNDING * run.problem.cost_at_zero:
-                gap = run.problem.cost_at_zero
+            if gap <= _ROUNDING * run.problem.spread + run.problem.rounding:
+                gap = run.problem.spread
             alone = np.sqrt(2 * gap) / np.linalg.norm(section.root)
             reach = max(reach, 0.2 * alone if np.isfinite(alone) else 0.0)
         reach = reach or 1.0
@@ -81,7 +82,7 @@ def _next_move(frame: Frame, parameter: int, slope: float) -> float | None:
     following = run.frame(frame.step + 1)
     if following.step == frame.step + 1:
         return float(following.theta[parameter] - frame.theta[parameter])
-    if run.method.name == "gd" and run.alpha and not frame.is_answer:
+    if run.method is GRADIENT_DESCENT and run.alpha and not frame.is_answer:
         return -run.alpha * slope
     return None
 
@@ -117,18 +118,17 @@ def newton_line(terrain: Terrain, frame: Frame) -> NewtonLine | None:
 
 
 def _at_zero(run: Run) -> Frame:
-    return Frame(run, 0, run.problem.cost_at_zero, np.zeros(run.problem.design.term_count))
+    return Frame(run, 0, run.problem.cost_at_zero, np.zeros(run.problem.parameter_count))
 
 
 def _newton_line(terrain: Terrain, frame: Frame) -> NewtonLine | None:
     # In the solver's own coordinates and over all the rows, so that this is its very step.
     problem = frame.run.problem
     space, cost = problem.workspace, problem.workspace_cost
-    point = space.point(frame.beta)
-    gradient = cost.evaluate(point)[1]
-    step = -newton_step(cost.hessian(point), gradient)
-    slope = float(gradient @ step)
-    if not -np.inf < slope < -_ROUNDING * max(frame.cost, _ROUNDING * problem.cost_at_zero):
+    move = newton_move(frame)
+    step = -move.direction
+    slope = float(cost.evaluate(space.point(frame.beta))[1] @ step)
+    if not -np.inf < slope < -_ROUNDING * max(frame.cost, _ROUNDING * problem.spread):
         return None
     direction = problem.scaling.to_theta @ (space.to_beta @ step)
     section = Section(terrain, frame.theta, direction[None], frame.cost, np.zeros(1))
@@ -145,7 +145,8 @@ def _newton_line(terrain: Terrain, frame: Frame) -> NewtonLine | None:
     found = slopes(ts)
     if not (abs(found) < LARGEST_DRAWN).all():
         return None
-    return NewtonLine(frame.step, False, slope, ts, found, root, _taken(frame, point, step))
+    was_taken = frame.run.method is NEWTON and 0 <= frame.step < frame.run.last_step
+    return NewtonLine(frame.step, False, slope, ts, found, root, move.share if was_taken else None)
 
 
 def _root(rising: Callable[[Floats], Floats]) -> float | None:
@@ -161,10 +162,13 @@ def _root(rising: Callable[[Floats], Floats]) -> float | None:
     return float(np.interp(0.0, values, ts))
 
 
-def _taken(frame: Frame, point: Floats, step: Floats) -> float | None:
-    run = frame.run
-    if run.method.name != "newton" or frame.step >= run.last_step:
-        return None
-    moved = run.problem.workspace.point(run.frame(frame.step + 1).beta) - point
-    share = float(moved @ step / (step @ step))
-    return share if np.linalg.norm(moved - share * step) <= 1e-3 * np.linalg.norm(moved) else None
+def newton_move(frame: Frame) -> Move:
+    """From this frame, in the workspace: the run's own move, or else the one Newton would make."""
+    run, problem = frame.run, frame.run.problem
+    following = run.working(frame.step + 1)
+    if following and isinstance(following.working, Move):
+        return following.working
+    cost, point = problem.workspace_cost, problem.workspace.point(frame.beta)
+    if frame.is_answer and run.optimum and frame.given_estimate is run.optimum.estimate:
+        return Move(np.zeros_like(point))
+    return Move(newton_direction(cost.hessian(point), cost.evaluate(point)[1]))

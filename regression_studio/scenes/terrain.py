@@ -7,7 +7,7 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.costs.cost import RowCost
-from regression_studio.costs.logistic import log_losses, sigmoid
+from regression_studio.design.linalg import triangular_factor
 from regression_studio.design.rows import Observations
 from regression_studio.lazy import lazy
 from regression_studio.problem.problem import Problem
@@ -20,7 +20,7 @@ _SCORES_AT_ONCE = 50_000
 
 @dataclass(frozen=True, eq=False)
 class Terrain:
-    """Exact, except for a logistic model of a large table.
+    """Exact, except for a large table whose rows cannot be reduced.
 
     That is estimated from a seeded sample, and then shifted and tilted so that its minimum is the
     whole table's. Otherwise every path would seem to end beside the bottom of the bowl.
@@ -30,21 +30,24 @@ class Terrain:
 
     @property
     def is_sampled(self) -> bool:
-        return self.problem.logistic and self.problem.row_count > SAMPLE_ROWS
+        return not self.problem.family.quadratic and self.problem.row_count > SAMPLE_ROWS
 
     @lazy
     def bottom(self) -> Floats | None:
         """θ at the minimum, if there is one."""
         best = self.problem.optimum
-        return None if best is None else self.problem.scaling.theta(best.beta, best.remainder)
+        return None if best is None else self.problem.scaling.theta(best.estimate)
 
     @lazy
     def sample(self) -> Observations:
         data = self.problem.design.data
         if not self.is_sampled:
             return data
+        random = np.random.default_rng(_SAMPLE_SEED)
+        if not self.problem.family.predicts_class:
+            return data.subset(np.sort(random.choice(len(data), SAMPLE_ROWS, replace=False)))
         # Each class keeps its share, and a rare one at least a row, or J would have no walls.
-        random, chosen = np.random.default_rng(_SAMPLE_SEED), []
+        chosen = []
         positives = min(max(round(SAMPLE_ROWS * float(data.y.mean())), 1), SAMPLE_ROWS - 1)
         for label, count in ((1, positives), (0, SAMPLE_ROWS - positives)):
             members = np.flatnonzero(data.y == label)
@@ -54,15 +57,13 @@ class Terrain:
     @lazy
     def sample_terms(self) -> Floats:
         """X for the sample, of shape (rows, terms)."""
-        return self.problem.scaling.values(self.sample.rows)
+        return self.problem.scaling.matrix(self.sample.rows)
 
     @lazy
     def ridge_root(self) -> Floats:
         """The penalty is half the sum of the squares of this times θ."""
-        problem, weights = self.problem, self.problem.ridge_weights
-        if weights is None:
-            return np.zeros(problem.design.term_count)
-        return np.sqrt(weights / problem.row_count)
+        problem = self.problem
+        return np.sqrt(problem.penalty.weights(problem.design.terms) / problem.row_count)
 
     def evaluate(self, theta: Floats) -> tuple[float, Floats]:
         """J(θ) and its gradient."""
@@ -74,19 +75,19 @@ class Terrain:
             return value + shift + float(tilt @ theta), gradient + tilt
 
     def hessian_root(self, theta: Floats, directions: Floats | None = None) -> Floats:
-        """R, where RᵀR is the Hessian: over all of θ, or along each line of `directions`.
+        """R, where RᵀR is the Hessian: over all of θ, or along each row of `directions`.
 
         Its singular values stay accurate where the Hessian's eigenvalues are lost to rounding.
         """
         problem = self.problem
-        terms = self.sample_terms if problem.logistic else problem.scaling.factor
+        terms = problem.scaling.factor if problem.family.quadratic else self.sample_terms
         root = terms if directions is None else terms @ directions.T
-        if problem.logistic:
-            scores = terms @ theta
-            root = root * np.sqrt(sigmoid(scores) * sigmoid(-scores) / len(scores))[:, None]
-        else:
+        if problem.family.quadratic:
             root = root / math.sqrt(problem.row_count)
-        if not problem.ridge:
+        else:
+            weights = problem.family.curvature(terms @ theta, self.sample.y)
+            root = root * np.sqrt(weights / len(weights))[:, None]
+        if not problem.penalty:
             return root
         ridge = self.ridge_root
         return np.vstack([root, np.diag(ridge) if directions is None else (directions * ridge).T])
@@ -104,13 +105,13 @@ class Terrain:
     @lazy
     def _cost(self) -> RowCost:
         problem = self.problem
-        return problem.cost_on(self.sample, penalised=True) if self.is_sampled else problem.cost
+        return problem.cost_on(self.sample) if self.is_sampled else problem.cost
 
     @lazy
     def _correction(self) -> tuple[float, Floats]:
         best, bottom = self.problem.optimum, self.bottom
         if not self.is_sampled or best is None or bottom is None:
-            return 0.0, np.zeros(self.problem.design.term_count)
+            return 0.0, np.zeros(self.problem.parameter_count)
         value, gradient = self._cost.evaluate(bottom)
         return best.cost - value + float(gradient @ bottom), -gradient
 
@@ -119,8 +120,8 @@ class Terrain:
 class Section:
     """J at θ = `origin` + offset · `directions`, for offsets of shape (count, directions).
 
-    It is J's tangent at the origin plus the bend away from that, which costs nothing per term and,
-    on a linear model, nothing per row.
+    It is J's tangent at the origin plus its rise away from that, which costs nothing per term and,
+    for a quadratic cost, nothing per row.
     """
 
     terrain: Terrain
@@ -132,36 +133,42 @@ class Section:
     @lazy
     def root(self) -> Floats:
         """R, where RᵀR is the Hessian in the offsets at the origin."""
-        return _triangle(self.terrain.hessian_root(self.origin, self.directions))
+        return triangular_factor(self.terrain.hessian_root(self.origin, self.directions))
 
     def values(self, offsets: Floats) -> Floats:
         return self.value + self.rises(offsets)
 
     def rises(self, offsets: Floats) -> Floats:
         """How far J is above its value at the origin."""
+        family, y = self.terrain.problem.family, self.terrain.sample.y
         with np.errstate(all="ignore"):
-            if not self.terrain.problem.logistic:
+            if family.quadratic:
                 return offsets @ self.slope + _half_squares(offsets @ self.root.T)
             scores, moves = self._scores
-            y, count = self.terrain.sample.y, max(1, _SCORES_AT_ONCE // len(scores))
+            count = max(1, _SCORES_AT_ONCE // len(scores))
             losses = np.empty(len(offsets))
             for start in range(0, len(offsets), count):
                 checkpoint("Mapping the cost")
                 part = slice(start, start + count)
-                losses[part] = log_losses(scores + offsets[part] @ moves, y).mean(axis=1)
-            tangent = log_losses(scores, y).mean() + offsets @ moves @ (sigmoid(scores) - y) / len(
-                y
-            )
-            bend = losses - tangent + _half_squares(offsets @ self._ridge_root.T)
-            return offsets @ self.slope + bend
+                losses[part] = family.loss(scores + offsets[part] @ moves, y).mean(axis=1)
+            tangent = family.loss(scores, y).mean() + offsets @ moves @ family.gradient(
+                scores, y
+            ) / len(y)
+            excess = losses - tangent + _half_squares(offsets @ self._ridge_root.T)
+            return offsets @ self.slope + excess
 
     def slopes(self, offsets: Floats) -> Floats:
         """The gradient in the offsets, at each of a few."""
+        family, y = self.terrain.problem.family, self.terrain.sample.y
         with np.errstate(all="ignore"):
-            if not self.terrain.problem.logistic:
+            if family.quadratic:
                 return self.slope + offsets @ self.root.T @ self.root
             scores, moves = self._scores
-            change = (sigmoid(scores + offsets @ moves) - sigmoid(scores)) @ moves.T / len(scores)
+            change = (
+                (family.gradient(scores + offsets @ moves, y) - family.gradient(scores, y))
+                @ moves.T
+                / len(scores)
+            )
             return self.slope + change + offsets @ self._ridge_root.T @ self._ridge_root
 
     @lazy
@@ -172,13 +179,8 @@ class Section:
 
     @lazy
     def _ridge_root(self) -> Floats:
-        return _triangle((self.directions * self.terrain.ridge_root).T)
+        return triangular_factor((self.directions * self.terrain.ridge_root).T)
 
 
-def _triangle(matrix: Floats) -> Floats:
-    """A small matrix that stretches every vector as much as this tall one does."""
-    return np.asarray(np.linalg.qr(matrix, mode="r"))
-
-
-def _half_squares(lines: Floats) -> Floats:
-    return np.einsum("ij,ij->i", lines, lines) / 2
+def _half_squares(rows: Floats) -> Floats:
+    return np.einsum("ij,ij->i", rows, rows) / 2

@@ -16,12 +16,12 @@ import numpy as np
 from regression_studio.arrays import Floats, Ints
 from regression_studio.costs.cost import RowCost
 from regression_studio.costs.least_squares import LeastSquares
-from regression_studio.design.mapped import MappedTerms
+from regression_studio.design.matrix import DesignMatrix
 from regression_studio.problem.problem import Problem
 from regression_studio.progress import checkpoint
 from regression_studio.solvers.gradient_descent import GRADIENT_DESCENT, fastest_alpha
 from regression_studio.solvers.method import Method, StepOptions
-from regression_studio.solvers.newton import NEWTON, newton_step
+from regression_studio.solvers.newton import NEWTON, newton_direction
 from regression_studio.solvers.normal_equation import NORMAL_EQUATION
 
 T = TypeVar("T")
@@ -83,7 +83,7 @@ def _race(x: Floats, y: Floats, report: Callable[[], None]) -> Iterator[Timing]:
 
 def _normal_equation(x: Floats, y: Floats, ridge: Floats | None) -> Floats:
     gram = x.T @ x
-    return newton_step(gram if ridge is None else gram + np.diag(ridge), y @ x)
+    return newton_direction(gram if ridge is None else gram + np.diag(ridge), y @ x)
 
 
 def _reach(
@@ -97,9 +97,9 @@ def _reach(
     """The steps taken from θ = 0 to the minimum, and J there."""
     assert method.steps is not None
     steps = islice(method.steps(cost, np.zeros(terms), options), _MOST_STEPS)
-    for step, (_, value) in enumerate(steps):
-        if value - least_cost <= TOLERANCE * least_cost:
-            return step, value
+    for number, step in enumerate(steps):
+        if step.cost - least_cost <= TOLERANCE * least_cost:
+            return number, step.cost
         report()
     raise ArithmeticError(f"{method.label} did not reach the minimum of the generated data.")
 
@@ -126,14 +126,16 @@ def seconds_per_step(problem: Problem, method: Method, options: StepOptions) -> 
     # A batch is the same size however many rows there are.
     scale = 1.0 if method.stochastic else problem.row_count / len(data)
     with np.errstate(all="ignore"):
-        if problem.logistic:
-            cost = problem.cost_on(data, penalised=True)
-        else:
-            x, ridge = problem.scaling.values(data.rows), problem.ridge_weights
+        if problem.family.quadratic:
+            x = problem.scaling.matrix(data.rows)
             if method.steps is None:
+                ridge = problem.penalty.weights(design.terms) if problem.penalty else None
                 return scale * _fastest(partial(_normal_equation, x, data.y, ridge), report)[0]
-            rows = MappedTerms(design.basis, data.rows, problem.scaling.to_beta), data.y
-            cost = LeastSquares(x, data.y, len(data), 0.0, ridge, rows)
+            rows = DesignMatrix(design.basis, data.rows, problem.scaling.to_beta), data.y
+            unreduced = LeastSquares(x, data.y, len(data), rows=rows)
+            cost = problem.penalty.added_to(unreduced, design.terms, problem.row_count)
+        else:
+            cost = problem.cost_on(data)
         timed = _BatchesOnly(cost) if method.stochastic else cost
         return scale * _step_seconds(method, timed, terms, options)
 

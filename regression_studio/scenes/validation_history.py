@@ -19,5 +19,5 @@ def validation_costs(run: Run) -> tuple[Ints, Floats]:
     costs = []
     for frame in frames:
         checkpoint("Scoring the validation rows", frame.step / max(last, 1))
-        costs.append(run.problem.unpenalised_cost(frame.beta, data))
+        costs.append(run.problem.mean_loss(frame.estimate, data))
     return np.array([frame.step for frame in frames]), np.array(costs)

@@ -8,16 +8,17 @@ from typing import Literal
 
 import numpy as np
 
-from regression_studio.arrays import Bools, Floats
+from regression_studio.arrays import EPSILON, Bools, Floats
 from regression_studio.progress import checkpoint
 from regression_studio.solvers.history import History
-from regression_studio.solvers.method import Method, Steps
+from regression_studio.solvers.method import Method, Step, Steps
 
 Status = Literal["solved", "converged", "iteration_limit", "oscillating", "diverged", "separated"]
 
 _BLOWN_UP = 1e12
 _LARGEST_COST = 1e290
 _ROUNDING = 1e-11
+_UNSEEN = 1e-5  # a share of J that its printed digits do not show
 _SECONDS_BETWEEN_CHECKPOINTS = 0.002
 
 
@@ -25,13 +26,22 @@ _SECONDS_BETWEEN_CHECKPOINTS = 0.002
 class Goal:
     iterations: int
     tolerance: float
-    least_cost: float | None
-    """None if the cost has no minimum."""
-    cost_at_zero: float
-    quadratic: bool
+    least_cost: float | None = None
+    """None if the cost has no minimum, or none is known."""
+    spread: float = 0.0
+    """The size of the costs that matter: that of the target's own variation."""
+    rounding: float = 0.0
+    """The cost of the rounding in a prediction, below which no gap can be closed."""
+    quadratic: bool = False
 
     def allowed_gap(self, tolerance: float) -> float:
-        return tolerance * max(self.least_cost or 0.0, tolerance * self.cost_at_zero)
+        """A share of the least cost or, where the fit is all but exact, of the spread."""
+        least, of_spread = self.least_cost or 0.0, tolerance**2 * self.spread
+        if least > self.rounding:
+            of_spread = min(of_spread, max(tolerance, _UNSEEN) * least)
+        # J itself is only as exact as residuals that are differences of numbers of that spread.
+        blur = 8 * EPSILON * math.sqrt(least) * math.sqrt(self.spread) if self.quadratic else 0.0
+        return max(tolerance * least, of_spread, self.rounding + blur if tolerance else 0.0)
 
     def is_met(self, cost: float, tolerance: float) -> bool:
         least = self.least_cost
@@ -43,26 +53,27 @@ def drive(steps: Steps, method: Method, goal: Goal, history: History) -> Status:
     stops_early = goal.tolerance > 0 and goal.least_cost is not None and not method.invariant
     least = goal.least_cost or 0.0
     allowed = goal.allowed_gap(goal.tolerance) if stops_early else -math.inf
-    (_, point), cost = history.at(0), history.cost(0)
-    if cost - least <= allowed:
+    _, step = history.at(0)
+    if step.cost - least <= allowed:
         return "converged"
-    ceiling = _BLOWN_UP * max(cost, goal.cost_at_zero) if goal.tolerance else math.inf
+    ceiling = _BLOWN_UP * max(step.cost, goal.spread) if goal.tolerance else math.inf
     next_checkpoint = time.monotonic() + _SECONDS_BETWEEN_CHECKPOINTS
     with np.errstate(all="ignore"):
-        for step, (point, cost) in enumerate(islice(steps, goal.iterations), 1):
+        for number, step in enumerate(islice(steps, goal.iterations), 1):
+            cost = step.cost
             if not cost < _LARGEST_COST:
                 return "diverged"
-            history.add(point, cost)
+            history.add(step)
             if cost - least <= allowed:
                 return "converged"
             if cost > ceiling:
                 return "diverged"
             if time.monotonic() > next_checkpoint:
-                checkpoint(method.label, step / goal.iterations)
+                checkpoint(method.label, number / goal.iterations)
                 next_checkpoint = time.monotonic() + _SECONDS_BETWEEN_CHECKPOINTS
     if not goal.tolerance:  # a method that has stopped by itself stays where it is
         for _ in range(goal.iterations - history.last_step):
-            history.add(point, cost)
+            history.add(Step(step.theta, step.cost))
     return _judge(method, goal, history)
 
 
@@ -108,8 +119,8 @@ def _is_bouncing(gaps: Floats, rises: Bools, method: Method) -> bool:
 
 def _is_flipping(history: History) -> bool:
     """θ jumps to and fro between two points, which may have the very same cost."""
-    steps, points = zip(*(history.at(history.last_step - back) for back in range(3)), strict=True)
-    if steps[0] - steps[2] != 2:
+    numbers, steps = zip(*(history.at(history.last_step - back) for back in range(3)), strict=True)
+    if numbers[0] - numbers[2] != 2:
         return False
-    there, and_back = (np.linalg.norm(points[0] - other) for other in points[1:])
+    there, and_back = (np.linalg.norm(steps[0].theta - other.theta) for other in steps[1:])
     return bool(and_back < 1e-6 * there)

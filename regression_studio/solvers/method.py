@@ -4,11 +4,29 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from regression_studio.arrays import Floats
-from regression_studio.costs.curvature import Curvature
+import msgspec
 
-Steps = Iterator[tuple[Floats, float]]
-"""θ and J(θ), for the start and then after each step. A solver never alters a θ it has yielded."""
+from regression_studio.arrays import Floats
+from regression_studio.costs.cost import RowCost
+from regression_studio.costs.curvature import Curvature
+from regression_studio.costs.penalty import Penalty
+from regression_studio.design.scaling import Scaling
+from regression_studio.families.family import Family
+from regression_studio.text.latex import scalar, vector
+from regression_studio.text.worked import Line
+
+
+class Step(msgspec.Struct, frozen=True, gc=False):
+    """A solver never alters anything that it has yielded."""
+
+    theta: Floats
+    cost: float
+    working: Any = None
+    """The method's own record of how it got here, such as momentum's velocity."""
+
+
+Steps = Iterator[Step]
+"""The start, and then each step."""
 
 
 @dataclass(frozen=True)
@@ -19,21 +37,76 @@ class StepOptions:
     damped: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Worksheet:
+    """One step of a run, and all that its method needs in order to typeset it."""
+
+    number: int
+    theta: Floats
+    gradient: Floats
+    cost: RowCost
+    """J over θ."""
+    working: Any
+    """That of this step."""
+    newton_move: Callable[[], tuple[Floats, float | None]]
+    """H⁻¹∇J from here, found in accurate coordinates, and the share of it that the run took."""
+    arrival: Floats | None
+    """θ at the step that follows, if the run has kept it."""
+    is_last: bool
+    options: StepOptions
+    scaling: Scaling
+    family: Family
+    penalty: Penalty
+    rank: int
+    likelihood: bool
+    """Write the climb of ℓ in place of the descent of J."""
+
+    @property
+    def row_count(self) -> int:
+        return self.cost.row_count
+
+    @property
+    def is_singular(self) -> bool:
+        return not self.penalty and self.rank < len(self.theta)
+
+    def descent(self, symbols: str, rate: float, direction: Floats) -> Line:
+        """The update θ ← θ - rate · direction, with `symbols` for what is taken away."""
+        move = rf"-\; {scalar(rate)}\,{vector(direction)}"
+        return self.update(f"- {symbols}", move, self.theta - rate * direction)
+
+    def update(self, symbols: str, move: str, arrival: Floats, note: str = "") -> Line:
+        when = f"This leads to step {self.number + 1:,}."
+        if self.is_last:
+            when = "The run ends here; this is what one more step would do."
+        remark = f"{note} Every θ changes at once, each from the old values. {when}".strip()
+        numbers = f"= {vector(self.theta)}", move, f"= {vector(arrival)}"
+        return Line("Update", (rf"\theta \leftarrow \theta {symbols}",), numbers, remark)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Method:
     name: str
     label: str
     steps: Callable[[Any, Floats, StepOptions], Steps] | None
     """From a cost and a starting θ. None for a method that needs no iterations."""
+    typeset: Callable[[Worksheet], list[Line]]
+    script: str
+    """Its part of the exported script, as a Jinja template within `script.py.j2`."""
     auto_alpha: Callable[[Curvature, StepOptions], float] | None = None
+    refusal: Callable[[Family], str | None] = lambda family: None
+    """Why it cannot fit a family."""
     stability: float | None = None
     """On a quadratic cost the method is stable for α below this, divided by L."""
     monotone: bool = False
     """With a stable α, no step raises the cost."""
     stochastic: bool = False
+    adaptive: bool = False
+    """Each θ has a step size of its own, so a factor on the gradient cancels, and a singular fit
+    does not end at the least norm."""
     invariant: bool = False
     """It makes the same predictions in any coordinates, so it runs in the most accurate ones, and
     it stops by itself at machine precision."""
+    is_proper_name: bool = False
 
     @property
     def iterative(self) -> bool:
@@ -42,3 +115,17 @@ class Method:
     @property
     def uses_alpha(self) -> bool:
         return self.auto_alpha is not None
+
+    @property
+    def in_prose(self) -> str:
+        """The label as it stands inside a sentence."""
+        if self.is_proper_name:
+            return self.label
+        return self.label.lower() if self.iterative else f"the {self.label.lower()}"
+
+    def uses(self, setting: str) -> bool:
+        """Whether this setting, if it is one of the solver's, has any effect."""
+        own = {"alpha": self.uses_alpha, "batch_size": self.stochastic, "damped": self.invariant}
+        return own.get(
+            setting, self.iterative or setting not in ("iterations", "tolerance", "start")
+        )

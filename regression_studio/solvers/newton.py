@@ -1,40 +1,95 @@
 """Newton's method: θ ← θ - H⁻¹∇J."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.costs.cost import Cost
-from regression_studio.solvers.method import Method, StepOptions, Steps
+from regression_studio.design.linalg import without_rounding
+from regression_studio.solvers.method import Method, Step, StepOptions, Steps, Worksheet
+from regression_studio.text.latex import kept, matrix, vector
+from regression_studio.text.worked import Line, T
 
 _HALVINGS = 20
-_ROUNDING = 1e-14
+ROUNDING = 1e-14
 # Convergence is quadratic, so a step that gains this share of J leaves θ at machine precision.
-_LAST_GAIN = 1e-15
+LAST_GAIN = 1e-15
+_SCRIPT = """\
+{% set singular = rank is not none and not ridge %}
+
+
+def hessian(theta):
+{% if family.quadratic %}
+    return X.T @ X / m{{ " + np.diag(lam) / m" if ridge else "" }}
+{% else %}
+    z = X @ theta
+    weights = {{ family.notation.numpy_curvature }}
+    return (X.T * weights) @ X / m{{ " + np.diag(lam) / m" if ridge else "" }}
+{% endif %}
+
+
+{% if singular %}
+# H is singular. Moving only in the directions V that change a prediction gives the least norm.
+V = np.linalg.svd(X, full_matrices=False)[2][:{{ rank }}].T
+{% if start and iterations %}
+theta = V @ V.T @ theta
+{% endif %}
+{% endif %}
+for i in range(iterations):{{ "  # the last few only polish the digits" if at_optimum else "" }}
+    g, H = gradient(theta, X, y), hessian(theta)
+{% if not family.quadratic and start and damped %}
+    stiffness = np.linalg.norm(g) / (1 + np.linalg.norm(theta))
+    if np.linalg.eigvalsh({{ "V.T @ H @ V" if singular else "H" }})[0] < 1e-9 * stiffness:
+        H += stiffness * np.eye(n)  # far out, J is flat and H says nothing
+{% endif %}
+{% if singular %}
+    step = V @ np.linalg.solve(V.T @ H @ V, V.T @ g)
+{% else %}
+    step = np.linalg.solve(H, g)
+{% endif %}
+{% if not family.quadratic and damped %}
+    while J(theta - step) > J(theta) * (1 + 1e-14):  # damp a step that would raise the cost
+        step /= 2
+{% endif %}
+    theta = theta - step
+"""
+
+
+class Move(NamedTuple):
+    """How a step was reached from the one before."""
+
+    direction: Floats
+    """H⁻¹∇J there."""
+    share: float | None = 1.0
+    """How much of it was taken; None if no part lowered J, and the run turned downhill."""
 
 
 def newton(cost: Cost, theta: Floats, options: StepOptions) -> Steps:
     value, gradient = cost.evaluate(theta)
-    negligible = _LAST_GAIN**2 * 100 * abs(value)
-    yield theta, value
+    negligible = LAST_GAIN**2 * 100 * abs(value)
+    yield Step(theta, value)
     while gradient.any():
-        step = newton_step(cost.hessian(theta), gradient)
-        gain = abs(float(gradient @ step))
-        if step.any() and gain <= negligible:
+        direction = newton_direction(cost.hessian(theta), gradient)
+        gain = abs(float(gradient @ direction))
+        if direction.any() and gain <= negligible:
             return
         if options.damped:
-            moved = _damped(cost, theta, value, gradient, step)
+            moved = _damped(cost, theta, value, gradient, direction)
+        elif direction.any():
+            moved = theta - direction, *cost.evaluate(theta - direction), 1.0
         else:
-            moved = (theta - step, *cost.evaluate(theta - step)) if step.any() else None
+            return
         if moved is None:
             return
-        theta, value, gradient = moved
-        yield theta, value
-        if step.any() and gain <= _LAST_GAIN * abs(value):
+        theta, value, gradient, share = moved
+        yield Step(theta, value, Move(direction, share))
+        if direction.any() and gain <= LAST_GAIN * abs(value):
             return
 
 
-def newton_step(hessian: Floats, gradient: Floats) -> Floats:
-    """H⁻¹∇J; nothing along a direction in which the cost does not bend."""
+def newton_direction(hessian: Floats, gradient: Floats) -> Floats:
+    """H⁻¹∇J; nothing along a direction in which the cost does not curve."""
     units = np.sqrt(abs(hessian.diagonal()))
     units[units == 0] = 1.0
     balanced = hessian / units / units[:, None]
@@ -44,29 +99,70 @@ def newton_step(hessian: Floats, gradient: Floats) -> Floats:
         return np.linalg.lstsq(balanced, gradient / units)[0] / units
 
 
+_Moved = tuple[Floats, float, Floats, float | None]
+"""θ, J, its gradient, and the share of the direction that was taken."""
+
+
 def _damped(
-    cost: Cost, theta: Floats, value: float, gradient: Floats, step: Floats
-) -> tuple[Floats, float, Floats] | None:
-    moved = _halve_until_lower(cost, theta, value, step) if gradient @ step > 0 else None
-    if moved is None:
-        # Far from the minimum a logistic cost is nearly flat, and its Hessian says nothing. Added
-        # curvature turns the step towards the gradient and keeps it within reach.
-        stiffness = np.linalg.norm(gradient) / (1 + np.linalg.norm(theta))
-        step = newton_step(cost.hessian(theta) + stiffness * np.eye(len(theta)), gradient)
-        moved = _halve_until_lower(cost, theta, value, step)
-    return moved
+    cost: Cost, theta: Floats, value: float, gradient: Floats, direction: Floats
+) -> _Moved | None:
+    if gradient @ direction > 0 and (moved := _halve_until_lower(cost, theta, value, direction)):
+        return moved
+    # Far from the minimum a cost can be nearly flat, and its Hessian says nothing. Added
+    # curvature turns the step towards the gradient and keeps it within reach.
+    stiffness = np.linalg.norm(gradient) / (1 + np.linalg.norm(theta))
+    turned = newton_direction(cost.hessian(theta) + stiffness * np.eye(len(theta)), gradient)
+    moved = _halve_until_lower(cost, theta, value, turned)
+    return moved and (*moved[:3], None)
 
 
-def _halve_until_lower(
-    cost: Cost, theta: Floats, value: float, step: Floats
-) -> tuple[Floats, float, Floats] | None:
+def _halve_until_lower(cost: Cost, theta: Floats, value: float, direction: Floats) -> _Moved | None:
     for halvings in range(_HALVINGS):
-        trial = theta - step / 2**halvings
+        trial = theta - direction / 2**halvings
         trial_value, gradient = cost.evaluate(trial)
         # The last full steps improve θ by more than J can show.
-        if trial_value < value + (0 if halvings else _ROUNDING * abs(value)):
-            return trial, trial_value, gradient
+        if trial_value < value + (0 if halvings else ROUNDING * abs(value)):
+            return trial, trial_value, gradient, 0.5**halvings
     return None
 
 
-NEWTON = Method("newton", "Newton's method", newton, invariant=True)
+def _typeset(sheet: Worksheet) -> list[Line]:
+    direction, share = sheet.newton_move()
+    slope = r"\nabla\ell(\theta)" if sheet.likelihood else r"\nabla J(\theta)"
+    step = f"H^{{{'+' if sheet.is_singular else '-1'}}}{slope}"
+    remark = "H is singular, so its pseudo-inverse H⁺ stands in for an inverse." * sheet.is_singular
+    lines = [_hessian(sheet), Line("Newton's step", (step,), (f"= {vector(direction)}",), remark)]
+    arrival = sheet.theta - direction if sheet.arrival is None else sheet.arrival
+    if share is None:
+        remark = "The run did not take this step as it stands. This is where it went."
+        return [*lines, Line("Update", (r"\theta",), (rf"\leftarrow {vector(arrival)}",), remark)]
+    part = rf"\frac{{1}}{{{round(1 / share)}}}\," * (share < 1)
+    note = "The full step would raise the cost, so it is shortened." * (share < 1)
+    return [
+        *lines,
+        sheet.update(f"- {part}{step}", rf"-\; {part}{vector(direction)}", arrival, note),
+    ]
+
+
+def _hessian(sheet: Worksheet) -> Line:
+    count, family = len(sheet.theta), sheet.family
+    values = without_rounding(sheet.cost.hessian(sheet.theta)[np.ix_(kept(count), kept(count))])
+    gram, remark = f"X{T}WX", f"W is diagonal, and holds {family.notation.curvature} for each row."
+    if family.quadratic:
+        gram, remark = f"X{T}X", "It is the same everywhere, so one step reaches the minimum."
+    gram = sheet.penalty.latex_added(gram, sheet.scaling.design.terms)
+    symbols = rf"H = \frac{{1}}{{m}}{gram}"
+    if sheet.likelihood:
+        symbols, values = f"H = -{gram}", -sheet.row_count * values
+    return Line("Hessian", (symbols,), (f"= {matrix(values, count, count)}",), remark)
+
+
+NEWTON = Method(
+    name="newton",
+    label="Newton's method",
+    steps=newton,
+    typeset=_typeset,
+    script=_SCRIPT,
+    invariant=True,
+    is_proper_name=True,
+)

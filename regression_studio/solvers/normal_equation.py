@@ -1,55 +1,95 @@
-"""The normal equation XᵀXθ = Xᵀy, solved by factorising."""
+"""The normal equation XᵀXθ = Xᵀy. It takes no steps: its answer is the problem's own optimum."""
 
 import numpy as np
 
-from regression_studio.arrays import Floats
-from regression_studio.design.scaling import Scaling
-from regression_studio.solvers.method import Method
+from regression_studio.design.linalg import without_rounding
+from regression_studio.families.family import Family
+from regression_studio.solvers.method import Method, Worksheet
+from regression_studio.text.latex import column, kept, matrix, vector
+from regression_studio.text.phrases import counted
+from regression_studio.text.worked import Line, T
 
-NORMAL_EQUATION = Method("normal", "Normal equation", steps=None)
-
-_WORST_CONDITION = 1e9
-
-
-def solve_wide(scaling: Scaling, ridge: float) -> Floats | None:
-    """θ = Xᵀ(XXᵀ + λI)⁻¹y for more terms than rows, or None if the rows are nearly dependent.
-
-    This is the least-norm solution, and its system is only as large as the number of rows. When it
-    succeeds, the rank is the number of rows.
-    """
-    reduction = scaling.design.reduction
-    matrix, target = scaling.factor, reduction.target
-    if len(matrix) > reduction.row_count:
-        # The centred lines add up to zero. Reflect that direction onto the last one and drop it.
-        mirror = np.r_[0.0, np.full(reduction.row_count, reduction.row_count**-0.5)]
-        mirror[-1] += 1
-        mirror /= mirror[-1] ** 0.5
-        matrix = matrix[:-1] - np.outer(mirror[:-1], mirror @ matrix)
-        target = target[:-1] - mirror[:-1] * (mirror @ target)
-    gram = matrix @ matrix.T
-    theta = _solve_dual(matrix, gram, target, 0.0)
-    if theta is None or not ridge:
-        return theta
-    first = int(reduction.intercept)
-    slopes = _solve_dual(matrix[first:, first:], gram[first:, first:], target[first:], ridge)
-    if slopes is None or not first:
-        return slopes
-    return np.r_[(target[0] - matrix[0, 1:] @ slopes) / matrix[0, 0], slopes]
+_GRAM = f"X{T}X"
+_SCRIPT = """\
+{% if ridge %}
+# The normal equation (X'X + lambda) theta = X'y, solved by factorising X with a row for each
+# penalty. That keeps twice the digits of forming X'X.
+Q, R = np.linalg.qr(np.vstack([X, np.diag(np.sqrt(lam))]))
+theta = np.linalg.solve(R, Q[:m].T @ y)
+{% elif rank is not none %}
+# X'X is singular, so the normal equation has many solutions. This is the one of least norm,
+# theta = pinv(X) y.
+rank = {{ rank }}
+U, s, Vt = np.linalg.svd(X, full_matrices=False)
+theta = Vt[:rank].T @ (U[:, :rank].T @ y / s[:rank])
+{% else %}
+# The normal equation X'X theta = X'y, solved by factorising X = QR. That keeps twice the digits
+# of forming X'X.
+Q, R = np.linalg.qr(X)
+theta = np.linalg.solve(R, Q.T @ y)
+{% endif %}
+"""
 
 
-def _solve_dual(matrix: Floats, gram: Floats, target: Floats, ridge: float) -> Floats | None:
-    from scipy.linalg import cho_solve
-    from scipy.linalg.lapack import dpocon
-
-    system = gram + ridge * np.eye(len(gram)) if ridge else gram
-    try:
-        upper = np.linalg.cholesky(system).T
-    except np.linalg.LinAlgError:
+def _refusal(family: Family) -> str | None:
+    if family.quadratic:
         return None
-    if not dpocon(upper, abs(system).sum(axis=0).max())[0] > 1 / _WORST_CONDITION:
-        return None
-    dual = cho_solve((upper, False), target, check_finite=False)
-    theta = dual @ matrix
-    # XXᵀ squared the condition number; one correction from X itself wins those digits back.
-    shortfall = target - matrix @ theta - ridge * dual
-    return theta + cho_solve((upper, False), shortfall, check_finite=False) @ matrix
+    return (
+        f"The normal equation cannot fit a {family.in_prose} model, which has no closed form. "
+        "Use Newton's method."
+    )
+
+
+def _typeset(sheet: Worksheet) -> list[Line]:
+    design, penalty, count = sheet.scaling.design, sheet.penalty, len(sheet.theta)
+    system = penalty.latex_added(_GRAM, design.terms)
+    gradient = rf"\frac{{1}}{{m}}X{T}(X\theta - y){penalty.latex_gradient(design.terms)}"
+    derivation = (
+        rf"\nabla J(\theta) = {gradient} = 0",
+        rf"\quad\Rightarrow\;\; {system}\,\theta = X{T}y",
+    )
+    factor = sheet.scaling.factor[:, kept(count)]
+    products = (
+        f"= {matrix(without_rounding(factor.T @ factor), count, count)}",
+        rf"\qquad X{T}y = {column(design.reduction.target @ factor, count)}",
+    )
+    why = f"At the minimum J is flat in every direction. {penalty.about_mask(design.terms)}"
+    return [
+        Line("Derivation", derivation, (), why.strip()),
+        _data(sheet),
+        Line("Products", (_GRAM,), products),
+        _solution(sheet, system if penalty else f"({_GRAM})"),
+    ]
+
+
+def _data(sheet: Worksheet) -> Line:
+    design, count = sheet.scaling.design, len(sheet.theta)
+    data = design.data
+    rows = np.array(kept(len(data)))
+    x = sheet.scaling.matrix(data.rows, rows)[:, kept(count)]
+    numbers = f"= {matrix(x, len(data), count)}", rf"\qquad y = {column(data.y[rows], len(data))}"
+    shape = f"{counted(len(data), 'row')} and {counted(count, 'column')}"
+    remark = f"X has {shape}, the first being x₀ = 1." if design.intercept else f"X has {shape}."
+    return Line("Data", ("X",), numbers, remark)
+
+
+def _solution(sheet: Worksheet, system: str) -> Line:
+    power, remark = "-1", "It is solved by factorising, which keeps more digits than an inverse."
+    if sheet.is_singular:
+        power = "+"
+        remark = (
+            f"XᵀX has rank {sheet.rank:,} of {len(sheet.theta):,}, so it has no inverse. Its "
+            "pseudo-inverse gives the shortest θ among the best fits."
+        )
+    symbols = rf"\theta = {system}^{{{power}}}X{T}y"
+    return Line("Solution", (symbols,), (f"= {vector(sheet.theta)}",), remark)
+
+
+NORMAL_EQUATION = Method(
+    name="normal",
+    label="Normal equation",
+    steps=None,
+    typeset=_typeset,
+    script=_SCRIPT,
+    refusal=_refusal,
+)

@@ -2,29 +2,51 @@
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
 from regression_studio.costs.cost import RowCost
 from regression_studio.costs.curvature import Curvature
-from regression_studio.solvers.method import Method, StepOptions, Steps
+from regression_studio.solvers.method import Method, Step, StepOptions, Steps, Worksheet
+from regression_studio.text.latex import scalar, vector
+from regression_studio.text.numbers import number
+from regression_studio.text.phrases import counted
+from regression_studio.text.worked import Line
 
-DECAY_STEPS = 50
+_DECAY_STEPS = 50
+_MOST_ROWS_KEPT, _MOST_ROWS_NAMED = 256, 10
+_SCRIPT = f"""\
+random, waiting = np.random.default_rng(seed), []
+for i in range(iterations):
+    if len(waiting) < batch_size:  # each pass shuffles the rows anew
+        waiting = random.permutation(m)
+    batch, waiting = waiting[:batch_size], waiting[batch_size:]
+    theta = theta - alpha / np.sqrt(1 + i / {_DECAY_STEPS}) * gradient(theta, X[batch], y[batch])
+"""
+
+
+class Batch(NamedTuple):
+    """What the step from here follows."""
+
+    rows: Ints
+    """Positions among the training rows: all the batch's or, of a large one, some."""
+    size: int
+    gradient: Floats
+    rate: float
 
 
 def stochastic_descent(cost: RowCost, theta: Floats, options: StepOptions) -> Steps:
-    for step, batch in enumerate(batches(cost.row_count, options.batch_size, options.seed)):
-        yield theta, cost.value(theta)
-        theta = theta - step_size(options.alpha, step) * cost.batch_gradient(theta, batch)
+    for step, rows in enumerate(_batches(cost.row_count, options.batch_size, options.seed)):
+        gradient = cost.batch_gradient(theta, rows)
+        rate = options.alpha / math.sqrt(1 + step / _DECAY_STEPS)
+        batch = Batch(rows[:_MOST_ROWS_KEPT].copy(), len(rows), gradient, rate)
+        yield Step(theta, cost.value(theta), batch)
+        theta = theta - rate * gradient
 
 
-def step_size(alpha: float, step: int) -> float:
-    """α for the step taken from iteration `step`."""
-    return alpha / math.sqrt(1 + step / DECAY_STEPS)
-
-
-def batches(row_count: int, size: int, seed: int) -> Iterator[Ints]:
+def _batches(row_count: int, size: int, seed: int) -> Iterator[Ints]:
     """The rows are shuffled for each pass. Those too few for a whole batch wait for the next."""
     random = np.random.default_rng(seed)
     size = min(size, row_count)
@@ -35,11 +57,35 @@ def batches(row_count: int, size: int, seed: int) -> Iterator[Ints]:
 
 
 def _auto_alpha(curvature: Curvature, options: StepOptions) -> float:
-    # A small batch can bend as sharply as its worst row.
+    # A small batch can curve as sharply as its worst row.
     left_out = max(0.0, 1 - options.batch_size / curvature.row_count)
     return 1 / (curvature.steepest + left_out * curvature.steepest_row / options.batch_size)
 
 
+def _typeset(sheet: Worksheet) -> list[Line]:
+    batch: Batch = sheet.working
+    design = sheet.scaling.design
+    estimate = rf"g = \frac{{1}}{{b}}\sum_{{i \in B}}{sheet.family.notation.row_error}x^{{(i)}}"
+    estimate += sheet.penalty.latex_gradient(design.terms)
+    rows = np.sort(design.data.rows.subset(batch.rows).table_rows) + 1
+    named = ", ".join(map(str, rows[:_MOST_ROWS_NAMED])) + ", …" * (len(rows) > _MOST_ROWS_NAMED)
+    whole = "−∇ℓ / m" if sheet.likelihood else "∇J"
+    remark = f"g estimates {whole} from a batch B of b = {counted(batch.size, 'row')}: {named}."
+    decay = rf"\alpha_t = \frac{{\alpha}}{{\sqrt{{1 + t/{_DECAY_STEPS}}}}}"
+    given = f"α = {number(sheet.options.alpha)} and t = {sheet.number:,}."
+    return [
+        Line("Batch", (estimate,), (f"= {vector(batch.gradient)}",), remark),
+        Line("Step size", (decay,), (f"= {scalar(batch.rate)}",), given),
+        sheet.descent(r"\alpha_t\,g", batch.rate, batch.gradient),
+    ]
+
+
 STOCHASTIC_DESCENT = Method(
-    "sgd", "Stochastic descent", stochastic_descent, _auto_alpha, stochastic=True
+    name="sgd",
+    label="Stochastic descent",
+    steps=stochastic_descent,
+    typeset=_typeset,
+    script=_SCRIPT,
+    auto_alpha=_auto_alpha,
+    stochastic=True,
 )

@@ -2,8 +2,13 @@
 
 from regression_studio.data.table import Column, Table
 from regression_studio.errors import InputError
-from regression_studio.solvers.methods import method_named
-from regression_studio.study.settings import Model, Settings
+from regression_studio.families.family import Family
+from regression_studio.families.linear import LINEAR
+from regression_studio.families.logistic import LOGISTIC
+from regression_studio.families.registry import family_named
+from regression_studio.solvers.gradient_descent import GRADIENT_DESCENT
+from regression_studio.solvers.registry import exact_method, method_named
+from regression_studio.study.settings import Settings
 from regression_studio.study.unsuitable import Reason, Reasons, are_copies, reasons
 
 # Each of these is better than no fit at all. They are tried in this order.
@@ -40,18 +45,16 @@ def choose(table: Table, full_table: Table, settings: Settings) -> Settings:
         raise InputError(f"“{target.name}” cannot be both the target and a feature.")
     if settings.split in (target.name, *features):
         raise InputError(f"“{settings.split}” splits the rows, so it cannot also be fitted.")
-    model = settings.model or default_model(target, settings)
-    return settings.replace(features=features, model=model, method=_method(model, settings))
+    family = family_named(settings.model) if settings.model else default_family(target, settings)
+    return settings.replace(features=features, model=family.name, method=_method(family, settings))
 
 
-def _method(model: Model, settings: Settings) -> str:
+def _method(family: Family, settings: Settings) -> str:
     if settings.method is None:
-        return "newton" if model == "logistic" else "normal" if settings.start is None else "gd"
-    if not method_named(settings.method).iterative and model == "logistic":
-        raise InputError(
-            "The normal equation cannot fit a logistic model, which has no closed form. "
-            "Use Newton's method."
-        )
+        method = exact_method(family)
+        return (method if settings.start is None or method.iterative else GRADIENT_DESCENT).name
+    if refusal := method_named(settings.method).refusal(family):
+        raise InputError(refusal)
     return settings.method
 
 
@@ -88,16 +91,16 @@ def target_is_a_guess(table: Table, settings: Settings, target: str) -> bool:
     return numbers >= _MANY_COLUMNS
 
 
-def default_model(target: Column, settings: Settings) -> Model:
+def default_family(target: Column, settings: Settings) -> Family:
     if target.kind == "text" or target.name in settings.categorical:
-        return "logistic"
+        return LOGISTIC
     head = set(target.values[:16].tolist())
     if any(value == value and value not in (-1, 0, 1) for value in head):
-        return "linear"
+        return LINEAR
     least, most = target.extent
     if most != 1 or least not in (0, -1):
-        return "linear"
-    return "linear" if ((target.values > least) & (target.values < 1)).any() else "logistic"
+        return LINEAR
+    return LINEAR if ((target.values > least) & (target.values < 1)).any() else LOGISTIC
 
 
 def _default_features(table: Table, unsuitable: Reasons, settings: Settings) -> tuple[str, ...]:

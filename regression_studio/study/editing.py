@@ -131,7 +131,7 @@ def add_derived(study: Study, recipe: Derived, use: Use) -> Study:
             features=tuple(recipe.name if f == source else f for f in features)
         )
     elif use != "unused":
-        settings = settings.replace(features=(*features, recipe.name), start=None)
+        settings = settings.changed(features=(*features, recipe.name))
     study = Study(study.table, settings.replace(derived=(*settings.derived, recipe)))
     study.settings.check()
     _ = study.full_table  # refuses a recipe that cannot be computed
@@ -149,12 +149,11 @@ def set_categorical(study: Study, name: str, categorical: bool) -> Study:
                 f"“{name}” has {count:,} different values, and at most {MAX_LEVELS} can be "
                 "categories."
             )
-    settings = settings.replace(
-        categorical=(*names, name) if categorical else names, baselines=baselines, start=None
+    settings = settings.changed(
+        categorical=(*names, name) if categorical else names, baselines=baselines
     )
     if name == _with_choices_fixed(study).settings.target:
-        method = None if settings.method == "normal" else settings.method
-        settings = settings.replace(model=None, method=method, positive_class=None)
+        settings = settings.replace(model=None, positive_class=None).with_a_possible_method()
     return Study(study.table, settings)
 
 

@@ -6,7 +6,8 @@ from itertools import count
 
 from regression_studio.arrays import rounded
 from regression_studio.errors import InputError
-from regression_studio.solvers.methods import METHODS, method_named
+from regression_studio.families.registry import family_named
+from regression_studio.solvers.registry import METHODS, method_named
 from regression_studio.study.run import Run
 from regression_studio.study.settings import DEFAULT_TOLERANCE, Settings
 from regression_studio.study.study import Study
@@ -25,9 +26,9 @@ RACERS = ("gd", "normal", "newton")
 LADDER_STEPS = 50
 # Places in the theme's series. Those that resemble the data and the minimum come last.
 _COLOURS = (5, 2, 4, 3, 6, 7, 1, 0)
-# Multiples of the largest stable α. A logistic cost bears far more than its safe α.
-_LINEAR_RUNGS = (0.003, 0.03, 0.3, 0.95, 1.1)
-_LOGISTIC_RUNGS = (0.003, 0.03, 0.3, 3.0, 100.0)
+# Multiples of the largest stable α. A cost that is not quadratic bears far more than its safe α.
+_QUADRATIC_RUNGS = (0.003, 0.03, 0.3, 0.95, 1.1)
+_OTHER_RUNGS = (0.003, 0.03, 0.3, 3.0, 100.0)
 
 
 def with_pin(pins: Pinned, run: Run) -> Pinned:
@@ -53,7 +54,7 @@ def race(study: Study, pins: Pinned = (), methods: Sequence[str] = RACERS) -> Pi
             ),
         )
         for name in methods
-        if name != "normal" or chosen.model == "linear"
+        if not method_named(name).refusal(family_named(chosen.model))
     ]
     return _added(_without_trials(pins), entries)
 
@@ -64,7 +65,7 @@ def ladder(run: Run, pins: Pinned = ()) -> Pinned:
     limit = (method.stability or 0.0) / run.problem.curvature.steepest
     if not limit:
         raise InputError("Descent cannot work with these terms unscaled. Turn feature scaling on.")
-    rungs = _LOGISTIC_RUNGS if run.problem.logistic else _LINEAR_RUNGS
+    rungs = _QUADRATIC_RUNGS if run.family.quadratic else _OTHER_RUNGS
     descent = run.study.with_settings(method=method.name, iterations=LADDER_STEPS)
     studies = [descent.with_settings(alpha=_rounded(limit * rung, limit)) for rung in rungs]
     return _added(_without_trials(pins), [(_rung_name(study), study) for study in studies])

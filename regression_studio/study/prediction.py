@@ -10,9 +10,8 @@ from regression_studio.arrays import Bools, Floats
 from regression_studio.data.table import Table
 from regression_studio.design.rows import Rows
 from regression_studio.errors import InputError
-from regression_studio.study.frame import Frame
 from regression_studio.study.new_rows import encode, example_table
-from regression_studio.study.run import Run
+from regression_studio.study.run import Frame, Run
 
 
 @dataclass(frozen=True)
@@ -20,7 +19,7 @@ class Prediction:
     value: float
     """The predicted value, or the probability of the positive class."""
     interval: tuple[float, float] | None
-    """95%: for a new observation of a linear model, or for a logistic model's probability."""
+    """95%: for a new observation or, where the dispersion is known, for the mean."""
     outside: tuple[str, ...]
     """The features whose values lie outside the training range."""
     undetermined: bool
@@ -48,7 +47,7 @@ def predict_table(frame: Frame, table: Table) -> tuple[Floats, Bools]:
 def undetermined(run: Run, rows: Rows) -> Bools:
     """Where the many best fits of a singular problem disagree. Ridge leaves only one."""
     problem = run.problem
-    return np.zeros(len(rows), bool) if problem.ridge else ~problem.design.determines(rows)
+    return np.zeros(len(rows), bool) if problem.penalty else ~problem.design.determines(rows)
 
 
 def predict_example(frame: Frame, values: Sequence[str | float]) -> Prediction:
@@ -60,7 +59,7 @@ def predict_example(frame: Frame, values: Sequence[str | float]) -> Prediction:
     if not math.isfinite(value):
         raise InputError("There is no finite prediction for these values.")
     interval = None
-    if frame.is_answer and (band := run.inference.band(rows, not run.problem.logistic)):
+    if frame.is_answer and (band := run.inference.band(rows, not run.family.known_dispersion)):
         low, high = float(band[0][0]), float(band[1][0])
         interval = (low, high) if math.isfinite(high - low) else None
     outside, doubtful = _outside(run, example, rows), bool(undetermined(run, rows)[0])
@@ -85,7 +84,7 @@ def _outside(run: Run, example: Table, rows: Rows) -> tuple[str, ...]:
 
 def logged_source(run: Run) -> str | None:
     """The column whose logarithm is the target of a linear model, if there is one."""
-    for recipe in () if run.problem.logistic else run.settings.derived:
+    for recipe in () if run.family.known_dispersion else run.settings.derived:
         if recipe.name == run.settings.target and recipe.operation == "log":
             return recipe.sources[0]
     return None

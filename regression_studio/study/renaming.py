@@ -44,10 +44,9 @@ def without_columns(settings: Settings, names: set[str]) -> Settings:
 
     s = settings
     if s.target in gone:
-        s = s.replace(target=None, model=None, positive_class=None, start=None)
-        s = s.replace(method=None) if s.method == "normal" else s
+        s = s.changed(target=None)
     if gone.intersection(s.features or ()):
-        s = s.replace(features=kept(s.features or ()) or None, start=None)
+        s = s.changed(features=kept(s.features or ()) or None)
     return s.replace(
         split=None if s.split in gone else s.split,
         derived=tuple(recipe for recipe in s.derived if recipe.name not in gone),

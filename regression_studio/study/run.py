@@ -1,24 +1,26 @@
-"""The steps that a solver takes for a study."""
+"""The steps that a solver takes for a study, and one of them: the frame that every view draws."""
 
 import math
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from regression_studio.analysis.collinearity import Collinearity
 from regression_studio.analysis.inference import Inference
 from regression_studio.arrays import Floats, Ints
+from regression_studio.design.basis import Estimate
+from regression_studio.design.rows import Rows
 from regression_studio.errors import InputError
 from regression_studio.lazy import lazy
 from regression_studio.problem.problem import Problem
+from regression_studio.solvers.gradient_descent import GRADIENT_DESCENT
 from regression_studio.solvers.history import History
 from regression_studio.solvers.loop import Goal, Status, drive
-from regression_studio.solvers.method import StepOptions, Steps
-from regression_studio.solvers.methods import method_named
-from regression_studio.study.frame import Frame
+from regression_studio.solvers.method import Step, StepOptions, Steps
+from regression_studio.solvers.registry import method_named
 from regression_studio.study.selection import Selection
-from regression_studio.study.settings import DEFAULT_TOLERANCE, Settings
+from regression_studio.study.settings import DEFAULT_TOLERANCE, Settings, Stage
 from regression_studio.study.study import Study
 from regression_studio.text.phrases import first_few
 
@@ -40,13 +42,11 @@ class Run:
     def __init__(self, study: Study, previous: "Run | None" = None) -> None:
         self.study = study
         self.settings = settings = study.chosen
-        self.method = method_named(settings.method or "")
-        reusable = previous is not None and previous.selection.serves(study)
-        self.selection: Selection = (
-            previous.selection if previous and reusable else Selection(study)
-        )
-        self.problem: Problem = _problem(self.selection, settings, previous)
-        self.optimum = self.problem.optimum
+        self.method = method_named(settings.method)
+        self.selection, self.problem = _stages(study, previous)
+        self.family = self.selection.family
+        problem = self.problem
+        self.optimum = problem.optimum
         self.optimal_cost = None if self.optimum is None else self.optimum.cost
         self.status: Status | None = None
         """None until the run has finished."""
@@ -54,32 +54,38 @@ class Run:
         """Time spent taking steps."""
         self.alpha = self._choose_alpha() if self.method.uses_alpha else None
         self._start = self._checked_start()
-        self._history = History(self.problem.design.term_count)
-        self._goal = Goal(
-            settings.iterations,
-            settings.tolerance,
-            self.optimal_cost,
-            self.problem.cost_at_zero,
-            quadratic=not self.problem.logistic,
-        )
+        # Damped Newton steps from the usual start have already been taken, to find the optimum.
+        retraces = self.method.invariant and settings.damped and not self._start.any()
+        self._trail = problem.search.trail if problem.search and retraces else None
         with np.errstate(all="ignore"):
             self._steps = self._begin()
-            point, cost = next(self._steps)
-        if not cost < 1e280:
+            first = next(self._steps)
+        if not first.cost < 1e280:
             raise InputError("The starting θ is so large that its cost cannot be represented.")
-        self._history.add(point, cost)
+        self._history = History(first)
 
     def complete(self) -> "Run":
         if self.status is None:
             began = time.perf_counter()
             iterative = self.method.iterative
             status = (
-                drive(self._steps, self.method, self._goal, self._history) if iterative else None
+                drive(self._steps, self.method, self.goal, self._history) if iterative else None
             )
             self.seconds = time.perf_counter() - began
             self._steps = iter(())
             self.status = status or "solved"
         return self
+
+    @lazy
+    def goal(self) -> Goal:
+        settings, problem = self.settings, self.problem
+        rounding = problem.rounding if self.method.invariant else problem.descent_rounding
+        sizes = problem.spread, rounding, self.family.quadratic
+        return Goal(settings.iterations, settings.tolerance, self.optimal_cost, *sizes)
+
+    @property
+    def options(self) -> StepOptions:
+        return self._options(self.alpha)
 
     @property
     def finished(self) -> bool:
@@ -96,64 +102,80 @@ class Run:
 
     @property
     def at_optimum(self) -> bool:
+        if not (self.finished and self.method.iterative):
+            return self.finished
         tolerance = min(max(self.settings.tolerance, DEFAULT_TOLERANCE), _LOOSEST_OPTIMUM)
-        return self.finished and self._goal.is_met(self._history.cost(self.last_step), tolerance)
+        return self.goal.is_met(self._history.at(self.last_step)[1].cost, tolerance)
 
     @property
     def can_fit_exactly(self) -> bool:
         """Whether the least cost is as good as 0, so that a percentage of it means nothing."""
-        return (self.optimal_cost or 0.0) <= DEFAULT_TOLERANCE * self._goal.cost_at_zero
+        problem = self.problem
+        return (
+            self.optimal_cost or 0.0
+        ) <= DEFAULT_TOLERANCE * problem.spread + problem.descent_rounding
 
     @property
     def stable_alpha(self) -> float | None:
-        """The largest stable α on a linear model; on a logistic one, an α that is always safe."""
+        """The largest stable α on a quadratic cost; on another, any α that is always safe."""
         stability = self.method.stability
-        return None if stability is None else stability / self.problem.curvature.steepest
+        if stability is None or self.family.greatest_curvature is None:
+            return None
+        return stability / self.problem.curvature.steepest
 
-    def frame(self, step: int) -> Frame:
+    def working(self, step: int) -> Step | None:
+        """The solver's own record of this step, in its own coordinates, if that has been kept."""
+        number, kept = self._history.at(step)
+        return kept if number == step else None
+
+    def frame(self, step: int) -> "Frame":
         """The frame at this step or, where the history has been thinned, the last one before."""
-        step, point = self._history.at(step)
-        cost = self._history.cost(step)
+        step, kept = self._history.at(step)
+        if self.method.iterative and step == 0 and not self._trail:
+            return Frame(self, step, kept.cost, self._start)
         if self.method.iterative and not self.method.invariant:
-            return Frame(self, step, cost, point)
-        if self.method.iterative and step == 0:
-            return Frame(self, step, cost, self._start)
+            return Frame(self, step, kept.cost, self._with_offset(kept.theta))
         if step == self.last_step and self._ends_on_optimum and (best := self.best):
             return replace(best, step=step)
-        return Frame(self, step, cost, None, self.problem.beta_at(point))
+        problem = self.problem
+        if self._trail and not problem.workspace.is_singular:
+            estimates = self._trail.estimates
+            return Frame(self, step, kept.cost, None, estimates[min(step, len(estimates) - 1)])
+        estimate = Estimate(problem.design.basis, problem.beta_at(kept.theta))
+        return Frame(self, step, kept.cost, None, estimate)
 
     @property
     def _ends_on_optimum(self) -> bool:
         # Newton's last point is the optimum to rounding; the optimum has the further digits.
-        stopped_by_itself = self.last_step < self.settings.iterations or not self.problem.logistic
+        stopped_by_itself = self.last_step < self.settings.iterations or self.family.quadratic
         return not self.method.iterative or (self.at_optimum and stopped_by_itself)
 
     @property
-    def final(self) -> Frame:
+    def final(self) -> "Frame":
         """The last step so far."""
         return self.frame(self.last_step)
 
     @property
-    def best(self) -> Frame | None:
+    def best(self) -> "Frame | None":
         """The optimum as a frame of its own, whether or not this run reached it."""
         best = self.optimum
-        if best is None:
-            return None
-        return Frame(self, -1, best.cost, best.theta, best.beta, best.remainder)
+        return Frame(self, -1, best.cost, best.theta, best.estimate) if best else None
 
-    def frame_at(self, theta: Floats) -> Frame:
+    def frame_at(self, theta: Floats) -> "Frame":
         """Any θ as a frame of its own."""
         with np.errstate(all="ignore"):
             return Frame(self, -1, self.problem.cost.value(theta), theta)
 
     def path(self) -> tuple[Ints, Floats]:
-        """The kept steps, and θ at each: shape (steps, terms)."""
+        """The kept steps, and θ at each: shape (steps, parameters)."""
         steps, points = self._history.path()
         if not self.method.iterative:
             return steps, self.final.theta[None]
         if self.method.invariant:
             points = (self.problem.scaling.to_theta @ self.problem.beta_at(points.T)).T
-            points[0] = self._start
+        else:
+            points = self._with_offset(points)
+        points[0] = self.frame(0).theta
         return steps, points
 
     @lazy
@@ -161,7 +183,8 @@ class Run:
         """Statistics of the last step. Ask only once the run has finished."""
         assert self.finished
         final = self.final
-        return Inference(self.problem, final.beta, final.coefficients, final.cost, self.at_optimum)
+        at_optimum = self.at_optimum
+        return Inference(self.problem, final.estimate, final.coefficients, final.cost, at_optimum)
 
     @lazy
     def collinearity(self) -> Collinearity:
@@ -170,7 +193,7 @@ class Run:
     def held_out_cost(self, part: str) -> float | None:
         """J without the penalty on the "validation" or "test" rows, at the last step."""
         data = self.selection.held_out.get(part)
-        return None if data is None else self.problem.unpenalised_cost(self.final.beta, data)
+        return None if data is None else self.problem.mean_loss(self.final.estimate, data)
 
     def comparison(self) -> "Run | None":
         """Gradient descent on the same problem, to draw beside a method that takes no steps."""
@@ -179,7 +202,10 @@ class Run:
         step_work = self.problem.scaling.factor.size
         iterations = min(Settings().iterations, max(30, _COMPARISON_WORK // step_work))
         descent = self.study.with_settings(
-            method="gd", alpha=None, iterations=iterations, tolerance=DEFAULT_TOLERANCE
+            method=GRADIENT_DESCENT.name,
+            alpha=None,
+            iterations=iterations,
+            tolerance=DEFAULT_TOLERANCE,
         )
         return solve(descent, self)
 
@@ -198,11 +224,11 @@ class Run:
         return self.settings.alpha or self.method.auto_alpha(curvature, self._options(None))
 
     def _checked_start(self) -> Floats:
-        start, count = self.settings.start, self.problem.design.term_count
+        start, count = self.settings.start, self.problem.parameter_count
         if start is None or not self.method.iterative:
             return np.zeros(count)
         if len(start) != count:
-            names = first_few(self.problem.term_names, 8)
+            names = first_few(self.problem.design.terms.names, 8)
             raise InputError(
                 f"The starting θ needs {count} values, one for each term ({names}), "
                 f"but has {len(start)}.",
@@ -210,26 +236,89 @@ class Run:
             )
         return np.array(start, float)
 
+    def _with_offset(self, thetas: Floats, sign: int = 1) -> Floats:
+        if self.problem.offset:
+            thetas = thetas.copy()
+            thetas[..., 0] += sign * self.problem.offset
+        return thetas
+
     def _begin(self) -> Steps:
-        problem, steps, options = self.problem, self.method.steps, self._options(self.alpha)
+        problem, steps = self.problem, self.method.steps
         if steps is None:
             assert self.optimum is not None
-            return iter([(self.optimum.beta, self.optimum.cost)])
+            return iter([Step(self.optimum.estimate.beta, self.optimum.cost)])
         if not self.method.invariant:
-            return steps(problem.cost, self._start, options)
-        if problem.logistic and options.damped and not self._start.any():
-            return iter(problem.newton_search.steps)  # already taken, to find the optimum
+            return steps(problem.descent_cost, self._with_offset(self._start, -1), self.options)
+        if self._trail:
+            return iter(self._trail.steps)
         beta = problem.scaling.to_beta @ self._start if self._start.any() else self._start
-        return steps(problem.workspace_cost, problem.workspace.point(beta), options)
+        return steps(problem.workspace_cost, problem.workspace.point(beta), self.options)
 
 
-def _problem(selection: Selection, settings: Settings, previous: Run | None) -> Problem:
-    problem = Problem(
-        selection.design(settings.degree, settings.interactions),
-        settings.model == "logistic",
-        settings.ridge,
-        settings.scaling,
-        settings.powers,
-        settings.ddof,
+def _stages(study: Study, previous: Run | None) -> tuple[Selection, Problem]:
+    settings, changed = study.chosen, Stage.SELECTION
+    if previous and study.table is previous.study.table:
+        changed = previous.settings.first_stage_changed(settings)
+    if previous is None or changed == Stage.SELECTION:
+        selection = Selection(study)
+        return selection, selection.problem(selection.design(selection.terms(settings)), settings)
+    selection, before = previous.selection, previous.problem
+    if changed == Stage.RUN:
+        return selection, before
+    design = (
+        selection.design(selection.terms(settings)) if changed == Stage.DESIGN else before.design
     )
-    return problem if previous is None else problem.reusing(previous.problem)
+    return selection, selection.problem(design, settings).reusing(before)
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Its parameters come as θ or as an estimate, as the solver knew them; the other is derived."""
+
+    run: Run
+    step: int
+    cost: float
+    given_theta: Floats | None = None
+    given_estimate: Estimate | None = None
+
+    @lazy
+    def estimate(self) -> Estimate:
+        return self.given_estimate or self.run.problem.scaling.estimate(self.theta)
+
+    @lazy
+    def beta(self) -> Floats:
+        """On the design's own basis."""
+        return self.estimate.on(self.run.problem.design.basis).beta
+
+    @lazy
+    def theta(self) -> Floats:
+        if self.given_theta is not None:
+            return self.given_theta
+        return self.run.problem.scaling.theta(self.estimate)
+
+    @lazy
+    def coefficients(self) -> Floats:
+        """In the columns' own units. One that is beyond the range of a float is NaN."""
+        if self.given_theta is not None:
+            return self.run.problem.scaling.coefficients(self.given_theta)
+        return self.estimate.coefficients
+
+    @lazy
+    def gradient(self) -> Floats:
+        """∇J in θ. Unless the cost is quadratic, this passes over the rows."""
+        with np.errstate(all="ignore"):
+            return self.run.problem.cost.evaluate(self.theta)[1]
+
+    @property
+    def is_answer(self) -> bool:
+        """Whether this is the best fit, and not a step on the way or a run that fell short."""
+        return self.run.at_optimum and self.step == self.run.last_step
+
+    def score(self, rows: Rows) -> Floats:
+        """θᵀx for each row."""
+        return self.estimate.scores(rows)
+
+    def predict(self, rows: Rows) -> Floats:
+        """The predicted value, or the probability of the positive class."""
+        with np.errstate(all="ignore"):
+            return self.run.family.mean(self.score(rows))

@@ -4,23 +4,23 @@ import numpy as np
 
 from regression_studio.analysis.folds import Pool
 from regression_studio.arrays import Floats, Ints
+from regression_studio.costs.penalty import Penalty
 from regression_studio.data.table import Column
 from regression_studio.design.design import Design
 from regression_studio.design.rows import Observations, Rows, Variable
-from regression_studio.design.terms import check_term_count
+from regression_studio.design.scaling import Scaling
+from regression_studio.design.terms import Terms, check_term_count, polynomial
 from regression_studio.errors import InputError
+from regression_studio.families.registry import family_named
+from regression_studio.problem.problem import Problem
 from regression_studio.study.encoder import Encoder
 from regression_studio.study.levels import choose_classes, levels_in, require_level
 from regression_studio.study.roles import Role, assign_roles, hold_out, skip_gaps
-from regression_studio.study.settings import Settings
+from regression_studio.study.settings import Settings, Stage
 from regression_studio.study.study import Study
 
 _LARGEST_TARGET, _SMALLEST_TARGET = 1e140, 1e-140
 _KEPT_DESIGNS = 4
-_DEPENDS_ON = (
-    *("target", "features", "model", "intercept", "validation", "split", "derived", "categorical"),
-    *("baselines", "positive_class", "excluded", "excluded_where", "faults_as_missing"),
-)
 
 
 class Selection:
@@ -30,6 +30,7 @@ class Selection:
         self._study = study
         settings, table = study.chosen, study.full_table
         assert settings.target is not None and settings.features is not None
+        self.family = family_named(settings.model)
         self.target = table.by_name[settings.target]
         self.features = tuple(table.by_name[name] for name in settings.features)
         self._drawn_roles = assign_roles(table, self.target, self.features, settings)
@@ -62,7 +63,7 @@ class Selection:
             for role in (Role.VALIDATION, Role.TEST):
                 if len(rows := np.flatnonzero(self.roles == role)):
                     self.held_out[role.name.lower()] = self._all.subset(rows)
-        self._designs: dict[tuple[int, bool], Design] = {}
+        self._designs: list[Design] = []
 
     @property
     def rows(self) -> Rows:
@@ -77,31 +78,29 @@ class Selection:
         return int(np.count_nonzero(self.roles == role))
 
     def serves(self, study: Study) -> bool:
-        mine, theirs = self._study.chosen, study.chosen
-        return (
-            study.table is self._study.table
-            and all(getattr(mine, name) == getattr(theirs, name) for name in _DEPENDS_ON)
-            and (mine.seed == theirs.seed or not mine.validation)
+        stage = self._study.chosen.first_stage_changed(study.chosen)
+        return study.table is self._study.table and stage > Stage.SELECTION
+
+    def terms(self, settings: Settings) -> Terms:
+        return polynomial(
+            self.variables, settings.degree, settings.interactions, settings.intercept
         )
 
-    def design(self, degree: int, interactions: bool) -> Design:
-        """A lower degree than one already reduced comes from that, not from the rows."""
-        key = degree, interactions and degree > 1
+    def design(self, terms: Terms) -> Design:
+        """Terms that are all among some already reduced come from those, not from the rows."""
         known = self._designs
-        if key not in known:
-            higher = [
-                d for (k, i), d in known.items() if k > degree and (i == key[1] or degree == 1)
-            ]
-            if higher:
-                design = higher[0].up_to(degree)
-            else:
-                design = Design.build(
-                    self.variables, self.training, *key, self._study.chosen.intercept
-                )
-            # Replaced whole, since views' jobs read it from another thread.
-            kept = sorted(known.items(), key=lambda item: item[0])[1 - _KEPT_DESIGNS :]
-            self._designs = known = {**dict(kept), key: design}
-        return known[key]
+        holders = [each for each in known if all(map(each.terms.position.__contains__, terms))]
+        if holders and holders[0].terms.products == terms.products:
+            return holders[0]
+        design = holders[0].of_terms(terms) if holders else Design.build(terms, self.training)
+        # Replaced whole, since views' jobs read it from another thread.
+        self._designs = sorted([*known[1 - _KEPT_DESIGNS :], design], key=lambda d: d.term_count)
+        return design
+
+    def problem(self, design: Design, settings: Settings) -> Problem:
+        """Of a design of these rows, or of some of them."""
+        scaling = Scaling(design, settings.scaling, settings.powers, settings.ddof)
+        return Problem(scaling, self.family, Penalty(settings.ridge))
 
     def _training_index(self) -> Ints | None:
         index = np.flatnonzero(self.roles == Role.TRAIN) if self.roles.any() else None
@@ -134,12 +133,12 @@ class Selection:
         return InputError(message + (" The others are left out." if self.roles.any() else ""))
 
     def _encode_target(self, settings: Settings, index: Ints | None) -> Floats:
-        target = self.target
+        target, family = self.target, self.family
         values = target.values if index is None else target.values[index]
-        if settings.model == "logistic" or target.kind == "text":
-            if settings.model == "linear" and len(target.levels) > 2:
+        if family.predicts_class or target.kind == "text":
+            if not family.predicts_class and len(target.levels) > 2:
                 raise InputError(
-                    f"“{target.name}” holds text, so a linear model cannot predict it.",
+                    f"“{target.name}” holds text, so a {family.in_prose} model cannot predict it.",
                     column=target.name,
                 )
             self.classes, positive = choose_classes(target, values, settings.positive_class)
@@ -147,6 +146,8 @@ class Selection:
                 usable = target.values[self.roles <= Role.TEST]
                 choose_classes(target, usable, settings.positive_class)
             return (target.values == positive).astype(float)
+        if refusal := family.refusal(target.name, values):
+            raise InputError(refusal, column=target.name)
         size = max(values.max(), -values.min())
         if size > _LARGEST_TARGET or 0 < size < _SMALLEST_TARGET:
             raise InputError(

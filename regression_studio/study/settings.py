@@ -2,28 +2,54 @@
 
 import math
 import sys
-from typing import Any, Literal
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from regression_studio.data.derived import Derived
 from regression_studio.errors import InputError
+from regression_studio.families.registry import FAMILIES
 from regression_studio.limits import (
     MAX_COMPUTED_COLUMNS,
     MAX_CONDITIONS,
     MAX_DEGREE,
     MAX_ITERATIONS,
 )
+from regression_studio.solvers.registry import METHODS
 
-Model = Literal["linear", "logistic"]
 Comparison = Literal["<", "<=", "=", "!=", ">=", ">"]
 
 DEFAULT_TOLERANCE = 1e-12
-THETA_SETTINGS = (
-    *("target", "features", "model", "degree", "interactions", "intercept"),
-    *("categorical", "baselines", "positive_class", "scaling", "powers", "ddof"),
-)
-"""These say what the values of θ stand for, so a starting θ does not outlive a change of one."""
+
+
+class Stage(IntEnum):
+    """What is made from the settings, in order. Making one again makes all the later ones."""
+
+    SELECTION = 0
+    DESIGN = 1
+    PROBLEM = 2
+    RUN = 3
+
+
+@dataclass(frozen=True)
+class Affects:
+    """What a change of a field invalidates. A field without this tag invalidates everything."""
+
+    stage: Stage = Stage.SELECTION
+    theta: bool = True
+    """It says what the values of θ stand for, so a starting θ does not outlive its change."""
+    only_with: str | None = None
+    """Unless this other field is set, it affects only the run."""
+
+
+_COLUMNS = Affects(Stage.SELECTION)
+_ROWS = Affects(Stage.SELECTION, theta=False)
+_TERMS = Affects(Stage.DESIGN)
+_SCALING = Affects(Stage.PROBLEM)
+_PENALTY = Affects(Stage.PROBLEM, theta=False)
+_SOLVER = Affects(Stage.RUN, theta=False)
 
 
 class Condition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -37,49 +63,90 @@ class Condition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """None leaves a choice to the defaults; `Study.chosen` fills in the first four."""
 
-    target: str | None = None
-    features: tuple[str, ...] | None = None
-    model: Model | None = None
-    method: str | None = None
+    target: Annotated[str | None, _COLUMNS] = None
+    features: Annotated[tuple[str, ...] | None, _COLUMNS] = None
+    model: Annotated[str | None, _COLUMNS] = None
+    method: Annotated[str | None, _SOLVER] = None
 
-    alpha: float | None = None
-    iterations: int = 1500
-    tolerance: float = DEFAULT_TOLERANCE
+    alpha: Annotated[float | None, _SOLVER] = None
+    iterations: Annotated[int, _SOLVER] = 1500
+    tolerance: Annotated[float, _SOLVER] = DEFAULT_TOLERANCE
     """0 runs all the iterations."""
-    start: tuple[float, ...] | None = None
+    start: Annotated[tuple[float, ...] | None, _SOLVER] = None
     """θ at iteration 0, in the solver's coordinates."""
-    batch_size: int = 8
-    damped: bool = True
+    batch_size: Annotated[int, _SOLVER] = 8
+    damped: Annotated[bool, _SOLVER] = True
     """Newton's method shortens a step that would raise the cost."""
-    seed: int = 0
+    seed: Annotated[int, Affects(Stage.SELECTION, theta=False, only_with="validation")] = 0
 
-    degree: int = 1
-    interactions: bool = False
-    intercept: bool = True
-    ridge: float = 0.0
-    scaling: Literal["standard", "range", "none"] = "standard"
-    powers: Literal["scaled", "raw"] = "scaled"
-    ddof: Literal[0, 1] = 1
+    degree: Annotated[int, _TERMS] = 1
+    interactions: Annotated[bool, _TERMS] = False
+    intercept: Annotated[bool, _COLUMNS] = True
+    ridge: Annotated[float, _PENALTY] = 0.0
+    scaling: Annotated[Literal["standard", "range", "none"], _SCALING] = "standard"
+    powers: Annotated[Literal["scaled", "raw"], _SCALING] = "scaled"
+    ddof: Annotated[Literal[0, 1], _SCALING] = 1
 
-    validation: float = 0.0
+    validation: Annotated[float, _ROWS] = 0.0
     """The fraction of rows to hold out."""
-    split: str | None = None
+    split: Annotated[str | None, _ROWS] = None
     """A column that marks rows as train, validation or test."""
 
-    derived: tuple[Derived, ...] = ()
-    categorical: tuple[str, ...] = ()
+    derived: Annotated[tuple[Derived, ...], _ROWS] = ()
+    categorical: Annotated[tuple[str, ...], _COLUMNS] = ()
     """Numeric columns whose values are codes for categories."""
-    baselines: tuple[tuple[str, str], ...] = ()
+    baselines: Annotated[tuple[tuple[str, str], ...], _COLUMNS] = ()
     """Pairs of a column and the level that its indicators are measured against."""
-    positive_class: str | None = None
-    excluded: tuple[int, ...] = ()
+    positive_class: Annotated[str | None, _COLUMNS] = None
+    excluded: Annotated[tuple[int, ...], _ROWS] = ()
     """Rows, counted from 0, that are left out of the fit."""
-    excluded_where: tuple[Condition, ...] = ()
-    faults_as_missing: tuple[str, ...] = ()
+    excluded_where: Annotated[tuple[Condition, ...], _ROWS] = ()
+    faults_as_missing: Annotated[tuple[str, ...], _ROWS] = ()
     """Columns whose unreadable cells are skipped instead of refused."""
 
     def replace(self, **changes: Any) -> "Settings":
+        """Exactly these changes. A user's edits go through `changed`."""
         return msgspec.structs.replace(self, **changes)
+
+    def changed(self, **changes: Any) -> "Settings":
+        """These changes, with whatever made sense only before them put back to its default."""
+        new = self.replace(**changes)
+        different = self.differences(new)
+        outdated: dict[str, Any] = {}
+        if "target" in different:
+            features = tuple(name for name in new.features or () if name != new.target)
+            outdated.update(model=None, positive_class=None, features=features or None)
+        if any(_AFFECTS[name].theta for name in different):
+            outdated["start"] = None
+        if "validation" in different and new.validation:
+            outdated["split"] = None
+        if "split" in different and new.split is not None:
+            outdated["validation"] = 0.0
+        if different & {"target", "model"}:
+            new = new.replace(**{**outdated, **changes})
+            return new if "method" in changes else new.with_a_possible_method()
+        return new.replace(**{**outdated, **changes})
+
+    def with_a_possible_method(self) -> "Settings":
+        """Without its method, if that cannot fit the model or one that the defaults may choose."""
+        method = METHODS.get(self.method or "")
+        families = [FAMILIES[self.model]] if self.model in FAMILIES else FAMILIES.values()
+        return self.replace(method=None) if method and any(map(method.refusal, families)) else self
+
+    def differences(self, other: "Settings") -> set[str]:
+        # In lists, so that a million excluded rows are known by their identity, not one by one.
+        return {name for name in _AFFECTS if [getattr(self, name)] != [getattr(other, name)]}
+
+    def first_stage_changed(self, other: "Settings") -> Stage:
+        """The stages before this one are the same for both. A run is never reused."""
+        tags = (_AFFECTS[name] for name in self.differences(other))
+        stages = (tag.stage for tag in tags if not tag.only_with or getattr(other, tag.only_with))
+        return min(stages, default=Stage.RUN)
+
+    def before(self, stage: Stage) -> "Settings":
+        """With the fields that affect only this stage and later ones at their defaults."""
+        kept = (name for name, tag in _AFFECTS.items() if tag.stage < stage)
+        return Settings(**{name: getattr(self, name) for name in kept})
 
     def check(self) -> None:
         """Refuse values that are out of range, whatever the table."""
@@ -101,6 +168,12 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
             raise InputError("Choose a validation fraction or a split column, not both.")
         if self.start is not None and not all(map(math.isfinite, self.start)):
             raise InputError("Every value of the starting θ must be a finite number.")
+
+
+_AFFECTS: dict[str, Affects] = {
+    name: getattr(hint, "__metadata__", [Affects()])[0]
+    for name, hint in Settings.__annotations__.items()
+}
 
 
 def _check_range(what: str, value: float, least: int, most: float = math.inf) -> None:

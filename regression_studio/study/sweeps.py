@@ -6,28 +6,31 @@ Every fit is the best one for its rows, whichever method the study watches.
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Literal
 
 import numpy as np
 
 from regression_studio.analysis.folds import Folds, Splits
+from regression_studio.analysis.trial_fits import Gap
 from regression_studio.analysis.validation import Score, compare, learn, paired_error
-from regression_studio.arrays import Ints
+from regression_studio.arrays import EPSILON, Ints
+from regression_studio.costs.penalty import Penalty
 from regression_studio.design.basis import good_basis
 from regression_studio.design.design import Design
 from regression_studio.design.linalg import norms
-from regression_studio.design.terms import Term, list_terms
+from regression_studio.design.terms import Terms
 from regression_studio.errors import InputError
+from regression_studio.families.family import Family
 from regression_studio.lazy import lazy
 from regression_studio.limits import MAX_DEGREE, MAX_TERMS
 from regression_studio.problem.problem import Problem
 from regression_studio.study.selection import Selection
-from regression_studio.study.settings import Settings
+from regression_studio.study.settings import Settings, Stage
 
 Varied = Literal["degree", "ridge", "rows"]
 
 DEFAULT_MAX_DEGREE = 10
-PAST_THE_LIMIT = f"there are more than {MAX_TERMS:,} terms"
 MOST_SAMPLED_EVENLY = 2000
 """Past this many rows, the sizes of a learning curve grow by equal ratios."""
 _SAME_COST = 1e-9
@@ -41,7 +44,7 @@ _MANY_TERMS = 200
 _MOST_DECADES = 14
 _SAMPLE_SIZES = 16
 # Rows times terms squared that a sweep nobody has sized gets through in a few seconds.
-_LINEAR_WORK, _LOGISTIC_WORK = 1e10, 3e8
+_REDUCED_WORK, _ITERATED_WORK = 1e10, 3e8
 _SIDE_WORK = 2e6  # and in a few milliseconds
 
 
@@ -53,9 +56,9 @@ class Curves:
     values: Sequence[float]
     scores: list[Score]
     splits: Splits
+    family: Family
     negligible: float
     """Costs below this are only the rounding of the target."""
-    term_names: tuple[str, ...] = ()
     term_counts: Sequence[int] = ()
     """For each degree, unless ridge keeps the terms from counting in full."""
     by_degree: "Curves | None" = None
@@ -116,22 +119,23 @@ class Sweeper:
     @staticmethod
     def of(selection: Selection, chosen: Settings, varied: Varied, folds: int | None) -> "Sweeper":
         """Keeps only the settings that matter, so that a new α or method changes nothing."""
-        names = {"model", "degree", "interactions", "intercept", "ridge", "seed"} - {varied}
-        kept = {name: getattr(chosen, name) for name in (*names, "scaling", "powers", "ddof")}
-        return Sweeper(selection, Settings(**kept), folds)
+        unvaried = {varied: getattr(Settings(), varied)} if varied != "rows" else {}
+        return Sweeper(selection, chosen.before(Stage.RUN).replace(**unvaried), folds)
 
     def degrees(self, highest: int = DEFAULT_MAX_DEGREE) -> Curves:
         if not 1 <= highest <= MAX_DEGREE:
             raise InputError(f"The highest degree must be from 1 to {MAX_DEGREE}, not {highest:,}.")
         counts = self._term_counts(highest)
         possible = max(len(counts), 1)
-        splits, degrees = self._splits(possible), range(1, possible + 1)
+        splits = self._splits(possible)
+        lower_terms = [splits.basis.terms.up_to(degree) for degree in range(1, possible)]
 
         def series(design: Design) -> Iterator[Problem]:
-            return (self._pose(design if d == possible else design.up_to(d)) for d in degrees)
+            lower = (design.of_terms(terms) for terms in lower_terms)
+            return map(self._problem, chain(lower, [design]))
 
         scores = compare(splits, series, possible, "Trying each degree", thetas=False)
-        scores += [Score(reason=PAST_THE_LIMIT) for _ in range(highest - possible)]
+        scores += [Score(gap=Gap.TOO_MANY_TERMS) for _ in range(highest - possible)]
         curves = self._curves("degree", range(1, highest + 1), scores, splits)
         return curves if self.settings.ridge else replace(curves, term_counts=counts)
 
@@ -140,14 +144,12 @@ class Sweeper:
         splits = self._splits(self.settings.degree)
         if splits.whole.term_count == splits.whole.intercept:
             raise InputError("The model has only an intercept, which ridge leaves alone.")
-        ridges = _ridge_grid(self._pose(splits.whole))
+        ridges = _ridge_grid(self._problem(splits.whole))
 
         def series(design: Design) -> Iterator[Problem]:
-            problem = None
-            for ridge in reversed(ridges):  # each fit starts from a slightly stiffer one
-                posed = self._pose(design, ridge)
-                problem = posed if problem is None else posed.reusing(problem)
-                yield problem
+            problem = self._problem(design)
+            # Each fit starts from a slightly stiffer one.
+            return (replace(problem, penalty=Penalty(ridge)) for ridge in reversed(ridges))
 
         scores = compare(splits, series, len(ridges), "Trying each λ", thetas=True)
         return self._curves("ridge", ridges, scores[::-1], splits)
@@ -158,7 +160,7 @@ class Sweeper:
         samples = self.samples(splits)
         share = 1 - 1 / splits.count if isinstance(splits.against, Folds) else 1
         by_size = {round(share * len(sample)): sample for sample in samples}
-        scores = learn(splits, self._pose, list(by_size.values()), "Trying fewer rows")
+        scores = learn(splits, self._problem, list(by_size.values()), "Trying fewer rows")
         curves, degree = self._curves("rows", list(by_size), scores, splits), self.settings.degree
         highest = self._highest_within(_SIDE_WORK, min(degree + _HIGHER_DEGREES, MAX_DEGREE))
         if highest < max(degree, 2):
@@ -177,7 +179,7 @@ class Sweeper:
 
     def affordable_degree(self) -> int:
         """How far a sweep of the degree can go before it takes long or the terms run wild."""
-        work = _LOGISTIC_WORK if self.settings.model == "logistic" else _LINEAR_WORK
+        work = _REDUCED_WORK if self.selection.family.quadratic else _ITERATED_WORK
         return self._highest_within(work, DEFAULT_MAX_DEGREE)
 
     def _highest_within(self, work: float, highest: int) -> int:
@@ -197,20 +199,17 @@ class Sweeper:
             counts.append(count)
         return counts
 
-    def _terms(self, degree: int) -> tuple[Term, ...]:
-        settings = self.settings
-        variables = self.selection.variables
-        return list_terms(variables, degree, settings.interactions, settings.intercept)
+    def _terms(self, degree: int) -> Terms:
+        return self.selection.terms(self.settings.replace(degree=degree))
 
     def _splits(self, degree: int) -> Splits:
         selection, data = self.selection, self.selection.training
-        basis = good_basis(self._terms(degree), data.rows, degree)
-        against = selection.held_out.get("validation") or self._deal()
-        return Splits(selection.variables, basis, data, against)
+        basis = good_basis(self._terms(degree), data.rows)
+        return Splits(basis, data, selection.held_out.get("validation") or self._deal())
 
     def _deal(self) -> Folds:
         selection, data = self.selection, self.selection.training
-        if self.settings.model == "logistic" and selection.classes:
+        if selection.family.predicts_class and selection.classes:
             for code, label in enumerate(selection.classes):
                 if np.count_nonzero(data.y == code) < 2:
                     raise InputError(
@@ -219,17 +218,15 @@ class Sweeper:
                     )
         return selection.pool.deal(self.fold_count, self.settings.seed)
 
-    def _pose(self, design: Design, ridge: float | None = None) -> Problem:
-        settings = self.settings
-        ridge = settings.ridge if ridge is None else ridge
-        logistic = settings.model == "logistic"
-        return Problem(design, logistic, ridge, settings.scaling, settings.powers, settings.ddof)
+    def _problem(self, design: Design) -> Problem:
+        return self.selection.problem(design, self.settings)
 
     def _curves(
         self, varied: Varied, values: Sequence[float], scores: list[Score], splits: Splits
     ) -> Curves:
-        negligible = _ROUNDING**2 * self._pose(splits.whole).cost_at_zero
-        return Curves(varied, values, scores, splits, negligible, splits.whole.term_names)
+        problem = self._problem(splits.whole)
+        negligible = _ROUNDING**2 * problem.spread + EPSILON**2 * problem.cost_at_zero
+        return Curves(varied, values, scores, splits, problem.family, negligible)
 
 
 def _ridge_grid(problem: Problem) -> list[float]:

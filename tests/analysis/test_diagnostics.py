@@ -8,7 +8,7 @@ from regression_studio.analysis.diagnostics import influence, normal_quantiles, 
 
 def diagnose(table, **options):
     run = rs.fit(table, **options).run
-    found = residuals(run.problem, run.final.beta, run.selection.training)
+    found = residuals(run.problem, run.final.estimate, run.selection.training)
     return found, influence(run.problem, found)
 
 

@@ -4,6 +4,8 @@ from numpy.testing import assert_allclose
 
 import regression_studio as rs
 from regression_studio.design.reduction import merge, reduce_rows
+from regression_studio.design.terms import Terms, polynomial
+from regression_studio.study.settings import Settings
 from tests.support.tables import linear_table, run_of
 
 
@@ -31,9 +33,9 @@ def test_merged_reductions_stand_for_all_the_rows(rows):
     design = run_of(linear_table(rows=rows), degree=2).problem.design
     parts = [design.data.subset(np.arange(start, rows, 2)) for start in (0, 1)]
     merged = merge([reduce_rows(design.basis, part) for part in parts])
-    whole = np.vstack([design.basis.values(design.data.rows), design.data.y])
+    whole = np.column_stack([design.basis.matrix(design.data.rows), design.data.y])
     factor = np.column_stack([merged.matrix, merged.target])
-    assert_allclose(factor.T @ factor, whole @ whole.T, rtol=1e-9, atol=1e-6)
+    assert_allclose(factor.T @ factor, whole.T @ whole, rtol=1e-9, atol=1e-6)
 
 
 @pytest.mark.parametrize("validation", [0, 0.2])
@@ -45,5 +47,27 @@ def test_tall_tables_with_many_levels(validation):
     options = {"categorical": ["site"], "baselines": {"site": 50}, "validation": validation}
     run = run_of(table, features=["x1", "site", "day", "x2"], degree=2, **options)
     data = run.selection.training
-    x = run.problem.design.raw_basis.values(data.rows).T
+    x = run.problem.design.basis.raw.matrix(data.rows)
     assert_allclose(run.final.coefficients, np.linalg.lstsq(x, data.y)[0], rtol=1e-7)
+
+
+@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("scaling", ["standard", "none"])
+def test_any_list_of_terms_fits_those_very_columns(seed, scaling):
+    """Also where a product lacks its factors, so that shifting them would change the model."""
+    random, table = np.random.default_rng(seed), linear_table(seed)
+    selection = run_of(table).selection
+    every = polynomial(selection.variables, 3, True, False).products
+    chosen = [every[k] for k in random.choice(len(every), random.integers(1, 8), replace=False)]
+    terms = Terms(selection.variables, ((),) * (seed % 3 > 0) + tuple(chosen))
+    values = selection.rows.values()
+    x = np.column_stack(
+        [np.prod([np.ones(60), *(values[:, j] ** k for j, k in t)], 0) for t in terms]
+    )
+    sizes = np.linalg.norm(x, axis=0)
+    expected = np.linalg.lstsq(x / sizes, table["y"])[0] / sizes
+    problem = selection.problem(selection.design(terms), Settings(scaling=scaling))
+    best = problem.optimum.estimate
+    assert_allclose(best.coefficients, expected, rtol=1e-7)
+    theta = problem.scaling.theta(best)
+    assert_allclose(problem.scaling.matrix(selection.rows) @ theta, x @ expected, atol=1e-7)

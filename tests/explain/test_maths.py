@@ -7,7 +7,7 @@ import pytest
 from scipy.special import expit
 
 from regression_studio.explain.maths import worked_step
-from regression_studio.solvers.methods import METHODS
+from regression_studio.solvers.registry import METHODS
 from tests.support.tables import linear_table, logistic_table, run_of, standardised
 
 NUMBER = re.compile(r"\{(-?[\d.]+)(?: \\times 10\^\{(-?\d+)\})?\}")

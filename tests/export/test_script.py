@@ -11,7 +11,7 @@ import pytest
 import regression_studio as rs
 from regression_studio.data.derived import Derived
 from regression_studio.export.script import write_script
-from regression_studio.solvers.methods import METHODS
+from regression_studio.solvers.registry import METHODS
 from regression_studio.study.settings import Condition
 from tests.support.tables import linear_table, logistic_table, run_of
 
@@ -48,7 +48,7 @@ def printed(tmp_path, capsys):
 def assert_repeats(lines, run, digits=9):
     lines = lines if run.at_optimum else lines[1:]
     names, values = zip(*(line.rsplit(maxsplit=1) for line in lines), strict=True)
-    assert names == run.problem.term_names
+    assert names == run.problem.design.terms.names
     np.testing.assert_allclose(list(map(float, values)), run.final.coefficients, rtol=10.0**-digits)
 
 

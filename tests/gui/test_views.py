@@ -231,7 +231,7 @@ def test_every_view_survives_awkward_runs(studio):
     studio.open_columns(a=[1, 2, 3, 5], y=[0, 0, 1, 1])
     assert show_all().status == "separated"
     studio.open_columns(a=[4, 4, 4], y=[1, 2, 4])
-    assert show_all().problem.term_names == ("intercept",)
+    assert show_all().problem.design.terms.names == ("intercept",)
     studio.change(features=())
     assert show_all() is None
 

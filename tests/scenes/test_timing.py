@@ -12,7 +12,7 @@ from regression_studio.scenes.timing import (
     time_methods,
 )
 from regression_studio.solvers.method import StepOptions
-from regression_studio.solvers.methods import METHODS
+from regression_studio.solvers.registry import METHODS
 from tests.support.tables import linear_table, logistic_table, run_of
 
 

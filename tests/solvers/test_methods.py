@@ -6,22 +6,24 @@ from numpy.testing import assert_allclose
 from scipy.special import expit
 
 import regression_studio as rs
+from regression_studio.families.registry import FAMILIES
 from regression_studio.progress import Cancelled, watched_by
-from regression_studio.solvers.methods import METHODS
-from tests.support.tables import linear_table, logistic_table, run_of, standardised
+from regression_studio.solvers.registry import METHODS
+from tests.support.tables import family_table, linear_table, logistic_table, run_of, standardised
 
-TABLES = {"linear": linear_table(), "logistic": logistic_table()}
+TABLES = {name: family_table(name) for name in FAMILIES}
 ITERATIVE = [name for name, method in METHODS.items() if method.iterative]
 every_method = pytest.mark.parametrize("method", ITERATIVE)
-both_models = pytest.mark.parametrize("model", TABLES)
+every_family = pytest.mark.parametrize("model", TABLES)
+both_models = pytest.mark.parametrize("model", ["linear", "logistic"])
 
 
 @every_method
-@both_models
+@every_family
 @pytest.mark.parametrize("shape", [{}, {"ridge": 5}, {"degree": 2}, {"intercept": False}], ids=str)
 def test_auto_alpha_reaches_the_optimum(method, model, shape):
-    fit = rs.fit(TABLES[model], method=method, iterations=5000, **shape)
-    best = rs.fit(TABLES[model], **shape)
+    fit = rs.fit(TABLES[model], model=model, method=method, iterations=5000, **shape)
+    best = rs.fit(TABLES[model], model=model, **shape)
     if METHODS[method].stochastic:
         assert fit.cost == pytest.approx(best.cost, rel=0.03)
     else:
@@ -31,13 +33,16 @@ def test_auto_alpha_reaches_the_optimum(method, model, shape):
 
 
 @every_method
-@both_models
+@every_family
 def test_frames_agree_with_the_history(method, model):
-    run = run_of(TABLES[model], method=method, iterations=12, tolerance=0, ridge=1)
+    run = run_of(TABLES[model], model=model, method=method, iterations=12, tolerance=0, ridge=1)
     steps, thetas = run.path()
     assert list(steps) == list(range(13))
-    assert not thetas[0].any()
-    assert_allclose(run.problem.cost.values(thetas), run.costs, rtol=1e-11)
+    assert not thetas[0, 1:].any() and thetas[0, 0] in (
+        0,
+        run.family.first_score(TABLES[model]["y"]),
+    )
+    assert_allclose(list(map(run.problem.cost.value, thetas)), run.costs, rtol=1e-11)
     for step in (0, 1, 12):
         assert_allclose(run.frame(step).theta, thetas[step], rtol=1e-10)
 

@@ -49,7 +49,7 @@ def test_a_file_of_each_version_gives_the_released_fits(version, suffix):
         assert settings.positive_class == (fit["classes"] and fit["classes"][1])
         run = solve(study)
         assert run.costs[-1] == pytest.approx(fit["cost"], rel=1e-9)
-        found = dict(zip(run.problem.design.term_names, run.final.coefficients, strict=True))
+        found = dict(zip(run.problem.design.terms.names, run.final.coefficients, strict=True))
         assert found == pytest.approx(dict.fromkeys(found, 0) | fit["coefficients"], rel=1e-6)
 
 

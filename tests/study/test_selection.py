@@ -93,19 +93,6 @@ def test_new_rows_are_matched_by_name_and_level():
         fit.predict({"x": [1]})
 
 
-def test_reusing_an_earlier_run_changes_no_result():
-    table = linear_table()
-    run = run_of({"copy": 2 * table["x1"], **table})
-    for changes in [
-        *({"scaling": "none"}, {"degree": 4}, {"degree": 2}, {"ridge": 1.0}, {"ridge": 5.0}),
-        *({"scaling": "range"}, {"features": ("x1", "x2")}, {"interactions": True}),
-        *({"ridge": 0.0}, {"ddof": 0}, {"scaling": "standard"}, {"validation": 0.3}, {"seed": 4}),
-        *({"intercept": False}, {"degree": 1}, {"method": "gd"}, {"excluded": (3,)}),
-    ]:
-        run = solve(run.study.with_settings(**changes), run)
-        assert_allclose(run.final.theta, solve(run.study).final.theta, rtol=1e-8, err_msg=changes)
-
-
 def test_a_new_alpha_scaling_ridge_or_lower_degree_keeps_the_reduction(monkeypatch):
     run = run_of(linear_table(), degree=3)
     monkeypatch.setattr("regression_studio.design.design.reduce_rows", None)

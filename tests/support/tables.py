@@ -3,6 +3,7 @@
 import numpy as np
 
 import regression_studio as rs
+from regression_studio.families.registry import FAMILIES
 
 
 def linear_table(seed=0, rows=60, features=3, noise=1.0):
@@ -17,6 +18,18 @@ def logistic_table(seed=0, rows=200, features=2):
     x = random.normal(size=(features, rows))
     score = 0.4 + random.uniform(0.5, 1.5, features) @ x
     return _named(random, x, (random.logistic(size=rows) < score).astype(float))
+
+
+def family_table(model, seed=0, rows=200):
+    """Amounts, classes or counts, whichever the family fits."""
+    family = FAMILIES[model]
+    if not family.known_dispersion:
+        return linear_table(seed)
+    if family.predicts_class:
+        return logistic_table(seed, rows)
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(2, rows))
+    return _named(random, x, random.poisson(family.mean(1 + [0.3, 0.2] @ x)).astype(float))
 
 
 def _named(random, x, y):

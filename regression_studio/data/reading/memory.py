@@ -1,6 +1,5 @@
 """Tables from a DataFrame or a dict of arrays."""
 
-import math
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -121,9 +120,7 @@ def _array(name: str, cells: Any) -> np.ndarray:
 
 def _numeric(name: str, values: Floats, options: ReadOptions) -> Column:
     blank_codes(values, options.missing)
-    if math.isfinite(values.dot(values)):  # One quick pass rules out both NaN and infinity.
-        column = Column(name, values)
-        column.__dict__["gap_count"] = 0
+    if (column := Column(name, values)).is_plainly_finite:
         return with_suspects(column, options)
     infinite = np.isinf(values)
     faults = {row: str(values[row]) for row in np.flatnonzero(infinite).tolist()}

@@ -89,7 +89,7 @@ class ColumnCommands:
             _add(menu, what, change, checked=skipped)
         run = self._session.outcome.run
         if name == chosen.target:
-            if categorical or column.kind == "text" or chosen.model == "logistic":
+            if categorical or column.kind == "text" or (run and run.family.predicts_class):
                 classes = run and run.selection.classes
                 current = classes[1] if classes else chosen.positive_class
                 _offer_labels(menu, "Positive class", column, current, self._set_positive)

@@ -38,7 +38,7 @@ def report_figures(run: Run, states: ViewStates) -> Drawing[Figure]:
     session = Still(run)
     # The captions speak of the training rows, and the statistics of the usual threshold.
     session.states.set(states[FitState], states[CostState])
-    check = "classes" if run.problem.logistic else "residuals"
+    check = "classes" if run.family.predicts_class else "residuals"
     wanted = ["cost"] if run.status == "diverged" else ["fit", "cost", check]
     page = QWidget()
     page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)

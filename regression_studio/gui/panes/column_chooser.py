@@ -161,19 +161,11 @@ class ColumnChooser(QWidget):
         self._offers.setVisible(bool(offers))
 
     def _choose_target(self, target: str) -> None:
-        settings = self._session.study.settings
-        features = tuple(name for name in settings.features or () if name != target)
-        self._session.document.change(
-            "Change the target",
-            target=target,
-            features=features or None,
-            model=None,
-            method=None if settings.method == "normal" else settings.method,
-            positive_class=None,
-        )
+        self._session.document.change("Change the target", target=target)
 
     def _keep_target(self) -> None:
-        self._session.document.change("Keep the target", target=self._session.chosen.target)
+        study = self._session.study.with_settings(target=self._session.chosen.target)
+        self._session.document.edit("Keep the target", study)
 
     def _tick(self, names: list[str], on: bool) -> None:
         chosen = self._session.chosen

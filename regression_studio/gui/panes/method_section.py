@@ -1,6 +1,7 @@
 """The settings of the solver: model, method, α and when to stop."""
 
 from regression_studio.arrays import rounded
+from regression_studio.families.registry import FAMILIES
 from regression_studio.gui.panes.controls import Section, show_tick, tick
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.inputs import Choice, LogSlider
@@ -9,13 +10,12 @@ from regression_studio.gui.widgets.number_boxes import NumberBox, WholeBox
 from regression_studio.gui.widgets.text import describe, label, set_applicable
 from regression_studio.limits import MAX_ITERATIONS
 from regression_studio.solvers.method import Method
-from regression_studio.solvers.methods import METHODS
-from regression_studio.solvers.newton import NEWTON
 from regression_studio.solvers.normal_equation import NORMAL_EQUATION
+from regression_studio.solvers.registry import METHODS
 from regression_studio.study.settings import DEFAULT_TOLERANCE, Settings
 from regression_studio.text.numbers import number
 
-_MODEL_TIP = "Linear regression predicts a number. Logistic regression predicts one of two classes."
+_MODEL_TIP = " ".join(f"{each.label} regression {each.purpose}." for each in FAMILIES.values())
 _METHOD_TIP = (
     "How the minimum of the cost J is found: solved for at once, or approached step by step."
 )
@@ -34,11 +34,11 @@ _DAMPED_TIP = "Shorten a step that would raise the cost. Unticked, Newton's meth
 class MethodSection(Section):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        models = Choice([("Linear", "linear"), ("Logistic", "logistic")])
+        models = Choice([(family.label, name) for name, family in FAMILIES.items()])
         methods = Choice([(method.label, name) for name, method in METHODS.items()])
         self._model = describe(models, "modelBox", "Model", _MODEL_TIP)
         self._method = describe(methods, "methodBox", "Method", _METHOD_TIP)
-        self._model.chosen.connect(self._choose_model)
+        self._model.chosen.connect(lambda model: self.change("the model", model=model))
         self._method.chosen.connect(session.watch_method)
         self.add_row("Model", self._model)
         self.add_row("Method", self._method)
@@ -90,15 +90,16 @@ class MethodSection(Section):
         method = METHODS.get(settings.method or "", NORMAL_EQUATION)
         self._model.show_value(settings.model)
         self._method.show_value(settings.method)
-        no_exact = "Logistic regression has no normal equation. Newton's method takes its place."
-        self._method.set_possible("normal", no_exact if settings.model == "logistic" else None)
+        family = FAMILIES.get(settings.model or "")
+        for name, each in METHODS.items():
+            self._method.set_possible(name, each.refusal(family) if family else None)
         self._show_alpha(settings, method)
         show_tick(self._stop, settings.tolerance > 0)
         no_steps = "The normal equation solves for θ at once, without iterations."
         for control in (self._iterations, self._stop):
             set_applicable(control, None if method.iterative else no_steps)
-        self.form.setRowVisible(self._batch, method.stochastic)
-        self.form.setRowVisible(self._damped, method is NEWTON)
+        self.form.setRowVisible(self._batch, method.uses("batch_size"))
+        self.form.setRowVisible(self._damped, method.uses("damped"))
         show_tick(self._start, settings.start is not None)
         self.form.setRowVisible(self._start, method.iterative and settings.start is not None)
 
@@ -115,15 +116,11 @@ class MethodSection(Section):
         self._slider.show_value(alpha)
         self._alpha.show_value(alpha)
         show_tick(self._auto, settings.alpha is None)
-        safe = "Always safe" if settings.model == "logistic" else "Stable"
+        safe = "Stable" if run and run.family.quadratic else "Always safe"
         self._safe.setText(f"{safe} below α = {number(limit, 3)}" if limit else "")
         why_not = f"{method.label} needs no learning rate. Choose gradient descent to use one."
         for control in (self._alpha, self._auto, self._slider):
             set_applicable(control, None if method.uses_alpha else why_not)
-
-    def _choose_model(self, model: str) -> None:
-        method = self.session.study.settings.method
-        self.change("the model", model=model, method=None if method == "normal" else method)
 
     def _choose_auto(self, auto: bool) -> None:
         self.change("α", alpha=None if auto else _rounded(self._alpha.value()))

@@ -14,7 +14,6 @@ from regression_studio.arrays import Ints
 from regression_studio.data.options import ReadOptions
 from regression_studio.errors import InputError
 from regression_studio.files import Stamp
-from regression_studio.study.settings import THETA_SETTINGS, Settings
 from regression_studio.study.study import Study
 
 if TYPE_CHECKING:
@@ -25,11 +24,6 @@ _UNDO_BYTES = 256_000_000
 _BYTES_PER_EXCLUDED_ROW = 40
 # On a table that has never been saved, only these settings are work worth a prompt.
 _DATA_SETTINGS = ("derived", "excluded", "excluded_where")
-
-
-def differ(a: Settings, b: Settings, names: tuple[str, ...]) -> bool:
-    # As lists, so that a million excluded rows are known by their identity and not one by one.
-    return [getattr(a, name) for name in names] != [getattr(b, name) for name in names]
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,10 +75,10 @@ class DocumentState:
         saved, study = self.saved, self.content.study
         if saved is None or saved.study.table is not study.table:
             return True
+        changed = saved.study.settings.differences(study.settings)
         if self.stamp is None:
-            return differ(saved.study.settings, study.settings, _DATA_SETTINGS)
-        changed = differ(saved.study.settings, study.settings, Settings.__struct_fields__)
-        return changed or saved.pins != self.content.pins
+            return not changed.isdisjoint(_DATA_SETTINGS)
+        return bool(changed) or saved.pins != self.content.pins
 
 
 class Document(QObject):
@@ -180,13 +174,8 @@ class Document(QObject):
 
     def change(self, label: str, *, merge: Hashable = None, **changes: Any) -> bool:
         """Edit the settings. Setting what is already set makes no undo step."""
-        old = self.study.settings
-        new = old.replace(**changes)
-        if new == old:
-            return True
-        if "start" not in changes and differ(old, new, THETA_SETTINGS):
-            changes["start"] = None
-        return self.edit(label, self.study.with_settings(**changes), merge=merge)
+        study = self.study.changed(**changes)
+        return study.settings == self.study.settings or self.edit(label, study, merge=merge)
 
     def end_merge(self) -> None:
         self._merging = None

@@ -58,10 +58,10 @@ class Hand:
         """Back to the method, the iterations and, if it still means the same, the start."""
         before, now = self._before, self._document.study.settings
         same = now.replace(method=before.method, iterations=before.iterations, start=before.start)
-        possible = before.method != "normal" or self._chosen().model == "linear"
+        possible = before.replace(model=self._chosen().model).with_a_possible_method()
         self._document.change(
             "Stop fitting by hand",
-            method=before.method if possible else None,
+            method=possible.method,
             iterations=before.iterations,
             start=before.start if same == before else None,
         )

@@ -9,7 +9,7 @@ from regression_studio.data.marks import has_marks
 from regression_studio.data.missing_codes import MissingCodeQuestion
 from regression_studio.errors import InputError
 from regression_studio.explain.verdict import Fix
-from regression_studio.gui.session.document import Document, differ
+from regression_studio.gui.session.document import Document
 from regression_studio.gui.session.editor import Editor
 from regression_studio.gui.session.fitter import Attempt, Fitter
 from regression_studio.gui.session.hand import Hand
@@ -197,7 +197,7 @@ class Session(QObject):
             fitted is not None
             and fitted is not study
             and fitted.table is study.table
-            and not differ(fitted.settings, study.settings, _DATA_CHOICES)
+            and fitted.settings.differences(study.settings).isdisjoint(_DATA_CHOICES)
             and not offers
         ):
             self.document.retract(fitted)

@@ -14,13 +14,13 @@ from regression_studio.study.run import Run
 from regression_studio.text.phrases import shorten
 
 _STEPS_ALWAYS_FOLLOWED = 200
-_MOST_TERMS, _MOST_LOGISTIC_ROWS, _MOST_STEPS = 100, 120, 5000
+_MOST_TERMS, _MOST_UNREDUCED_ROWS, _MOST_STEPS = 100, 120, 5000
 
 
 def is_quick(run: Run) -> bool:
     """Whether J can be worked out at a few thousand points within a frame."""
     problem = run.problem
-    few_rows = not problem.logistic or problem.row_count <= _MOST_LOGISTIC_ROWS
+    few_rows = problem.family.quadratic or problem.row_count <= _MOST_UNREDUCED_ROWS
     return few_rows and run.optimum is not None and problem.design.term_count <= _MOST_TERMS
 
 
@@ -55,7 +55,10 @@ class RouteView(View):
             done(route)
 
         def trace(stepped: Run) -> None:
-            few = stepped.last_step <= _MOST_STEPS and len(run.problem.term_names) <= _MOST_TERMS
+            few = (
+                stepped.last_step <= _MOST_STEPS
+                and len(run.problem.design.terms.names) <= _MOST_TERMS
+            )
             work = partial(Route.of, stepped, parameters)
             inputs = stepped, stepped.last_step, parameters
             self._fetching = stepped

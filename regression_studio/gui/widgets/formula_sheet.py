@@ -8,9 +8,9 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPaintEvent, QResizeEv
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from regression_studio.explain.worked import Line
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.widgets.typesetting import INK, SIZE
+from regression_studio.text.worked import Line
 
 _ZOOMS = (2.3, 2.1, 1.9, 1.75, 1.6, 1.5, 1.4, 1.3, 1.2)
 _WIDE_LETTERS = 40

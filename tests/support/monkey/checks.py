@@ -113,7 +113,10 @@ def check_pins(window):
 
 def _check_run(run, fresh):
     """Reused work rounds otherwise, which an unstable descent magnifies: so the first steps."""
-    if (run.settings, run.problem.term_names) != (fresh.settings, fresh.problem.term_names):
+    if (run.settings, run.problem.design.terms.names) != (
+        fresh.settings,
+        fresh.problem.design.terms.names,
+    ):
         yield "the run has other settings or terms than a fresh one"
     most = 1 if run.method.name == "adam" else 3  # Adam scales up a gradient that is all rounding
     steps = min(run.last_step, fresh.last_step, most) + 1

@@ -101,8 +101,8 @@ def _tabulate(run: Run, rare: bool) -> _Tables:
 def _name_cell(run: Run, term: int) -> Cell:
     """Shown as in the equation, and copied as the exports spell it."""
     design = run.problem.design
-    shown = term_text(design, design.basis.terms[term]) or "intercept"
-    return Cell(run.problem.term_names[term], shown, written=shown)
+    shown = term_text(design, design.terms[term]) or "intercept"
+    return Cell(run.problem.design.terms.names[term], shown, written=shown)
 
 
 def _term_cell(run: Run, column: CoefficientColumn, term: int) -> Cell:

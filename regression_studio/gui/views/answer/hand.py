@@ -65,7 +65,7 @@ class HandView(View):
         design, symbols = run.problem.design, theta_names(run)
         self._names = [
             f"{symbol}  {term_text(design, term) or 'intercept'}"
-            for symbol, term in zip(symbols[:_MOST_SLIDERS], design.basis.terms, strict=False)
+            for symbol, term in zip(symbols[:_MOST_SLIDERS], design.terms, strict=False)
         ]
         self._sliders.set_headings(
             f"{_MOST_SLIDERS} of {len(symbols):,}" if len(symbols) > _MOST_SLIDERS else "",

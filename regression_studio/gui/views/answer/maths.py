@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtGui import QHideEvent
 
 from regression_studio.explain.maths import worked_step
-from regression_studio.explain.worked import Line
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.states import switch
 from regression_studio.gui.session.worker import Task, Worker
@@ -17,6 +16,7 @@ from regression_studio.gui.widgets.typesetting import typeset
 from regression_studio.progress import checkpoint
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.view_states import CostState
+from regression_studio.text.worked import Line
 
 _REST_SECONDS = 0.09
 _NAP_SECONDS = 0.01
@@ -43,11 +43,11 @@ class MathsView(View):
         session.playback.state_changed.connect(self.redraw_frame)
 
     def show_run(self, run: Run) -> None:
-        self._likelihood.setVisible(run.problem.logistic)
+        self._likelihood.setVisible(bool(run.family.notation.log_likelihood))
 
     def show_frame(self, frame: Frame) -> None:
         run = frame.run
-        likelihood = run.problem.logistic and self.states[CostState].likelihood
+        likelihood = self.states[CostState].likelihood
         moving = self.session.playback.playing or not run.finished
         step = "the numbers come when it rests" if moving else f"step {frame.step:,}"
         self.set_title(f"{run.method.label}: {step}" if run.method.iterative else run.method.label)

@@ -57,7 +57,7 @@ class ClassesView(CaptionedView):
         session.states.field(ClassesState, "threshold").changed.connect(self.redraw_frame)
 
     def needs(self, run: Run) -> str | None:
-        applies = run.problem.logistic
+        applies = run.family.predicts_class
         for widget in (self._reading, self._slider):
             widget.setVisible(applies)
         self._part.setVisible(applies and bool(run.selection.held_out))

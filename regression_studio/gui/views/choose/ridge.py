@@ -88,7 +88,7 @@ class RidgeView(SweepView):
         for path in (*self.paths[len(shown) :], self._other_paths):
             path.clear()
         for path, j in zip(self.paths, np.sort(shown[:_NAMED_PATHS]), strict=False):
-            name = shorten(term_text(design, design.basis.terms[j]), 28 if self.roomy else 20)
+            name = shorten(term_text(design, design.terms[j]), 28 if self.roomy else 20)
             path.draw(x, thetas[j], name if self.roomy or len(shown) <= 6 else "")
         if len(rest := thetas[shown[_NAMED_PATHS:]]):
             ys = np.pad(rest, ((0, 0), (0, 1)), constant_values=np.nan).ravel()

@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from regression_studio.arrays import Floats
-from regression_studio.explain.fit_quality import scored_on, value_text
+from regression_studio.explain.fit_quality import scored_on, value_text, why_missing
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Band, Curve, Points
 from regression_studio.gui.plotting.plot import Plot
@@ -89,14 +89,14 @@ class SweepPlot(Plot):
 
     def _draw_gaps(self, curves: Curves, x: Floats, roomy: bool) -> None:
         """At the top, which is empty wherever there is no validation cost."""
-        (bottom, top), reasons = self.y_span, [score.reason for score in curves.scores]
+        bottom, top = self.y_span
+        reasons = [why_missing(curves, score, brief=not roomy) for score in curves.scores]
         absent = x[[reason is not None for reason in reasons]]
         self.missing.draw(absent, np.full(len(absent), top - 0.07 * (top - bottom)))
         height, tags = top - (0.12 if roomy else 0.18) * (top - bottom), []
         for reason, places in groupby(zip(x, reasons, strict=True), lambda pair: pair[1]):
             if reason:
-                brief = reason.removeprefix("the classes are ").removeprefix("there are ")
-                tags.append((next(places)[0], height, reason if roomy else brief))
+                tags.append((next(places)[0], height, reason))
         self.reasons.draw(tags)
 
 

@@ -21,7 +21,7 @@ from regression_studio.gui.widgets.text import add_menu, button, describe, label
 from regression_studio.scenes.comparison import why_not_on
 from regression_studio.scenes.timing import seconds_per_step
 from regression_studio.solvers.method import StepOptions
-from regression_studio.solvers.methods import METHODS
+from regression_studio.solvers.registry import METHODS
 from regression_studio.study.pins import RACERS
 from regression_studio.study.run import Run
 from regression_studio.study.view_states import CompareState
@@ -98,7 +98,8 @@ class CompareView(View):
         self._arrange()
 
     def show_run(self, run: Run) -> None:
-        self._racers["normal"].setEnabled(not run.problem.logistic)
+        for name, racer in self._racers.items():
+            racer.setEnabled(not METHODS[name].refusal(run.family))
         self._fill(run)
         runs = [entry.run for entry in self.table.entries if entry.run and entry.run.finished]
         if untimed := {(r.problem.design, _pace_key(r)): r for r in runs if not self._pace(r)}:

@@ -105,7 +105,7 @@ def _traces(run: Run, shown: slice) -> Traces:
     design, (steps, thetas), best = run.problem.design, run.path(), run.best
     names = [
         f"{theta} {shorten(term_text(design, term), 16) or 'intercept'}"
-        for theta, term in zip(theta_names(run)[shown], design.basis.terms[shown], strict=True)
+        for theta, term in zip(theta_names(run)[shown], design.terms.products[shown], strict=True)
     ]
     levels = None if best is None else best.theta[shown]
     return Traces(run, steps, thetas[:, shown].T.copy(), levels, names)

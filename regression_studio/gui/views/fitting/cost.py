@@ -57,9 +57,9 @@ class CostView(LayeredView[CostScene]):
         self._watch.setText(_WATCH if self.width() >= self.theme.pixels(26) else "Watch")
 
     def show_run(self, run: Run) -> None:
-        logistic = run.problem.logistic
-        self._likelihood.setVisible(logistic)
-        self._log.setEnabled(not (logistic and self.states[CostState].likelihood))
+        has_likelihood = bool(run.family.notation.log_likelihood)
+        self._likelihood.setVisible(has_likelihood)
+        self._log.setEnabled(not (has_likelihood and self.states[CostState].likelihood))
         self._watch.setVisible(not run.method.iterative)
         previous, self.scene = self.scene, None
         self.with_descent(run, partial(self._draw, run))
@@ -76,7 +76,7 @@ class CostView(LayeredView[CostScene]):
 
     def _draw(self, run: Run, stepped: Run) -> None:
         state = self.states[CostState]
-        likelihood = state.likelihood and run.problem.logistic
+        likelihood = state.likelihood and bool(run.family.notation.log_likelihood)
         log = state.log_axis and not likelihood
         scene = CostScene(run, stepped, stepped.costs, log, likelihood)
         least = [] if run.optimal_cost is None else [run.optimal_cost]

@@ -80,7 +80,7 @@ class FitView(LayeredView[FitScene]):
             self.plot.paint_now()
 
     def _choose_projection(self, run: Run) -> Projection:
-        encoder, logistic = run.selection.encoder, run.problem.logistic
+        encoder, has_classes = run.selection.encoder, run.family.predicts_class
         inputs = encoder.inputs
         positions = {each.name: j for j, each in enumerate(inputs)}
 
@@ -89,11 +89,11 @@ class FitView(LayeredView[FitScene]):
             offered = sorted((inputs[j] for j in free), key=lambda each: each.value_count < 3)
             return [(each.name, each.name) for each in offered]
 
-        several = len(encoder.variables) > 1 and not logistic
+        several = len(encoder.variables) > 1 and not has_classes
         actual: list[tuple[str, str]] = [("Predicted against actual", AGAINST_ACTUAL)] * several
         state, offered = self.states[FitState], entries(encoder.free_inputs) + actual
         across = positions.get(self._across.offer_for(state.across, offered))
-        ups = entries(encoder.independent_of(across)) if logistic and across is not None else []
+        ups = entries(encoder.independent_of(across)) if has_classes and across is not None else []
         up = self._up.offer_for(state.up, ups)
         self._across.setVisible(self._across.count() > 1 + (len(ups) == 1))
         self._up.setVisible(len(ups) > 1)
@@ -115,7 +115,7 @@ class FitView(LayeredView[FitScene]):
         titles = [variable.name for variable in shown]
         if projection.kind == "actual":
             titles = [f"Actual {target}", f"Predicted {target}"]
-        elif selection.classes and scene.run.problem.logistic:
+        elif selection.classes and scene.run.family.predicts_class:
             titles.append(f"Probability that {shorten(target, 24)} is {selection.classes[1]}")
         elif projection.depends_on_fit(scene.run):
             titles.append(f"{shorten(target, 28)}, adjusted for the others")

@@ -33,10 +33,9 @@ class NewtonView(RouteView):
         self.taken = Points(self.plot, Look("text", 11, symbol="t1"), z=22)
 
     def show_run(self, run: Run) -> None:
-        # On a linear model J′ lies right under its tangent, and both must show.
-        logistic = run.problem.logistic
+        # On a quadratic cost J′ lies right under its tangent, and both must show.
         self.plot.curve.set_look(
-            Look("points", 2.6) if logistic else Look("points", 7, opacity=0.4)
+            Look("points", 7, opacity=0.4) if run.family.quadratic else Look("points", 2.6)
         )
 
     def show_frame(self, frame: Frame) -> None:

@@ -51,11 +51,11 @@ class _BandLayer(Layer[FitScene]):
     def _why_not(self, scene: FitScene) -> str | None:
         if scene.projection.kind != "curve":
             return "A band needs a curve along one feature."
-        if self.observations and scene.run.problem.logistic:
-            return "A new observation of a class is 0 or 1, so it has no band."
+        if self.observations and scene.run.family.known_dispersion:
+            return "A new observation is a class or a count, so it has no band."
         if not scene.run.at_optimum:
             return "A band belongs to the best fit, which this run has not reached."
-        return RIDGE if scene.run.problem.ridge else None
+        return RIDGE if scene.run.problem.penalty else None
 
 
 class ConfidenceBand(_BandLayer):

@@ -3,7 +3,6 @@
 Also its residuals, and the fit that the θ under the pointer would give.
 """
 
-from regression_studio.costs.logistic import sigmoid
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Curve, Points, Shading
 from regression_studio.gui.views.plot_view import Layer, LayeredView
@@ -31,7 +30,7 @@ class FittedCurve(Layer[FitScene]):
         threshold = self.threshold
         if kind == "map":
             xs, ys, scores = scene.score_grid(frame, *spans)
-            self.shading.draw(sigmoid(scores), *spans)
+            self.shading.draw(scene.run.family.mean(scores), *spans)
             label = f"Boundary, p = {threshold:.2g}"
             label += ", others at their means" * scene.projection.holds_others(scene.run)
             self.curve.draw_path(*boundary(xs, ys, scores, threshold), label)
@@ -40,7 +39,7 @@ class FittedCurve(Layer[FitScene]):
             xs, ys = scene.trace(frame, *spans)
             unseen = (ys < spans[1][0]).all() or (ys > spans[1][1]).all()
             self.curve.draw_path(xs, ys, _label(scene, frame) + " (off the plot)" * bool(unseen))
-        if kind == "curve" and scene.run.problem.logistic:
+        if kind == "curve" and scene.run.family.predicts_class:
             self.cut.draw(spans[0], [threshold] * 2, f"Threshold {threshold:.2g}")
         else:
             self.cut.clear()

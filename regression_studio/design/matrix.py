@@ -15,11 +15,11 @@ _KEPT_CELLS = 500_000
 
 
 @dataclass(frozen=True, eq=False)
-class MappedTerms:
+class DesignMatrix:
     """X = basis · `to_beta`. A small X is kept whole; a tall one is never built.
 
-    Blocks are laid out (terms, rows). For speed, a tall table's blocks stay on the basis, and
-    `inward` and `outward` carry vectors across; `map_blocks` gives that up for accuracy.
+    For speed, a tall table's blocks stay on the basis, and `inward` and `outward` carry vectors
+    across; `map_blocks` gives that up for accuracy.
     """
 
     basis: Basis
@@ -32,7 +32,7 @@ class MappedTerms:
         count, width = len(self.rows), len(self.basis.terms)
         if count * width > _KEPT_CELLS and count > 2 * width:
             return None
-        return np.ascontiguousarray(self.to_beta.T @ self.basis.values(self.rows))
+        return np.asfortranarray(self._mapped(self.basis.matrix(self.rows)))
 
     @lazy
     def _blocks_are_mapped(self) -> bool:
@@ -43,19 +43,22 @@ class MappedTerms:
         if self.whole is not None:
             yield ALL, self.whole
             return
-        for part, block in self.basis.blocks(self.rows, task):
-            yield part, self.to_beta.T @ block if self.map_blocks else block
+        for index, block in self.basis.blocks(self.rows, task):
+            yield index, self._mapped(block) if self.map_blocks else block
 
     def inward(self, theta: Floats) -> Floats:
-        """Parameters, as weights for the blocks' lines."""
+        """Parameters, as weights for the blocks' columns."""
         return theta if self._blocks_are_mapped else self.to_beta @ theta
 
     def outward(self, sums: Floats) -> Floats:
-        """Sums over the blocks' lines, as sums over X's columns."""
+        """Sums down the blocks' columns, as sums down X's."""
         return sums if self._blocks_are_mapped else self.to_beta.T @ sums
 
     def take(self, positions: Ints) -> Floats:
-        """Some rows of X, of shape (terms, rows)."""
+        """Some rows of X."""
         if self.whole is not None:
-            return self.whole[:, positions]
-        return self.to_beta.T @ self.basis.values(self.rows, positions)
+            return self.whole[positions]
+        return self._mapped(self.basis.matrix(self.rows, positions))
+
+    def _mapped(self, block: Floats) -> Floats:
+        return (self.to_beta.T @ block.T).T  # this way round keeps the Fortran order

@@ -1,6 +1,7 @@
 """The list of methods."""
 
 from regression_studio.errors import InputError
+from regression_studio.families.family import Family
 from regression_studio.solvers.adam import ADAM
 from regression_studio.solvers.gradient_descent import GRADIENT_DESCENT
 from regression_studio.solvers.method import Method
@@ -15,7 +16,12 @@ METHODS = {
 }
 
 
-def method_named(name: str) -> Method:
+def method_named(name: str | None) -> Method:
     if name not in METHODS:
         raise InputError(f"There is no method “{name}”. Choose from: {', '.join(METHODS)}.")
     return METHODS[name]
+
+
+def exact_method(family: Family) -> Method:
+    """The first that can fit this family, which goes straight to the minimum."""
+    return next(method for method in METHODS.values() if not method.refusal(family))

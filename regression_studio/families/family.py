@@ -1,0 +1,136 @@
+"""All that the app asks of a kind of model."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+
+H, Y = r"h_\theta(x^{(i)})", "y^{(i)}"
+SUM = r"\sum_{i=1}^{m}"
+
+
+@dataclass(frozen=True)
+class Formula:
+    """The prediction h in each language, with § for the score θᵀx."""
+
+    shown: str = "§"
+    plain: str = "§"
+    latex: str = "§"
+    spreadsheet: str = "§"
+    numpy: str = "§"
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How a family is written. In numpy, `z` is the scores and `y` the target."""
+
+    mean: Formula
+    cost: str
+    """J without a penalty, in LaTeX."""
+    numpy_loss: str
+    numpy_curvature: str
+    curvature: str
+    """A row's weight in the Hessian, in words."""
+    log_likelihood: str | None = None
+    """ℓ in LaTeX, where it is −mJ."""
+    errors: str = "h - y"
+    """The vector of the rows' gradients, in LaTeX."""
+    row_error: str = rf"\left({H} - {Y}\right)"
+    numpy_errors: str = "h(z) - y"
+    fitted: str = "Fitted value"
+    residual: str = "Deviance residual"
+    ratio: str | None = None
+    """What exp(coefficient) is called, where it means something."""
+    no_minimum: str = "a larger θ always fits some rows better"
+    """A clause that says why no best fit exists, where none does."""
+
+
+def written(form: str, score: str) -> str:
+    return form.replace("§", score)
+
+
+class Family(ABC):
+    """A model that gives each row one score z = θᵀx, and a loss that is convex in it.
+
+    Scores and y are arrays that broadcast together, and each function is taken row by row.
+    """
+
+    name: str
+    label: str
+    purpose: str
+    """What it is for, in a few words."""
+    notation: Notation
+
+    quadratic = False
+    """The loss is (z - y)² / 2, so the rows can be reduced once and never read again."""
+    known_dispersion = True
+    """The loss is a negative log likelihood as it stands, with no noise level to estimate."""
+    predicts_class = False
+    """y is 1 for the positive class and 0 for the other, and h is the probability of 1."""
+    canonical = True
+    """The gradient is h - y, and the curvature does not depend on y."""
+    greatest_curvature: float | None = None
+    """With such a bound, there is an α that is safe from every start."""
+
+    @property
+    def in_prose(self) -> str:
+        """The label as it stands inside a sentence. A proper name overrides this."""
+        return self.label.lower()
+
+    @abstractmethod
+    def mean(self, scores: Floats) -> Floats:
+        """The prediction h: the inverse of the link."""
+
+    @abstractmethod
+    def loss(self, scores: Floats, y: Floats) -> Floats:
+        """Half the deviance, so 0 for a perfect prediction."""
+
+    def gradient(self, scores: Floats, y: Floats) -> Floats:
+        """∂loss/∂z."""
+        return self.mean(scores) - y
+
+    @abstractmethod
+    def curvature(self, scores: Floats, y: Floats) -> Floats:
+        """∂²loss/∂z²."""
+
+    def derivatives(
+        self, scores: Floats, y: Floats, second: bool
+    ) -> tuple[float, Floats, Floats | None]:
+        """The total loss, the gradient and, if asked for, the root of the curvature.
+
+        Every step of a solver calls this, so a family may override it to share work.
+        """
+        roots = np.sqrt(self.curvature(scores, y)) if second else None
+        return float(self.loss(scores, y).sum()), self.gradient(scores, y), roots
+
+    def residuals(self, scores: Floats, y: Floats) -> Floats:
+        return -np.sign(self.gradient(scores, y)) * np.sqrt(2 * self.loss(scores, y).clip(0))
+
+    def flat_cost(self, score: float, y: Floats) -> float:
+        """The mean loss when every row has this score."""
+        return float(self.loss(np.array([score]), y).mean())
+
+    def saturated_log_likelihood(self, y: Floats) -> float:
+        """ℓ if every prediction were perfect. It matters where the dispersion is known."""
+        return 0.0
+
+    def first_score(self, y: Floats) -> float:
+        """The intercept from which Newton's method looks for the minimum."""
+        return 0.0
+
+    def score_size(self, y: Floats) -> float:
+        """About how large the scores must become."""
+        return 2.0
+
+    def escapes(self, y: Floats) -> Floats | None:
+        """Per row, the sign in which its score can grow for ever while its loss falls, or 0.
+
+        None if no row's can, so that a minimum always exists.
+        """
+        return None
+
+    def refusal(self, target: str, y: Floats) -> str | None:
+        """Why this family cannot fit these values of the column `target`."""
+        return None

@@ -1,0 +1,40 @@
+"""Least squares: h = z, with loss (h - y)² / 2."""
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.families.family import SUM, Family, Formula, H, Notation, Y
+
+
+class Linear(Family):
+    name, label, purpose = "linear", "Linear", "predicts a number"
+    quadratic = True
+    known_dispersion = False
+    greatest_curvature = 1.0
+    notation = Notation(
+        Formula(),
+        cost=rf"\frac{{1}}{{2m}}{SUM}\left({H} - {Y}\right)^2",
+        numpy_loss="(z - y) ** 2 / 2",
+        numpy_curvature="np.ones_like(z)",
+        curvature="1",
+        errors=r"X\theta - y",
+        residual="Residual",
+    )
+
+    def mean(self, scores: Floats) -> Floats:
+        return scores
+
+    def loss(self, scores: Floats, y: Floats) -> Floats:
+        return (scores - y) ** 2 / 2
+
+    def curvature(self, scores: Floats, y: Floats) -> Floats:
+        return np.ones_like(scores)
+
+    def residuals(self, scores: Floats, y: Floats) -> Floats:
+        return y - scores
+
+    def score_size(self, y: Floats) -> float:
+        return float(np.linalg.norm(y)) / len(y) ** 0.5
+
+
+LINEAR = Linear()

@@ -1,0 +1,72 @@
+"""What finds a problem's minimum, before any choice among equally good ones."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from regression_studio.arrays import Floats
+from regression_studio.costs.penalty import Penalty
+from regression_studio.design.basis import Basis, Estimate
+from regression_studio.design.design import Design
+from regression_studio.design.scaling import Scaling
+from regression_studio.families.family import Family
+from regression_studio.lazy import lazy
+from regression_studio.problem.refinement import is_small, needs_refinement, refine
+from regression_studio.problem.workspace import Workspace
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    estimate: Estimate
+    cost: float
+    theta: Floats | None = None
+    """Given where it was solved for, and so is better known than β could tell."""
+
+
+@dataclass(frozen=True, eq=False)
+class Minimiser(ABC):
+    """Without a penalty nothing here depends on the scaling, so one serves every scaling."""
+
+    scaling: Scaling
+    family: Family
+    penalty: Penalty
+
+    @property
+    def design(self) -> Design:
+        return self.scaling.design
+
+    @lazy
+    def workspace(self) -> Workspace:
+        return Workspace.of(self.scaling, self.penalty.l2, self.family.quadratic)
+
+    @abstractmethod
+    def optimum(self) -> Optimum | None:
+        """None if there is no minimum."""
+
+    @abstractmethod
+    def inverse_hessian_root(self) -> tuple[Basis, Floats]:
+        """A basis, and C for which CCᵀ = (XᵀWX + penalty)⁻¹ on it, at the optimum."""
+
+
+class Factorisation(Minimiser):
+    """For a quadratic family: one triangular solve, refined where rounding could show."""
+
+    def optimum(self) -> Optimum:
+        return self._optimum
+
+    def inverse_hessian_root(self) -> tuple[Basis, Floats]:
+        return self.design.basis, self.workspace.to_beta
+
+    @lazy
+    def _optimum(self) -> Optimum:
+        design, triangle, penalty = self.design, self.workspace.triangle, self.penalty
+        estimate = Estimate(design.basis, triangle.solve())
+        squares = design.reduction.squares(estimate.beta)
+        if is_small(design) if penalty else needs_refinement(design, estimate.beta, squares):
+            ridge = (self.scaling, penalty.weights(design.terms)) if penalty else None
+            solution, squares = refine(design, triangle, estimate.beta, ridge)
+            estimate = Estimate(design.basis, *solution)
+        if penalty:
+            squares += 2 * penalty.total(self.scaling.theta(estimate), design.terms)
+        elif len(triangle.kept) == len(design.data):
+            squares = 0.0
+        return Optimum(estimate, squares / (2 * len(design.data)))

@@ -1,0 +1,109 @@
+"""Newton's method for rows whose weights differ by many orders of magnitude.
+
+Once a far row's weight has all but vanished, a basis that was chosen for the unweighted rows is
+hopeless for the rest. So each direction is solved for on a basis that suits the current weights.
+Each estimate is kept on another, which holds every row's score to the same relative accuracy.
+"""
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.design.basis import Basis, Estimate, good_basis
+from regression_studio.design.linalg import triangular_factor
+from regression_studio.design.rank import Triangle
+from regression_studio.design.reduction import reduce_rows
+from regression_studio.problem.compensated import add
+from regression_studio.problem.minimiser import Minimiser
+from regression_studio.problem.workspace import with_penalty
+from regression_studio.solvers.newton import ROUNDING
+
+SHORT_MOVE = 0.1
+"""A row that is on its way to infinity moves its score by 1 or more in every step."""
+_SETTLED_GAIN = 1e-12  # one more step is taken after it
+_MOST_HALVINGS = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Reweighted:
+    estimate: Estimate
+    cost: float
+    direction: Estimate
+    share: float
+    root: tuple[Basis, Floats] | None
+    """Of the inverse of mH, if this is the minimum."""
+
+
+def reweighted_steps(of: Minimiser, estimate: Estimate) -> Iterator[Reweighted]:
+    """The steps after `estimate`, until rounding allows no more."""
+    family, data, terms = of.family, of.design.data, of.design.terms
+    settled, scores = False, estimate.scores(data.rows)
+    while True:
+        weights, errors = family.curvature(scores, data.y), family.gradient(scores, data.y)
+        basis = good_basis(terms, data.rows, weights + errors**2)
+        penalty, sizes = _penalty_rows(of, basis), _penalty_rows(of, estimate.basis) @ estimate.beta
+        if (root := _inverse_root(of, basis, weights, penalty)) is None:
+            return
+        blocks = basis.blocks(data.rows, "Finding the minimum")
+        whitened = (sum(errors[which] @ block for which, block in blocks) + sizes @ penalty) @ root
+        direction = Estimate(basis, root @ whitened)
+        moves = direction.scores(data.rows)
+        if not (damped := _damp(of, scores, moves, sizes, penalty @ direction.beta)):
+            return
+        share, total = damped
+        holder = good_basis(terms, data.rows, 1 / (1 + (scores - share * moves) ** 2))
+        estimate = _sum_on(holder, estimate, Estimate(basis, -share * direction.beta))
+        scores = estimate.scores(data.rows)
+        last = (basis, root) if settled else None
+        yield Reweighted(estimate, total / len(data), direction, share, last)
+        is_short = abs(moves[weights > 0]).max() < SHORT_MOVE
+        settled = bool(is_short and whitened @ whitened <= _SETTLED_GAIN * total)
+
+
+def _penalty_rows(of: Minimiser, basis: Basis) -> Floats:
+    """P, for which the penalty is |Pβ|² / 2m."""
+    if of.workspace.penalty_root is None:
+        return np.zeros((0, len(basis.terms)))
+    return math.sqrt(of.penalty.l2) * of.scaling.slopes_from(basis)
+
+
+def _inverse_root(of: Minimiser, basis: Basis, weights: Floats, penalty: Floats) -> Floats | None:
+    reduction = reduce_rows(basis, replace(of.design.data, weights=weights))
+    if not np.isfinite(reduction.factor).all():
+        return None
+    if len(penalty):
+        triangle = with_penalty(reduction, penalty)[0]
+    else:
+        kept = np.sort(of.workspace.triangle.kept)
+        factor = triangular_factor(reduction.matrix[:, kept])
+        triangle = Triangle(kept, factor, np.zeros(len(kept)), len(basis.terms))
+    exists = triangle.inverse is not None and np.isfinite(triangle.inverse).all()
+    return triangle.whitening if exists else None
+
+
+def _damp(
+    of: Minimiser, scores: Floats, moves: Floats, sizes: Floats, shrinkage: Floats
+) -> tuple[float, float] | None:
+    """The largest share of the step, by halves, that does not raise the cost; and mJ there."""
+
+    def total(share: float) -> float:
+        left = sizes - share * shrinkage
+        losses = of.family.loss(scores - share * moves, of.design.data.y)
+        return float(losses.sum() + left @ left / 2)
+
+    ceiling = total(0.0) * (1 + ROUNDING)
+    if (whole := total(1.0)) <= ceiling:
+        return 1.0, whole
+    # The cost is convex along the step, so the shares that will do are all those below some size.
+    halvings = bisect_left(range(_MOST_HALVINGS), True, 1, key=lambda k: total(0.5**k) <= ceiling)
+    return (0.5**halvings, total(0.5**halvings)) if halvings < _MOST_HALVINGS else None
+
+
+def _sum_on(basis: Basis, first: Estimate, second: Estimate) -> Estimate:
+    a, b = first.on(basis), second.on(basis)
+    assert a.remainder is not None and b.remainder is not None
+    return Estimate(basis, add((a.beta, a.remainder), (b.beta, b.remainder))[0])

@@ -1,0 +1,193 @@
+"""Finds the minimum of any family's cost by Newton's method, or shows that there is none.
+
+Either ending is proved. A minimum needs a last step that moves no row's score: the gain in J
+proves nothing, since a far row with almost no loss can still hold the other rows back. Separation
+needs a direction whose margins have been checked.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.costs.cost import RowCost
+from regression_studio.costs.mean_loss import Derivatives, MeanLoss
+from regression_studio.costs.penalty import Penalised
+from regression_studio.design.basis import Basis, Estimate
+from regression_studio.design.linalg import norms
+from regression_studio.design.matrix import DesignMatrix
+from regression_studio.errors import InputError
+from regression_studio.lazy import lazy
+from regression_studio.problem.minimiser import Minimiser, Optimum
+from regression_studio.problem.reweighted import SHORT_MOVE, reweighted_steps
+from regression_studio.problem.separation import Separation, by_direction, by_one_column
+from regression_studio.progress import checkpoint
+from regression_studio.solvers.method import Step, StepOptions
+from regression_studio.solvers.newton import ROUNDING, Move, newton, newton_direction
+
+_TASK = "Finding the minimum"
+# Newton needs under ten steps on most data, and never ends on separated classes.
+_SUSPICIOUS_STEPS = 14
+_MOST_STEPS, _MOST_WARM_STEPS = 2000, 10
+# Through XᵀWX, an inverse root of this size costs eight digits.
+_LARGEST_ROOT = 1e4
+# A step that gains this little leaves an error of about the same size in θ.
+_ROUGH_GAIN = 1e-9
+_UNDECIDED = (
+    "The minimum is too flat to find: rounding decides whether there is one. Add ridge, or use "
+    "fewer terms."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Trail:
+    """Damped Newton steps in the workspace, and how they ended."""
+
+    steps: list[Step]
+    estimates: list[Estimate]
+    """The same steps, each on a basis that holds it accurately."""
+    root: tuple[Basis, Floats] | None = None
+    """Of the inverse of mH, if the last step is the minimum."""
+    separation: Separation | None = None
+
+
+class Search(Minimiser):
+    def optimum(self) -> Optimum | None:
+        trail = self.trail
+        return None if trail.separation else Optimum(trail.estimates[-1], trail.steps[-1].cost)
+
+    def inverse_hessian_root(self) -> tuple[Basis, Floats]:
+        assert self.trail.root is not None
+        return self.trail.root
+
+    @lazy
+    def cost(self) -> RowCost:
+        """J as a function of a workspace point."""
+        space, data = self.workspace, self.design.data
+        x = DesignMatrix(self.design.basis, data.rows, space.to_beta, space.is_ill_conditioned)
+        cost = MeanLoss(self.family, x, data.y, eager_hessian=True, known=self._first_pass())
+        if space.penalty_root is None:
+            return cost
+        return Penalised(cost, space.penalty_root / math.sqrt(len(data)))
+
+    @lazy
+    def trail(self) -> Trail:
+        with np.errstate(all="ignore"):
+            if trail := self._all_one_way() or self._in_the_workspace() or self._reweighted():
+                return trail
+        raise InputError(_UNDECIDED)
+
+    def rough_minimum(self, beta: Floats) -> Floats | None:
+        """The workspace point, to nine digits or so, if a few steps from β plainly converge."""
+        cost, point, last_value = self.cost, self.workspace.point(beta), math.inf
+        for _ in range(_MOST_WARM_STEPS):
+            value, gradient = cost.evaluate(point)
+            if not value <= last_value * (1 + _ROUGH_GAIN):
+                return None
+            hessian = cost.hessian(point)
+            direction = newton_direction(hessian, gradient)
+            point, last_value = point - direction, value
+            if abs(gradient @ direction) <= _ROUGH_GAIN * value and self._is_short(direction):
+                return None if self._root(hessian) is None else point
+        return None
+
+    @lazy
+    def start(self) -> Estimate:
+        beta = np.zeros(self.design.term_count)
+        if self.design.intercept:
+            beta[0] = self.family.first_score(self.design.data.y)
+        return Estimate(self.design.basis, beta)
+
+    def _all_one_way(self) -> Trail | None:
+        """Rows of one class, say, are fitted ever better by the unpenalised intercept."""
+        signs = self.family.escapes(self.design.data.y)
+        if signs is None or not self.design.intercept or np.ptp(signs) or not signs[0]:
+            return None
+        start = Step(self.workspace.point(self.start.beta), self._cost_at_start)
+        return Trail([start], [self.start], separation=Separation(True))
+
+    @property
+    def _cost_at_start(self) -> float:
+        return self.family.flat_cost(float(self.start.beta[0]), self.design.data.y)
+
+    def _first_pass(self) -> tuple[Floats, Derivatives] | None:
+        """At the start every row has the same score, so the reduction stands in for the rows."""
+        design, family, score = self.design, self.family, self.start.beta[:1]
+        if not (design.intercept and family.canonical):
+            return None
+        y, reduction = design.data.y, design.reduction
+        factor = reduction.matrix @ self.workspace.to_beta
+        errors = family.mean(score) * reduction.matrix[:, 0] - reduction.target
+        hessian = factor.T @ factor * (family.curvature(score, y[:1]) / len(y))
+        found = self._cost_at_start, errors @ factor / len(y), hessian
+        return self.workspace.point(self.start.beta), found
+
+    def _in_the_workspace(self) -> Trail | None:
+        """The quick way. None if the rows' weights become too uneven for it."""
+        space, cost, trail = self.workspace, self.cost, Trail([], [])
+        for step in islice(newton(cost, space.point(self.start.beta), StepOptions()), _MOST_STEPS):
+            estimate = Estimate(self.design.basis, space.to_beta @ step.theta)
+            if ended := self._extend(trail, step, estimate):
+                return ended
+            if _is_due(trail) and self._root(cost.hessian(step.theta)) is None:
+                return None
+        gradient, hessian = cost.evaluate(step.theta)[1], cost.hessian(step.theta)
+        root = self._root(hessian)
+        if root is None:
+            return None
+        direction = root @ (gradient @ root) * cost.row_count
+        if gradient @ direction > ROUNDING * step.cost or not self._is_short(direction):
+            return None
+        return replace(trail, root=(self.design.basis, space.to_beta @ root))
+
+    def _root(self, hessian: Floats) -> Floats | None:
+        """C, for which CCᵀ = (mH)⁻¹ in the workspace, if that is accurate."""
+        try:
+            root = np.linalg.inv(np.linalg.cholesky(hessian * len(self.design.data), upper=True))
+        except np.linalg.LinAlgError:
+            return None
+        return root if norms(root, axis=1).max() < _LARGEST_ROOT else None
+
+    def _is_short(self, direction: Floats) -> bool:
+        if abs(direction).sum() < SHORT_MOVE:
+            return True
+        move = Estimate(self.design.basis, self.workspace.to_beta @ direction)
+        return bool(abs(move.scores(self.design.data.rows)).max() < SHORT_MOVE)
+
+    def _extend(self, trail: Trail, step: Step, estimate: Estimate) -> Trail | None:
+        """Add a step; and end the trail, if it has gone on long and separation can be shown."""
+        checkpoint(_TASK)
+        trail.steps.append(step)
+        trail.estimates.append(estimate)
+        if self.penalty or not _is_due(trail):
+            return None
+        signs = self.family.escapes(self.design.data.y)
+        if signs is None:
+            return None
+        shown = _SUSPICIOUS_STEPS + 1
+        found = by_one_column(self.design, signs) if len(trail.steps) == shown else None
+        found = found or by_direction(self.design, signs, *trail.estimates[-2:])
+        return Trail(trail.steps[:shown], trail.estimates[:shown], None, found) if found else None
+
+    def _reweighted(self) -> Trail | None:
+        """The careful way."""
+
+        def point(estimate: Estimate) -> Floats:
+            return self.workspace.point(estimate.on(self.design.basis).beta)
+
+        trail = Trail([Step(point(self.start), self._cost_at_start)], [self.start])
+        for each in islice(reweighted_steps(self, self.start), _MOST_STEPS):
+            step = Step(point(each.estimate), each.cost, Move(point(each.direction), each.share))
+            if ended := self._extend(trail, step, each.estimate):
+                return ended
+            if each.root:
+                return replace(trail, root=each.root)
+        return None
+
+
+def _is_due(trail: Trail) -> bool:
+    """Whether the trail is long enough, and has gone far enough since, to be looked into."""
+    beyond = len(trail.steps) - 1 - _SUSPICIOUS_STEPS
+    return beyond >= 0 and not beyond % (4 if beyond < 40 else 20)
