@@ -16,9 +16,9 @@ from regression_studio.data.names import check_width, tidy_name
 from regression_studio.data.numbers import number_form, number_text, shapes_of
 from regression_studio.data.reading.columns import column_from_texts
 from regression_studio.data.reading.identifiers import is_spelled
-from regression_studio.data.reading.labels import is_missing_label, without_unused_levels
+from regression_studio.data.reading.labels import is_missing_label
 from regression_studio.data.reading.rows import split_rows
-from regression_studio.data.table import Column, Table, label_key
+from regression_studio.data.table import Column, Table, label_key, without_unused_levels
 from regression_studio.data.times import time_fields
 from regression_studio.errors import InputError
 

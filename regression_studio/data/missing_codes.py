@@ -9,8 +9,7 @@ import numpy as np
 from regression_studio.arrays import Bools, Floats
 from regression_studio.data.numbers import number_form, number_text
 from regression_studio.data.options import ReadOptions
-from regression_studio.data.reading.labels import without_unused_levels
-from regression_studio.data.table import Column, Table
+from regression_studio.data.table import Column, Table, without_unused_levels
 from regression_studio.errors import InputError
 from regression_studio.text.phrases import counted
 

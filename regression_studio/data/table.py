@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from itertools import compress
 from typing import Literal
 from unicodedata import normalize
 
@@ -122,3 +123,16 @@ class Table:
         listed = first_few(self.names, 12)
         hint = f"Did you mean “{close[0]}”?" if close else f"The columns are: {listed}."
         return InputError(f"There is no column “{name}”. {hint}")
+
+
+def without_unused_levels(column: Column) -> Column:
+    if column.kind != "text":
+        return column
+    codes = np.nan_to_num(column.values, nan=len(column.levels)).astype(np.intp)
+    used = np.bincount(codes, minlength=len(column.levels) + 1)[:-1] > 0
+    if used.all():
+        return column
+    ranks = np.append(np.cumsum(used) - 1.0, np.nan)
+    return replace(
+        column, values=ranks[codes], levels=tuple(compress(column.levels, used.tolist()))
+    )

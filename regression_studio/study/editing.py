@@ -12,8 +12,7 @@ from regression_studio.arrays import Ints
 from regression_studio.data import edits
 from regression_studio.data.derived import Derived
 from regression_studio.data.missing_codes import answered
-from regression_studio.data.reading.labels import without_unused_levels
-from regression_studio.data.table import Column, Table
+from regression_studio.data.table import Column, Table, without_unused_levels
 from regression_studio.errors import InputError
 from regression_studio.limits import MAX_LEVELS
 from regression_studio.progress import checkpoint

@@ -18,7 +18,7 @@ def imported_names():
                 names.update(alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 names.update(f"{node.module}.{alias.name}" for alias in node.names)
-    assert "scipy.optimize.linprog" in names
+    assert "scipy.linalg.qr" in names
     return names
 
 

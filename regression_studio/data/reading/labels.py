@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from heapq import merge
-from itertools import compress
 
 import numpy as np
 from msgspec import structs
@@ -92,16 +90,3 @@ def _in_order(keys: Iterable[str]) -> list[str]:
         checkpoint(READING)
         runs.append(sorted(unsorted[start : start + _RUN]))
     return list(merge(*runs))
-
-
-def without_unused_levels(column: Column) -> Column:
-    if column.kind != "text":
-        return column
-    codes = np.nan_to_num(column.values, nan=len(column.levels)).astype(np.intp)
-    used = np.bincount(codes, minlength=len(column.levels) + 1)[:-1] > 0
-    if used.all():
-        return column
-    ranks = np.append(np.cumsum(used) - 1.0, np.nan)
-    return replace(
-        column, values=ranks[codes], levels=tuple(compress(column.levels, used.tolist()))
-    )
