@@ -149,3 +149,10 @@ def test_every_option_of_a_version_1_lesson_is_carried_over():
         vs.PredictState(example=("2.5",)),
         vs.PanesState(solver_x=True, more_settings=True, wide_table=True),
     ) in [step.options for step in lesson.steps]
+
+
+def test_ticking_an_earlier_feature_leaves_the_axis_alone(studio):
+    studio.open_line(features=2)
+    studio.change(features=("x2",))
+    studio.change(features=("x1", "x2"))
+    assert studio["fitPlot"].x_axis.title == "x2"

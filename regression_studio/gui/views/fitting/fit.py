@@ -59,6 +59,7 @@ class FitView(LayeredView[FitScene]):
             box.chosen.connect(self.follow(FitState, field).set)
         self.add_layers(LAYERS)
         session.playback.run_changed.connect(self._paint_first)
+        session.document.study_changed.connect(self._keep_axes)
 
     def show_run(self, run: Run) -> None:
         projection, last = self._choose_projection(run), self.scene
@@ -73,6 +74,13 @@ class FitView(LayeredView[FitScene]):
         )
         if self.scene is None and last and last.projection == projection and _alike(last.run, run):
             self._draw(run, last.placement)  # the curve need not wait for a million points
+
+    def _keep_axes(self) -> None:
+        """Ticking another feature must not take the plot away from the one that it shows."""
+        drawn, study = self.scene and self.scene.run.study, self.session.study
+        same_table = drawn and drawn.table is study.table and self.isVisible()
+        if drawn and same_table and drawn.settings.features != study.settings.features:
+            self.states.change(FitState, across=self._across.value, up=self._up.value)
 
     def _paint_first(self) -> None:
         """A fit that was waited for is shown before the other views start on it."""
