@@ -11,5 +11,7 @@ MAX_TERMS = 5_000
 MAX_ITERATIONS = 1_000_000
 MAX_COMPUTED_COLUMNS = 200
 MAX_CONDITIONS = 200
+MAX_EXPRESSION_LENGTH = 2_000
+MAX_NESTING = 50
 MAX_PINS = 20
 """In a file. The window pins fewer, since each run needs a colour."""

@@ -1,0 +1,1 @@
+"""One small language for computed columns, conditions and formulas. It is never executed."""
