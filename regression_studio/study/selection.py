@@ -18,6 +18,7 @@ from regression_studio.study.levels import choose_classes, levels_in, require_le
 from regression_studio.study.roles import Role, assign_roles, hold_out, skip_gaps
 from regression_studio.study.settings import Settings, Stage
 from regression_studio.study.study import Study
+from regression_studio.study.term_groups import TermGroup, polynomial_groups
 
 _LARGEST_TARGET, _SMALLEST_TARGET = 1e140, 1e-140
 _KEPT_DESIGNS = 4
@@ -85,6 +86,10 @@ class Selection:
         return polynomial(
             self.variables, settings.degree, settings.interactions, settings.intercept
         )
+
+    def groups(self, settings: Settings) -> tuple[TermGroup, ...]:
+        """Of `terms`, one for each term of the formula."""
+        return polynomial_groups(self.terms(settings))
 
     def design(self, terms: Terms) -> Design:
         """Terms that are all among some already reduced come from those, not from the rows."""
