@@ -2,12 +2,13 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from regression_studio.design.design import Design
 from regression_studio.design.terms import Term
+from regression_studio.explain.rounding import shown_coefficients
 from regression_studio.families.family import written
 from regression_studio.study.run import Frame, Run
 from regression_studio.text.latex import latex_text
@@ -33,12 +34,14 @@ def left_side(run: Run) -> str:
     return f"P({selection.target.name} = {selection.classes[1]})"
 
 
-def term_text(design: Design, term: Term) -> str:
-    """size², or size × floors. Empty for the intercept."""
+def term_text(design: Design, term: Term, names: Sequence[str] | None = None) -> str:
+    """size², or size × floors. Empty for the intercept. `names` replace those of the variables."""
     factors = []
     for j, power in term:
-        name = design.variables[j].name
-        if (power > 1 or len(term) > 1) and _HAS_OPERATOR.search(design.variables[j].column):
+        variable = design.variables[j]
+        name = names[j] if names else variable.name
+        column = name if variable.level is None else variable.column
+        if (power > 1 or len(term) > 1) and _HAS_OPERATOR.search(column):
             name = f"({name})"
         factors.append(name + (superscript(power) if power > 1 else ""))
     return " × ".join(factors)
@@ -63,7 +66,8 @@ def equation_text(frame: Frame, digits: int | None = SHOWN_DIGITS, most_terms: i
 
     `most_terms`, if given, elides the rest. Anything but the best fit needs its `caveat` too.
     """
-    design, values = frame.run.problem.design, frame.coefficients
+    design = frame.run.problem.design
+    values = frame.coefficients if digits is None else shown_coefficients(frame)
     if not np.isfinite(values).all():
         return UNWRITABLE
     terms = design.terms.products[: most_terms or None]
@@ -83,7 +87,7 @@ def equation_text(frame: Frame, digits: int | None = SHOWN_DIGITS, most_terms: i
 
 def equation_latex(frame: Frame, digits: int = SHOWN_DIGITS) -> str:
     """A name that pdflatex cannot set becomes a symbol, explained in a comment line above."""
-    design, values = frame.run.problem.design, frame.coefficients
+    design, values = frame.run.problem.design, shown_coefficients(frame)
     if not np.isfinite(values).all():
         return rf"\text{{{UNWRITABLE}}}"
     names = {"y": left_side(frame.run)}

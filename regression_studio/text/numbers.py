@@ -1,6 +1,7 @@
 """Numbers as people read them."""
 
 import math
+from decimal import Context, Decimal
 
 DASH = "—"
 
@@ -17,6 +18,21 @@ def number(value: float | None, digits: int = 4, grouped: bool = True) -> str:
         mantissa, _, exponent = text.partition("e")
         text = f"{mantissa}e{int(exponent)}" if exponent else text
     return "−" + text if value < 0 else text
+
+
+def with_error(value: float, error: float) -> str:
+    """24.7 ± 0.3. The error keeps one digit, or two if the first is 1, and the value follows it."""
+    mantissa, _, exponent = f"{error:.1e}".partition("e")
+    last = int(exponent) - 1 if mantissa[0] == "1" else int(exponent)
+    size = max(abs(value), error)
+    power = 0 if 1e-4 <= size < 1e9 else Decimal(size).adjusted()
+    places, wide = Decimal(1).scaleb(last), Context(prec=700)
+    shown, reach = (
+        f"{Decimal(each).quantize(places, context=wide).scaleb(-power, wide):z,f}"
+        for each in (value, error)
+    )
+    text = f"{shown.replace('-', '−')} ± {reach}"
+    return f"({text}) × 10{superscript(power)}" if power else text
 
 
 def exact(value: float) -> str:
@@ -44,4 +60,4 @@ def subscript(index: int) -> str:
 
 
 def superscript(power: int) -> str:
-    return str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return str(power).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))

@@ -1,0 +1,120 @@
+"""The result as a person would report it: slope = 24.7 ± 0.3 N/m."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from regression_studio.design.terms import Term
+from regression_studio.explain.equation import UNWRITABLE, caveat, term_text
+from regression_studio.explain.rounding import is_exact, shown_coefficients
+from regression_studio.study.run import Frame, Run
+from regression_studio.text.numbers import number, with_error
+from regression_studio.text.units import quotient, split_unit
+
+PLUS_MINUS = "± is one standard error."
+_EXACT = "The fit is exact, so there is no ± to give."
+
+
+@dataclass(frozen=True)
+class Quantity:
+    name: str
+    value: float | None
+    """None where the data cannot determine it."""
+    error: float | None = None
+    unit: str = ""
+
+    @property
+    def text(self) -> str:
+        if self.value is None:
+            return f"{self.name} is not determined"
+        amount = with_error(self.value, self.error) if self.error else number(self.value)
+        return f"{self.name} = {amount} {self.unit}".rstrip()
+
+
+@dataclass(frozen=True)
+class Answer:
+    quantities: tuple[Quantity, ...]
+    note: str
+    """What ± is, or why there is none. It goes wherever the quantities go."""
+
+    def lines(self, most: int | None = None) -> list[str]:
+        """One for each quantity, or for the first `most` and then a count of the rest."""
+        lines = [quantity.text for quantity in self.quantities[:most]]
+        rest = len(self.quantities) - len(lines)
+        return [*lines, f"and {rest:,} more"] if rest else lines
+
+
+def answer(frame: Frame) -> Answer:
+    """The intercept comes last. For a best fit this may pass over the rows."""
+    run, values = frame.run, shown_coefficients(frame)
+    warning, design = caveat(frame), run.problem.design
+    if run.status == "diverged" and frame.step == run.last_step:
+        return Answer((), warning or "")
+    if not np.isfinite(values).all():
+        return Answer((), UNWRITABLE)
+    errors, known = np.full(len(values), np.nan), np.ones(len(values), bool)
+    if warning:
+        note = warning
+    else:
+        inference, exact = run.inference, is_exact(run.best or frame)
+        if not run.problem.is_unique:
+            known = inference.identified
+        if inference.obstacle:
+            note = f"There is no ±. {inference.obstacle}"
+        elif exact:
+            note = _EXACT
+        else:
+            note, errors = PLUS_MINUS, inference.standard_errors
+    names = _short_names(run)
+    quantities = [
+        Quantity(
+            _name(run, term, names),
+            float(value) if is_known else None,
+            float(error) if math.isfinite(error) else None,
+            _unit(run, term),
+        )
+        for term, value, error, is_known in zip(design.terms, values, errors, known, strict=True)
+    ]
+    first = int(design.intercept)
+    return Answer((*quantities[first:], *quantities[:first]), note)
+
+
+def _short_names(run: Run) -> list[str]:
+    """Without their units, unless those alone tell two apart."""
+    variables = run.problem.design.variables
+    names = [_split(run, variable.name)[0] for variable in variables]
+    return names if len(set(names)) == len(names) else [variable.name for variable in variables]
+
+
+def _name(run: Run, term: Term, names: list[str]) -> str:
+    design = run.problem.design
+    if not term:
+        return "intercept"
+    variable = design.variables[term[0][0]]
+    if len(term) == 1 == term[0][1]:
+        if variable.level is None and design.term_count - design.intercept == 1:
+            return "slope"
+        if variable.level is not None:
+            baseline, column = run.selection.levels[variable.column][0], variable.column
+            if not any(v.column == column and v.level == baseline for v in design.variables):
+                return f"{column}: {variable.level} vs {baseline}"
+    return term_text(design, term, names)
+
+
+def _unit(run: Run, term: Term) -> str:
+    variables, notation = run.problem.design.variables, run.family.notation
+    below = [(_split(run, variables[j].column)[1], k) for j, k in term if not variables[j].level]
+    known = all(unit for unit, _ in below)
+    if notation.ratio:  # exp(coefficient) is a ratio of odds, say, so the score is their log
+        score = "log " + notation.ratio.lower().removesuffix(" ratio")
+        return f"{score} {quotient('', below) if known else 'per unit'}".rstrip()
+    above = _split(run, run.selection.target.name)[1]
+    if known:
+        return quotient(above, below)
+    return f"{above} per unit" if above else ""
+
+
+def _split(run: Run, column: str) -> tuple[str, str]:
+    """A computed column's name may end in its source's unit, which is not its own."""
+    return split_unit(column) if column in run.study.table.by_name else (column, "")

@@ -1,0 +1,64 @@
+"""A fit's numbers for people to read: what is only rounding noise becomes 0.
+
+Noise is judged by what a number adds to the predictions, never by its size, so a coefficient that
+is tiny because of its units stays. Copies and files at full precision do not come through here.
+"""
+
+import math
+
+import numpy as np
+
+from regression_studio.arrays import EPSILON, Floats
+from regression_studio.design.linalg import nonzero, norms
+from regression_studio.problem.problem import Problem
+from regression_studio.study.run import Frame
+
+_ROUNDING = 32 * EPSILON
+_MOST_OF_THE_SPREAD = 1e-9
+_ERRORS_OF_NOISE = 10
+
+
+def shown_coefficients(frame: Frame) -> Floats:
+    run, design = frame.run, frame.run.problem.design
+    # Descent stops a little short of the 0 that the minimum has.
+    judged = (frame.is_answer and run.best) or frame
+    with np.errstate(all="ignore"):
+        on_basis = _noise(run.problem) / nonzero(norms(design.reduction.matrix))
+        noise = abs(design.basis.to_raw.matrix) @ on_basis
+    if frame.is_answer and is_exact(frame):  # correlated terms magnify the noise
+        noise = np.fmax(noise, _ERRORS_OF_NOISE * run.inference.standard_errors)
+    is_noise = (abs(judged.coefficients) <= noise) & np.isfinite(noise)
+    return np.where(is_noise, 0.0, frame.coefficients)
+
+
+def shown_theta(frame: Frame, theta: Floats | None = None) -> Floats:
+    """The frame's θ, or another of the same run."""
+    problem, theta = frame.run.problem, frame.theta if theta is None else theta
+    with np.errstate(all="ignore"):
+        return np.where(abs(theta) * norms(problem.scaling.factor) <= _noise(problem), 0.0, theta)
+
+
+def shown_gradient(frame: Frame) -> Floats:
+    problem = frame.run.problem
+    with np.errstate(all="ignore"):
+        noise = _noise(problem) * norms(problem.scaling.factor) / problem.row_count
+    return np.where(abs(frame.gradient) <= noise, 0.0, frame.gradient)
+
+
+def shown_cost(frame: Frame) -> float:
+    return 0.0 if is_exact(frame) else frame.cost
+
+
+def is_exact(frame: Frame) -> bool:
+    """Whether the residuals are no more than rounding."""
+    problem = frame.run.problem
+    residuals = math.sqrt(2 * problem.row_count * max(frame.cost, 0.0))
+    return not problem.family.known_dispersion and residuals <= _noise(problem)
+
+
+def _noise(problem: Problem) -> float:
+    """The length of a change in the scores that rounding could cause."""
+    size, spread = (
+        math.sqrt(2 * problem.row_count * cost) for cost in (problem.cost_at_zero, problem.spread)
+    )
+    return min(_ROUNDING * size, _MOST_OF_THE_SPREAD * spread)
