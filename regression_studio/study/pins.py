@@ -27,8 +27,9 @@ LADDER_STEPS = 50
 # Places in the theme's series. Those that resemble the data and the minimum come last.
 _COLOURS = (5, 2, 4, 3, 6, 7, 1, 0)
 # Multiples of the largest stable α. A cost that is not quadratic bears far more than its safe α.
-_QUADRATIC_RUNGS = (0.003, 0.03, 0.3, 0.95, 1.1)
-_OTHER_RUNGS = (0.003, 0.03, 0.3, 3.0, 100.0)
+# The top rung is only just unstable, so that its cost climbs slowly enough to be seen.
+_QUADRATIC_RUNGS = (0.01, 0.03, 0.1, 0.3, 1.02)
+_OTHER_RUNGS = (0.1, 0.3, 1.0, 3.0, 10.0)
 
 
 def with_pin(pins: Pinned, run: Run) -> Pinned:
@@ -56,11 +57,11 @@ def race(study: Study, pins: Pinned = (), methods: Sequence[str] = RACERS) -> Pi
         for name in methods
         if not method_named(name).refusal(family_named(chosen.model))
     ]
-    return _added(_without_trials(pins), entries)
+    return _with_trials(pins, entries)
 
 
 def ladder(run: Run, pins: Pinned = ()) -> Pinned:
-    """Descent at rates from crawling to unstable, in place of any earlier race or ladder."""
+    """Descent at rates about ×3 apart, up to an unstable one, in place of any earlier trial."""
     method = run.method if run.method.stability else METHODS["gd"]
     limit = (method.stability or 0.0) / run.problem.curvature.steepest
     if not limit:
@@ -68,37 +69,42 @@ def ladder(run: Run, pins: Pinned = ()) -> Pinned:
     rungs = _QUADRATIC_RUNGS if run.family.quadratic else _OTHER_RUNGS
     descent = run.study.with_settings(method=method.name, iterations=LADDER_STEPS)
     studies = [descent.with_settings(alpha=_rounded(limit * rung, limit)) for rung in rungs]
-    return _added(_without_trials(pins), [(_rung_name(study), study) for study in studies])
+    return _with_trials(pins, [(_rung_name(study), study) for study in studies])
 
 
 def _rounded(alpha: float, limit: float) -> float:
-    """To one digit, or near the limit to two, which keeps it on its own side."""
-    return rounded(alpha, 2 if 0.5 < alpha / limit < 2 else 1)
+    """To one digit, or near the limit to three, which keeps it on its own side."""
+    return rounded(alpha, 3 if 0.5 < alpha / limit < 2 else 1)
 
 
 def _rung_name(study: Study) -> str:
     return f"α = {study.settings.alpha or 0:g}"
 
 
-def _without_trials(pins: Pinned) -> Pinned:
-    """A racer or a rung that has been renamed counts as the user's own."""
+def _with_trials(pins: Pinned, entries: Sequence[tuple[str, Study]]) -> Pinned:
+    """A racer or a rung that has been renamed counts as the user's own, and stays."""
 
     def is_trial(pin: Pin) -> bool:
         method = METHODS.get(pin.study.settings.method or "")
         return method is not None and pin.name in (method.label, _rung_name(pin.study))
 
-    return tuple(pin for pin in pins if not is_trial(pin))
+    return _added(tuple(pin for pin in pins if not is_trial(pin)), entries, pins)
 
 
-def _added(pins: Pinned, entries: Sequence[tuple[str, Study]]) -> Pinned:
+def _added(pins: Pinned, entries: Sequence[tuple[str, Study]], before: Pinned = ()) -> Pinned:
+    """An entry that was among the pins `before` keeps its colour."""
     excess = len(pins) + len(entries) - len(_COLOURS)
     if excess > 0:
         raise InputError(
             f"At most {len(_COLOURS)} runs can be pinned, each in its own colour. "
             f"Remove {excess} under Compare first."
         )
-    free = [colour for colour in _COLOURS if all(pin.colour != colour for pin in pins)]
-    return *pins, *(Pin(*entry, colour) for entry, colour in zip(entries, free, strict=False))
+    kept = {pin.name: pin.colour for pin in before if pin.name in dict(entries)}
+    taken = {*kept.values(), *(pin.colour for pin in pins)}
+    free = (colour for colour in _COLOURS if colour not in taken)
+    return *pins, *(
+        Pin(name, study, kept[name] if name in kept else next(free)) for name, study in entries
+    )
 
 
 def _description(run: Run) -> str:

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
@@ -28,6 +29,15 @@ def test_the_ladder_goes_from_crawling_to_diverging(seed, scaling):
     assert all(rung.alpha < rung.stable_alpha for rung in stable)
     assert stable[0].final.cost > stable[1].final.cost > stable[2].final.cost
     assert wild.status == "diverged"
+    rates = [rung.alpha for rung in (*stable, wild)]
+    assert all(2 <= higher / lower <= 5 for lower, higher in pairwise(rates))
+
+
+def test_racers_keep_their_colours_when_others_join_or_leave():
+    study = run_of(linear_table()).study
+    first = race(study)
+    second = race(study, first, ("adam", "newton"))
+    assert second[1] == first[2] and second[0].colour != second[1].colour
 
 
 def test_the_top_of_a_logistic_ladder_does_not_settle():

@@ -19,7 +19,7 @@ from regression_studio.study.study import Study
 
 PIN_TIP = "Keep this run on the plots, to compare it with what you try next."
 RACE_TIP = "Pin gradient descent, the normal equation and Newton's method on these data."
-LADDER_TIP = "Pin descent at five learning rates, from crawling to far too large."
+LADDER_TIP = "Pin descent at five learning rates, each about three times the last."
 _GATHER_MILLISECONDS = 200
 
 
@@ -34,6 +34,7 @@ class SolvedPin:
 class Pins(QObject):
     changed = Signal()
     """A pin has been added, renamed, removed or solved."""
+    ladder_pinned = Signal()
 
     def __init__(
         self,
@@ -76,6 +77,7 @@ class Pins(QObject):
 
     def try_rates(self) -> None:
         self._add("Try learning rates", lambda run: pins.ladder(run, self._document.pins))
+        self.ladder_pinned.emit()
 
     def rename(self, position: int, name: str) -> None:
         pinned, name = list(self._document.pins), " ".join(name.split())

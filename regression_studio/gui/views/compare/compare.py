@@ -27,7 +27,7 @@ from regression_studio.study.run import Run
 from regression_studio.study.view_states import CompareState
 from regression_studio.text.phrases import shorten
 
-_CHART_LETTERS = 19
+_CHART_LETTERS = 30
 _WIDE_LETTERS = 40
 _INVITATION = (
     "Nothing to compare yet.\n\nPin keeps this run while you change the settings.\n"

@@ -16,7 +16,6 @@ from regression_studio.scenes.geometry import Span, span_of
 from regression_studio.study.run import Run
 
 _LEAST_DECADES, _HEADROOM = 12, 3
-_SYMBOLS = ("o", "s", "t1", "d", "t", "p", "h", "t2", "star")
 
 
 class RacePlot(Plot):
@@ -55,18 +54,13 @@ class RacePlot(Plot):
     def _draw(self, entries: Sequence[Entry], places: list[Floats], heights: list[Floats]) -> None:
         # The current run is first. It is wider, so that it shows from under a pin just like it.
         self.curves.resize([Look(e.colour, 4.0 if e.colour == "fit" else 2.2) for e in entries])
-        self.ends.resize(
-            [
-                Look(entry.colour, 16 if entry.colour == "fit" else 11, symbol=symbol)
-                for entry, symbol in zip(entries, _SYMBOLS * len(entries), strict=False)
-            ]
-        )
+        self.ends.resize([Look(e.colour, 14 if e.colour == "fit" else 9) for e in entries])
         for entry, curve, end, x, y in zip(
             entries, self.curves, self.ends, places, heights, strict=True
         ):
-            curve.draw(x, y)
+            curve.draw(x, y, entry.name * (len(x) > 1))
             last = np.flatnonzero(y <= self.y_span[1])[-1:]  # none, if no axis reaches its costs
-            end.draw(x[last], y[last], entry.name)
+            end.draw(x[last], y[last], entry.name * (len(x) == 1))
 
 
 def _times(run: Run, total: float) -> Floats:

@@ -15,6 +15,7 @@ from regression_studio.study.run import Frame
 from regression_studio.text.phrases import shorten
 
 _HELD_OUT_SYMBOLS = {"validation": "s", "test": "d"}
+_CLASS_SYMBOLS = {"train": ("o", "t1"), "validation": ("s", "t"), "test": ("d", "star")}
 
 
 class DataPoints(Layer[FitScene]):
@@ -48,7 +49,7 @@ class DataPoints(Layer[FitScene]):
 def _look(group: Group) -> Look:
     part, label = group
     if label is not None:
-        colour, symbol = (("negative", "o"), ("positive", "t1"))[label]
+        colour, symbol = ("negative", "positive")[label], _CLASS_SYMBOLS[part][label]
         return Look(colour, 9 + label, 0.9, symbol=symbol, hollow=part != "train")
     if part == "train":
         return Look("points", 9, 0.85)

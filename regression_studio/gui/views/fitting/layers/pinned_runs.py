@@ -17,6 +17,8 @@ from regression_studio.text.phrases import shorten
 
 _LONGEST_NAME = 36
 _NAMED_LETTERS = 15
+_HEADROOM = 1.6
+"""How far a cost that climbs is followed, as a multiple of where it starts."""
 
 
 class PinnedFits(Layer[FitScene]):
@@ -61,7 +63,8 @@ class PinnedCosts(Layer[CostScene]):
     def extent(self, scene: CostScene) -> tuple[Sequence[float], Sequence[float]]:
         """A run that diverges leaves by the edge, or it would flatten all the others."""
         runs = [pin.run for pin in self.session.pins.on("cost", scene.run)]
-        heights = scene.heights([cost for run in runs for cost in (run.costs[0], run.costs.min())])
+        tops = [min(run.costs.max(), _HEADROOM * run.costs[0]) for run in runs]
+        heights = scene.heights([*tops, *(run.costs.min() for run in runs)])
         return [run.last_step for run in runs], heights[np.isfinite(heights)].tolist()
 
     def show_scene(self, scene: CostScene) -> None:
@@ -80,5 +83,6 @@ class PinnedCosts(Layer[CostScene]):
             name = shorten(pin.name, _LONGEST_NAME)
             # The legend already has the current method under its own name.
             name += ", pinned" * (name == scene.run.method.label)
-            curve.draw(np.arange(step + 1), heights[: step + 1])
-            marker.draw(step, heights[step], name * named)
+            has_line = pin.run.last_step > 0
+            curve.draw(np.arange(step + 1), heights[: step + 1], name * (named and has_line))
+            marker.draw(step, heights[step], name * (named and not has_line))
