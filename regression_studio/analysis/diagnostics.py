@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regression_studio.arrays import EPSILON, Floats, Ints
+from regression_studio.arrays import Floats, Ints
 from regression_studio.design.basis import Basis, Estimate
 from regression_studio.design.rows import Observations, Rows
 from regression_studio.problem.problem import Problem
@@ -88,15 +88,22 @@ def influence(problem: Problem, found: Residuals) -> Influence | None:
         return None
     leverage = whitened_squares(*problem.minimiser.inverse_hessian_root(), data.rows)
     with np.errstate(all="ignore"):
-        weights = family.curvature(found.scores, data.y)
+        weights, errors = (
+            family.curvature(found.scores, data.y),
+            family.gradient(found.scores, data.y),
+        )
+        discounts = family.row_weights(found.scores, data.y)
+        scaled = (
+            np.where(errors, -errors / np.sqrt(weights), 0.0) if discounts is None else found.values
+        )
+        if data.weights is not None:
+            weights, scaled = weights * data.weights, scaled * np.sqrt(data.weights)
         leverage = np.where(weights > 0, leverage * weights, 0.0)
-        errors = family.gradient(found.scores, data.y)
-        scaled = np.where(errors, -errors / np.sqrt(weights), 0.0)
         if not family.known_dispersion:
-            squares = float(found.values @ found.values)
-            if squares <= (16 * EPSILON) ** 2 * 2 * count * problem.cost_at_zero:
+            squares = float(scaled @ scaled)
+            if squares <= 8 * problem.total_weight * problem.rounding:
                 return None
-            scaled /= np.sqrt(squares / (count - leverage.sum()))
+            scaled = scaled / np.sqrt(squares / (count - leverage.sum()))
         np.minimum(leverage, 1.0, out=leverage)
         standardised = np.where(leverage < _FULL_LEVERAGE, scaled / np.sqrt(1 - leverage), np.nan)
     return Influence(leverage, standardised, float(leverage.sum()))

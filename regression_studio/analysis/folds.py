@@ -1,7 +1,7 @@
 """Deals rows into folds, and gives each fold's training design from one factor per fold."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -115,8 +115,9 @@ def gathered(data: Observations) -> Observations:
         if id(source) not in copies:  # indicators share their column
             checkpoint(_TASK)
             copies[id(source)] = source[rows.index]
+    offsets = None if rows.offsets is None else rows.offsets[rows.index]
     sources = tuple(copies[id(source)] for source in rows.sources)
-    return Observations(Rows(sources, rows.codes, len(rows)), data.y)
+    return replace(data, rows=Rows(sources, rows.codes, len(rows), None, offsets))
 
 
 @dataclass(frozen=True, eq=False)

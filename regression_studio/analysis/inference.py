@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_studio.analysis.roc import accuracy, area_under_curve
-from regression_studio.arrays import EPSILON, Bools, Floats
+from regression_studio.arrays import Bools, Floats
+from regression_studio.costs.penalty import Penalty
 from regression_studio.design.basis import Basis, Estimate
 from regression_studio.design.linalg import norms
 from regression_studio.design.rows import Rows
@@ -15,13 +16,17 @@ from regression_studio.problem.problem import Problem
 
 _UPPER_TAIL = 0.975
 
-RIDGE = "Ridge shrinks the coefficients, so the usual formula does not apply."
+NO_LIKELIHOOD = "This model is not a likelihood, so it has no such statistic."
 SHORT = "The run stopped short of the minimum."
 NO_FREEDOM = "There are no more rows than parameters, so nothing is left to measure the error with."
 UNIDENTIFIED = "This term depends on others, so the data cannot determine its coefficient."
 PERFECT = "The fit is exact, so there is no error to test against."
 CONSTANT_TARGET = "The target does not vary."
 OUT_OF_RANGE = "The value is too large or too small to represent."
+
+
+def shrinkage(penalty: Penalty) -> str:
+    return f"{penalty.name} shrinks the coefficients, so the usual formula does not apply."
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +50,7 @@ class Inference:
         if problem.separation:
             return f"There is no best fit: {problem.family.notation.no_minimum}."
         if problem.penalty:
-            return RIDGE
+            return shrinkage(problem.penalty)
         if not self.at_optimum:
             return SHORT
         return None if problem.family.known_dispersion or self.residual_df else NO_FREEDOM
@@ -71,20 +76,38 @@ class Inference:
     @property
     def deviance(self) -> float:
         """For least squares, the sum of the squared residuals."""
-        return 2 * self.problem.row_count * self.mean_loss
+        return 2 * self.problem.total_weight * self.mean_loss
 
     @property
     def is_perfect(self) -> bool:
         """Whether the dispersion would be measured by no more than the rounding of the target."""
         problem = self.problem
-        estimated = not problem.family.known_dispersion
-        return estimated and self.cost <= (2 * EPSILON) ** 2 * problem.cost_at_zero
+        return not problem.family.known_dispersion and self.cost <= problem.rounding / 16
 
     @property
     def residual_sd(self) -> float | None:
-        if self.problem.family.known_dispersion or not self.residual_df:
+        if not (self.problem.family.predicts_observations and self.residual_df):
             return None
         return math.sqrt(self.deviance / self.residual_df)
+
+    @lazy
+    def pearson_squares(self) -> float:
+        """Σ (y - h)² / variance, which is about `residual_df` if the dispersion is as assumed."""
+        family, data = self.problem.family, self.problem.design.data
+        if family.quadratic:
+            return self.deviance
+        errors = family.gradient(self._training_scores, data.y)
+        with np.errstate(all="ignore"):
+            squares = np.where(
+                errors, errors**2 / family.curvature(self._training_scores, data.y), 0
+            )
+        return float(data.mean(squares) * data.total_weight)
+
+    @property
+    def chi_squared(self) -> float | None:
+        """Where each y's standard deviation is given."""
+        family = self.problem.family
+        return self.deviance if family.quadratic and family.known_dispersion else None
 
     @property
     def r_squared(self) -> float | None:
@@ -96,9 +119,14 @@ class Inference:
     def log_likelihood(self) -> float:
         """At the best fit, with any unknown dispersion at its most likely value."""
         family, data = self.problem.family, self.problem.design.data
-        if family.known_dispersion:
-            return family.saturated_log_likelihood(data.y) - self.deviance / 2
-        return -len(data) * (math.log(2 * math.pi * self.deviance / len(data)) + 1) / 2
+        if not family.quadratic:
+            best = data.mean(family.saturated_log_likelihoods(data.y)) * data.total_weight
+            return float(best) - self.deviance / 2
+        precisions = 0.0 if data.weights is None else float(np.log(data.weights).sum())
+        variance = 1.0 if family.known_dispersion else self.deviance / len(data)
+        return (
+            precisions - len(data) * math.log(2 * math.pi * variance) - self.deviance / variance
+        ) / 2
 
     @lazy
     def _training_scores(self) -> Floats:
@@ -118,7 +146,15 @@ class Inference:
     @lazy
     def _covariance_root(self) -> tuple[Basis, Floats]:
         """A basis, and C for which CCᵀ is the covariance of β on it, if there is no `obstacle`."""
-        basis, root = self.problem.minimiser.inverse_hessian_root()
+        problem, data = self.problem, self.problem.design.data
+        if not problem.family.has_likelihood:
+            weights = np.ones(len(data)) if data.weights is None else data.weights
+            with np.errstate(all="ignore"):
+                scale = problem.family.error_scale(
+                    self._training_scores, data.y, weights, problem.rank
+                )
+            return problem.design.basis, scale * problem.design.independence.triangle.whitening
+        basis, root = problem.minimiser.inverse_hessian_root()
         return basis, root if self.residual_sd is None else root * self.residual_sd
 
     @lazy
@@ -165,7 +201,7 @@ class Inference:
     @lazy
     def ratios(self) -> Floats:
         """exp(coefficient): the factor on the odds, say, for one more unit of each term."""
-        if self.obstacle not in (None, RIDGE) or not self.at_optimum:
+        if not self.at_optimum:
             return np.full(len(self.coefficients), np.nan)
         exists = (abs(self.coefficients) < 700) & (bool(self.problem.penalty) or self.identified)
         return np.exp(np.where(exists, self.coefficients, np.nan))
@@ -176,7 +212,7 @@ class Inference:
         Both are NaN at a row that breaks a dependency which held in the training rows.
         """
         family = self.problem.family
-        if self.obstacle or (observations and family.known_dispersion):
+        if self.obstacle or (observations and not family.predicts_observations):
             return None
         basis, root = self._covariance_root
         with np.errstate(all="ignore"):

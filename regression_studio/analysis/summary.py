@@ -7,6 +7,7 @@ from regression_studio.analysis.collinearity import Collinearity
 from regression_studio.analysis.inference import (
     CONSTANT_TARGET,
     NO_FREEDOM,
+    NO_LIKELIHOOD,
     OUT_OF_RANGE,
     PERFECT,
     Inference,
@@ -28,7 +29,9 @@ class Statistic:
 
 def summarise(inference: Inference, collinearity: Collinearity) -> list[Statistic]:
     family = inference.problem.family
-    listed = _least_squares(inference) if family.quadratic else _by_likelihood(inference)
+    listed = (
+        _least_squares(inference) if family.predicts_observations else _by_likelihood(inference)
+    )
     condition, singular = collinearity.condition_number, inference.problem.is_singular
     label = "Condition number of X"
     return [*listed, statistic("condition_number", label, condition, singular and _SINGULAR, True)]
@@ -74,10 +77,30 @@ def _least_squares(inference: Inference) -> list[Statistic]:
 
 
 def _by_likelihood(inference: Inference) -> list[Statistic]:
-    no_test = inference.obstacle or (inference.is_perfect and PERFECT)
+    no_test = inference.obstacle or (not inference.problem.family.has_likelihood and NO_LIKELIHOOD)
     aic = None if no_test else 2 * (inference.problem.rank - inference.log_likelihood)
     measures = [statistic("deviance", "Deviance", inference.deviance)]
-    if inference.problem.family.predicts_class:
+    if not inference.problem.family.has_likelihood:
+        measures = []
+    elif inference.chi_squared is not None:
+        freedom = inference.residual_df
+        reduced = inference.chi_squared / max(freedom, 1)
+        measures = [
+            statistic("chi_squared", "χ²", inference.chi_squared),
+            statistic(
+                "reduced_chi_squared",
+                "χ² per degree of freedom",
+                reduced,
+                not freedom and NO_FREEDOM,
+            ),
+            statistic(
+                "r_squared",
+                "R²",
+                inference.r_squared,
+                inference.r_squared is None and CONSTANT_TARGET,
+            ),
+        ]
+    elif inference.problem.family.predicts_class:
         measures = [
             statistic("accuracy", "Accuracy", inference.accuracy),
             statistic("log_loss", "Log loss", inference.mean_loss),

@@ -37,15 +37,11 @@ class Trial:
 def try_fit(problem: Problem, near: Floats | None = None) -> Trial:
     """`near` is the β of a similar problem, perhaps of a lower degree, to start Newton from."""
     try:
-        beta = _quick(problem, near)
-        if beta is not None:
-            estimate = Estimate(problem.design.basis, beta)
-        elif problem.optimum is not None:
-            estimate = problem.optimum.estimate
-        else:
-            return Trial(None, gap=Gap.NO_MINIMUM)
+        estimate = problem.minimum_near(near)
     except (InputError, np.linalg.LinAlgError):
         return Trial(None, gap=Gap.INACCURATE)
+    if estimate is None:
+        return Trial(None, gap=Gap.NO_MINIMUM)
     if not np.isfinite(estimate.beta).all():
         return Trial(None, gap=Gap.TOO_LARGE)
     return Trial(estimate, estimate.on(problem.design.basis).beta, singular=not problem.is_unique)
@@ -61,25 +57,8 @@ def left_out_costs(problem: Problem, estimate: Estimate) -> Floats | None:
     if not problem.family.quadratic or problem.penalty or design.reduction.is_wide:
         return None
     space = problem.workspace
-    slack = 1 - whitened_squares(design.basis, space.to_beta, design.data.rows)
+    leverage = whitened_squares(design.basis, space.to_beta, design.data.rows)
+    slack = 1 - (leverage if design.data.weights is None else leverage * design.data.weights)
     if not slack.min() > _LEAST_SLACK * space.triangle.sensitivity:
         return None
     return (residuals(problem, estimate, design.data).values / slack) ** 2 / 2
-
-
-def _quick(problem: Problem, near: Floats | None) -> Floats | None:
-    """β, or None where only the problem's own optimum will do."""
-    design = problem.design
-    if problem.search:
-        start = problem.search.start.beta.copy()
-        if near is not None:
-            start[: len(near)] = near
-        point = problem.search.rough_minimum(start)
-        return None if point is None else problem.beta_at(point)
-    if design.reduction.is_wide:
-        return None
-    on_raw_powers = problem.scaling.kind == "none" and design.terms.degree > 1
-    if on_raw_powers and (problem.penalty or problem.is_singular):
-        return None  # the size of θ there needs more than floats
-    space = problem.workspace
-    return problem.beta_at(space.triangle.target) if space.is_singular else space.triangle.solve()

@@ -177,7 +177,7 @@ def _add_split(
 def _pooled(score: Score, splits: Splits) -> Score:
     if score.gap is None:
         folds = splits.against
-        sizes = np.bincount(folds.labels) if isinstance(folds, Folds) else None
+        sizes = np.bincount(folds.labels, splits.data.weights) if isinstance(folds, Folds) else None
         with np.errstate(all="ignore"):
             score.validation = finite_or_none(float(np.average(score.fold_costs, weights=sizes)))
     if score.validation is None:

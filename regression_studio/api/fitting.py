@@ -24,7 +24,16 @@ _KEYS = (
     *("model", "method", "target", "features", "positive_class", "rows_used", "rows_skipped"),
     *("rank", "status", "iterations", "alpha", "cost", "optimal_cost", "validation_cost"),
     *("test_cost", "terms", "coefficients", "theta", "standard_errors", "p_values", "r_squared"),
-    *("residual_sd", "accuracy", "auc", "prediction", "prediction_interval", "extrapolated"),
+    *(
+        "residual_sd",
+        "chi_squared",
+        "delta",
+        "accuracy",
+        "auc",
+        "prediction",
+        "prediction_interval",
+        "extrapolated",
+    ),
     "notes",
 )
 
@@ -128,6 +137,14 @@ class Fit:
         return self._unless_diverged(self.run.inference.residual_sd)
 
     @property
+    def chi_squared(self) -> float | None:
+        return self._unless_diverged(self.run.inference.chi_squared)
+
+    @property
+    def delta(self) -> float | None:
+        return self.run.family.delta
+
+    @property
     def accuracy(self) -> float | None:
         return self._unless_diverged(self.run.inference.accuracy)
 
@@ -142,7 +159,7 @@ class Fit:
     @property
     def prediction_interval(self) -> list[float] | None:
         interval = self.example and self.example.interval
-        return list(interval) if interval and not self.run.family.known_dispersion else None
+        return list(interval) if interval and self.run.family.predicts_observations else None
 
     @property
     def extrapolated(self) -> bool | None:

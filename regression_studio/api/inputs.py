@@ -21,7 +21,7 @@ _READING = {*ReadOptions.__struct_fields__, "no_header", "no_row_names"}
 _FOR_ANY_SOURCE = {"missing", "not_missing", "exact_labels", "ignore_marks"}
 _NEGATED = {"no_header": "header", "no_row_names": "row_names", "no_intercept": "intercept"}
 _TEXTS = {"features", "categorical", "faults_as_missing", "missing", "not_missing"}
-_TEXT = {"target", "split", "positive_class", "sheet"}
+_TEXT = {"target", "weights", "uncertainty", "split", "positive_class", "sheet"}
 _CHOICES = {"model", "method", "scaling", "powers", "dates"}
 
 

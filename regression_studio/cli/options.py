@@ -30,6 +30,15 @@ def add_model_options(parser: Parser) -> None:
     add("--interactions", action="store_true", help="also products of features, up to the degree")
     add("--no-intercept", action="store_true")
     add("--ridge", type=float, metavar="LAMBDA", help="the penalty on θ (default 0)")
+    add(
+        "--lasso",
+        type=float,
+        metavar="LAMBDA1",
+        help="the penalty on |θ|; with ridge, the elastic net",
+    )
+    add("--delta", type=float, metavar="D", help="Huber's threshold (default: from the residuals)")
+    add("--weights", metavar="COL", help="how much each row counts")
+    add("--uncertainty", metavar="COL", help="each y's standard deviation")
     add("--categorical", nargs="+", metavar="COL", help="numeric columns that hold category codes")
     add("--baseline", nargs=2, action="append", dest="baselines", metavar=("COL", "LEVEL"))
     add("--positive-class", metavar="LABEL")

@@ -18,8 +18,8 @@ _LARGEST_DIRECT = 300
 class Curvature:
     """Facts about the Hessian with every row at the family's greatest curvature.
 
-    A family that has no such bound gets its greatest where the search for the minimum starts,
-    doubled, since the rows will spread about that.
+    A family that has no such bound gets the greater of what it has at θ = 0 and where it
+    predicts the largest y.
     """
 
     scaling: Scaling
@@ -30,13 +30,18 @@ class Curvature:
     def row_count(self) -> int:
         return len(self.scaling.design.data)
 
+    @property
+    def _total(self) -> float:
+        return self.scaling.design.data.total_weight
+
     @lazy
     def _weight(self) -> float:
-        family, y = self.family, self.scaling.design.data.y
+        family, data = self.family, self.scaling.design.data
         if family.greatest_curvature is not None:
             return family.greatest_curvature
-        starts = np.array([[0.0], [family.first_score(y)]])
-        return 2 * float(family.curvature(starts, y).max())
+        at_zero = family.curvature(np.zeros(len(data)) + data.rows.offset(), data.y)
+        typical = family.curvature(np.full(1, family.first_score(float(data.y.max()))), data.y)
+        return max(float(at_zero.max()), float(typical.max()))
 
     @property
     def steepest(self) -> float:
@@ -52,9 +57,9 @@ class Curvature:
     def _extremes(self) -> tuple[float, float]:
         if not 1e-150 < self.largest_term < 1e150:
             return 0.0, math.inf
-        factor = self.scaling.factor * math.sqrt(self._weight / self.row_count)
+        factor = self.scaling.factor * math.sqrt(self._weight / self._total)
         size = factor.shape[1]
-        ridge = self.penalty.weights(self.scaling.design.terms) / self.row_count
+        ridge = self.penalty.weights(self.scaling.design.terms) / self._total
         if size <= _LARGEST_DIRECT:
             eigenvalues = np.linalg.eigvalsh(factor.T @ factor + np.diag(ridge))
             return max(float(eigenvalues[0]), 0.0), float(eigenvalues[-1])
@@ -68,14 +73,15 @@ class Curvature:
     def largest_term(self) -> float:
         """The root mean square of X's largest column."""
         with np.errstate(all="ignore"):
-            return float(norms(self.scaling.factor).max()) / math.sqrt(self.row_count)
+            return float(norms(self.scaling.factor).max()) / math.sqrt(self._total)
 
     @lazy
     def steepest_row(self) -> float:
         """The largest curvature of one row's own cost, among rows spread over the table."""
-        rows = self.scaling.design.data.rows
-        sample = self.scaling.matrix(rows, rows.evenly(2000))
-        return self._weight * float((sample**2).sum(axis=1).max())
+        data = self.scaling.design.data
+        some = data.rows.evenly(2000)
+        sample = data.weighted(self.scaling.matrix(data.rows, some), some)
+        return self._weight * (len(data) / self._total) * float((sample**2).sum(axis=1).max())
 
     @lazy
     def score_size(self) -> float:

@@ -3,29 +3,29 @@
 import math
 
 from regression_studio.arrays import Floats, Ints
-from regression_studio.design.matrix import DesignMatrix
+from regression_studio.costs.cost import RowCost
 
 
 class LeastSquares:
     """J(θ) = (|Aθ - b|² + constant) / 2m.
 
-    A and b are either the m rows and their targets, or a reduction of them. Only mini-batches need
-    the rows themselves, as `rows`: X and y.
+    A and b are either the m rows and their targets, or a reduction of them. With weights, m is
+    their total. Only mini-batches need the rows themselves: `by_rows` is the same cost over them.
     """
 
     def __init__(
         self,
         matrix: Floats,
         target: Floats,
-        row_count: int,
+        total_weight: float,
         constant: float = 0.0,
-        rows: tuple[DesignMatrix, Floats] | None = None,
+        by_rows: RowCost | None = None,
     ) -> None:
-        self.row_count = row_count
-        self._matrix = matrix / math.sqrt(row_count)
-        self._target = target / math.sqrt(row_count)
-        self._constant = constant / row_count
-        self._rows = rows
+        self.row_count = by_rows.row_count if by_rows else len(matrix)
+        self._matrix = matrix / math.sqrt(total_weight)
+        self._target = target / math.sqrt(total_weight)
+        self._constant = constant / total_weight
+        self._by_rows = by_rows
 
     def value(self, theta: Floats) -> float:
         return self.evaluate(theta)[0]
@@ -39,7 +39,5 @@ class LeastSquares:
         return self._matrix.T @ self._matrix
 
     def batch_gradient(self, theta: Floats, positions: Ints) -> Floats:
-        assert self._rows is not None
-        x, y = self._rows
-        batch = x.take(positions)
-        return (batch @ theta - y[positions]) @ batch / len(positions)
+        assert self._by_rows is not None
+        return self._by_rows.batch_gradient(theta, positions)

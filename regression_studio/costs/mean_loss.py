@@ -4,6 +4,7 @@ import numpy as np
 
 from regression_studio.arrays import Floats, Ints
 from regression_studio.design.matrix import DesignMatrix
+from regression_studio.design.rows import Observations, RowIndex
 from regression_studio.families.family import Family
 
 _TASK = "Passing over the rows"
@@ -13,7 +14,7 @@ Derivatives = tuple[float, Floats, Floats]
 
 
 class MeanLoss:
-    """J(θ) = Σ loss / m, ∇J = Xᵀ gradients / m and H = Xᵀ diag(curvatures) X / m.
+    """J(θ) = Σ loss / m, ∇J = Xᵀ gradients / m and H = Xᵀ diag(curvatures) X / m, all weighted.
 
     With `eager_hessian`, one pass over the rows gives all three. `known` spares the pass at a θ.
     """
@@ -22,18 +23,20 @@ class MeanLoss:
         self,
         family: Family,
         x: DesignMatrix,
-        y: Floats,
+        data: Observations,
         eager_hessian: bool = False,
         known: tuple[Floats, Derivatives] | None = None,
     ) -> None:
-        self.row_count = len(y)
-        self._family, self._x, self._y = family, x, y
+        self.row_count = len(data)
+        self._family, self._x, self._data = family, x, data
         self._eager_hessian, self._last = eager_hessian, known
 
     def value(self, theta: Floats) -> float:
-        weights, blocks = self._x.inward(theta), self._x.blocks(_TASK)
-        losses = (self._family.loss(block.dot(weights), self._y[part]) for part, block in blocks)
-        return float(sum(each.sum() for each in losses)) / self.row_count
+        data, inward, total = self._data, self._x.inward(theta), 0.0
+        for which, block in self._x.blocks(_TASK):
+            losses = self._family.loss(self._scores(block, inward, which), data.y[which])
+            total += float(losses.sum() if data.weights is None else losses @ data.weights[which])
+        return total / data.total_weight
 
     def evaluate(self, theta: Floats) -> tuple[float, Floats]:
         return (self._with_hessian(theta) if self._eager_hessian else self._over_rows(theta))[:2]
@@ -42,8 +45,15 @@ class MeanLoss:
         return self._with_hessian(theta)[2]
 
     def batch_gradient(self, theta: Floats, positions: Ints) -> Floats:
-        batch = self._x.take(positions)
-        return self._family.gradient(batch @ theta, self._y[positions]) @ batch / len(positions)
+        batch, data = self._x.take(positions), self._data
+        errors = self._family.gradient(self._scores(batch, theta, positions), data.y[positions])
+        if data.weights is not None:
+            errors = errors * data.weights[positions] * (len(data) / data.total_weight)
+        return errors @ batch / len(positions)
+
+    def _scores(self, block: Floats, theta: Floats, which: RowIndex) -> Floats:
+        scores, rows = block.dot(theta), self._data.rows
+        return scores if rows.offsets is None else scores + rows.offset(which)
 
     def _with_hessian(self, theta: Floats) -> Derivatives:
         last = self._last
@@ -52,18 +62,22 @@ class MeanLoss:
         return last[1]
 
     def _over_rows(self, theta: Floats, with_hessian: bool = False) -> Derivatives:
-        x, count = self._x, self.row_count
-        weights = x.inward(theta)
-        total, gradient = 0.0, np.zeros(len(weights))
-        gram: Floats = np.zeros((len(weights), len(weights)) if with_hessian else 0)
-        for part, block in x.blocks(_TASK):
-            scores = block.dot(weights)
-            loss, errors, roots = self._family.derivatives(scores, self._y[part], with_hessian)
-            total += loss
+        x, data, inward = self._x, self._data, self._x.inward(theta)
+        total, gradient = 0.0, np.zeros(len(inward))
+        gram: Floats = np.zeros((len(inward), len(inward)) if with_hessian else 0)
+        for which, block in x.blocks(_TASK):
+            scores = self._scores(block, inward, which)
+            losses, errors, roots = self._family.derivatives(scores, data.y[which], with_hessian)
+            if data.weights is not None:
+                weights = data.weights[which]
+                losses, errors = losses * weights, errors * weights
+                roots = None if roots is None else roots * np.sqrt(weights)
+            total += float(losses.sum())
             gradient += errors.dot(block)
             if roots is not None:
                 weighted = np.multiply(block.T, roots, None if block is x.whole else block.T)
                 gram += weighted @ weighted.T
+        count = data.total_weight
         if with_hessian:
             gram = x.outward(x.outward(gram).T) / count
         return total / count, x.outward(gradient) / count, gram

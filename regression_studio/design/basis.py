@@ -121,7 +121,12 @@ class Estimate:
     """Digits of β beyond float64, where they are known."""
 
     def scores(self, rows: Rows) -> Floats:
-        """θᵀx for each row."""
+        """θᵀx for each row, with its offset."""
+        scores = self.moves(rows)
+        return scores if rows.offsets is None else scores + rows.offset()
+
+    def moves(self, rows: Rows) -> Floats:
+        """θᵀx alone: what taking this as a step adds to each row's score."""
         total = np.empty(len(rows))
         with np.errstate(all="ignore"):
             for index, block in self.basis.blocks(rows, "Predicting"):

@@ -1,7 +1,7 @@
 """The training rows as terms, in coordinates that are good for calculating."""
 
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,7 +25,7 @@ class Design:
 
     @staticmethod
     def build(terms: Terms, data: Observations) -> "Design":
-        basis = good_basis(terms, data.rows, data.weights)
+        basis = good_basis(terms, data.rows)
         return Design(data, basis, reduce_rows(basis, data))
 
     def of_terms(self, terms: Terms) -> "Design":
@@ -54,11 +54,18 @@ class Design:
         return len(self.basis.terms)
 
     @lazy
+    def unweighted(self) -> Reduction:
+        """Scaling is learnt from this, since it ignores weights."""
+        if self.data.weights is None:
+            return self.reduction
+        return reduce_rows(self.basis, replace(self.data, weights=None))
+
+    @lazy
     def variable_means(self) -> Floats:
         linear, count = self.terms.linear, len(self.variables)
         if not self.intercept or len(linear) < count:
             return np.array([self.data.rows.variable(j).mean() for j in range(count)])
-        means = self.reduction.means[[linear[j] for j in range(count)]]
+        means = self.unweighted.means[[linear[j] for j in range(count)]]
         return self.basis.nodes[:, 0] + self.basis.scales * means
 
     @lazy
@@ -70,7 +77,7 @@ class Design:
         found = np.ones(len(rows), bool)
         if self.independence.null_space.size:
             # Terms are centred, so near the middle their own size understates their rounding.
-            typical = norms(self.reduction.matrix) / len(self.data) ** 0.5
+            typical = norms(self.reduction.matrix) / self.data.total_weight**0.5
             with np.errstate(all="ignore"):
                 for index, block in self.basis.blocks(rows, "Predicting"):
                     found[index] = self.independence.estimable(block, typical)
@@ -87,6 +94,8 @@ class Design:
     def _offset_ratios(self) -> Floats:
         """Per term, how much larger its inputs are than their variation."""
         lengths = nonzero(norms(self.reduction.matrix)).tolist()
-        offsets = (abs(self.basis.nodes[:, 0]) / self.basis.scales * len(self.data) ** 0.5).tolist()
+        offsets = (
+            abs(self.basis.nodes[:, 0]) / self.basis.scales * self.data.total_weight**0.5
+        ).tolist()
         ratios = {j: offsets[j] / lengths[place] for j, place in self.terms.linear.items()}
         return np.array([sum(ratios.get(j, 0.0) for j, _ in term) for term in self.terms])

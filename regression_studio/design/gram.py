@@ -36,7 +36,7 @@ def gram_matrix(basis: Basis, data: Observations, offset: float, fitted: Floats 
         return _with_tallies(basis, data, offset, categories)
     gram = np.zeros((len(basis.terms) + 1,) * 2)
     for which, block in basis.blocks(data.rows, REDUCING, spare=1):
-        np.subtract(data.y[which], offset, block[:, -1])
+        np.subtract(data.response[which], offset, block[:, -1])
         if fitted is not None:
             block[:, -1] -= block[:, :-1] @ fitted
         data.weighted(block, which)
@@ -71,7 +71,7 @@ def _with_tallies(
     others = basis.of_terms(Terms(terms.variables, tuple(terms[j] for j in plain[:-1])))
     gram = np.zeros((size, size))
     for which, block in others.blocks(data.rows, REDUCING, spare=1):
-        np.subtract(data.y[which], offset, block[:, -1])
+        np.subtract(data.response[which], offset, block[:, -1])
         gram[np.ix_(plain, plain)] += block.T @ block
         levels = [category.levels(data.rows, which) for category in categories]
         for category, level in zip(categories, levels, strict=True):

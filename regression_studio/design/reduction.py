@@ -1,7 +1,7 @@
 """Reduces any number of rows to a small factor with the same least-squares cost."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,6 +31,7 @@ class Reduction:
 
     factor: Floats
     row_count: int
+    total_weight: float
     intercept: bool
     offset: float
     """Taken from y first, so that a huge constant does not swamp its variation."""
@@ -73,13 +74,13 @@ class Reduction:
         weights = beta.copy()
         weights[0] -= self.offset
         errors = self.factor[:, : len(beta)] @ weights - self.factor[:, -1]
-        return float(errors @ errors) / (2 * self.row_count)
+        return float(errors @ errors) / (2 * self.total_weight)
 
     def of_columns(self, places: list[int]) -> "Reduction":
         """The reduction for these terms alone."""
         kept = self.factor[:, [*places, -1]]
         factor = kept if len(places) > self.row_count else triangular_factor(kept)
-        return Reduction(factor, self.row_count, self.intercept, self.offset)
+        return replace(self, factor=factor)
 
 
 def merge(parts: Sequence[Reduction]) -> Reduction:
@@ -87,16 +88,15 @@ def merge(parts: Sequence[Reduction]) -> Reduction:
     offset = parts[0].offset
     stacked = np.vstack([part.factor for part in parts])
     stacked[:, -1] += np.concatenate([(p.offset - offset) * p.factor[:, 0] for p in parts])
-    return Reduction(
-        triangular_factor(stacked), sum(p.row_count for p in parts), parts[0].intercept, offset
-    )
+    count, total = sum(p.row_count for p in parts), sum(p.total_weight for p in parts)
+    return Reduction(triangular_factor(stacked), count, total, parts[0].intercept, offset)
 
 
 def reduce_rows(basis: Basis, data: Observations) -> Reduction:
     count, width = len(data), len(basis.terms)
     offset = 0.0
     if basis.terms.intercept:
-        sample = np.sort(data.y[data.rows.evenly(64)])
+        sample = np.sort(data.response[data.rows.evenly(64)])
         offset = float(sample[len(sample) // 2])
     if width > count:
         factor = _centre(_with_target(basis, data, offset, ALL), basis.terms.intercept)
@@ -105,12 +105,12 @@ def reduce_rows(basis: Basis, data: Observations) -> Reduction:
     else:
         quick = _by_gram_matrix(basis, data, offset)
         factor = _by_blocked_qr(basis, data, offset) if quick is None else quick
-    return Reduction(factor, count, basis.terms.intercept, offset)
+    return Reduction(factor, count, data.total_weight, basis.terms.intercept, offset)
 
 
 def _with_target(basis: Basis, data: Observations, offset: float, which: RowIndex) -> Floats:
     block = basis.matrix(data.rows, which, spare=1)
-    np.subtract(data.y[which], offset, block[:, -1])
+    np.subtract(data.response[which], offset, block[:, -1])
     return data.weighted(block, which)
 
 
@@ -158,7 +158,7 @@ def _by_blocked_qr(basis: Basis, data: Observations, offset: float) -> Floats:
     factor = np.zeros((size, size), order="F")
     panel = min(size, 4 if size < 100 else 32)
     for which, block in basis.blocks(data.rows, REDUCING, spare=1):
-        np.subtract(data.y[which], offset, block[:, -1])
+        np.subtract(data.response[which], offset, block[:, -1])
         data.weighted(block, which)
         factor = dtpqrt(0, panel, factor, block, overwrite_a=True, overwrite_b=True)[0]
     return np.triu(factor)

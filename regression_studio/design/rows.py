@@ -37,6 +37,8 @@ class Rows:
     source_length: int
     index: Ints | None = None
     """Which rows of the sources these are; None for all of them."""
+    offsets: Floats | None = None
+    """For each row of the sources, a known amount that is added to its score."""
 
     def __len__(self) -> int:
         return self.source_length if self.index is None else len(self.index)
@@ -49,6 +51,11 @@ class Rows:
         values = self.sources[position][which if self.index is None else self.index[which]]
         code = self.codes[position]
         return values if code is None else (values == code).astype(float)
+
+    def offset(self, which: RowIndex = ALL) -> Floats | float:
+        if self.offsets is None:
+            return 0.0
+        return self.offsets[which if self.index is None else self.index[which]]
 
     def values(self, which: RowIndex = ALL) -> Floats:
         """A copy, with a column for each variable."""
@@ -67,7 +74,7 @@ class Rows:
             index = self.index[which]
         else:
             index = np.arange(*which.indices(len(self))) if isinstance(which, slice) else which
-        return Rows(self.sources, self.codes, self.source_length, index)
+        return Rows(self.sources, self.codes, self.source_length, index, self.offsets)
 
     def evenly(self, count: int) -> slice:
         """Between `count` and twice as many rows, spread evenly, or all if there are fewer."""
@@ -88,6 +95,28 @@ class Observations:
     def subset(self, which: RowIndex) -> "Observations":
         weights = None if self.weights is None else self.weights[which]
         return Observations(self.rows.subset(which), self.y[which], weights)
+
+    @lazy
+    def response(self) -> Floats:
+        """What least squares fits the terms to."""
+        return self.y if self.rows.offsets is None else self.y - self.rows.offset()
+
+    @lazy
+    def total_weight(self) -> float:
+        """What a cost divides by: m, unless the rows have weights."""
+        return len(self.y) if self.weights is None else float(self.weights.sum())
+
+    @property
+    def is_plain(self) -> bool:
+        return self.weights is None and self.rows.offsets is None
+
+    def mean(self, values: Floats) -> Floats:
+        """The weighted mean, along the last axis, of a value for each row."""
+        return (
+            values.mean(axis=-1)
+            if self.weights is None
+            else values @ self.weights / self.total_weight
+        )
 
     def weighted(self, block: Floats, which: RowIndex) -> Floats:
         """These rows' block, each row multiplied in place by the root of its weight."""

@@ -80,7 +80,7 @@ class Scaling:
             return means, spreads
         with np.errstate(all="ignore"):
             if self.is_centred:
-                means = design.reduction.means @ self._to_good
+                means = design.unweighted.means @ self._to_good
             if self.kind == "range":
                 spreads = _ranges(self.powers, design.data.rows)
             else:
@@ -103,7 +103,7 @@ class Scaling:
 
     def _centred_lengths(self) -> Floats:
         if self.design.intercept:
-            return norms(self.design.reduction.matrix[1:] @ self._to_good)
+            return norms(self.design.unweighted.matrix[1:] @ self._to_good)
         return _centred_lengths(self.powers, self.design.data.rows)
 
     @lazy
@@ -112,7 +112,7 @@ class Scaling:
         first_row = None
         if self.is_centred:
             # Each scaled term has mean 0; saying so directly avoids subtracting large means.
-            others = self.design.reduction.means.copy()
+            others = self.design.unweighted.means.copy()
             others[0] = 0.0
             first_row = -(others @ self._to_good) / self.spreads
             first_row[0] = 1.0
@@ -127,7 +127,7 @@ class Scaling:
     @lazy
     def to_theta(self) -> Matrix:
         """The inverse of `to_beta`."""
-        first_row = self.design.reduction.means if self.is_centred else None
+        first_row = self.design.unweighted.means if self.is_centred else None
         return rescaled(self._to_powers.matrix, self.spreads[:, None], first_row)
 
     @lazy
@@ -140,7 +140,7 @@ class Scaling:
         estimate = estimate.on(self.design.basis)
         theta = self._to_powers.apply(estimate.beta, estimate.remainder) * self.spreads
         if self.is_centred:
-            theta[0] = self.design.reduction.means @ estimate.beta
+            theta[0] = self.design.unweighted.means @ estimate.beta
         return theta
 
     def slopes_from(self, basis: Basis) -> Floats:

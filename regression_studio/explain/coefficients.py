@@ -77,7 +77,9 @@ def _held_out_cost(run: Run, part: str) -> Statistic:
 
 def interval_name(run: Run) -> str:
     """The kind of interval that goes with one prediction."""
-    return "95% confidence interval" if run.family.known_dispersion else "95% prediction interval"
+    return (
+        "95% prediction interval" if run.family.predicts_observations else "95% confidence interval"
+    )
 
 
 def reason_for_dash(run: Run, column: CoefficientColumn, term: int) -> str | None:

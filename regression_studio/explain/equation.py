@@ -134,5 +134,5 @@ def digits_needed(frame: Frame) -> int:
         terms = abs(design.basis.raw.matrix(rows, rows.evenly(50)))
         largest = float((abs(frame.coefficients) * terms).max())
     spread = math.sqrt(design.reduction.total_squares / len(rows))
-    ratio = largest / (spread or largest or 1.0 if frame.run.family.quadratic else 1.0)
+    ratio = largest / (spread or largest or 1.0 if not frame.run.family.has_link else 1.0)
     return 18 if not math.isfinite(ratio) else math.ceil(math.log10(max(ratio, 1e-3) * 100))

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from regression_studio.explain.equation import left_side, term_text, theta_names
-from regression_studio.families.family import written
+from regression_studio.families.family import SUM, written
 from regression_studio.scenes.step_pictures import newton_move
 from regression_studio.solvers.method import Worksheet
 from regression_studio.solvers.newton import Move
@@ -19,7 +19,7 @@ from regression_studio.text.worked import Line, T
 def worked_step(frame: Frame, likelihood: bool = False) -> list[Line]:
     """With `likelihood`, a family that has one climbs ℓ in place of descending J."""
     run = frame.run
-    likelihood &= run.family.notation.log_likelihood is not None
+    likelihood &= run.family.notation.log_likelihood is not None and not run.settings.lasso
     with np.errstate(all="ignore"):
         own = run.method.typeset(_worksheet(frame, likelihood))
         if not run.method.iterative:
@@ -63,8 +63,11 @@ def _hypothesis(frame: Frame) -> Line:
     if len(shown) < design.term_count:
         numbers.insert(-1, r"+\; \cdots")
     score = rf"\theta{T} x"
-    mean = written(run.family.notation.mean.latex.replace("(§)", "§"), score)
+    mean = written(run.family.notation.mean.latex.replace("-(§)", "-§"), score)
     symbols: tuple[str, ...] = (rf"h_\theta(x) = {mean}",)
+    if design.data.rows.offsets is not None:
+        mean = mean.replace(score, rf"\left({score} + \text{{offset}}\right)")
+        symbols = (rf"h_\theta(x) = {mean}",)
     if mean != score:
         symbols = (f"{symbols[0]},", rf"\quad{score}")
     return Line("Hypothesis", symbols, tuple(numbers), _legend(run))
@@ -84,47 +87,66 @@ def _legend(run: Run) -> str:
 
 def _cost(frame: Frame) -> Line:
     problem = frame.run.problem
-    symbols = [rf"J(\theta) = {problem.family.notation.cost}"]
+    symbols = [rf"J(\theta) = {_weighted(frame, problem.family.notation.cost)}"]
     numbers = [f"= {scalar(frame.cost)}"]
     if problem.penalty:
         penalty = problem.penalty_at(frame.theta)
-        symbols.append(f"+ {problem.penalty.latex('2m')}")
+        symbols.extend(f"+ {term}" for term in problem.penalty.latex("m"))
         numbers.insert(0, f"= {scalar(max(frame.cost - penalty, 0.0))} + {scalar(penalty)}")
     return Line("Cost", tuple(symbols), tuple(numbers), _sizes(frame.run))
 
 
 def _likelihood(frame: Frame) -> Line:
     problem = frame.run.problem
-    symbols = [rf"\ell(\theta) = {problem.family.notation.log_likelihood}"]
+    symbols = [rf"\ell(\theta) = {_weighted(frame, problem.family.notation.log_likelihood or '')}"]
     if problem.penalty:
-        symbols.append(f"- {problem.penalty.latex('2')}")
-    value = f"= {scalar(-problem.row_count * frame.cost)}"
+        symbols.extend(f"- {term}" for term in problem.penalty.latex(""))
+    value = f"= {scalar(-problem.total_weight * frame.cost)}"
     remark = f"{_sizes(frame.run)} ℓ = −mJ, so it rises as J falls."
     return Line("Log likelihood", tuple(symbols), (value,), remark)
 
 
+def _weighted(frame: Frame, total: str) -> str:
+    return (
+        total
+        if frame.run.selection.training.weights is None
+        else total.replace(SUM, f"{SUM} w^{{(i)}}")
+    )
+
+
+def _mask(frame: Frame) -> str:
+    return "" if frame.run.selection.training.weights is None else r"\operatorname{diag}(w)"
+
+
 def _sizes(run: Run) -> str:
-    rows, penalty = counted(run.problem.row_count, "row"), run.problem.penalty
-    return f"m = {rows} and λ = {number(penalty.l2)}." if penalty else f"m = {rows}."
+    problem = run.problem
+    rows = f"m = {counted(problem.row_count, 'row')}"
+    if problem.design.data.weights is not None:
+        rows = f"J divides by the total weight, Σw = {number(problem.total_weight)}"
+    values = {"λ": problem.penalty.l2, "λ₁": problem.penalty.l1, "δ": run.family.delta}
+    given = [rows, *(f"{name} = {number(value)}" for name, value in values.items() if value)]
+    return f"{' and '.join(given)}. {run.family.notation.about_cost}".strip()
 
 
 def _gradient(frame: Frame) -> Line:
     problem = frame.run.problem
     errors, penalty = problem.family.notation.errors, problem.penalty
-    symbols = rf"\nabla J(\theta) = \frac{{1}}{{m}}X{T}({errors})"
+    symbols = rf"\nabla J(\theta) = \frac{{1}}{{m}}X{T}{_mask(frame)}({errors})"
     symbols += penalty.latex_gradient(problem.design.terms)
     return Line("Gradient", (symbols,), (f"= {vector(frame.gradient)}",), _about_gradient(frame))
 
 
 def _ascent(frame: Frame) -> Line:
-    problem, symbols = frame.run.problem, rf"\nabla\ell(\theta) = X{T}(y - h)"
-    if problem.penalty:
+    problem, symbols = frame.run.problem, rf"\nabla\ell(\theta) = X{T}{_mask(frame)}(y - h)"
+    if problem.penalty.l2:
         symbols += rf" - \lambda {problem.penalty.mask(problem.design.terms)}\theta"
-    value = f"= {vector(-problem.row_count * frame.gradient)}"
+    value = f"= {vector(-problem.total_weight * frame.gradient)}"
     return Line("Gradient", (symbols,), (value,), _about_gradient(frame))
 
 
 def _about_gradient(frame: Frame) -> str:
     problem = frame.run.problem
     flat = "At the best fit it is as good as 0." if frame.is_answer else ""
+    if problem.penalty.l1:
+        flat = "This leaves out the lasso's part, which has no slope at 0."
     return f"{flat} {problem.penalty.about_mask(problem.design.terms)}".strip()

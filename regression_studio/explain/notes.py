@@ -14,6 +14,7 @@ from regression_studio.explain.equation import (
     term_text,
     weighted_sum,
 )
+from regression_studio.explain.findings import findings
 from regression_studio.explain.unusual_settings import idle_model_settings
 from regression_studio.explain.verdict import ADD_RIDGE, Fix
 from regression_studio.study.levels import distinct_values, label_of
@@ -40,6 +41,7 @@ def notes(run: Run) -> list[Note]:
         *_near_dependence(run),
         *_sensitivity(run),
         *_target(run),
+        *(Note(text, (), important) for text, important in findings(run)),
         *map(Note, idle_model_settings(run)),
         *_selection(run),
     ]
@@ -91,8 +93,10 @@ def _singularity(run: Run) -> Iterator[Note]:
         cause = "some terms are, to within rounding, combinations of the others"
     text = f"XᵀX is singular (rank {rank:,} for {count:,} terms) because {cause}. "
     fixes = _removal(run, dependencies[0]) if dependencies else ()
-    if problem.penalty:
+    if problem.penalty.l2:
         yield Note(text + "Ridge makes the best fit unique all the same.", fixes)
+    elif problem.penalty:
+        yield Note(text + "The lasso may choose among them arbitrarily.", (*fixes, ADD_RIDGE))
     elif problem.separation:
         yield Note(text.strip(), fixes, important=True)
     else:
@@ -164,7 +168,8 @@ def _selection(run: Run) -> Iterator[Note]:
         shown = quoted(value) if isinstance(value, str) else number(value, 10)
         yield Note(f"{quoted(name)} is constant ({shown} in every row), so it is left out.")
     if skipped := selection.count(Role.SKIPPED) - selection.unseen_rows:
-        split = [run.study.full_table.column(run.settings.split)] if run.settings.split else []
+        names = filter(None, [run.settings.split, *run.settings.weight_columns])
+        split = map(run.study.full_table.column, names)
         gappy = [c.name for c in (selection.target, *selection.features, *split) if c.gap_count]
         yield Note(f"Skipped {counted(skipped, 'row')} with a missing value in {listed(gappy)}.")
     if selection.unseen_rows:

@@ -17,6 +17,9 @@ def unusual_settings(chosen: Settings) -> dict[str, str]:
     products = chosen.degree > 1 and len(chosen.features or ()) > 1
     words = {
         "ridge": f"Ridge λ = {number(chosen.ridge)}",
+        "lasso": f"Lasso λ₁ = {number(chosen.lasso)}",
+        "weights": f"Weighted by {quoted(chosen.weights or '')}",
+        "uncertainty": f"Uncertainties from {quoted(chosen.uncertainty or '')}",
         "intercept": "No intercept",
         "interactions": products and "Interactions",
         "validation": f"{percent(chosen.validation)} held out",
@@ -85,8 +88,10 @@ def idle_model_settings(run: Run) -> list[str]:
         sentences.append("Taking raw powers has no effect without both powers and scaling.")
     if settings.ddof != _USUAL.ddof and settings.scaling != "standard":
         sentences.append("The sd's divisor (ddof) has no effect without standard scaling.")
-    if settings.ridge and len(terms) == terms.intercept:
-        sentences.append("Ridge has no effect, since it leaves the intercept alone.")
+    if run.problem.penalty and len(terms) == terms.intercept:
+        sentences.append("The penalty has no effect, since it leaves the intercept alone.")
+    if settings.delta is not None and not run.family.takes_delta:
+        sentences.append("The threshold δ (delta) has no effect outside the Huber model.")
     if settings.positive_class is not None and not selection.classes:
         sentences.append(
             "The positive class has no effect, since the target is fitted as a number."

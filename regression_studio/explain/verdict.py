@@ -117,7 +117,7 @@ def _scale(run: Run) -> list[Fix]:
 
 
 def _solve_exactly(run: Run) -> list[Fix]:
-    exact = exact_method(run.family)
+    exact = exact_method(run.family, run.settings.lasso)
     if not exact.iterative:
         return [Fix("Solve exactly", {"method": exact.name})]
     if run.method is exact:
@@ -132,7 +132,7 @@ def _solve_exactly(run: Run) -> list[Fix]:
 
 
 def _fixes_for_instability(run: Run) -> tuple[Fix, ...]:
-    if not run.method.uses_alpha:
+    if run.method.invariant:
         return (Fix("Damp the steps", {"damped": True}),)
     smaller = Fix("Use a smaller α", {"alpha": (run.alpha or 0.0) / 10})
     stable = smaller if run.settings.alpha is None else Fix("Use a stable α", {"alpha": None})

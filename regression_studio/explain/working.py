@@ -71,7 +71,7 @@ def working(frame: Frame, prediction: Prediction) -> list[str]:
     factors = [_bracket(_show(x)) if t else "" for x, t in zip(scaled, design.terms, strict=True)]
     total = weighted_sum(zip(frame.theta[:_MOST_LINES].tolist(), factors, strict=False), _show)
     total += " + …" if design.term_count > _MOST_LINES else ""
-    mean = written(run.family.notation.mean.plain.replace("(§)", "§").replace("-", "−"), "z")
+    mean = written(run.family.notation.mean.plain.replace("-(§)", "-§").replace("-", "−"), "z")
     if mean == "z":
         return [*lines, f"{left_side(run)} = θᵀx = {total} = {_show(prediction.value)}"]
     score = _show(frame.score(rows)[0])

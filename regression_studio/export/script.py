@@ -80,6 +80,9 @@ def _script_text(run: Run, data: ScriptData, data_file: str | None) -> str:
         method=run.method,
         mean=written(run.family.notation.mean.numpy, "z"),
         ridge=run.problem.penalty.l2,
+        lasso=run.problem.penalty.l1,
+        weighted=design.data.weights is not None,
+        offset=design.data.rows.offsets is not None,
         damped=run.settings.damped,
         at_optimum=run.at_optimum,
         intercept=design.intercept,
@@ -102,7 +105,12 @@ def _scaling(run: Run) -> Scaling:
     design, scaling = problem.design, problem.scaling
     unique = not problem.penalty and not problem.is_singular
     is_best = scaling.kind != "none" and (design.terms.degree == 1 or scaling.scales_columns_first)
-    if run.method.uses_alpha or not unique or is_best or _is_well_conditioned(scaling):
+    if (
+        (run.method.iterative and not run.method.invariant)
+        or not unique
+        or is_best
+        or _is_well_conditioned(scaling)
+    ):
         return scaling
     return Scaling(design)
 

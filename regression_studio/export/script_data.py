@@ -22,6 +22,7 @@ class ScriptData:
     def __init__(self, run: Run) -> None:
         selection = run.selection
         used = [*(variable.column for variable in selection.variables), selection.target.name]
+        used += run.settings.weight_columns
         needed, recipes = lineage(run.study, used)
         self.derivations = [
             f"{_cell(recipe.name)} = "
@@ -39,6 +40,10 @@ class ScriptData:
             self._feature(variable, code)
             for variable, code in zip(selection.variables, selection.rows.codes, strict=True)
         ]
+        self.weights = None
+        """Python for each row's weight."""
+        for name in run.settings.weight_columns:
+            self.weights = _cell(name) if run.settings.weights else f"1 / {_cell(name)} ** 2"
         self.target = _cell(selection.target.name)
         if selection.classes:
             positive = selection.target.values[rows[selection.training.y.argmax()]]

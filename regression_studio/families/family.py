@@ -33,6 +33,7 @@ class Notation:
     numpy_curvature: str
     curvature: str
     """A row's weight in the Hessian, in words."""
+    about_cost: str = ""
     log_likelihood: str | None = None
     """ℓ in LaTeX, where it is −mJ."""
     errors: str = "h - y"
@@ -67,10 +68,14 @@ class Family(ABC):
     """The loss is (z - y)² / 2, so the rows can be reduced once and never read again."""
     known_dispersion = True
     """The loss is a negative log likelihood as it stands, with no noise level to estimate."""
+    has_likelihood = True
     predicts_class = False
     """y is 1 for the positive class and 0 for the other, and h is the probability of 1."""
     canonical = True
     """The gradient is h - y, and the curvature does not depend on y."""
+    takes_delta = False
+    """It has a threshold δ on the residuals, which `with_delta` sets."""
+    delta: float | None = None
     greatest_curvature: float | None = None
     """With such a bound, there is an α that is safe from every start."""
 
@@ -78,6 +83,16 @@ class Family(ABC):
     def in_prose(self) -> str:
         """The label as it stands inside a sentence. A proper name overrides this."""
         return self.label.lower()
+
+    @property
+    def has_link(self) -> bool:
+        """Whether the score is on another scale than y."""
+        return self.notation.mean != Formula()
+
+    @property
+    def predicts_observations(self) -> bool:
+        """Whether the errors are normal and of one size, so that a new row has an interval."""
+        return self.quadratic and not self.known_dispersion
 
     @abstractmethod
     def mean(self, scores: Floats) -> Floats:
@@ -97,13 +112,13 @@ class Family(ABC):
 
     def derivatives(
         self, scores: Floats, y: Floats, second: bool
-    ) -> tuple[float, Floats, Floats | None]:
-        """The total loss, the gradient and, if asked for, the root of the curvature.
+    ) -> tuple[Floats, Floats, Floats | None]:
+        """The loss, the gradient and, if asked for, the root of the curvature.
 
         Every step of a solver calls this, so a family may override it to share work.
         """
         roots = np.sqrt(self.curvature(scores, y)) if second else None
-        return float(self.loss(scores, y).sum()), self.gradient(scores, y), roots
+        return self.loss(scores, y), self.gradient(scores, y), roots
 
     def residuals(self, scores: Floats, y: Floats) -> Floats:
         return -np.sign(self.gradient(scores, y)) * np.sqrt(2 * self.loss(scores, y).clip(0))
@@ -112,12 +127,12 @@ class Family(ABC):
         """The mean loss when every row has this score."""
         return float(self.loss(np.array([score]), y).mean())
 
-    def saturated_log_likelihood(self, y: Floats) -> float:
-        """ℓ if every prediction were perfect. It matters where the dispersion is known."""
-        return 0.0
+    def saturated_log_likelihoods(self, y: Floats) -> Floats:
+        """ℓ if the prediction were perfect. It matters where the dispersion is known."""
+        return np.zeros(len(y))
 
-    def first_score(self, y: Floats) -> float:
-        """The intercept from which Newton's method looks for the minimum."""
+    def first_score(self, mean: float) -> float:
+        """The intercept from which Newton's method looks for the minimum, given y's mean."""
         return 0.0
 
     def score_size(self, y: Floats) -> float:
@@ -134,3 +149,17 @@ class Family(ABC):
     def refusal(self, target: str, y: Floats) -> str | None:
         """Why this family cannot fit these values of the column `target`."""
         return None
+
+    def row_weights(self, scores: Floats, y: Floats) -> Floats | None:
+        """How much each row counts, if the family itself discounts some."""
+        return None
+
+    def error_scale(self, scores: Floats, y: Floats, weights: Floats, rank: int) -> float:
+        """Without a likelihood: s, for which s²(XᵀX)⁻¹ is the covariance of the coefficients."""
+        raise NotImplementedError
+
+    def with_delta(self, delta: float) -> "Family":
+        return self
+
+    def delta_for(self, typical_residual: float) -> float:
+        raise NotImplementedError

@@ -37,4 +37,10 @@ class Linear(Family):
         return float(np.linalg.norm(y)) / len(y) ** 0.5
 
 
-LINEAR = Linear()
+class Measured(Linear):
+    """Each y comes with its own standard deviation, so the noise level is not estimated."""
+
+    known_dispersion = True
+
+
+LINEAR, MEASURED = Linear(), Measured()

@@ -55,12 +55,12 @@ class Logistic(Family):
 
     def derivatives(
         self, scores: Floats, y: Floats, second: bool
-    ) -> tuple[float, Floats, Floats | None]:
+    ) -> tuple[Floats, Floats, Floats | None]:
         signs = y * -2.0
         signs += 1.0
         against = scores * signs
         odds = np.exp(-abs(against))
-        loss = float((np.log1p(odds) + np.maximum(against, 0.0)).sum())
+        loss = np.log1p(odds) + np.maximum(against, 0.0)
         total = 1 + odds
         signs *= np.maximum(odds, against > 0)
         signs /= total

@@ -2,10 +2,12 @@
 
 from regression_studio.errors import InputError
 from regression_studio.families.family import Family
+from regression_studio.families.huber import HUBER
 from regression_studio.families.linear import LINEAR
 from regression_studio.families.logistic import LOGISTIC
+from regression_studio.families.poisson import POISSON
 
-FAMILIES: dict[str, Family] = {family.name: family for family in (LINEAR, LOGISTIC)}
+FAMILIES: dict[str, Family] = {family.name: family for family in (LINEAR, LOGISTIC, POISSON, HUBER)}
 
 
 def family_named(name: str | None) -> Family:

@@ -126,7 +126,7 @@ def _alphas(run: Run) -> Iterator[Slip]:
 
 def _exact(run: Run) -> Iterator[Slip]:
     if run.alpha:
-        yield Slip("exact", {"method": exact_method(run.family).name})
+        yield Slip("exact", {"method": exact_method(run.family, run.settings.lasso).name})
 
 
 def _others(run: Run) -> Iterator[Slip]:

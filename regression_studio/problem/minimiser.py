@@ -3,7 +3,9 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from regression_studio.arrays import Floats
+import numpy as np
+
+from regression_studio.arrays import EPSILON, Floats
 from regression_studio.costs.penalty import Penalty
 from regression_studio.design.basis import Basis, Estimate
 from regression_studio.design.design import Design
@@ -38,6 +40,30 @@ class Minimiser(ABC):
     def workspace(self) -> Workspace:
         return Workspace.of(self.scaling, self.penalty.l2, self.family.quadratic)
 
+    @lazy
+    def escapes(self) -> Floats | None:
+        return self.family.escapes(self.design.data.y)
+
+    @lazy
+    def rounding(self) -> float:
+        """The gain in J that rounding alone can promise, where the scores are as large as y."""
+        if self.family.has_link:
+            return 0.0
+        return (16 * EPSILON * self.family.score_size(self.design.data.y)) ** 2
+
+    @lazy
+    def start(self) -> Estimate:
+        """Where a search begins: the family's own intercept or, for a robust one, least squares."""
+        design, data = self.design, self.design.data
+        if self.family.takes_delta:
+            return Estimate(design.basis, self.workspace.triangle.solve())
+        beta = np.zeros(design.term_count)
+        if design.intercept:
+            beta[0] = self.family.first_score(float(data.mean(data.y)))
+            if data.rows.offsets is not None:
+                beta[0] -= np.mean(data.rows.offset())
+        return Estimate(design.basis, beta)
+
     @abstractmethod
     def optimum(self) -> Optimum | None:
         """None if there is no minimum."""
@@ -69,4 +95,4 @@ class Factorisation(Minimiser):
             squares += 2 * penalty.total(self.scaling.theta(estimate), design.terms)
         elif len(triangle.kept) == len(design.data):
             squares = 0.0
-        return Optimum(estimate, squares / (2 * len(design.data)))
+        return Optimum(estimate, squares / (2 * design.data.total_weight))

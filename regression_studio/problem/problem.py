@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from regression_studio.arrays import EPSILON, Floats
+from regression_studio.arrays import EPSILON, Floats, finite_or_none
 from regression_studio.costs.cost import RowCost
 from regression_studio.costs.curvature import Curvature
 from regression_studio.costs.least_squares import LeastSquares
@@ -23,6 +23,7 @@ from regression_studio.problem.least_norm import LeastNorm
 from regression_studio.problem.minimiser import Factorisation, Minimiser, Optimum
 from regression_studio.problem.search import Search
 from regression_studio.problem.separation import Separation
+from regression_studio.problem.sparse_search import SparseSearch
 from regression_studio.problem.unscaled import BEYOND_FLOATS, check_raw_powers, solve_unscaled
 from regression_studio.problem.wide import solve_wide
 from regression_studio.problem.workspace import Workspace
@@ -61,6 +62,11 @@ class Problem:
         return len(self.design.data)
 
     @property
+    def total_weight(self) -> float:
+        """The m that J divides by."""
+        return self.design.data.total_weight
+
+    @property
     def parameter_count(self) -> int:
         return self.design.term_count
 
@@ -95,20 +101,19 @@ class Problem:
         """J(θ) as a sample of the training rows estimates it, with `offset` taken from y."""
         design, to_beta = self.design, self.scaling.to_beta
         x = DesignMatrix(design.basis, data.rows, to_beta)
-        cost: RowCost
+        cost: RowCost = MeanLoss(
+            self.family, x, replace(data, y=data.y - offset) if offset else data
+        )
         if self.family.quadratic:
             reduced = design.reduction if data is design.data else reduce_rows(design.basis, data)
             target = reduced.factor[:, -1] + (reduced.offset - offset) * reduced.factor[:, 0]
-            rows = x, data.y - offset if offset else data.y
-            cost = LeastSquares(reduced.matrix @ to_beta, target, len(data), rows=rows)
-        else:
-            cost = MeanLoss(self.family, x, data.y)
-        return self.penalty.added_to(cost, design.terms, self.row_count)
+            cost = LeastSquares(reduced.matrix @ to_beta, target, data.total_weight, by_rows=cost)
+        return self.penalty.added_to(cost, design.terms, self.total_weight)
 
     @lazy
     def offset(self) -> float:
         """A constant in y so large that descent must carry it apart from θ₀, to keep its digits."""
-        offset = self.design.reduction.offset if self.family.quadratic else 0.0
+        offset = 0.0 if self.family.has_link else self.design.reduction.offset
         return offset if offset**2 > _LARGE_OFFSET**2 * self._variation else 0.0
 
     @lazy
@@ -119,27 +124,40 @@ class Problem:
     def mean_loss(self, estimate: Estimate, data: Observations) -> float:
         """J without the penalty, from each row's own prediction."""
         with np.errstate(all="ignore"):
-            return float(self.family.loss(estimate.scores(data.rows), data.y).mean())
+            return float(data.mean(self.family.loss(estimate.scores(data.rows), data.y)))
+
+    @lazy
+    def emptying_lasso(self) -> float:
+        """About the least λ₁ that drops every term: exactly that for plain least squares."""
+        first, reduction = int(self.design.intercept), self.design.reduction
+        with np.errstate(all="ignore"):
+            slopes = reduction.factor[first:, -1] @ self.scaling.factor[first:, first:]
+        return finite_or_none(abs(slopes).max(initial=0.0)) or 0.0
 
     def penalty_at(self, theta: Floats) -> float:
-        return self.penalty.total(theta, self.design.terms) / self.row_count
+        return self.penalty.total(theta, self.design.terms) / self.total_weight
 
     @lazy
     def cost_at_zero(self) -> float:
+        design = self.design
+        if not self.family.quadratic and design.data.is_plain:
+            return self.family.flat_cost(0.0, design.data.y)
         if not self.family.quadratic:
-            return self.family.flat_cost(0.0, self.design.data.y)
-        target = self.design.reduction.target
-        return float(target @ target) / (2 * self.row_count)
+            return self.mean_loss(Estimate(design.basis, np.zeros(design.term_count)), design.data)
+        target = design.reduction.target
+        return float(target @ target) / (2 * self.total_weight)
 
     @lazy
     def spread(self) -> float:
         """The size of the costs that matter. An offset in y inflates J(0), but not this."""
-        return (self._variation if self.family.quadratic else 0.0) or self.cost_at_zero
+        return (0.0 if self.family.has_link else self._variation) or self.cost_at_zero
 
     @property
     def rounding(self) -> float:
         """The cost that the rounding of the predictions adds."""
-        return _ROUNDING**2 * self.cost_at_zero
+        if self.family.has_link or self.family.quadratic:
+            return _ROUNDING**2 * self.cost_at_zero
+        return self.minimiser.rounding
 
     @property
     def descent_rounding(self) -> float:
@@ -149,11 +167,15 @@ class Problem:
     def _variation(self) -> float:
         """The least-squares cost of predicting the mean."""
         if self.design.intercept:
-            return self.design.reduction.total_squares / (2 * self.row_count)
-        return float(self.design.data.y.var()) / 2
+            return self.design.reduction.total_squares / (2 * self.total_weight)
+        return float(self.design.data.response.var()) / 2
 
     @lazy
     def minimiser(self) -> Minimiser:
+        if self.penalty.l1:
+            return SparseSearch(
+                self.scaling, self.family, self.penalty, self.descent_cost, self.offset
+            )
         kind = Factorisation if self.family.quadratic else Search
         return self.shared or kind(self.scaling, self.family, self.penalty)
 
@@ -173,10 +195,12 @@ class Problem:
     @lazy
     def workspace_cost(self) -> RowCost:
         """J as a function of a workspace point."""
+        if self.penalty.l1:  # the smooth part alone
+            return replace(self, penalty=Penalty(self.penalty.l2)).workspace_cost
         if self.search:
             return self.search.cost
         assert self.optimum is not None
-        target, count = self.workspace.triangle.target, self.row_count
+        target, count = self.workspace.triangle.target, self.total_weight
         return LeastSquares(np.eye(len(target)), target, count, 2 * count * self.optimum.cost)
 
     def beta_at(self, points: Floats) -> Floats:
@@ -199,7 +223,7 @@ class Problem:
         try:
             with np.errstate(all="ignore"):
                 best = self._solved_for_theta()
-                if best is None and (best := self.minimiser.optimum()):
+                if best is None and (best := self.minimiser.optimum()) and best.theta is None:
                     best = Optimum(self.least_norm(best.estimate), best.cost)
         except np.linalg.LinAlgError:
             raise InputError(BEYOND_FLOATS) from None
@@ -209,9 +233,32 @@ class Problem:
             raise InputError(BEYOND_FLOATS)
         return best
 
+    def minimum_near(self, beta: Floats | None) -> Estimate | None:
+        """To nine digits or so, and sooner from the β of a similar or smaller problem."""
+        design, minimiser = self.design, self.minimiser
+        if beta is not None and len(beta) < design.term_count:
+            beta = np.pad(beta, (0, design.term_count - len(beta)))
+        if isinstance(minimiser, SparseSearch):
+            if beta is not None:
+                return minimiser.from_near(self.scaling.to_theta @ beta).estimate
+        elif isinstance(minimiser, Search):
+            point = minimiser.rough_minimum(minimiser.start.beta if beta is None else beta)
+            if point is not None:
+                return Estimate(design.basis, self.beta_at(point))
+        elif not design.reduction.is_wide and not self._needs_long_decimals:
+            space = self.workspace
+            found = self.beta_at(space.triangle.target) if space.is_singular else None
+            return Estimate(design.basis, space.triangle.solve() if found is None else found)
+        return self.optimum.estimate if self.optimum else None
+
+    @property
+    def _needs_long_decimals(self) -> bool:
+        on_raw_powers = self.scaling.kind == "none" and self.design.terms.degree > 1
+        return on_raw_powers and (bool(self.penalty) or self.is_singular)
+
     @lazy
     def _wide_theta(self) -> Floats | None:
-        if not (self.family.quadratic and self.design.reduction.is_wide):
+        if self.penalty.l1 or not (self.family.quadratic and self.design.reduction.is_wide):
             return None
         return solve_wide(self.scaling, self.penalty.l2)
 
@@ -220,7 +267,7 @@ class Problem:
         design, theta = self.design, self._wide_theta
         if theta is not None:
             beta = self.scaling.to_beta @ theta
-        elif self.family.quadratic and self.scaling.kind == "none":
+        elif self.family.quadratic and self.scaling.kind == "none" and not self.penalty.l1:
             weights = self.penalty.weights(design.terms) if self.penalty else None
             if not (found := solve_unscaled(design, weights)):
                 return None
@@ -228,5 +275,5 @@ class Problem:
         else:
             return None
         squares = 0.0 if self.interpolates else design.reduction.squares(beta)
-        cost = squares / (2 * self.row_count) + self.penalty_at(theta)
+        cost = squares / (2 * self.total_weight) + self.penalty_at(theta)
         return Optimum(Estimate(design.basis, beta), cost, theta)

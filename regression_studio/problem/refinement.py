@@ -81,11 +81,15 @@ def _correlate_residuals(design: Design, beta: Pair) -> tuple[Floats, float]:
         if start:
             checkpoint("Refining the solution", start / count)
         which = slice(start, start + height)
-        terms, y = _exact_terms(design, which), design.data.y[which]
-        residuals = add(add_along(multiply(terms, minus_beta), axis=1), (y, np.zeros_like(y)))
-        by_row = residuals[0][:, None], residuals[1][:, None]
+        terms, data = _exact_terms(design, which), design.data
+        y = two_sum(data.y[which], -data.rows.offset(which))
+        residuals = add(add_along(multiply(terms, minus_beta), axis=1), y)
+        weighted = residuals
+        if data.weights is not None:
+            weighted = multiply(residuals, (data.weights[which], np.zeros_like(y[0])))
+        by_row = weighted[0][:, None], weighted[1][:, None]
         total = add(total, add_along(multiply(terms, by_row), axis=0))
-        squares += float(residuals[0] @ residuals[0])
+        squares += float(residuals[0] @ weighted[0])
     return total[0], squares
 
 

@@ -44,14 +44,17 @@ def reweighted_steps(of: Minimiser, estimate: Estimate) -> Iterator[Reweighted]:
     settled, scores = False, estimate.scores(data.rows)
     while True:
         weights, errors = family.curvature(scores, data.y), family.gradient(scores, data.y)
-        basis = good_basis(terms, data.rows, weights + errors**2)
+        needs = weights if of.escapes is None else weights + errors**2
+        if data.weights is not None:
+            weights, errors, needs = (data.weights * each for each in (weights, errors, needs))
+        basis = good_basis(terms, data.rows, needs)
         penalty, sizes = _penalty_rows(of, basis), _penalty_rows(of, estimate.basis) @ estimate.beta
         if (root := _inverse_root(of, basis, weights, penalty)) is None:
             return
         blocks = basis.blocks(data.rows, "Finding the minimum")
         whitened = (sum(errors[which] @ block for which, block in blocks) + sizes @ penalty) @ root
         direction = Estimate(basis, root @ whitened)
-        moves = direction.scores(data.rows)
+        moves = direction.moves(data.rows)
         if not (damped := _damp(of, scores, moves, sizes, penalty @ direction.beta)):
             return
         share, total = damped
@@ -59,9 +62,12 @@ def reweighted_steps(of: Minimiser, estimate: Estimate) -> Iterator[Reweighted]:
         estimate = _sum_on(holder, estimate, Estimate(basis, -share * direction.beta))
         scores = estimate.scores(data.rows)
         last = (basis, root) if settled else None
-        yield Reweighted(estimate, total / len(data), direction, share, last)
-        is_short = abs(moves[weights > 0]).max() < SHORT_MOVE
-        settled = bool(is_short and whitened @ whitened <= _SETTLED_GAIN * total)
+        yield Reweighted(estimate, total / data.total_weight, direction, share, last)
+        is_short = of.escapes is None or abs(moves[weights > 0]).max() < SHORT_MOVE
+        settled = bool(
+            is_short
+            and whitened @ whitened <= _SETTLED_GAIN * total + of.rounding * data.total_weight
+        )
 
 
 def _penalty_rows(of: Minimiser, basis: Basis) -> Floats:
@@ -92,8 +98,9 @@ def _damp(
 
     def total(share: float) -> float:
         left = sizes - share * shrinkage
-        losses = of.family.loss(scores - share * moves, of.design.data.y)
-        return float(losses.sum() + left @ left / 2)
+        data = of.design.data
+        losses = of.family.loss(scores - share * moves, data.y)
+        return float(data.mean(losses) * data.total_weight + left @ left / 2)
 
     ceiling = total(0.0) * (1 + ROUNDING)
     if (whole := total(1.0)) <= ceiling:

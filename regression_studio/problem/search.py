@@ -67,10 +67,10 @@ class Search(Minimiser):
         """J as a function of a workspace point."""
         space, data = self.workspace, self.design.data
         x = DesignMatrix(self.design.basis, data.rows, space.to_beta, space.is_ill_conditioned)
-        cost = MeanLoss(self.family, x, data.y, eager_hessian=True, known=self._first_pass())
+        cost = MeanLoss(self.family, x, data, eager_hessian=True, known=self._first_pass())
         if space.penalty_root is None:
             return cost
-        return Penalised(cost, space.penalty_root / math.sqrt(len(data)))
+        return Penalised(cost, space.penalty_root / math.sqrt(data.total_weight))
 
     @lazy
     def trail(self) -> Trail:
@@ -93,16 +93,9 @@ class Search(Minimiser):
                 return None if self._root(hessian) is None else point
         return None
 
-    @lazy
-    def start(self) -> Estimate:
-        beta = np.zeros(self.design.term_count)
-        if self.design.intercept:
-            beta[0] = self.family.first_score(self.design.data.y)
-        return Estimate(self.design.basis, beta)
-
     def _all_one_way(self) -> Trail | None:
         """Rows of one class, say, are fitted ever better by the unpenalised intercept."""
-        signs = self.family.escapes(self.design.data.y)
+        signs = self.escapes
         if signs is None or not self.design.intercept or np.ptp(signs) or not signs[0]:
             return None
         start = Step(self.workspace.point(self.start.beta), self._cost_at_start)
@@ -110,12 +103,15 @@ class Search(Minimiser):
 
     @property
     def _cost_at_start(self) -> float:
-        return self.family.flat_cost(float(self.start.beta[0]), self.design.data.y)
+        data, beta = self.design.data, self.start.beta
+        if data.is_plain and not beta[1:].any():
+            return self.family.flat_cost(float(beta[0]), data.y)
+        return self.cost.value(self.workspace.point(beta))
 
     def _first_pass(self) -> tuple[Floats, Derivatives] | None:
         """At the start every row has the same score, so the reduction stands in for the rows."""
         design, family, score = self.design, self.family, self.start.beta[:1]
-        if not (design.intercept and family.canonical):
+        if not (design.intercept and family.canonical and design.data.is_plain):
             return None
         y, reduction = design.data.y, design.reduction
         factor = reduction.matrix @ self.workspace.to_beta
@@ -137,24 +133,28 @@ class Search(Minimiser):
         root = self._root(hessian)
         if root is None:
             return None
-        direction = root @ (gradient @ root) * cost.row_count
-        if gradient @ direction > ROUNDING * step.cost or not self._is_short(direction):
+        direction = root @ (gradient @ root) * self.design.data.total_weight
+        allowed = ROUNDING * step.cost + self.rounding
+        if gradient @ direction > allowed or not self._is_short(direction):
             return None
         return replace(trail, root=(self.design.basis, space.to_beta @ root))
 
     def _root(self, hessian: Floats) -> Floats | None:
         """C, for which CCᵀ = (mH)⁻¹ in the workspace, if that is accurate."""
         try:
-            root = np.linalg.inv(np.linalg.cholesky(hessian * len(self.design.data), upper=True))
+            root = np.linalg.inv(
+                np.linalg.cholesky(hessian * self.design.data.total_weight, upper=True)
+            )
         except np.linalg.LinAlgError:
             return None
         return root if norms(root, axis=1).max() < _LARGEST_ROOT else None
 
     def _is_short(self, direction: Floats) -> bool:
-        if abs(direction).sum() < SHORT_MOVE:
+        is_bounded = self.design.data.weights is None and abs(direction).sum() < SHORT_MOVE
+        if is_bounded or self.escapes is None:
             return True
         move = Estimate(self.design.basis, self.workspace.to_beta @ direction)
-        return bool(abs(move.scores(self.design.data.rows)).max() < SHORT_MOVE)
+        return bool(abs(move.moves(self.design.data.rows)).max() < SHORT_MOVE)
 
     def _extend(self, trail: Trail, step: Step, estimate: Estimate) -> Trail | None:
         """Add a step; and end the trail, if it has gone on long and separation can be shown."""
@@ -163,7 +163,7 @@ class Search(Minimiser):
         trail.estimates.append(estimate)
         if self.penalty or not _is_due(trail):
             return None
-        signs = self.family.escapes(self.design.data.y)
+        signs = self.escapes
         if signs is None:
             return None
         shown = _SUSPICIOUS_STEPS + 1

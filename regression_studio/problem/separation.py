@@ -73,7 +73,7 @@ def by_direction(
     step = Estimate(after.basis, after.beta - before.on(after.basis).beta)
     if any((signs * _clear_scores(design, each, _ROUNDING) > 0).all() for each in (after, step)):
         return Separation(True)
-    at_rest = (abs(step.scores(design.data.rows)) < _AT_REST) | (signs == 0)
+    at_rest = (abs(step.moves(design.data.rows)) < _AT_REST) | (signs == 0)
     return Separation(False) if _spares(design, signs, at_rest, (step, after)) else None
 
 

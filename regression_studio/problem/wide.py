@@ -3,6 +3,7 @@
 import numpy as np
 
 from regression_studio.arrays import Floats
+from regression_studio.design.rows import ALL
 from regression_studio.design.scaling import Scaling
 
 _WORST_CONDITION = 1e9
@@ -17,7 +18,8 @@ def solve_wide(scaling: Scaling, ridge: float) -> Floats | None:
     matrix, target = scaling.factor, reduction.target
     if len(matrix) > reduction.row_count:
         # The centred rows add up to zero. Reflect that direction onto the last one and drop it.
-        mirror = np.r_[0.0, np.full(reduction.row_count, reduction.row_count**-0.5)]
+        roots = scaling.design.data.weighted(np.ones((reduction.row_count, 1)), ALL)[:, 0]
+        mirror = np.r_[0.0, roots / reduction.total_weight**0.5]
         mirror[-1] += 1
         mirror /= mirror[-1] ** 0.5
         matrix = matrix[:-1] - np.outer(mirror[:-1], mirror @ matrix)

@@ -50,7 +50,9 @@ def reaches(run: Run, count: int) -> Floats:
     """For the first `count` of θ, a round bound that leaves room on both sides of the best fit."""
     problem, best = run.problem, run.best
     term_sizes = nonzero(norms(problem.scaling.factor[:, :count])) / math.sqrt(problem.row_count)
-    wanted = problem.curvature.score_size / term_sizes * (0.5 if problem.family.quadratic else 3.0)
+    wanted = (
+        problem.curvature.score_size / term_sizes * (3.0 if problem.family.predicts_class else 0.5)
+    )
     if best is not None:
         wanted = np.fmax(wanted, 1.5 * abs(best.theta[:count]))
     return np.array([round_up(reach) for reach in wanted])
@@ -67,7 +69,7 @@ def round_up(size: float) -> float:
 def line_terms(run: Run, variable: int) -> list[int]:
     """The positions in θ that set the straight line along a variable; none if it is not one."""
     design = run.problem.design
-    if not run.family.quadratic or design.terms.degree > 1:
+    if run.family.has_link or design.terms.degree > 1:
         return []
     if not run.selection.encoder.moves_alone(variable):
         return []

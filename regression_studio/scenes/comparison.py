@@ -56,7 +56,7 @@ def _other_data(a: Run, b: Run) -> str | None:
     first, second = a.selection, b.selection
     if first.target.name != second.target.name or first.classes != second.classes:
         return "It predicts something else."
-    if a.family != b.family:
+    if a.family.name != b.family.name:
         return f"It is a {a.family.in_prose} model."
     features = {column.name: column for column in second.features}
     shared = [(mine, features[mine.name]) for mine in first.features if mine.name in features]
@@ -89,10 +89,12 @@ def _other_means(a: Run, b: Run) -> str | None:
 
 
 def _other_penalty(a: Run, b: Run) -> str | None:
+    if a.settings.weight_columns != b.settings.weight_columns or a.family.delta != b.family.delta:
+        return "It weighs the rows differently, so its J is another function."
     if a.problem.penalty != b.problem.penalty:
         return "It has another λ, so its J is another function."
     if a.problem.penalty and _scaling(a) != _scaling(b):
-        return "It is scaled differently, so its ridge penalty is another."
+        return "It is scaled differently, so its penalty is another."
     return None
 
 

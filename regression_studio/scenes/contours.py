@@ -49,7 +49,11 @@ def trace_rings(section: Section, rises: Floats, size: Floats) -> Floats:
     outside the picture.
     """
     terrain = section.terrain
-    search = _QUADRATIC if terrain.problem.family.quadratic else _CONVEX
+    search = (
+        _QUADRATIC
+        if terrain.problem.family.quadratic and not terrain.problem.penalty.l1
+        else _CONVEX
+    )
     search = _SEPARATED if terrain.bottom is None else search
     rays = _rays(section.root * size, rises[_INNER_RINGS - 1], search.rays) * size
     wanted = np.sqrt(rises)[:, None]

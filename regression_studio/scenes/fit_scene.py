@@ -48,7 +48,7 @@ class Projection:
 
     def depends_on_fit(self, run: Run) -> bool:
         """Whether a row's place changes with θ."""
-        return self.kind == "actual" or (run.family.quadratic and self.holds_others(run))
+        return self.kind == "actual" or (not run.family.has_link and self.holds_others(run))
 
     def place(
         self, frame: Frame, data: Observations, table: Table | None = None

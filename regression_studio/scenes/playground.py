@@ -15,7 +15,9 @@ from regression_studio.study.settings import Settings
 from regression_studio.study.view_states import FunctionsState
 
 PLAYGROUND_METHODS = {
-    name: method for name, method in METHODS.items() if method.iterative and not method.stochastic
+    name: method
+    for name, method in METHODS.items()
+    if method.iterative and not (method.stochastic or method.by_coordinate)
 }
 FAR = 1e6
 _MOST_STEPS = 400

@@ -8,7 +8,7 @@ import numpy as np
 from regression_studio.arrays import Floats
 from regression_studio.costs.cost import RowCost
 from regression_studio.design.linalg import triangular_factor
-from regression_studio.design.rows import Observations
+from regression_studio.design.rows import ALL, Observations
 from regression_studio.lazy import lazy
 from regression_studio.problem.problem import Problem
 from regression_studio.progress import checkpoint
@@ -63,11 +63,11 @@ class Terrain:
     def ridge_root(self) -> Floats:
         """The penalty is half the sum of the squares of this times θ."""
         problem = self.problem
-        return np.sqrt(problem.penalty.weights(problem.design.terms) / problem.row_count)
+        return np.sqrt(problem.penalty.weights(problem.design.terms) / problem.total_weight)
 
     def evaluate(self, theta: Floats) -> tuple[float, Floats]:
         """J(θ) and its gradient."""
-        if self.problem.optimum is not None and theta is self.bottom:
+        if self.problem.optimum and theta is self.bottom and not self.problem.penalty.l1:
             return self.problem.optimum.cost, np.zeros_like(theta)
         with np.errstate(all="ignore"):
             value, gradient = self._cost.evaluate(theta)
@@ -83,11 +83,12 @@ class Terrain:
         terms = problem.scaling.factor if problem.family.quadratic else self.sample_terms
         root = terms if directions is None else terms @ directions.T
         if problem.family.quadratic:
-            root = root / math.sqrt(problem.row_count)
+            root = root / math.sqrt(problem.total_weight)
         else:
-            weights = problem.family.curvature(terms @ theta, self.sample.y)
-            root = root * np.sqrt(weights / len(weights))[:, None]
-        if not problem.penalty:
+            sample = self.sample
+            weights = problem.family.curvature(terms @ theta + sample.rows.offset(), sample.y)
+            root = sample.weighted(root * np.sqrt(weights / sample.total_weight)[:, None], ALL)
+        if not problem.penalty.l2:
             return root
         ridge = self.ridge_root
         return np.vstack([root, np.diag(ridge) if directions is None else (directions * ridge).T])
@@ -113,6 +114,8 @@ class Terrain:
         if not self.is_sampled or best is None or bottom is None:
             return 0.0, np.zeros(self.problem.parameter_count)
         value, gradient = self._cost.evaluate(bottom)
+        if self.problem.penalty.l1:  # the gradient, which leaves the lasso out, is not 0 there
+            gradient = gradient - self.problem.cost.evaluate(bottom)[1]
         return best.cost - value + float(gradient @ bottom), -gradient
 
 
@@ -140,20 +143,30 @@ class Section:
 
     def rises(self, offsets: Floats) -> Floats:
         """How far J is above its value at the origin."""
+        problem = self.terrain.problem
+        if not problem.penalty.l1:
+            return self._smooth_rises(offsets)
+        l1 = problem.penalty.l1_weights(problem.design.terms) / problem.total_weight
+        moved = np.flatnonzero(self.directions.any(axis=0))
+        sizes = abs(self.origin[moved] + offsets @ self.directions[:, moved]) - abs(
+            self.origin[moved]
+        )
+        return self._smooth_rises(offsets) + sizes @ l1[moved]
+
+    def _smooth_rises(self, offsets: Floats) -> Floats:
         family, y = self.terrain.problem.family, self.terrain.sample.y
         with np.errstate(all="ignore"):
             if family.quadratic:
                 return offsets @ self.slope + _half_squares(offsets @ self.root.T)
             scores, moves = self._scores
-            count = max(1, _SCORES_AT_ONCE // len(scores))
+            mean, count = self.terrain.sample.mean, max(1, _SCORES_AT_ONCE // len(scores))
             losses = np.empty(len(offsets))
             for start in range(0, len(offsets), count):
                 checkpoint("Mapping the cost")
                 part = slice(start, start + count)
-                losses[part] = family.loss(scores + offsets[part] @ moves, y).mean(axis=1)
-            tangent = family.loss(scores, y).mean() + offsets @ moves @ family.gradient(
-                scores, y
-            ) / len(y)
+                losses[part] = mean(family.loss(scores + offsets[part] @ moves, y))
+            slope = mean(moves * family.gradient(scores, y))
+            tangent = mean(family.loss(scores, y)) + offsets @ slope
             excess = losses - tangent + _half_squares(offsets @ self._ridge_root.T)
             return offsets @ self.slope + excess
 
@@ -164,18 +177,15 @@ class Section:
             if family.quadratic:
                 return self.slope + offsets @ self.root.T @ self.root
             scores, moves = self._scores
-            change = (
-                (family.gradient(scores + offsets @ moves, y) - family.gradient(scores, y))
-                @ moves.T
-                / len(scores)
-            )
+            errors = family.gradient(scores + offsets @ moves, y) - family.gradient(scores, y)
+            change = self.terrain.sample.mean(errors[:, None] * moves)
             return self.slope + change + offsets @ self._ridge_root.T @ self._ridge_root
 
     @lazy
     def _scores(self) -> tuple[Floats, Floats]:
         """Each row's θᵀx at the origin, and how it changes along each direction."""
         terms = self.terrain.sample_terms
-        return terms @ self.origin, self.directions @ terms.T
+        return terms @ self.origin + self.terrain.sample.rows.offset(), self.directions @ terms.T
 
     @lazy
     def _ridge_root(self) -> Floats:

@@ -16,7 +16,6 @@ import numpy as np
 from regression_studio.arrays import Floats, Ints
 from regression_studio.costs.cost import RowCost
 from regression_studio.costs.least_squares import LeastSquares
-from regression_studio.design.matrix import DesignMatrix
 from regression_studio.problem.problem import Problem
 from regression_studio.progress import checkpoint
 from regression_studio.solvers.gradient_descent import GRADIENT_DESCENT, fastest_alpha
@@ -131,8 +130,7 @@ def seconds_per_step(problem: Problem, method: Method, options: StepOptions) -> 
             if method.steps is None:
                 ridge = problem.penalty.weights(design.terms) if problem.penalty else None
                 return scale * _fastest(partial(_normal_equation, x, data.y, ridge), report)[0]
-            rows = DesignMatrix(design.basis, data.rows, problem.scaling.to_beta), data.y
-            unreduced = LeastSquares(x, data.y, len(data), rows=rows)
+            unreduced = LeastSquares(x, data.y, len(data), by_rows=problem.cost_on(data))
             cost = problem.penalty.added_to(unreduced, design.terms, problem.row_count)
         else:
             cost = problem.cost_on(data)

@@ -17,7 +17,7 @@ _SCRIPT = f"""\
 beta1, beta2, epsilon = {_MEAN_DECAY}, {_SQUARE_DECAY}, {_GUARD}
 v, s = np.zeros(n), np.zeros(n)
 for t in range(1, iterations + 1):
-    g = gradient(theta, X, y)
+    g = gradient(theta)
     v = beta1 * v + (1 - beta1) * g
     s = beta2 * s + (1 - beta2) * g**2
     theta = theta - alpha * v / (1 - beta1**t) / (np.sqrt(s / (1 - beta2**t)) + epsilon)

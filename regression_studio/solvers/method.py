@@ -29,12 +29,14 @@ Steps = Iterator[Step]
 """The start, and then each step."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class StepOptions:
     alpha: float = 1.0
     batch_size: int = 1
     seed: int = 0
     damped: bool = True
+    l1: Floats | None = None
+    """Per θ, the weight of |θ| in J, which the gradient leaves out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +64,14 @@ class Worksheet:
     """Write the climb of ℓ in place of the descent of J."""
 
     @property
-    def row_count(self) -> int:
-        return self.cost.row_count
+    def row_count(self) -> float:
+        """The m that J divides by."""
+        return self.scaling.design.data.total_weight
+
+    @property
+    def weights(self) -> str:
+        """What stands between Xᵀ and X, or y."""
+        return "" if self.scaling.design.data.weights is None else r"\operatorname{diag}(w)"
 
     @property
     def is_singular(self) -> bool:
@@ -93,8 +101,11 @@ class Method:
     script: str
     """Its part of the exported script, as a Jinja template within `script.py.j2`."""
     auto_alpha: Callable[[Curvature, StepOptions], float] | None = None
-    refusal: Callable[[Family], str | None] = lambda family: None
-    """Why it cannot fit a family."""
+    cannot_fit: Callable[[Family], str | None] = lambda family: None
+    takes_l1: bool = False
+    needs_hessian: bool = False
+    by_coordinate: bool = False
+    """A step moves each θ in turn, and the last step is the optimum to all its digits."""
     stability: float | None = None
     """On a quadratic cost the method is stable for α below this, divided by L."""
     monotone: bool = False
@@ -122,6 +133,15 @@ class Method:
         if self.is_proper_name:
             return self.label
         return self.label.lower() if self.iterative else f"the {self.label.lower()}"
+
+    def refusal(self, family: Family, l1: float = 0.0) -> str | None:
+        """Why it cannot fit this family, with this lasso penalty."""
+        if l1 and not self.takes_l1:
+            return (
+                f"The lasso has a corner at 0, which {self.in_prose} cannot take. Use coordinate "
+                "descent or gradient descent."
+            )
+        return self.cannot_fit(family)
 
     def uses(self, setting: str) -> bool:
         """Whether this setting, if it is one of the solver's, has any effect."""

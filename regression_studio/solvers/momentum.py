@@ -13,7 +13,7 @@ _CARRIED = 0.9
 _SCRIPT = f"""\
 v = np.zeros(n)
 for i in range(iterations):
-    v = {_CARRIED} * v + gradient(theta, X, y)
+    v = {_CARRIED} * v + gradient(theta)
     theta = theta - alpha * v
 """
 

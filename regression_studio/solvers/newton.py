@@ -17,18 +17,6 @@ ROUNDING = 1e-14
 LAST_GAIN = 1e-15
 _SCRIPT = """\
 {% set singular = rank is not none and not ridge %}
-
-
-def hessian(theta):
-{% if family.quadratic %}
-    return X.T @ X / m{{ " + np.diag(lam) / m" if ridge else "" }}
-{% else %}
-    z = X @ theta
-    weights = {{ family.notation.numpy_curvature }}
-    return (X.T * weights) @ X / m{{ " + np.diag(lam) / m" if ridge else "" }}
-{% endif %}
-
-
 {% if singular %}
 # H is singular. Moving only in the directions V that change a prediction gives the least norm.
 V = np.linalg.svd(X, full_matrices=False)[2][:{{ rank }}].T
@@ -37,7 +25,7 @@ theta = V @ V.T @ theta
 {% endif %}
 {% endif %}
 for i in range(iterations):{{ "  # the last few only polish the digits" if at_optimum else "" }}
-    g, H = gradient(theta, X, y), hessian(theta)
+    g, H = gradient(theta), hessian(theta)
 {% if not family.quadratic and start and damped %}
     stiffness = np.linalg.norm(g) / (1 + np.linalg.norm(theta))
     if np.linalg.eigvalsh({{ "V.T @ H @ V" if singular else "H" }})[0] < 1e-9 * stiffness:
@@ -147,9 +135,15 @@ def _typeset(sheet: Worksheet) -> list[Line]:
 def _hessian(sheet: Worksheet) -> Line:
     count, family = len(sheet.theta), sheet.family
     values = without_rounding(sheet.cost.hessian(sheet.theta)[np.ix_(kept(count), kept(count))])
-    gram, remark = f"X{T}WX", f"W is diagonal, and holds {family.notation.curvature} for each row."
+    gram, remark = (
+        f"X{T}{sheet.weights}WX",
+        f"W is diagonal, and holds {family.notation.curvature} for each row.",
+    )
     if family.quadratic:
-        gram, remark = f"X{T}X", "It is the same everywhere, so one step reaches the minimum."
+        gram, remark = (
+            f"X{T}{sheet.weights}X",
+            "It is the same everywhere, so one step reaches the minimum.",
+        )
     gram = sheet.penalty.latex_added(gram, sheet.scaling.design.terms)
     symbols = rf"H = \frac{{1}}{{m}}{gram}"
     if sheet.likelihood:
@@ -164,5 +158,6 @@ NEWTON = Method(
     typeset=_typeset,
     script=_SCRIPT,
     invariant=True,
+    needs_hessian=True,
     is_proper_name=True,
 )

@@ -9,13 +9,18 @@ from regression_studio.text.latex import column, kept, matrix, vector
 from regression_studio.text.phrases import counted
 from regression_studio.text.worked import Line, T
 
-_GRAM = f"X{T}X"
 _SCRIPT = """\
+{% if offset %}
+y = y - offset
+{% endif %}
+{% if weighted %}
+X, y = X * np.sqrt(w)[:, None], y * np.sqrt(w)  # weighted least squares is plain on these rows
+{% endif %}
 {% if ridge %}
 # The normal equation (X'X + lambda) theta = X'y, solved by factorising X with a row for each
 # penalty. That keeps twice the digits of forming X'X.
 Q, R = np.linalg.qr(np.vstack([X, np.diag(np.sqrt(lam))]))
-theta = np.linalg.solve(R, Q[:m].T @ y)
+theta = np.linalg.solve(R, Q[: len(y)].T @ y)
 {% elif rank is not none %}
 # X'X is singular, so the normal equation has many solutions. This is the one of least norm,
 # theta = pinv(X) y.
@@ -42,23 +47,26 @@ def _refusal(family: Family) -> str | None:
 
 def _typeset(sheet: Worksheet) -> list[Line]:
     design, penalty, count = sheet.scaling.design, sheet.penalty, len(sheet.theta)
-    system = penalty.latex_added(_GRAM, design.terms)
-    gradient = rf"\frac{{1}}{{m}}X{T}(X\theta - y){penalty.latex_gradient(design.terms)}"
+    gram, moments = f"X{T}{sheet.weights}X", f"X{T}{sheet.weights}y"
+    system = penalty.latex_added(gram, design.terms)
+    gradient = (
+        rf"\frac{{1}}{{m}}X{T}{sheet.weights}(X\theta - y){penalty.latex_gradient(design.terms)}"
+    )
     derivation = (
         rf"\nabla J(\theta) = {gradient} = 0",
-        rf"\quad\Rightarrow\;\; {system}\,\theta = X{T}y",
+        rf"\quad\Rightarrow\;\; {system}\,\theta = {moments}",
     )
     factor = sheet.scaling.factor[:, kept(count)]
     products = (
         f"= {matrix(without_rounding(factor.T @ factor), count, count)}",
-        rf"\qquad X{T}y = {column(design.reduction.target @ factor, count)}",
+        rf"\qquad {moments} = {column(design.reduction.target @ factor, count)}",
     )
     why = f"At the minimum J is flat in every direction. {penalty.about_mask(design.terms)}"
     return [
         Line("Derivation", derivation, (), why.strip()),
         _data(sheet),
-        Line("Products", (_GRAM,), products),
-        _solution(sheet, system if penalty else f"({_GRAM})"),
+        Line("Products", (gram,), products),
+        _solution(sheet, system if penalty else f"({gram})"),
     ]
 
 
@@ -81,7 +89,7 @@ def _solution(sheet: Worksheet, system: str) -> Line:
             f"XᵀX has rank {sheet.rank:,} of {len(sheet.theta):,}, so it has no inverse. Its "
             "pseudo-inverse gives the shortest θ among the best fits."
         )
-    symbols = rf"\theta = {system}^{{{power}}}X{T}y"
+    symbols = rf"\theta = {system}^{{{power}}}X{T}{sheet.weights}y"
     return Line("Solution", (symbols,), (f"= {vector(sheet.theta)}",), remark)
 
 
@@ -91,5 +99,5 @@ NORMAL_EQUATION = Method(
     steps=None,
     typeset=_typeset,
     script=_SCRIPT,
-    refusal=_refusal,
+    cannot_fit=_refusal,
 )

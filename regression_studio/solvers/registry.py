@@ -3,6 +3,7 @@
 from regression_studio.errors import InputError
 from regression_studio.families.family import Family
 from regression_studio.solvers.adam import ADAM
+from regression_studio.solvers.coordinate_descent import COORDINATE_DESCENT
 from regression_studio.solvers.gradient_descent import GRADIENT_DESCENT
 from regression_studio.solvers.method import Method
 from regression_studio.solvers.momentum import MOMENTUM
@@ -12,7 +13,15 @@ from regression_studio.solvers.stochastic import STOCHASTIC_DESCENT
 
 METHODS = {
     method.name: method
-    for method in (NORMAL_EQUATION, NEWTON, GRADIENT_DESCENT, STOCHASTIC_DESCENT, MOMENTUM, ADAM)
+    for method in (
+        NORMAL_EQUATION,
+        NEWTON,
+        COORDINATE_DESCENT,
+        GRADIENT_DESCENT,
+        STOCHASTIC_DESCENT,
+        MOMENTUM,
+        ADAM,
+    )
 }
 
 
@@ -22,6 +31,6 @@ def method_named(name: str | None) -> Method:
     return METHODS[name]
 
 
-def exact_method(family: Family) -> Method:
+def exact_method(family: Family, l1: float = 0.0) -> Method:
     """The first that can fit this family, which goes straight to the minimum."""
-    return next(method for method in METHODS.values() if not method.refusal(family))
+    return next(method for method in METHODS.values() if not method.refusal(family, l1))

@@ -21,9 +21,9 @@ _SCRIPT = f"""\
 random, waiting = np.random.default_rng(seed), []
 for i in range(iterations):
     if len(waiting) < batch_size:  # each pass shuffles the rows anew
-        waiting = random.permutation(m)
+        waiting = random.permutation(len(y))
     batch, waiting = waiting[:batch_size], waiting[batch_size:]
-    theta = theta - alpha / np.sqrt(1 + i / {_DECAY_STEPS}) * gradient(theta, X[batch], y[batch])
+    theta = theta - alpha / np.sqrt(1 + i / {_DECAY_STEPS}) * gradient(theta, batch)
 """
 
 
@@ -65,7 +65,10 @@ def _auto_alpha(curvature: Curvature, options: StepOptions) -> float:
 def _typeset(sheet: Worksheet) -> list[Line]:
     batch: Batch = sheet.working
     design = sheet.scaling.design
-    estimate = rf"g = \frac{{1}}{{b}}\sum_{{i \in B}}{sheet.family.notation.row_error}x^{{(i)}}"
+    weight = r"\frac{w^{(i)}}{\bar{w}}" * bool(sheet.weights)
+    estimate = (
+        rf"g = \frac{{1}}{{b}}\sum_{{i \in B}}{weight}{sheet.family.notation.row_error}x^{{(i)}}"
+    )
     estimate += sheet.penalty.latex_gradient(design.terms)
     rows = np.sort(design.data.rows.subset(batch.rows).table_rows) + 1
     named = ", ".join(map(str, rows[:_MOST_ROWS_NAMED])) + ", …" * (len(rows) > _MOST_ROWS_NAMED)

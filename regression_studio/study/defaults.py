@@ -17,6 +17,11 @@ _LAST_RESORTS = (
     *(Reason.COPY, Reason.CODES, Reason.UNCERTAINTY),
 )
 _MANY_COLUMNS = 6
+_OTHER_USES = {
+    "split": "splits the rows",
+    "weights": "holds the weights",
+    "uncertainty": "holds the uncertainties",
+}
 _TARGET_NAMES = ("y", "target", "label", "class", "outcome", "response", "output")
 
 
@@ -25,8 +30,9 @@ def choose(table: Table, full_table: Table, settings: Settings) -> Settings:
     settings.check()
     if not table.row_count:
         raise InputError("The table has no rows of data.")
-    if settings.split is not None:
-        settings = settings.replace(split=full_table.column(settings.split).name)
+    for field in _OTHER_USES:
+        if (name := getattr(settings, field)) is not None:
+            settings = settings.replace(**{field: full_table.column(name).name})
     named = settings.features
     if named is not None:
         named = tuple(dict.fromkeys(full_table.column(name).name for name in named))
@@ -34,7 +40,9 @@ def choose(table: Table, full_table: Table, settings: Settings) -> Settings:
         {} if named and settings.target is not None else reasons(table, settings.faults_as_missing)
     )
     if settings.target is None:
-        target = _default_target(table, unsuitable, named, settings.split)
+        target = _default_target(
+            table, unsuitable, named, {settings.split, *settings.weight_columns}
+        )
     else:
         target = full_table.column(settings.target)
     settings = settings.replace(target=target.name)
@@ -43,25 +51,27 @@ def choose(table: Table, full_table: Table, settings: Settings) -> Settings:
         raise InputError(f"Choose at least one feature to predict “{target.name}” from.")
     if target.name in features:
         raise InputError(f"“{target.name}” cannot be both the target and a feature.")
-    if settings.split in (target.name, *features):
-        raise InputError(f"“{settings.split}” splits the rows, so it cannot also be fitted.")
+    for field, use in _OTHER_USES.items():
+        name = getattr(settings, field)
+        if name == target.name or (field == "split" and name in features):
+            raise InputError(f"“{name}” {use}, so it cannot also be fitted.")
     family = family_named(settings.model) if settings.model else default_family(target, settings)
     return settings.replace(features=features, model=family.name, method=_method(family, settings))
 
 
 def _method(family: Family, settings: Settings) -> str:
     if settings.method is None:
-        method = exact_method(family)
+        method = exact_method(family, settings.lasso)
         return (method if settings.start is None or method.iterative else GRADIENT_DESCENT).name
-    if refusal := method_named(settings.method).refusal(family):
+    if refusal := method_named(settings.method).refusal(family, settings.lasso):
         raise InputError(refusal)
     return settings.method
 
 
 def _default_target(
-    table: Table, unsuitable: Reasons, features: tuple[str, ...] | None, split: str | None
+    table: Table, unsuitable: Reasons, features: tuple[str, ...] | None, reserved: set[str | None]
 ) -> Column:
-    taken = {*(features or ()), split}
+    taken = {*(features or ()), *reserved}
     free = [column for column in table.columns if column.name not in taken]
     sound = [c for c in free if unsuitable[c.name] is None or _is_class(c, unsuitable)]
     numbers = [c for c in free if c.kind == "number" and unsuitable[c.name] in _LAST_RESORTS]
@@ -139,7 +149,7 @@ def _others(table: Table, unsuitable: Reasons, settings: Settings) -> Reasons:
     for recipe in reversed(settings.derived):
         if recipe.name in taken:
             taken.update(recipe.sources)
-    taken.add(settings.split)
+    taken.update((settings.split, *settings.weight_columns))
     others = {name: reason for name, reason in unsuitable.items() if name not in taken}
     if unsuitable.get(target := settings.target or "") is Reason.COPY:
         copies = (name for name in others if are_copies(table.by_name[name], table.by_name[target]))

@@ -55,7 +55,7 @@ def race(study: Study, pins: Pinned = (), methods: Sequence[str] = RACERS) -> Pi
             ),
         )
         for name in methods
-        if not method_named(name).refusal(family_named(chosen.model))
+        if not method_named(name).refusal(family_named(chosen.model), chosen.lasso)
     ]
     return _with_trials(pins, entries)
 

@@ -59,7 +59,7 @@ def predict_example(frame: Frame, values: Sequence[str | float]) -> Prediction:
     if not math.isfinite(value):
         raise InputError("There is no finite prediction for these values.")
     interval = None
-    if frame.is_answer and (band := run.inference.band(rows, not run.family.known_dispersion)):
+    if frame.is_answer and (band := run.inference.band(rows, run.family.predicts_observations)):
         low, high = float(band[0][0]), float(band[1][0])
         interval = (low, high) if math.isfinite(high - low) else None
     outside, doubtful = _outside(run, example, rows), bool(undetermined(run, rows)[0])
@@ -84,7 +84,7 @@ def _outside(run: Run, example: Table, rows: Rows) -> tuple[str, ...]:
 
 def logged_source(run: Run) -> str | None:
     """The column whose logarithm is the target of a linear model, if there is one."""
-    for recipe in () if run.family.known_dispersion else run.settings.derived:
+    for recipe in () if run.family.has_link else run.settings.derived:
         if recipe.name == run.settings.target and recipe.operation == "log":
             return recipe.sources[0]
     return None

@@ -49,6 +49,8 @@ def without_columns(settings: Settings, names: set[str]) -> Settings:
         s = s.changed(features=kept(s.features or ()) or None)
     return s.replace(
         split=None if s.split in gone else s.split,
+        weights=None if s.weights in gone else s.weights,
+        uncertainty=None if s.uncertainty in gone else s.uncertainty,
         derived=tuple(recipe for recipe in s.derived if recipe.name not in gone),
         categorical=kept(s.categorical),
         baselines=tuple(pair for pair in s.baselines if pair[0] not in gone),
@@ -74,6 +76,8 @@ def _renamed(s: Settings, new: Callable[[str], str]) -> Settings:
         target=s.target and new(s.target),
         features=s.features and tuple(map(new, s.features)),
         split=s.split and new(s.split),
+        weights=s.weights and new(s.weights),
+        uncertainty=s.uncertainty and new(s.uncertainty),
         derived=tuple(
             replace(recipe, name=new(recipe.name), sources=tuple(map(new, recipe.sources)))
             for recipe in s.derived

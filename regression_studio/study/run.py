@@ -44,8 +44,8 @@ class Run:
         self.settings = settings = study.chosen
         self.method = method_named(settings.method)
         self.selection, self.problem = _stages(study, previous)
-        self.family = self.selection.family
         problem = self.problem
+        self.family = problem.family
         self.optimum = problem.optimum
         self.optimal_cost = None if self.optimum is None else self.optimum.cost
         self.status: Status | None = None
@@ -133,10 +133,10 @@ class Run:
         step, kept = self._history.at(step)
         if self.method.iterative and step == 0 and not self._trail:
             return Frame(self, step, kept.cost, self._start)
-        if self.method.iterative and not self.method.invariant:
-            return Frame(self, step, kept.cost, self._with_offset(kept.theta))
         if step == self.last_step and self._ends_on_optimum and (best := self.best):
             return replace(best, step=step)
+        if not self.method.invariant:
+            return Frame(self, step, kept.cost, self._with_offset(kept.theta))
         problem = self.problem
         if self._trail and not problem.workspace.is_singular:
             estimates = self._trail.estimates
@@ -147,8 +147,11 @@ class Run:
     @property
     def _ends_on_optimum(self) -> bool:
         # Newton's last point is the optimum to rounding; the optimum has the further digits.
-        stopped_by_itself = self.last_step < self.settings.iterations or self.family.quadratic
-        return not self.method.iterative or (self.at_optimum and stopped_by_itself)
+        method = self.method
+        if not (method.invariant or (method.by_coordinate and self.problem.is_unique)):
+            return not method.iterative
+        in_one_step = method.invariant and self.family.quadratic
+        return self.at_optimum and (self.last_step < self.settings.iterations or in_one_step)
 
     @property
     def final(self) -> "Frame":
@@ -211,7 +214,10 @@ class Run:
 
     def _options(self, alpha: float | None) -> StepOptions:
         settings = self.settings
-        return StepOptions(alpha or 0.0, settings.batch_size, settings.seed, settings.damped)
+        problem, l1 = self.problem, None
+        if problem.penalty.l1:
+            l1 = problem.penalty.l1_weights(problem.design.terms) / problem.total_weight
+        return StepOptions(alpha or 0.0, settings.batch_size, settings.seed, settings.damped, l1)
 
     def _choose_alpha(self) -> float:
         curvature = self.problem.curvature

@@ -1,5 +1,7 @@
 """The rows and variables that a study fits, picked from its table."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from regression_studio.analysis.folds import Pool
@@ -11,14 +13,18 @@ from regression_studio.design.rows import Observations, Rows, Variable
 from regression_studio.design.scaling import Scaling
 from regression_studio.design.terms import Terms, check_term_count, polynomial
 from regression_studio.errors import InputError
+from regression_studio.families.family import Family
+from regression_studio.families.linear import MEASURED
 from regression_studio.families.registry import family_named
 from regression_studio.problem.problem import Problem
+from regression_studio.problem.tuning import tuned
 from regression_studio.study.encoder import Encoder
 from regression_studio.study.levels import choose_classes, levels_in, require_level
 from regression_studio.study.roles import Role, assign_roles, hold_out, skip_gaps
 from regression_studio.study.settings import Settings, Stage
 from regression_studio.study.study import Study
 from regression_studio.study.term_groups import TermGroup, polynomial_groups
+from regression_studio.study.weights import row_weights
 
 _LARGEST_TARGET, _SMALLEST_TARGET = 1e140, 1e-140
 _KEPT_DESIGNS = 4
@@ -31,10 +37,11 @@ class Selection:
         self._study = study
         settings, table = study.chosen, study.full_table
         assert settings.target is not None and settings.features is not None
-        self.family = family_named(settings.model)
+        self.family = _family(settings)
         self.target = table.by_name[settings.target]
         self.features = tuple(table.by_name[name] for name in settings.features)
         self._drawn_roles = assign_roles(table, self.target, self.features, settings)
+        weights = row_weights(table, settings, self._drawn_roles)
         self.roles = skip_gaps(self._drawn_roles, self.features)
         """A `Role` for each row of the table."""
         self.classes: tuple[str, str] | None = None
@@ -55,7 +62,7 @@ class Selection:
             index = self._training_index()
             self._check_draw(y)
         self.variables, everything = self._encode_features(settings, index)
-        self._all = Observations(everything, y)
+        self._all = Observations(everything, y, weights)
         self.training = self._all if index is None else self._all.subset(index)
         self.encoder = Encoder(study, self.variables, self.levels, self.training.rows)
         self.held_out: dict[str, Observations] = {}
@@ -105,7 +112,11 @@ class Selection:
     def problem(self, design: Design, settings: Settings) -> Problem:
         """Of a design of these rows, or of some of them."""
         scaling = Scaling(design, settings.scaling, settings.powers, settings.ddof)
-        return Problem(scaling, self.family, Penalty(settings.ridge))
+        family = self.family.with_delta(settings.delta) if settings.delta else self.family
+        problem = Problem(scaling, family, Penalty(settings.ridge, settings.lasso))
+        if family.takes_delta and family.delta is None:
+            return replace(problem, family=tuned(problem))
+        return problem
 
     def _training_index(self) -> Ints | None:
         index = np.flatnonzero(self.roles == Role.TRAIN) if self.roles.any() else None
@@ -201,6 +212,19 @@ class Selection:
             self.unseen_rows += int(unseen.sum())
             self.roles[unseen] = Role.SKIPPED
         return {label: levels[label] for label in self.levels[column.name]}
+
+
+def _family(settings: Settings) -> Family:
+    family = family_named(settings.model)
+    if settings.uncertainty is None:
+        return family
+    if not family.quadratic:
+        raise InputError(
+            "Uncertainties are the standard deviations of normal errors, which a "
+            f"{family.in_prose} model does not have. Use the linear model, or weights.",
+            setting="uncertainty",
+        )
+    return MEASURED
 
 
 def _is_nonzero(variable: Variable, values: Floats, index: Ints | None) -> bool:

@@ -83,6 +83,13 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     interactions: Annotated[bool, _TERMS] = False
     intercept: Annotated[bool, _COLUMNS] = True
     ridge: Annotated[float, _PENALTY] = 0.0
+    lasso: Annotated[float, _PENALTY] = 0.0
+    delta: Annotated[float | None, _PENALTY] = None
+    """Huber's threshold, in the target's units. None takes it from the fit's own residuals."""
+    weights: Annotated[str | None, _ROWS] = None
+    """A column that says how much each row counts."""
+    uncertainty: Annotated[str | None, _ROWS] = None
+    """A column that holds each y's standard deviation."""
     scaling: Annotated[Literal["standard", "range", "none"], _SCALING] = "standard"
     powers: Annotated[Literal["scaled", "raw"], _SCALING] = "scaled"
     ddof: Annotated[Literal[0, 1], _SCALING] = 1
@@ -122,7 +129,15 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
             outdated["split"] = None
         if "split" in different and new.split is not None:
             outdated["validation"] = 0.0
-        if different & {"target", "model"}:
+        if "weights" in different and new.weights is not None:
+            outdated["uncertainty"] = None
+        if "uncertainty" in different and new.uncertainty is not None:
+            outdated["weights"] = None
+        if new.features and different & {"weights", "uncertainty"}:
+            others = tuple(each for each in new.features if each not in new.weight_columns)
+            if others != new.features:
+                outdated.update(features=others or None, start=None)
+        if different & {"target", "model", "lasso"}:
             new = new.replace(**{**outdated, **changes})
             return new if "method" in changes else new.with_a_possible_method()
         return new.replace(**{**outdated, **changes})
@@ -131,7 +146,12 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         """Without its method, if that cannot fit the model or one that the defaults may choose."""
         method = METHODS.get(self.method or "")
         families = [FAMILIES[self.model]] if self.model in FAMILIES else FAMILIES.values()
-        return self.replace(method=None) if method and any(map(method.refusal, families)) else self
+        refused = method and any(method.refusal(family, self.lasso) for family in families)
+        return self.replace(method=None) if refused else self
+
+    @property
+    def weight_columns(self) -> list[str]:
+        return [name for name in (self.weights, self.uncertainty) if name is not None]
 
     def differences(self, other: "Settings") -> set[str]:
         # In lists, so that a million excluded rows are known by their identity, not one by one.
@@ -156,6 +176,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         _check_range("The degree", self.degree, 1, MAX_DEGREE)
         _check_range("The tolerance", self.tolerance, 0, 1)
         _check_range("The ridge penalty λ", self.ridge, 0)
+        _check_range("The lasso penalty λ₁", self.lasso, 0)
+        if self.delta is not None and not 0 < self.delta < math.inf:
+            raise InputError(f"Huber's threshold δ (delta) must be above 0, not {self.delta:g}.")
+        if len(self.weight_columns) > 1:
+            raise InputError("Choose a column of weights or one of uncertainties, not both.")
         _check_range("The batch size", self.batch_size, 1, sys.maxsize)
         _check_range("The number of computed columns", len(self.derived), 0, MAX_COMPUTED_COLUMNS)
         _check_range("The number of conditions", len(self.excluded_where), 0, MAX_CONDITIONS)

@@ -120,7 +120,11 @@ class Sweeper:
     def of(selection: Selection, chosen: Settings, varied: Varied, folds: int | None) -> "Sweeper":
         """Keeps only the settings that matter, so that a new α or method changes nothing."""
         unvaried = {varied: getattr(Settings(), varied)} if varied != "rows" else {}
-        return Sweeper(selection, chosen.before(Stage.RUN).replace(**unvaried), folds)
+        kept = chosen.before(Stage.RUN)
+        if selection.family.takes_delta:  # with another δ for each fit, costs could not be compared
+            design = selection.design(selection.terms(chosen))
+            kept = kept.replace(delta=selection.problem(design, chosen).family.delta)
+        return Sweeper(selection, kept.replace(**unvaried), folds)
 
     def degrees(self, highest: int = DEFAULT_MAX_DEGREE) -> Curves:
         if not 1 <= highest <= MAX_DEGREE:
@@ -137,7 +141,11 @@ class Sweeper:
         scores = compare(splits, series, possible, "Trying each degree", thetas=False)
         scores += [Score(gap=Gap.TOO_MANY_TERMS) for _ in range(highest - possible)]
         curves = self._curves("degree", range(1, highest + 1), scores, splits)
-        return curves if self.settings.ridge else replace(curves, term_counts=counts)
+        return (
+            curves
+            if self.settings.ridge or self.settings.lasso
+            else replace(curves, term_counts=counts)
+        )
 
     def ridges(self) -> Curves:
         """From λ = 0 to where every coefficient has all but vanished."""
@@ -147,9 +155,9 @@ class Sweeper:
         ridges = _ridge_grid(self._problem(splits.whole))
 
         def series(design: Design) -> Iterator[Problem]:
-            problem = self._problem(design)
+            problem, lasso = self._problem(design), self.settings.lasso
             # Each fit starts from a slightly stiffer one.
-            return (replace(problem, penalty=Penalty(ridge)) for ridge in reversed(ridges))
+            return (replace(problem, penalty=Penalty(ridge, lasso)) for ridge in reversed(ridges))
 
         scores = compare(splits, series, len(ridges), "Trying each λ", thetas=True)
         return self._curves("ridge", ridges, scores[::-1], splits)

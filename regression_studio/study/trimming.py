@@ -35,7 +35,7 @@ def trimmed(study: Study, tell: Tell) -> Study:
 def _with_fewer_columns(settings: Settings, tell: Tell) -> Settings:
     """Those that the fit rests on are the last to go."""
     recipes = settings.derived
-    needed = {settings.target, settings.split, *(settings.features or ())}
+    needed = {settings.target, settings.split, *settings.weight_columns, *(settings.features or ())}
     needed.update(condition.column for condition in settings.excluded_where)
     for recipe in reversed(recipes):
         if recipe.name in needed:

@@ -38,7 +38,7 @@ def test_the_step_shown_is_the_step_taken(method, ridge, logistic):
     assert shown(frame, "Update", 0) == close(frame.theta)
     assert shown(frame, "Update") == close(run.frame(step + 1).theta)
     move = shown(frame, "Update", 1)
-    move = move if method == "newton" else move[0] * move[1:]
+    move = move[0] * move[1:] if run.method.uses_alpha else move
     assert move == close(frame.theta - run.frame(step + 1).theta, 4)
 
 

@@ -37,8 +37,8 @@ def test_a_rows_derivatives_match_numerical_ones(model):
 
     assert_allclose(family.gradient(z, y), slope(family.loss), atol=1e-7)
     assert_allclose(family.curvature(z, y), slope(family.gradient), atol=1e-7)
-    total, gradient, roots = family.derivatives(z, y, second=True)
-    assert total == pytest.approx(family.loss(z, y).sum())
+    losses, gradient, roots = family.derivatives(z, y, second=True)
+    assert_allclose(losses, family.loss(z, y))
     assert_allclose([gradient, roots**2], [family.gradient(z, y), family.curvature(z, y)])
     assert family.flat_cost(0.7, y) == pytest.approx(family.loss(np.full(len(y), 0.7), y).mean())
 
@@ -100,5 +100,7 @@ def test_sweeps_score_each_fold_by_a_fresh_fit(model, over):
     position = -1 if over == "rows" else 0
     for cost, (train, scored) in zip(sweep.fold_costs[position], sweep.splits, strict=True):
         part = ["train" if row in train else "test" for row in range(len(table["y"]))]
-        fresh = rs.fit({"part": part, **table}, model=model, split="part")
+        fresh = rs.fit(
+            {"part": part, **table}, model=model, split="part", delta=fitted(model).delta
+        )
         assert len(scored) and cost == pytest.approx(fresh.test_cost, rel=1e-6)

@@ -19,6 +19,10 @@ _RIDGE_TIP = (
 )
 _INTERCEPT_TIP = "Leave out θ₀, so that the fit passes through the origin."
 _VALIDATION_TIP = "Keep this share of the rows out of the fit, to see how it does on unseen data."
+_LASSO_TIP = "A penalty on |θ|, which sets some coefficients to exactly 0 and so drops their terms."
+_WEIGHTS_TIP = "A column that says how much each row counts. A weight of 2 counts as two rows."
+_UNCERTAINTY_TIP = "A column of each y's standard deviation. Surer rows then count for more."
+_MOST_COLUMNS_OFFERED = 500
 _SPLIT_TIP = "A column that marks each row as train, validation or test."
 _SEED_TIP = "The same seed gives the same held-out rows, folds and batches."
 _POWERS_TIP = (
@@ -35,7 +39,7 @@ class MoreSection(Section):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        tip = "Ridge, held-out rows and more."
+        tip = "Ridge, the lasso, weights, held-out rows and more."
         self.button = describe(QToolButton(), "moreButton", "More settings", tip)
         self._unfolded = session.states.field(PanesState, "more_settings")
         tie(self.button, self._unfolded)
@@ -44,6 +48,7 @@ class MoreSection(Section):
         """The setting that each row of the form holds."""
         self._kept: set[str] = set()
         self._add_ridge()
+        self._add_weights()
         self._add_holding_out()
         powers = Choice([("Scaled columns", "scaled"), ("Raw columns", "raw")])
         self._powers = describe(powers, "powersBox", "Take powers of", _POWERS_TIP)
@@ -83,7 +88,34 @@ class MoreSection(Section):
         )
         self._add("ridge", box, "Ridge λ")
         self._add("ridge", slider)
+        box = describe(NumberBox(self.refuse), "lassoBox", "Lasso penalty λ₁", _LASSO_TIP)
+        slider = LogSlider(1e-4, 1e4, zero_at_left=True)
+        self._lasso_slider = describe(slider, "lassoSlider", "Lasso penalty λ₁", _LASSO_TIP)
+        self.bind("lasso", "λ₁", box)
+        self.bind_slider("lasso", "λ₁", slider)
+        self._add("lasso", box, "Lasso λ₁")
+        self._add("lasso", slider)
         self._add("intercept", self._no_intercept)
+
+    def _add_weights(self) -> None:
+        self._weights = describe(Choice(), "weightsBox", "Column of weights", _WEIGHTS_TIP)
+        self._errors = describe(Choice(), "uncertaintyBox", "Uncertainties", _UNCERTAINTY_TIP)
+        self._weights.chosen.connect(lambda name: self.change("the weights", weights=name))
+        self._errors.chosen.connect(lambda name: self.change("the uncertainties", uncertainty=name))
+        self._add("weights", self._weights, "Weights")
+        self._add("uncertainty", self._errors, "Error bars")
+
+    def _show_weights(self, settings: Settings) -> None:
+        columns = self.session.study.table.columns[:_MOST_COLUMNS_OFFERED]
+        names = [c.name for c in columns if c.kind == "number" and c.name != settings.target]
+        names += [name for name in settings.weight_columns if name not in names]
+        for box, name in ((self._weights, settings.weights), (self._errors, settings.uncertainty)):
+            box.offer([("No column", None), *((each, each) for each in names)])
+            box.show_value(name)
+        run = self.session.outcome.run
+        if run and (enough := run.problem.emptying_lasso):
+            self._lasso_slider.set_span(enough / 1000, enough * 1.2)
+        self._lasso_slider.show_value(settings.lasso)
 
     def _add_holding_out(self) -> None:
         box = NumberBox(self.refuse, 0, 95, step=5)
@@ -101,6 +133,7 @@ class MoreSection(Section):
     def show_settings(self, settings: Settings) -> None:
         self._ridge_slider.set_span(1e-4, max(1e4, 100 * self.session.study.table.row_count))
         self._ridge_slider.show_value(settings.ridge)
+        self._show_weights(settings)
         show_tick(self._no_intercept, not settings.intercept)
         self._validation.show_value(100 * settings.validation)
         by_column = "The split column already says which rows are held out."

@@ -99,7 +99,7 @@ class CompareView(View):
 
     def show_run(self, run: Run) -> None:
         for name, racer in self._racers.items():
-            racer.setEnabled(not METHODS[name].refusal(run.family))
+            racer.setEnabled(not METHODS[name].refusal(run.family, run.settings.lasso))
         self._fill(run)
         runs = [entry.run for entry in self.table.entries if entry.run and entry.run.finished]
         if untimed := {(r.problem.design, _pace_key(r)): r for r in runs if not self._pace(r)}:

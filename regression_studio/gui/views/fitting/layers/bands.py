@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from regression_studio.analysis.inference import RIDGE
+from regression_studio.analysis.inference import shrinkage
 from regression_studio.arrays import Floats
 from regression_studio.gui.plotting.marks import Band
 from regression_studio.gui.views.plot_view import Layer, LayeredView
@@ -51,11 +51,11 @@ class _BandLayer(Layer[FitScene]):
     def _why_not(self, scene: FitScene) -> str | None:
         if scene.projection.kind != "curve":
             return "A band needs a curve along one feature."
-        if self.observations and scene.run.family.known_dispersion:
-            return "A new observation is a class or a count, so it has no band."
+        if self.observations and not scene.run.family.predicts_observations:
+            return "Only least squares, with its noise estimated, has a band for new observations."
         if not scene.run.at_optimum:
             return "A band belongs to the best fit, which this run has not reached."
-        return RIDGE if scene.run.problem.penalty else None
+        return shrinkage(scene.run.problem.penalty) if scene.run.problem.penalty else None
 
 
 class ConfidenceBand(_BandLayer):

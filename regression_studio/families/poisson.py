@@ -1,0 +1,60 @@
+"""Poisson regression: h = exp(z), with loss y log(y / h) - y + h."""
+
+import math
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.families.family import SUM, Family, Formula, H, Notation, Y
+
+
+class Poisson(Family):
+    name, label, purpose = "poisson", "Poisson", "predicts a count or a rate"
+    in_prose = "Poisson"
+    notation = Notation(
+        Formula("exp(§)", "exp(§)", "e^{§}", "EXP(§)", "np.exp(§)"),
+        cost=rf"\frac{{1}}{{m}}{SUM}\left[{Y}\log\frac{{{Y}}}{{{H}}} - {Y} + {H}\right]",
+        numpy_loss="y * (np.log(np.where(y > 0, y, 1)) - z) - y + h(z)",
+        numpy_curvature="h(z)",
+        curvature="h",
+        fitted="Fitted count",
+        ratio="Rate ratio",
+        no_minimum="some rows with no events can be given a rate ever nearer 0",
+    )
+
+    def mean(self, scores: Floats) -> Floats:
+        return np.exp(scores)
+
+    def loss(self, scores: Floats, y: Floats) -> Floats:
+        # From log(h / y), so that large counts do not cancel.
+        counts = y + (y == 0)
+        excess = scores - np.log(counts)
+        return counts * (np.expm1(excess) - excess * (y > 0)) + (y == 0)
+
+    def curvature(self, scores: Floats, y: Floats) -> Floats:
+        return np.exp(scores)
+
+    def saturated_log_likelihoods(self, y: Floats) -> Floats:
+        from scipy.special import gammaln, xlogy
+
+        return xlogy(y, y) - y - gammaln(y + 1)
+
+    def first_score(self, mean: float) -> float:
+        return math.log(mean) if mean else 0.0
+
+    def score_size(self, y: Floats) -> float:
+        return 1 + abs(self.first_score(float(y.mean())))
+
+    def escapes(self, y: Floats) -> Floats:
+        return -1.0 * (y == 0)
+
+    def refusal(self, target: str, y: Floats) -> str | None:
+        if y.min() < 0:
+            return (
+                f"A Poisson model needs counts, but “{target}” is as low as {y.min():g}. "
+                "Use the linear model, or leave those rows out."
+            )
+        return None if y.any() else f"“{target}” is 0 in every row, so there is no rate to fit."
+
+
+POISSON = Poisson()
