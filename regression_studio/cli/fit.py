@@ -3,7 +3,7 @@
 import json
 import sys
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from regression_studio.cli.options import add_model_options, add_reading_options
 from regression_studio.errors import InputError
@@ -11,8 +11,11 @@ from regression_studio.export.destination import check_destination, is_same_file
 
 if TYPE_CHECKING:
     from regression_studio.study.run import Run
+    from regression_studio.study.saved import SavedDocument
 
 _SUCCESSES = ("solved", "converged", "iteration_limit")
+_WORDING = ("title", "author", "comments", "leave_out")
+_SECTIONS = "verdict, equation, coefficients, fit, cost, check, statistics, settings, data or notes"
 
 
 def register(commands: Any) -> None:
@@ -26,6 +29,11 @@ def register(commands: Any) -> None:
     add("--report", metavar="OUT.html", help="write a report with plots; needs no display")
     add("--script", metavar="OUT.py", help="write a numpy script that repeats the fit")
     add("--json", action="store_true", help="print one JSON object instead of the summary")
+    add = parser.add_argument_group("the report").add_argument
+    add("--title", metavar="TEXT")
+    add("--author", metavar="NAME")
+    add("--comments", metavar="TEXT", help="your own words, under the title")
+    add("--leave-out", nargs="+", metavar="SECTION", help=_SECTIONS)
     parser.set_defaults(run=run)
 
 
@@ -40,9 +48,13 @@ def run(options: dict[str, Any]) -> int:
     source, as_json = options.pop("file"), options.pop("json", False)
     outputs = {name: options.pop(name) for name in _WRITERS if name in options}
     _check_outputs(outputs, source)
+    wording = {name: options.pop(name) for name in _WORDING if name in options}
+    _check_wording(wording, outputs)
     result = fit(source, **options)
-    for name, path in outputs.items():
-        _WRITERS[name](result.run, path, source)
+    if outputs:
+        document = _document(result.run, source, wording)
+        for name, path in outputs.items():
+            _WRITERS[name](result.run, document, path, source)
     print(json.dumps(result.to_dict(), allow_nan=False) if as_json else summary(result))
     return exit_status(result.status)
 
@@ -59,24 +71,48 @@ def _check_outputs(outputs: dict[str, str], source: str) -> None:
             raise InputError(f"--{first} and --{second} name the same file, “{outputs[first]}”.")
 
 
-def _save(fitted: "Run", path: str, source: str) -> None:
-    from regression_studio.study.saved import SavedDocument, is_saved, load_document, save_document
+def _check_wording(wording: dict[str, Any], outputs: dict[str, str]) -> None:
+    from regression_studio.study.view_states import Section
+
+    if wording and outputs.keys().isdisjoint(["report", "save"]):
+        option = next(iter(wording)).replace("_", "-")
+        raise InputError(f"--{option} is for a report. Add --report OUT.html.")
+    for section in wording.get("leave_out", ()):
+        if section not in get_args(Section):
+            raise InputError(f"A report has no section “{section}”. Choose {_SECTIONS}.")
+
+
+def _document(fitted: "Run", source: str, wording: dict[str, Any]) -> "SavedDocument":
+    """The fit, with the pins and views of the study that it started from."""
+    from msgspec.structs import replace
+
+    from regression_studio.study.saved import SavedDocument, is_saved, load_document
+    from regression_studio.study.view_states import ReportState
 
     before = load_document(source) if is_saved(source) else SavedDocument(fitted.study)
-    save_document(path, SavedDocument(fitted.study, before.pins, views=before.views))
+    views = before.views.replace(replace(before.views[ReportState], **wording))
+    return SavedDocument(fitted.study, before.pins, views=views)
 
 
-def _report(fitted: "Run", path: str, source: str) -> None:
+def _save(fitted: "Run", document: "SavedDocument", path: str, source: str) -> None:
+    from regression_studio.study.saved import save_document
+
+    save_document(path, document)
+
+
+def _report(fitted: "Run", document: "SavedDocument", path: str, source: str) -> None:
     from regression_studio.export.report import write_report
+    from regression_studio.study.view_states import ReportState
 
     try:
         from regression_studio.gui.exporting.figures import figures_without_window
     except ImportError as error:
         raise InputError(f"The report's plots need Qt, which cannot be loaded ({error}).") from None
-    write_report(fitted, figures_without_window(fitted), path)
+    figures = figures_without_window(fitted, document.views)
+    write_report(fitted, figures, path, document.views[ReportState])
 
 
-def _script(fitted: "Run", path: str, source: str) -> None:
+def _script(fitted: "Run", document: "SavedDocument", path: str, source: str) -> None:
     from regression_studio.export.script import write_script
 
     if beside := write_script(fitted, path, source):

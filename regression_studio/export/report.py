@@ -24,6 +24,7 @@ from regression_studio.files import AnyPath, atomic_write
 from regression_studio.progress import checkpoint
 from regression_studio.study.levels import label_of
 from regression_studio.study.run import Run
+from regression_studio.study.view_states import ReportState
 from regression_studio.text.numbers import DASH, number, p_value
 
 _DIGITS = 6
@@ -41,15 +42,20 @@ class Figure:
     """A finished drawing from the app itself, whose text is already escaped."""
     rows: str = ""
     """Which rows it shows."""
+    wide: bool = False
 
 
-def write_report(run: Run, figures: Sequence[Figure], path: AnyPath) -> None:
-    page = report_html(run, figures).encode(errors="replace")
+def usual_title(run: Run) -> str:
+    return f"{str(run.settings.model).capitalize()} model of {run.selection.target.name}"
+
+
+def write_report(run: Run, figures: Sequence[Figure], path: AnyPath, state: ReportState) -> None:
+    page = report_html(run, figures, state).encode(errors="replace")
     with atomic_write(path) as file:
         file.write(page)
 
 
-def report_html(run: Run, figures: Sequence[Figure]) -> str:
+def report_html(run: Run, figures: Sequence[Figure], state: ReportState) -> str:
     checkpoint("Writing the report")
     fit, outcome, warning = Fit(run), verdict(run), caveat(run.final)
     terms = range(len(fit.terms))
@@ -58,6 +64,10 @@ def report_html(run: Run, figures: Sequence[Figure]) -> str:
         "report.html.j2",
         version=__version__,
         fit=fit,
+        title=state.title.strip() or usual_title(run),
+        author=state.author.strip(),
+        comments=state.comments.strip(),
+        left_out=state.leave_out,
         source=run.study.table.name,
         method=run.method.label,
         rows=fitted_rows(run),
@@ -75,9 +85,7 @@ def report_html(run: Run, figures: Sequence[Figure]) -> str:
         settings=list(_settings(run)),
         columns=[_describe(run, c) for c in (run.selection.target, *run.selection.features)],
         notes=[note for note in fit.notes if note not in (outcome.text, warning)],
-        figures=[
-            (f.title, f.rows, _inline(f.svg, f"figure{n}-")) for n, f in enumerate(figures, 1)
-        ],
+        figures=[(f, _inline(f.svg, f"figure{n}-")) for n, f in enumerate(figures, 1)],
     )
 
 

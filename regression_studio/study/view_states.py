@@ -17,6 +17,12 @@ AGAINST_ACTUAL = "predicted against actual"
 Position = Annotated[int, Meta(ge=0)]
 Degrees = Annotated[float, Meta(ge=-360, le=360)]
 Folds = Literal[3, 5, 10, "each"]
+FIGURE_CENTIMETRES, TEXT_POINTS = (5, 50), (6, 36)
+Centimetres = Annotated[float, Meta(ge=FIGURE_CENTIMETRES[0], le=FIGURE_CENTIMETRES[1])]
+Section = Literal[
+    "verdict", "equation", "coefficients", "fit", "cost", "check", "statistics", "settings", "data",
+    "notes",
+]  # fmt: skip
 
 
 class ViewState(
@@ -124,6 +130,25 @@ class PredictState(ViewState, frozen=True):
     def typed_for(self, columns: Sequence[str]) -> list[str]:
         typed = dict(zip(self.columns or columns, self.example, strict=False))
         return [typed.get(column, "") for column in columns]
+
+
+class FigureState(ViewState, frozen=True):
+    """How a view is exported."""
+
+    width: Centimetres = 16.0
+    height: Centimetres = 10.0
+    text_size: Annotated[int, Meta(ge=TEXT_POINTS[0], le=TEXT_POINTS[1])] = 10
+    equation: bool = True
+    dark: bool = False
+    wording: tuple[tuple[str, str], ...] = ()
+    """A title or axis name of the app's, and the user's for it. So none lands on another column."""
+
+
+class ReportState(ViewState, frozen=True):
+    title: str = ""
+    author: str = ""
+    comments: str = ""
+    leave_out: tuple[Section, ...] = ()
 
 
 class PanesState(ViewState, frozen=True):

@@ -18,10 +18,10 @@ EXPORTS = {
     "exportPredictionsAction": "predictions.csv",
     "exportCoefficientsAction": "coefficients.csv",
     "exportCostHistoryAction": "cost history.csv",
-    "saveFitPlotAction": "plot.png",
-    "saveResidualsPlotAction": "plot.svg",
+    "exportFigureAction": "figure.png",
     "exportAnimationAction": "animation.gif",
 }
+FORMS = {"exportReportAction": "reportForm", "exportFigureAction": "figureForm"}
 
 
 def write_table(path, rows):
@@ -133,6 +133,8 @@ class Tour:
 
         def act():
             action.trigger()
+            if form := FORMS.get(name):
+                self.driver[form].ok.click()
             for path in paths:
                 self.driver.name_file(path)
 

@@ -27,9 +27,22 @@ def test_a_report_needs_no_display(tmp_path, table):
     done = subprocess.run(command, env=environment, capture_output=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, b"")
     page = BeautifulSoup(report.read_bytes(), "html.parser")
-    fit, cost, *_ = page.select("figure svg")
-    assert "<b>x</b>" in fit.text and "Iteration" in cost.text
+    fit, *others = page.select("figure svg")
+    assert "<b>x</b>" in fit.text
+    assert ("Iteration" in others[0].text) == ("Newton" in page.text)
     assert not page.select("b, script, link, [src]")
+
+
+def test_a_reports_words_and_sections_are_saved_with_the_study(qapp, source, tmp_path, capsys):
+    study, report = str(tmp_path / "s.regstudio"), tmp_path / "r.html"
+    words = ["--title", "Spring", "--author", "Ann", "--leave-out", "fit", "check", "data"]
+    assert main(["fit", str(source), *words]) == 2 and "--report" in capsys.readouterr().err
+    assert main(["fit", str(source), "--save", study, "--leave-out", "all"]) == 2
+    assert main(["fit", str(source), "--save", study, *words]) == 0
+    assert main(["fit", study, "--report", str(report), "--comments", "Stiff."]) == 0
+    page = BeautifulSoup(report.read_bytes(), "html.parser")
+    assert [e.text for e in page.select("h1, .author, .comments")] == ["Spring", "Ann", "Stiff."]
+    assert page.select("#coefficients") and not page.select("figure, #data")
 
 
 def test_the_script_prints_the_summarys_coefficients(source, tmp_path, capsys):

@@ -2,7 +2,6 @@
 
 import csv
 import runpy
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -25,6 +24,8 @@ def answer(studio, name):
 
 def export(studio, action, name):
     studio.trigger(action)
+    if action == "exportReportAction":
+        studio["reportForm"].ok.click()
     path = answer(studio, name)
     studio.settle()
     return path
@@ -66,25 +67,27 @@ def test_the_report_is_light_and_follows_the_chosen_feature(studio):
     assert fit.select_one('g[fill="#ffffff"] > rect') and studio.session.theme.dark
 
 
-def test_a_plot_as_png_svg_and_on_the_clipboard(studio):
+def test_a_report_takes_words_and_sections_and_has_no_descent_that_was_not_run(studio):
     studio.open_line()
-    with Image.open(export(studio, "saveFitPlotAction", "fit.png")) as image:
-        assert curve_pixels(image).sum() > 1000
-        size = image.size
-    assert size[0] > 2.5 * studio["fitPlot"].width() and studio.window.stage.enlarged is None
-    drawing = ElementTree.parse(export(studio, "saveCostPlotAction", "cost.svg")).getroot()
-    assert "Iteration" in "".join(drawing.itertext())
-    studio.view("fit").actions()[0].trigger()  # from the context menu
+    studio.trigger("exportReportAction")
+    assert not studio["costSection"].isEnabled()
+    studio["reportTitle"].setText("Hooke <b>")
+    studio["reportAuthor"].setText("A. Student")
+    studio["reportComments"].setPlainText("First.\n{{ second }}")
+    studio["settingsSection"].click()
+    studio["checkSection"].click()
+    studio["reportForm"].ok.click()
+    path = answer(studio, "r.html")
     studio.settle()
-    assert QGuiApplication.clipboard().image().width() == size[0]
-
-
-def test_a_plot_of_an_early_step_says_so(studio):
-    studio.open_line()
-    studio.change(method="gd", alpha=0.1)
-    studio.session.playback.seek(3)
-    drawing = ElementTree.parse(export(studio, "saveFitPlotAction", "fit.svg")).getroot()
-    assert "Not the best fit: this is step 3" in "".join(drawing.itertext())
+    page = BeautifulSoup(path.read_bytes(), "html.parser")
+    assert page.h1.text == page.title.text == "Hooke <b>"
+    assert page.select_one(".author").text == "A. Student"
+    assert page.select_one(".comments").text == "First.\n{{ second }}"
+    assert "Settings" not in [heading.text for heading in page.select("h2")]
+    assert len(page.select("figure")) == 1 and "descent" not in page.text
+    studio.change(method="gd")
+    page = BeautifulSoup(export(studio, "exportReportAction", "r.html").read_bytes(), "html.parser")
+    assert page.h1.text == "Hooke <b>" and "Iteration" in page.select("figure")[1].text
 
 
 def test_the_animation_shows_each_step_and_then_restores_the_window(studio):
@@ -120,13 +123,11 @@ def test_an_interrupted_animation_leaves_no_file(studio, interruption):
     assert studio.session.playback.at_end
 
 
-def test_the_source_and_an_unknown_format_are_refused(studio):
+def test_the_source_is_refused(studio):
     studio.open_line()
     before = (studio.folder / "data.csv").read_bytes()
     assert export(studio, "exportPredictionsAction", "data.csv").read_bytes() == before
     assert "file that was read" in studio.message
-    assert not export(studio, "saveFitPlotAction", "fit.jpg").exists()
-    assert ".png or .svg" in studio.message
 
 
 def test_copying_the_equation(studio):

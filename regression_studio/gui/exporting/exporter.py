@@ -20,6 +20,7 @@ from regression_studio.study.run import Run
 _KINDS = {
     "png": "PNG picture",
     "svg": "SVG drawing",
+    "pdf": "PDF document",
     "gif": "Animated GIF",
     "html": "Web page",
     "py": "Python script",
@@ -40,7 +41,7 @@ def needs_finished_fit(run: Run | None) -> str | None:
 class Exporter(QObject):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
-        self._window, self._session = window, session
+        self.window, self._session = window, session
         self._writer = Writer(window, session)
         self._folder: Path | None = None
         self._offered: list[tuple[QAction, str, Obstacle]] = []
@@ -58,14 +59,19 @@ class Exporter(QObject):
         self._update_actions()
 
     def ask(
-        self, what: str, suffixes: Sequence[str], then: Callable[[Path], None], of: str = ""
+        self,
+        what: str,
+        suffixes: Sequence[str],
+        then: Callable[[Path], None],
+        of: str = "",
+        over: QWidget | None = None,
     ) -> None:
         """The suggested name is made of `what` and `of`, by default the name of the table."""
         source = self._session.document.path
         of = of or (source.stem if source else self._session.study.table.name)
         name = "_".join(re.findall(r"[\w-]+", f"{of[:60]} {what}"))
         kinds = {f".{suffix}": _KINDS[suffix] for suffix in suffixes}
-        ask_to_save(self._window, f"Export the {what}", kinds, then, self.folder, stem=name)
+        ask_to_save(over or self.window, f"Export the {what}", kinds, then, self.folder, stem=name)
 
     def write(
         self, path: Path, work: Callable[[], str | None], relay: Relay[Any] | None = None

@@ -25,6 +25,7 @@ from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.menus import Menus
 from regression_studio.study.run import Frame, Run
+from regression_studio.study.view_states import ReportState
 
 _TABLES = (
     ("predictions", "Every row with its prediction and residual.", tables.predictions_table),
@@ -45,9 +46,9 @@ class ExportMenu(QObject):
         self._session = session
         self._exporter = Exporter(menus.window, session)
         menu = menus.add_submenu("File", "export", "&Export")
+        plots = PlotExports(session, stage, self._exporter, menu)
         tip = "One web page with the data, settings, verdict, equation, coefficients and plots."
-        ask = partial(self._ask, "report", "html", self._write_report)
-        self._add(menu, "exportReport", "&Report…", tip, ask)
+        self._add(menu, "exportReport", "&Report…", tip, self._ask_report)
         ask = partial(self._ask, "script", "py", self._write_script)
         self._add(menu, "exportScript", "Python &script…", "Repeats this fit in numpy.", ask)
         menu.addSeparator()
@@ -56,7 +57,7 @@ class ExportMenu(QObject):
             name = "export" + what.title().replace(" ", "")
             self._add(menu, name, f"{what.capitalize()} as CSV…", tip, ask)
         menu.addSeparator()
-        PlotExports(menus, session, stage, self._exporter, menu)
+        plots.add_animation(menu)
 
         menu = menus.add_submenu("File", "export", "&Copy the equation")
         for name, text, tip, write in _EQUATIONS:
@@ -80,13 +81,21 @@ class ExportMenu(QObject):
         if run := self._session.run:
             self._exporter.ask(what, [suffix], partial(write, run))
 
+    def _ask_report(self) -> None:
+        from regression_studio.gui.exporting.report_form import ReportForm
+
+        if run := self._session.run:
+            then = partial(self._ask, "report", "html", self._write_report)
+            ReportForm(self._exporter.window, run, self._session.states, then).open()
+
     def _write_report(self, run: Run, path: Path) -> None:
         from regression_studio.export.report import write_report
         from regression_studio.gui.exporting.figures import report_figures
 
         states = self._session.states.all
         relay = Relay(self._exporter, report_figures(run, states), "Drawing the report")
-        self._exporter.write(path, lambda: write_report(run, list(relay), path), relay)
+        state = states[ReportState]
+        self._exporter.write(path, lambda: write_report(run, list(relay), path, state), relay)
 
     def _write_script(self, run: Run, path: Path) -> None:
         from regression_studio.export.script import write_script

@@ -191,7 +191,7 @@ class _Engine(QPaintEngine):
 
     def _stroke_style(self, state: QPaintEngineState) -> str:
         pen = state.pen()
-        if pen.style() == Qt.PenStyle.NoPen:
+        if pen.style() == Qt.PenStyle.NoPen or pen.brush().style() == Qt.BrushStyle.NoBrush:
             return 'stroke="none"'
         scale = 1.0 if pen.isCosmetic() else math.sqrt(abs(self._to_pixels.determinant()))
         width = pen.widthF() * scale or 1.0

@@ -8,57 +8,55 @@ from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.plotting.svg import SvgPicture
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.views.view import View
+from regression_studio.gui.widgets.formula_sheet import FormulaSheet
 
 _CAPTION_LINES = 2.0
 
 
 def to_image(view: View, scale: float = 2.0) -> QImage:
-    _, area = _parts(view)
-    image = QImage(area.size() * scale, QImage.Format.Format_RGB32)
+    image = QImage(drawn_size(view) * scale, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         painter.scale(scale, scale)
-        _paint(view, painter)
+        paint_view(view, painter)
     return image
 
 
-def to_svg(view: View, caption: str | None = None) -> str:
-    size = _parts(view)[1].size()
-    strip = _strip_below(size, view.theme, 1.0)
-    picture = SvgPicture(size + QSize(0, strip.height() if caption else 0), view.title)
+def to_svg(view: View) -> str:
+    picture = SvgPicture(drawn_size(view), view.title)
     with QPainter(picture) as painter:
-        _paint(view, painter)
-        if caption:
-            _write_caption(painter, strip, caption, view.theme, 1.0)
+        paint_view(view, painter)
     return picture.markup()
 
 
-def captioned(image: QImage, text: str, theme: Theme, scale: float = 1.0) -> QImage:
-    strip = _strip_below(image.size(), theme, scale)
+def drawn_size(view: View) -> QSize:
+    return _parts(view)[1].size()
+
+
+def captioned(image: QImage, text: str, theme: Theme, scale: float) -> QImage:
+    strip = QRect(0, image.height(), image.width(), round(_CAPTION_LINES * theme.pixels(scale)))
     result = QImage(image.width(), image.height() + strip.height(), QImage.Format.Format_RGB32)
+    result.fill(theme.colour("card"))
     with QPainter(result) as painter:
         painter.drawImage(0, 0, image)
-        _write_caption(painter, strip, text, theme, scale)
+        painter.setPen(theme.colour("text"))
+        painter.setFont(theme.font(scale))
+        room = 0.96 * strip.width() / max(painter.fontMetrics().horizontalAdvance(text), 1)
+        painter.setFont(theme.font(scale * min(room, 1.0)))
+        painter.drawText(strip, Qt.AlignmentFlag.AlignCenter, text)
     return result
 
 
-def _strip_below(size: QSize, theme: Theme, scale: float) -> QRect:
-    return QRect(0, size.height(), size.width(), round(_CAPTION_LINES * theme.pixels(scale)))
-
-
-def _write_caption(painter: QPainter, strip: QRect, text: str, theme: Theme, scale: float) -> None:
-    painter.fillRect(strip, theme.colour("card"))
-    painter.setPen(theme.colour("text"))
-    painter.setFont(theme.font(scale))
-    room = 0.96 * strip.width() / max(painter.fontMetrics().horizontalAdvance(text), 1)
-    painter.setFont(theme.font(scale * min(room, 1.0)))
-    painter.drawText(strip, Qt.AlignmentFlag.AlignCenter, text)
+def plots_of(view: View) -> list[Plot]:
+    return [plot for plot in view.findChildren(Plot) if plot.isVisibleTo(view)]
 
 
 def _parts(view: View) -> tuple[list[tuple[QWidget, QRect]], QRect]:
-    """The view's plots, or if it has none its whole body; and the area that they cover."""
+    """The view's plots or formulas, or else its whole body; and the area that they cover."""
     view.draw_if_stale()
-    plots: list[QWidget] = [plot for plot in view.findChildren(Plot) if plot.isVisibleTo(view)]
-    widgets = plots or [view if view.message else view.content]
+    if not view.message and (sheet := view.findChild(FormulaSheet)):
+        whole = QRect(QPoint(), sheet.page_size)
+        return [(sheet, whole)], whole
+    widgets: list[QWidget] = [*plots_of(view)] or [view if view.message else view.content]
     parts = [(widget, QRect(widget.mapTo(view, QPoint()), widget.size())) for widget in widgets]
     area = QRect()
     for _, place in parts:
@@ -66,7 +64,7 @@ def _parts(view: View) -> tuple[list[tuple[QWidget, QRect]], QRect]:
     return parts, area
 
 
-def _paint(view: View, painter: QPainter) -> None:
+def paint_view(view: View, painter: QPainter) -> None:
     parts, area = _parts(view)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.fillRect(QRect(QPoint(), area.size()), view.theme.colour("card"))
@@ -74,5 +72,7 @@ def _paint(view: View, painter: QPainter) -> None:
         target = place.translated(-area.topLeft())
         if isinstance(widget, Plot):
             widget.paint_for_export(painter, QRectF(target))
+        elif isinstance(widget, FormulaSheet):
+            widget.paint_page(painter, QRectF(target))
         else:
             widget.render(painter, target.topLeft(), QRegion(), QWidget.RenderFlag.DrawChildren)

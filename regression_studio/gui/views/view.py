@@ -1,7 +1,7 @@
 """What all views share: a titled card that draws the session's Frame while it is visible."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from PySide6.QtCore import QEvent, QMargins, QObject, QSize, Qt, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
@@ -69,6 +69,9 @@ class View(QFrame):
 
     def enlarged(self) -> None:
         """Called when the view has been given the stage."""
+
+    def take_after(self, shown: Self) -> None:
+        """For an export: copy from the view in the window whatever its state does not hold."""
 
     def redraw(self) -> None:
         """Call both hooks: now, or when the view is next visible."""

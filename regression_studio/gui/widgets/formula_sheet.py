@@ -49,6 +49,10 @@ class FormulaSheet(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         theme.changed.connect(self._ink)
 
+    @property
+    def page_size(self) -> QSize:
+        return self._paper.size()
+
     def show_lines(self, lines: Sequence[Line], pictures: Mapping[str, bytes]) -> None:
         """`pictures` has the SVG of every piece of every line."""
         self.lines, self._pictures, self.stale = lines, pictures, False

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import equation_text
 from regression_studio.explain.verdict import verdict
-from regression_studio.gui.exporting.figures import Still
+from regression_studio.gui.exporting.easel import Easel
 from regression_studio.gui.panes.side_dialog import SideDialog
 from regression_studio.gui.plotting.marks import Curve, Points
 from regression_studio.gui.plotting.plot import Plot
@@ -176,7 +176,7 @@ def _follows_the_run_alone(window, view):
 @contextmanager
 def _twin_of(window, view):
     session = window.session
-    still = Still(session.run)
+    still = Easel(session.run)
     still.document.open(session.study, session.document.pins)
     still.outcome = session.outcome
     still.document.select(session.document.selection)
@@ -197,7 +197,6 @@ def _twin_of(window, view):
     yield twin
     still.close()
     page.deleteLater()
-    still.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 

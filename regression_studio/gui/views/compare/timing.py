@@ -1,5 +1,7 @@
 """The measured time to reach the minimum, against the number of features."""
 
+from typing import Self
+
 import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QResizeEvent
@@ -54,6 +56,10 @@ class TimingView(PlotView):
     def enlarged(self) -> None:
         if not self.timings and not self._watch.isActive():
             self._start()
+
+    def take_after(self, shown: Self) -> None:
+        self.timings = shown.timings[:]
+        self._draw()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._method.setVisible(self.height() >= _ROOMY_HEIGHT)
