@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 
 from regression_studio.gui.views.fitting.layers.ghost import GhostCost, GhostFit
+from regression_studio.gui.views.registry import view_names
 
 
 def ghosts(studio):
@@ -94,3 +95,45 @@ def test_a_cost_that_is_another_function_is_not_laid_under_the_answer(studio):
     studio.change(ridge=30.0)
     studio.click("holdButton")
     assert [ghost.shown for ghost in ghosts(studio)] == [True, False]
+
+
+def answer_to(studio, alpha, step):
+    """Hold, choose α, play the answer and stop it at this step."""
+    playback = studio.session.playback
+    playback.autoplay = True
+    studio.trigger("holdAction")
+    studio.change(alpha=alpha)
+    studio["holdAction"].trigger()
+    playback.seek(step)
+    studio.settle()
+
+
+def test_the_start_of_an_answer_looks_the_same_however_it_ends(studio):
+    seen = []
+    for alpha in (0.5, 5.0):
+        studio.change(alpha=0.1)
+        answer_to(studio, alpha, 0)
+        plots = studio["fitPlot"], studio["costPlot"]
+        texts = studio.verdict, studio["stepLabel"].text(), studio["stableAlphaLabel"].text()
+        spans = [(plot.x_span, plot.y_span) for plot in plots]
+        seen.append(
+            (texts, spans, studio["scrubber"].maximum(), studio.window.stage.grab().toImage())
+        )
+    assert seen[0] == seen[1]
+    studio.click("forwardButton")
+    assert studio["costPlot"].y_span[1] < 2 * studio.session.outcome.run.costs[1]
+    assert "iverged" not in studio.verdict
+    studio.session.playback.speed = 8
+    studio.click("playButton")
+    assert "iverged" in studio.verdict and studio.run is studio.session.outcome.run
+    assert "Stable below" in studio["stableAlphaLabel"].text()
+
+
+def test_every_view_draws_an_answer_under_way(studio):
+    answer_to(studio, 0.05, 3)
+    for name in view_names():
+        studio.view(name)
+        studio.click("forwardButton")
+    assert not studio.run.finished
+    studio.press("Skip to the end")
+    assert "onverged" in studio.verdict

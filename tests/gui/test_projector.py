@@ -1,4 +1,4 @@
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLabel
 
 MAIN_CONTROLS = ("methodBox", "alphaBox", "iterationsBox", "degreeBox", "scalingToggle")
@@ -70,3 +70,30 @@ def test_long_words_about_progress_do_not_widen_the_window(studio):
     progress.findChild(QLabel).setText("Timing 2,000 features " * 3)
     progress.layout().invalidate()
     assert progress.minimumSizeHint().width() == before
+
+
+def test_escape_leaves_an_enlarged_view_before_full_screen(studio):
+    studio.trigger("projectorAction")
+    studio.window.stage.enlarge("cost")
+    studio.trigger("allViews")
+    assert studio.window.isFullScreen() and studio.window.stage.enlarged is None
+    studio.trigger("allViews")
+    assert not studio.window.isFullScreen()
+
+
+def test_one_line_follows_the_equation_and_the_cost(studio):
+    studio.open_columns(x=[1, 2, 3], y=[2, 4, 6])
+    studio.change(method="gd", alpha=0.5)
+    studio.trigger("projectorAction")
+    studio.session.playback.seek(0)
+    assert studio["liveCost"].isVisible() and studio["liveCost"].text() == "J = 9.333"  # 56 / 6
+    studio.click("forwardButton")
+    assert studio["liveEquation"].text() == "y = 0.6667 + 0.6667 × x"
+
+
+def test_large_type_fits_a_small_projector(studio):
+    studio.trigger("projectorAction")
+    studio.window.projector.fit_type_to(QSize(1024, 768))
+    studio.click("moreButton")
+    least = studio.window.minimumSizeHint()
+    assert studio.session.theme.pixels() >= 18 and least.width() <= 1024 and least.height() <= 768

@@ -105,7 +105,7 @@ class Player(QObject):
         self._own = self._own or _OwnWork(old, scene, frame)
         first, play = (guess.frame, False) if guess else (step.frame, step.play)
         if play or first is not None:
-            session.playback.cue(first or 0, play=play)
+            session.playback.cue(first or 0, play=play, suspense=step.guess is not None)
         views = guess.views if guess and guess.views else step.views
         options = guess.options if guess and guess.options else step.options
         self._scenery.arrange(Scene(views, step.enlarge, options))

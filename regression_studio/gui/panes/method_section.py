@@ -140,7 +140,7 @@ class MethodSection(Section):
         run = self.session.outcome.run if method.uses_alpha else None
         automatic = _rounded(run.alpha) if run and run.alpha and run.method is method else None
         alpha = settings.alpha or automatic or self._alpha.value() or 0.1
-        if self.session.playback.held:
+        if self.session.playback.in_suspense:
             run = None  # the stable range would tell the class what is coming
         limit = run.stable_alpha if run else None
         if middle := limit or (run.alpha if run and settings.alpha is None else None):

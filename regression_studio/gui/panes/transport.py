@@ -100,7 +100,8 @@ class Transport(QWidget):
             self._scrubber.setRange(0, last)
             self._scrubber.setValue(step)
         stepping = run is not None and run.method.iterative
-        self._step.setText(f"Step {step:,} of {last:,}" if stepping else "No steps")
+        text = f"Step {step:,} of {last:,}" if run and run.finished else f"Step {step:,}"
+        self._step.setText(text if stepping else "No steps")
 
     def _draw_icons(self) -> None:
         theme = self._session.theme

@@ -61,6 +61,8 @@ class VerdictLine(QFrame):
         outcome = session.outcome
         if session.playback.held:
             return "warning", _HELD, [("Play the answer (H)", self._guess.toggle)]
+        if session.playback.in_suspense:
+            return "working", "How will it end?", [("Skip to the end", session.playback.to_end)]
         if outcome.cancelled:
             again: Offer = ("Fit again", session.refit)
             return "warning", "Cancelled, so this is not the answer.", [again]

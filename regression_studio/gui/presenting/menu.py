@@ -47,17 +47,18 @@ def add_presenting(
 
 def _add_way_back(menus: Menus, session: Session, stage: Stage, projector: Projector) -> QAction:
     def go_back() -> None:
-        if projector.active:
-            projector.set_active(False)
-        else:
+        if stage.enlarged:
             stage.enlarge(None)
+        else:
+            projector.set_active(False)
 
     def update() -> None:
-        back.setText("Leave projector mode" if projector.active else "Show &all views")
-        back.setIconText("Leave (Esc)" if projector.active else "All views (Esc)")
+        leaves = projector.active and not stage.enlarged
+        back.setText("Leave projector mode" if leaves else "Show &all views")
+        back.setIconText("Leave (Esc)" if leaves else "All views (Esc)")
         back.setEnabled(projector.active or stage.enlarged is not None)
 
-    tip = "Leave projector mode, or put an enlarged view back in its place."
+    tip = "Put an enlarged view back in its place, or else leave projector mode."
     back = menus.add("View", "views", "", go_back, name="allViews", shortcut="Esc", tip=tip)
     stage.enlarged_changed.connect(update)
     session.shared.projecting.changed.connect(update)

@@ -8,8 +8,8 @@ from regression_studio.gui.presenting.projector_bar import ProjectorBar
 from regression_studio.gui.session.session import Session
 
 # A slide is as large on the wall whatever its pixels, so the type grows with the screen.
-_SCREEN_AT_USUAL_TYPE = QSize(1000, 560)
-_LEAST_SCALE = 1.1
+_SCREEN_AT_USUAL_TYPE = QSize(680, 540)
+_LEAST_SCALE = 1.2
 _TOP_MARGIN = QMargins(0, 8, 0, 0)
 
 

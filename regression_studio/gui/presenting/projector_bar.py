@@ -1,10 +1,11 @@
-"""The main controls in one row, for projector mode, and under More a second row."""
+"""For projector mode: the equation, the main controls in one row, and under More a second."""
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QToolButton, QWidget
 
 from regression_studio.explain.unusual_settings import unusual_settings
 from regression_studio.gui.panes.settings_pane import SettingsPane
+from regression_studio.gui.presenting.live_line import LiveLine
 from regression_studio.gui.widgets.layout import boxed, column, row
 from regression_studio.gui.widgets.text import describe, label
 
@@ -38,7 +39,9 @@ class ProjectorBar(QFrame):
         more.addWidget(describe(data, "projectorDataButton", "Show the data", _DATA_TIP))
         self._more, self._second_row = settings_pane.more, boxed(more)
         self._others = label(role="muted", wrap=True, name="otherSettingsLabel")
-        layout = column(main, self._second_row, self._others, spacing=4)
+        layout = column(
+            LiveLine(self._more.session), main, self._second_row, self._others, spacing=4
+        )
         layout.setContentsMargins(10, 4, 10, 4)
         self.setLayout(layout)
         self._more.refreshed.connect(self._show_what_bears)

@@ -34,7 +34,7 @@ class Guess(QObject):
         before = session.frame
         if before is not None and before.run.study != session.study:
             session.shared.ghost.set(before)
-            playback.cue()
+            playback.cue(suspense=True)
         playback.hold(False)
 
     def _drop_ghost(self) -> None:
