@@ -10,7 +10,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from regression_studio.arrays import Floats
+from regression_studio.arrays import Floats, Ints
 from regression_studio.errors import InputError
 from regression_studio.lazy import lazy
 from regression_studio.text.phrases import first_few
@@ -93,6 +93,17 @@ class Table:
     @property
     def row_count(self) -> int:
         return len(self.columns[0].values) if self.columns else 0
+
+    @lazy
+    def blank_rows(self) -> Ints:
+        """Rows that hold nothing at all. They are room to type in, not missing data."""
+        if not all(column.gap_count for column in self.columns):
+            return np.arange(0)
+        blank = np.ones(self.row_count, bool)
+        for column in self.columns:
+            blank &= np.isnan(column.values)
+            blank[list(column.faults)] = False
+        return np.flatnonzero(blank)
 
     @lazy
     def by_name(self) -> dict[str, Column]:

@@ -3,9 +3,12 @@
 import math
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from regression_studio.analysis.inference import OUT_OF_RANGE, UNIDENTIFIED
 from regression_studio.analysis.summary import Statistic, statistic, summarise
-from regression_studio.arrays import Floats
+from regression_studio.arrays import Bools, Floats
+from regression_studio.explain.rounding import is_exact, shown_coefficients, shown_cost
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import DASH, exact, number, p_value
 from regression_studio.text.phrases import counted
@@ -18,6 +21,8 @@ class CoefficientColumn:
     values: Floats
     """One for each term; NaN where there is none."""
     rare: bool = False
+    noise: Bools | None = None
+    """Where the value is only rounding, and is shown as 0."""
 
     def text(self, term: int, digits: int | None = 4) -> str:
         """With `digits` None, at full precision."""
@@ -26,6 +31,8 @@ class CoefficientColumn:
             return DASH
         if digits is None:
             return exact(value)
+        if self.noise is not None and self.noise[term]:
+            return "0"
         return p_value(value) if self.key == "p" else number(value, digits)
 
 
@@ -34,13 +41,15 @@ def coefficient_columns(run: Run) -> list[CoefficientColumn]:
     key = (ratio or "").lower().replace(" ", "_")
     ratios = [CoefficientColumn(key, ratio, inference.ratios)] if ratio else []
     test = "z" if run.family.known_dispersion else "t"
+    zero = shown_coefficients(run.final) == 0
+    certain = np.full(len(zero), is_exact(run.final))
     return [
-        CoefficientColumn("coefficient", "Coefficient", inference.coefficients),
-        CoefficientColumn("standard_error", "Std. error", inference.standard_errors),
-        CoefficientColumn("statistic", test, inference.test_statistics),
+        CoefficientColumn("coefficient", "Coefficient", inference.coefficients, noise=zero),
+        CoefficientColumn("standard_error", "Std. error", inference.standard_errors, noise=certain),
+        CoefficientColumn("statistic", test, inference.test_statistics, noise=zero),
         CoefficientColumn("p", "p", inference.p_values),
-        CoefficientColumn("lower", "95% CI from", inference.intervals[0]),
-        CoefficientColumn("upper", "95% CI to", inference.intervals[1]),
+        CoefficientColumn("lower", "95% CI from", inference.intervals[0], noise=zero & certain),
+        CoefficientColumn("upper", "95% CI to", inference.intervals[1], noise=zero & certain),
         *ratios,
         CoefficientColumn("vif", "VIF", run.collinearity.variance_inflation, rare=True),
     ]
@@ -61,10 +70,12 @@ def fit_statistics(run: Run) -> list[Statistic]:
     held_out = run.selection.held_out
     rows = " (training)" if held_out else ""
     others = [] if run.status == "diverged" else summarise(run.inference, run.collinearity)
+    cost, zeros = shown_cost(run.final), {"residual_sd"} if is_exact(run.final) else set()
+    if run.problem.design.intercept and not shown_coefficients(run.final)[1:].any():
+        zeros |= {"r_squared", "f_statistic"}
+    others = [replace(s, value=0.0) if s.key in zeros and s.value else s for s in others]
     return [
-        statistic(
-            "cost", "Training J" if held_out else "Cost J", run.final.cost, rare=not held_out
-        ),
+        statistic("cost", "Training J" if held_out else "Cost J", cost, rare=not held_out),
         *(replace(each, label=each.label + rows) for each in others),
         *(_held_out_cost(run, part) for part in held_out),
     ]

@@ -21,13 +21,13 @@ def brief(column: Column, categorical: bool = False) -> str:
     return f"{'codes ' * categorical}{_short(least)} to {_short(most)}"
 
 
-def gaps(column: Column) -> str:
-    missing, faults = column.gap_count - len(column.faults), len(column.faults)
+def gaps(column: Column, blank_rows: int) -> str:
+    missing, faults = column.gap_count - len(column.faults) - blank_rows, len(column.faults)
     parts = ((missing, "missing"), (faults, "unreadable"))
     return ", ".join(f"{count:,} {word}" for count, word in parts if count)
 
 
-def in_full(column: Column, categorical: bool = False) -> str:
+def in_full(column: Column, blank_rows: int, categorical: bool = False) -> str:
     least, most = column.extent
     if column.gap_count == len(column.values):
         holds = "No values yet"
@@ -38,7 +38,7 @@ def in_full(column: Column, categorical: bool = False) -> str:
     else:
         kind = "Codes for categories" if categorical else "Numbers"
         holds = f"{kind} from {number(least, 6)} to {number(most, 6)}"
-    return f"{holds}; {gaps(column) or 'none missing'}."
+    return f"{holds}; {gaps(column, blank_rows) or 'none missing'}."
 
 
 def condition_text(condition: Condition) -> str:

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from regression_studio.explain.equation import left_side, term_text, theta_names
+from regression_studio.explain.rounding import shown_cost, shown_gradient, shown_theta
 from regression_studio.families.family import SUM, written
 from regression_studio.scenes.step_pictures import newton_move
 from regression_studio.solvers.method import Worksheet
@@ -33,12 +34,12 @@ def _worksheet(frame: Frame, likelihood: bool) -> Worksheet:
     here, following = run.working(frame.step), run.frame(frame.step + 1)
     return Worksheet(
         number=frame.step,
-        theta=frame.theta,
-        gradient=frame.gradient,
+        theta=shown_theta(frame),
+        gradient=shown_gradient(frame),
         cost=problem.cost,
         working=here and here.working,
         newton_move=partial(_newton_move, frame),
-        arrival=following.theta if following.step == frame.step + 1 else None,
+        arrival=shown_theta(following) if following.step == frame.step + 1 else None,
         is_last=run.finished and frame.step >= run.last_step,
         options=run.options,
         scaling=problem.scaling,
@@ -57,7 +58,8 @@ def _newton_move(frame: Frame) -> Move:
 def _hypothesis(frame: Frame) -> Line:
     run, design = frame.run, frame.run.problem.design
     shown, first = kept(design.term_count), int(not design.intercept)
-    parts = [(float(frame.theta[j]), f"x_{{{j + first}}}" if j + first else "") for j in shown]
+    thetas = shown_theta(frame)
+    parts = [(float(thetas[j]), f"x_{{{j + first}}}" if j + first else "") for j in shown]
     numbers = [rf"{'-' if theta < 0 else '+'}\; {scalar(abs(theta))}\,{x}" for theta, x in parts]
     numbers[0] = rf"= {scalar(parts[0][0])}\,{parts[0][1]}"
     if len(shown) < design.term_count:
@@ -88,7 +90,7 @@ def _legend(run: Run) -> str:
 def _cost(frame: Frame) -> Line:
     problem = frame.run.problem
     symbols = [rf"J(\theta) = {_weighted(frame, problem.family.notation.cost)}"]
-    numbers = [f"= {scalar(frame.cost)}"]
+    numbers = [f"= {scalar(shown_cost(frame))}"]
     if problem.penalty:
         penalty = problem.penalty_at(frame.theta)
         symbols.extend(f"+ {term}" for term in problem.penalty.latex("m"))
@@ -133,14 +135,16 @@ def _gradient(frame: Frame) -> Line:
     errors, penalty = problem.family.notation.errors, problem.penalty
     symbols = rf"\nabla J(\theta) = \frac{{1}}{{m}}X{T}{_mask(frame)}({errors})"
     symbols += penalty.latex_gradient(problem.design.terms)
-    return Line("Gradient", (symbols,), (f"= {vector(frame.gradient)}",), _about_gradient(frame))
+    return Line(
+        "Gradient", (symbols,), (f"= {vector(shown_gradient(frame))}",), _about_gradient(frame)
+    )
 
 
 def _ascent(frame: Frame) -> Line:
     problem, symbols = frame.run.problem, rf"\nabla\ell(\theta) = X{T}{_mask(frame)}(y - h)"
     if problem.penalty.l2:
         symbols += rf" - \lambda {problem.penalty.mask(problem.design.terms)}\theta"
-    value = f"= {vector(-problem.total_weight * frame.gradient)}"
+    value = f"= {vector(-problem.total_weight * shown_gradient(frame))}"
     return Line("Gradient", (symbols,), (value,), _about_gradient(frame))
 
 

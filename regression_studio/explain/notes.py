@@ -167,10 +167,13 @@ def _selection(run: Run) -> Iterator[Note]:
     for name, value in selection.constants.items():
         shown = quoted(value) if isinstance(value, str) else number(value, 10)
         yield Note(f"{quoted(name)} is constant ({shown} in every row), so it is left out.")
-    if skipped := selection.count(Role.SKIPPED) - selection.unseen_rows:
+    blank_rows = run.study.table.blank_rows
+    blank = int(np.count_nonzero(selection.roles[blank_rows] == Role.SKIPPED))
+    if skipped := selection.count(Role.SKIPPED) - selection.unseen_rows - blank:
         names = filter(None, [run.settings.split, *run.settings.weight_columns])
         split = map(run.study.full_table.column, names)
-        gappy = [c.name for c in (selection.target, *selection.features, *split) if c.gap_count]
+        used = selection.target, *selection.features, *split
+        gappy = [column.name for column in used if column.gap_count > len(blank_rows)]
         yield Note(f"Skipped {counted(skipped, 'row')} with a missing value in {listed(gappy)}.")
     if selection.unseen_rows:
         rows = counted(selection.unseen_rows, "held-out row")

@@ -31,9 +31,8 @@ def shown_coefficients(frame: Frame) -> Floats:
     return np.where(is_noise, 0.0, frame.coefficients)
 
 
-def shown_theta(frame: Frame, theta: Floats | None = None) -> Floats:
-    """The frame's θ, or another of the same run."""
-    problem, theta = frame.run.problem, frame.theta if theta is None else theta
+def shown_theta(frame: Frame) -> Floats:
+    problem, theta = frame.run.problem, frame.theta
     with np.errstate(all="ignore"):
         return np.where(abs(theta) * norms(problem.scaling.factor) <= _noise(problem), 0.0, theta)
 
@@ -41,7 +40,7 @@ def shown_theta(frame: Frame, theta: Floats | None = None) -> Floats:
 def shown_gradient(frame: Frame) -> Floats:
     problem = frame.run.problem
     with np.errstate(all="ignore"):
-        noise = _noise(problem) * norms(problem.scaling.factor) / problem.row_count
+        noise = _noise(problem) * norms(problem.scaling.factor) / problem.total_weight
     return np.where(abs(frame.gradient) <= noise, 0.0, frame.gradient)
 
 
@@ -52,13 +51,14 @@ def shown_cost(frame: Frame) -> float:
 def is_exact(frame: Frame) -> bool:
     """Whether the residuals are no more than rounding."""
     problem = frame.run.problem
-    residuals = math.sqrt(2 * problem.row_count * max(frame.cost, 0.0))
+    residuals = math.sqrt(2 * problem.total_weight * max(frame.cost, 0.0))
     return not problem.family.known_dispersion and residuals <= _noise(problem)
 
 
 def _noise(problem: Problem) -> float:
     """The length of a change in the scores that rounding could cause."""
     size, spread = (
-        math.sqrt(2 * problem.row_count * cost) for cost in (problem.cost_at_zero, problem.spread)
+        math.sqrt(2 * problem.total_weight * cost)
+        for cost in (problem.cost_at_zero, problem.spread)
     )
     return min(_ROUNDING * size, _MOST_OF_THE_SPREAD * spread)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from regression_studio.explain.rounding import shown_cost
 from regression_studio.limits import MAX_ITERATIONS
 from regression_studio.problem.separation import Separation
 from regression_studio.solvers.registry import exact_method
@@ -52,7 +53,7 @@ def verdict(run: Run) -> Verdict:
 
 
 def _at_minimum(run: Run) -> str:
-    cost, steps = f"J = {number(run.final.cost)}", counted(run.last_step, "step")
+    cost, steps = f"J = {number(shown_cost(run.final))}", counted(run.last_step, "step")
     if run.status == "solved":
         return f"Solved exactly by {run.method.in_prose}: {cost} is the least possible cost."
     if run.status == "converged":

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from regression_studio.design.terms import degree_of
 from regression_studio.explain.equation import left_side, term_text, theta_names, weighted_sum
+from regression_studio.explain.rounding import shown_theta
 from regression_studio.families.family import written
 from regression_studio.study.prediction import Prediction
 from regression_studio.study.run import Frame, Run
@@ -14,6 +15,7 @@ UNDETERMINED = (
     "This extrapolates: the data cannot determine it, and equally good fits disagree here."
 )
 _DIGITS = 5
+_CENTRED = 1e-14  # a mean this far below the spread is rounding
 _MOST_LINES = 12
 
 
@@ -43,6 +45,7 @@ def stored_scaling(run: Run, most: int | None = None) -> list[StoredScaling]:
             mean, spread = scaling.centres[term[0][0]], scaling.scales[term[0][0]]
         elif scaling.scales_columns_first and term:
             of = " ".join(f"x{subscript(v + 1)}{superscript(k) * (k > 1)}" for v, k in term)
+        mean = 0.0 if abs(mean) < _CENTRED * spread and scaling.kind != "none" else mean
         symbol = theta.replace("θ", "x")
         entries.append(
             StoredScaling(theta, symbol, name if term else "intercept", of, mean, spread)
@@ -69,7 +72,9 @@ def working(frame: Frame, prediction: Prediction) -> list[str]:
             steps = f"{entry.of} / {spread} = {value} / {size}"
         lines.append(f"{entry.symbol} = {steps} = {_show(scaled[j])}")
     factors = [_bracket(_show(x)) if t else "" for x, t in zip(scaled, design.terms, strict=True)]
-    total = weighted_sum(zip(frame.theta[:_MOST_LINES].tolist(), factors, strict=False), _show)
+    total = weighted_sum(
+        zip(shown_theta(frame)[:_MOST_LINES].tolist(), factors, strict=False), _show
+    )
     total += " + …" if design.term_count > _MOST_LINES else ""
     mean = written(run.family.notation.mean.plain.replace("-(§)", "-§").replace("-", "−"), "z")
     if mean == "z":

@@ -73,11 +73,13 @@ class MainWindow(QMainWindow):
 
         # These are imported at every start, so they import anything heavy only when it is used.
         menus, opener, stage, docks = self.menus, self.opener, self.stage, self.docks
-        Opening(menus, session, opener, docks)
+        opening = Opening(menus, session, opener, docks)
         SamplesMenu(menus, session, stage, docks)
         add_homework(menus, session, opener, stage, docks)
         self.lessons = Lessons(menus, session, opener, stage, docks, lesson_slot)
-        Editing(menus, session, self.data_pane)
+        editing = Editing(menus, session, self.data_pane)
+        self.lessons.invitation.type_requested.connect(opening.new)
+        self.lessons.invitation.paste_requested.connect(editing.pasting.open)
         Saving(menus, session, self.data_pane.table)
         self.recovering = Recovering(menus, session)
         add_view_menu(menus, session, stage, docks, self.reset_layout)

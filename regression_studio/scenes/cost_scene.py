@@ -8,6 +8,10 @@ from numpy.typing import ArrayLike
 from regression_studio.arrays import Floats
 from regression_studio.study.run import Run
 
+_MOST_WATCHED_TERMS = 100
+# How much of the way to the minimum one step goes, along the steepest and flattest directions.
+_STEEPEST_SHARE, _FLATTEST_SHARE = 0.1, 0.02
+
 
 @dataclass(frozen=True, eq=False)
 class CostScene:
@@ -27,3 +31,17 @@ class CostScene:
         if self.log:
             return np.log10(values, out=np.full_like(values, np.nan), where=values > 0)
         return values
+
+
+def watchable_alpha(run: Run) -> float | None:
+    """A round α at which descent visibly creeps up on the fit, and still gets there.
+
+    Auto would arrive in a step or two. It is left (None) where the valley is so narrow that
+    nothing slower would finish.
+    """
+    if run.problem.design.term_count > _MOST_WATCHED_TERMS:
+        return None
+    steepest, flattest = run.problem.curvature.steepest, run.problem.curvature.flattest
+    if not flattest > _FLATTEST_SHARE * steepest:
+        return None
+    return float(f"{max(_STEEPEST_SHARE / steepest, _FLATTEST_SHARE / flattest):.1g}")

@@ -50,13 +50,8 @@ def ignore_marks(study: Study, names: Sequence[str]) -> Study:
 
 def first_free_row(table: Table) -> int:
     """The first of the empty rows at the end, or else the one after the last."""
-    if not all(column.gap_count for column in table.columns):
-        return table.row_count
-    used = np.zeros(table.row_count, bool)
-    for column in table.columns:
-        used |= ~np.isnan(column.values)
-        used[list(column.faults)] = True
-    return int(np.flatnonzero(used).max(initial=-1)) + 1
+    blank, count = table.blank_rows, table.row_count
+    return count - int(np.count_nonzero(blank == np.arange(count - len(blank), count)))
 
 
 def clear_cells(study: Study, cells: Mapping[str, Ints]) -> Study:

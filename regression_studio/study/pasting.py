@@ -16,6 +16,14 @@ from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
 
 
+def whole_table(text: str, headed: bool | None = None) -> Table | None:
+    """The text read as a file would be, if it has several rows and columns."""
+    if "\n" not in text.strip():
+        return None
+    table = read_text(text, ReadOptions(separator="tab" if "\t" in text else None, header=headed))
+    return table if len(table.columns) > 1 else None
+
+
 def pasted(study: Study, row: int, position: int, text: str, headed: bool | None = None) -> Study:
     """The text with its first cell at this row and column position.
 
@@ -24,12 +32,9 @@ def pasted(study: Study, row: int, position: int, text: str, headed: bool | None
     """
     table = study.table
     text = text.replace("\r\n", "\n")
-    if "\n" in text.strip() and all(column.is_blank for column in table.columns):
-        separator = "tab" if "\t" in text else None
-        whole = read_text(text, ReadOptions(separator=separator, header=headed))
-        if len(whole.columns) > 1:
-            settings = study.settings if whole.names == table.names else Settings()
-            return Study(replace(whole, name=table.name), settings)
+    if all(column.is_blank for column in table.columns) and (whole := whole_table(text, headed)):
+        settings = study.settings if whole.names == table.names else Settings()
+        return Study(replace(whole, name=table.name), settings)
     rows = [each.cells for each in split_rows(text.removesuffix("\n") + "\n", "\t")]
     if headed is None:
         headed = row == 0 and _has_headings(table, position, rows)

@@ -59,6 +59,7 @@ def select_column(table, position):
 @pytest.mark.parametrize("route", ["direct", "sorted", "as text"])
 def test_whole_columns_paste_back_as_they_were(studio, table, command, position, route):
     before = shown(table)
+    table.setFocus()
     if route == "sorted":
         table.sort_by("y", descending=True)
     table.selectAll() if position is None else select_column(table, position)

@@ -36,6 +36,12 @@ class _Clip(NamedTuple):
     """The columns themselves, if every row was copied."""
 
 
+def has_foreign_rows() -> bool:
+    """Whether the clipboard holds several lines from another program."""
+    clipboard = QGuiApplication.clipboard()
+    return "\n" in clipboard.text().strip() and not clipboard.mimeData().hasFormat(_OWN_FORMAT)
+
+
 class CellCommands:
     def __init__(self, session: Session, table: DataTable) -> None:
         self._session, self._table = session, table

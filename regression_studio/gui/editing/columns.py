@@ -66,7 +66,7 @@ class ColumnCommands:
         if column.kind != "text":
             self.fill_recipes(menu.addMenu("Compute a column from it"), name)
         menu.addSeparator()
-        _add(menu, "Rename…", partial(self._ask_name, name))
+        _add(menu, "Rename…", partial(self.ask_name, name))
         work = partial(editing.delete_column, name=name)
         delete = partial(self._session.editor.apply, "Delete a column", work)
         _add(menu, f"Delete “{shorten(name, 24)}”", delete, "Columns computed from it go too.")
@@ -105,7 +105,7 @@ class ColumnCommands:
         baselines = dict(self._session.study.settings.baselines) | {name: label}
         self._session.document.change("Change the baseline", baselines=tuple(baselines.items()))
 
-    def _ask_name(self, name: str) -> None:
+    def ask_name(self, name: str) -> None:
         from regression_studio.gui.editing.column_forms import RenameForm
 
         RenameForm(self._table.window(), self._session, name).open()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from regression_studio.gui.editing.cells import CellCommands
 from regression_studio.gui.editing.columns import ColumnCommands
+from regression_studio.gui.editing.whole_table import Pasting
 from regression_studio.gui.panes.data_pane import DataPane
 from regression_studio.gui.session import row_commands as rows
 from regression_studio.gui.session.session import Session
@@ -25,6 +26,7 @@ class Editing(QObject):
         _add_undo(menus, session)
         table = self._table = pane.table
         self._cells = CellCommands(self._session, table)
+        self.pasting = Pasting(session, table, self._cells)
         self._columns = ColumnCommands(self._session, table)
         self._on_selection: list[QAction] = []
         self._menu = pane.edit_menu
@@ -36,6 +38,7 @@ class Editing(QObject):
         self._pop_up_on(table.heading, self._show_header_menu)
         for widget in (table, table.verticalHeader()):
             self._pop_up_on(widget, self._show_table_menu)
+        table.rename_requested.connect(self._columns.ask_name)
         table.ran_off_end.connect(self._cells.append_row)
         self._session.document.selection_changed.connect(self._enable)
         self._session.document.study_changed.connect(self._enable)
@@ -50,7 +53,8 @@ class Editing(QObject):
         ]
         actions[-1].setShortcuts(DELETE_KEYS)
         self._on_selection += actions
-        for action in (*actions, add("&Paste", cells.paste, "paste", _Key.Paste)):
+        add("&Paste", self.pasting.paste, "paste", _Key.Paste)
+        for action in actions:
             # Elsewhere these keys belong to whatever has the focus.
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             self._table.addAction(action)

@@ -50,9 +50,7 @@ class Opening(QObject):
         super().__init__(menus.window)
         window, keys = menus.window, QKeySequence.StandardKey
         self._window, self._session, self._opener, self._docks = window, session, opener, docks
-        menus.add(
-            "File", "open", "&New empty table", self._new, name="newAction", shortcut=keys.New
-        )
+        menus.add("File", "open", "&New empty table", self.new, name="newAction", shortcut=keys.New)
         menus.add("File", "open", "&Open…", self._ask, name="openAction", shortcut=keys.Open)
         self._recent = menus.add_submenu("File", "open", "Open &recent")
         self._recent.setObjectName("recentMenu")
@@ -95,9 +93,9 @@ class Opening(QObject):
                 self._opener.open(Path(files[0]))
         return bool(files)
 
-    def _new(self) -> None:
+    def new(self) -> None:
         session = self._session
-        if session.may_discard(self._new):
+        if session.may_discard(self.new):
             table = empty_table(rows=_NEW_ROWS)
             session.document.open(Study(table))
             self._docks.data.show()

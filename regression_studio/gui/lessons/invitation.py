@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from regression_studio.gui.preferences import preferences
@@ -10,22 +11,30 @@ from regression_studio.gui.widgets.layout import row
 from regression_studio.gui.widgets.text import button, describe, label, tool
 
 _DECLINED = "lessonsDeclined"
+_PASTE_TIP = "Open a table that you have copied from a spreadsheet. Ctrl+V does so anywhere."
 
 
 class Invitation(QFrame):
+    type_requested = Signal()
+    paste_requested = Signal()
+
     def __init__(
         self, session: Session, start: Callable[[], None], choose: Callable[[], None]
     ) -> None:
         super().__init__()
         self.setObjectName("lessonInvitation")
         self.setProperty("role", "card")
-        words = label("New to regression? Learn it here, a few minutes at a time.")
+        words = label("New to regression?")
         words.setMinimumWidth(1)
+        typing = button("Type your data", self.type_requested.emit, "fix")
+        describe(typing, "typeDataButton", "Type your data", "Start an empty table.")
+        paste = button("Paste", self.paste_requested.emit, "fix")
+        describe(paste, "pasteDataButton", "Paste your data", _PASTE_TIP)
         first = describe(button("Start lesson 1", start, "fix"), "firstLesson", "Start lesson 1")
         rest = describe(button("All lessons…", choose), "allLessons", "Choose a lesson")
-        tip = "Hide this line. The lessons stay in the Learn menu."
+        tip = "Hide this line. Its buttons are in the File, Edit and Learn menus too."
         close = tool("✕", "declineLessons", "Hide this line", tip, action=self._decline)
-        layout = row(words, None, first, rest, close)
+        layout = row(typing, paste, None, words, first, rest, close)
         layout.setContentsMargins(10, 4, 6, 4)
         self.setLayout(layout)
         session.document.replaced.connect(self.hide)

@@ -58,7 +58,7 @@ class Lessons(QObject):
         capture = "&Add this as a lesson step"
         step(capture, self._capture, name="addStep", shortcut="Ctrl+Shift+L", tip=_CAPTURE_TIP)
         step("&My lesson…", lambda: self.editor.begin_writing(), name="myLessonAction")
-        invitation = Invitation(session, self._start_first, self.choose)
+        invitation = self.invitation = Invitation(session, self._start_first, self.choose)
         slot.addWidget(invitation)
         session.shared.projecting.changed.connect(invitation.hide)
         opener.lesson_wanted.connect(self.open)

@@ -86,9 +86,10 @@ class DataPane(QFrame):
     def _describe(self) -> None:
         study, outcome = self._session.study, self._session.outcome
         table = study.table
-        size = counted(table.row_count, "row")
-        if outcome.run is not None and outcome.run.problem.row_count < table.row_count:
-            size = f"{outcome.run.problem.row_count:,} of {table.row_count:,} fitted"
+        filled = table.row_count - len(table.blank_rows)
+        size = counted(filled, "row")
+        if outcome.run is not None and outcome.run.problem.row_count < filled:
+            size = f"{outcome.run.problem.row_count:,} of {filled:,} fitted"
         self._size.setText(size)
         self.widen_button.setVisible(len(table.columns) > 2)
         self._size.setToolTip(f"{size}; {counted(len(table.columns), 'column')}")

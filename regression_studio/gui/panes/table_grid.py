@@ -116,7 +116,8 @@ class TableGrid(QTableView):
 
     def _repaint_heading(self) -> None:
         measured = self.cells.table.columns[:_MEASURED_COLUMNS]
-        gaps = self.cells.matrix is None and any(c.gap_count or c.ambiguity for c in measured)
+        blank = len(self.cells.table.blank_rows)
+        gaps = not self.cells.matrix and any(c.gap_count > blank or c.ambiguity for c in measured)
         if gaps != self.heading.shows_gaps:
             self.heading.shows_gaps = gaps
             self.updateGeometries()

@@ -95,8 +95,8 @@ class TableModel(QAbstractTableModel):
             return _term_caption(self.matrix, position), ""
         column = self.table.columns[position]
         categorical = column.name in self.settings.categorical
-        lacks = "ambiguous" if column.ambiguity else column_summary.gaps(column)
-        return column_summary.brief(column, categorical), lacks
+        gaps = column_summary.gaps(column, len(self.table.blank_rows))
+        return column_summary.brief(column, categorical), "ambiguous" if column.ambiguity else gaps
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self.table.row_count
@@ -129,6 +129,8 @@ class TableModel(QAbstractTableModel):
             return self._text(row, index.column(), exact=role == Role.EditRole)
         if column and row in column.faults:
             colour, tip = "error", f"“{column.faults[row]}” is not a {column.kind}."
+        elif role == Role.ToolTipRole and row in self.table.blank_rows:
+            return None
         elif self.roles is not None and self.roles[row] != RowRole.TRAIN:
             colour, tip = _NOT_FITTED[RowRole(self.roles[row])]
         elif role == Role.ToolTipRole:
@@ -164,12 +166,16 @@ class TableModel(QAbstractTableModel):
             return [f"{self.names[position]} is {_term_caption(self.matrix, position)}."]
         column = self.table.columns[position]
         categorical = column.name in self.settings.categorical
-        lines = [column.name, column_summary.in_full(column, categorical)]
+        lines = [
+            column.name,
+            column_summary.in_full(column, len(self.table.blank_rows), categorical),
+        ]
         if column.ambiguity:
             lines.append(column.ambiguity)
         if formula := self._recipes().get(column.name):
             lines.append(f"Computed as {formula}.")
-        return [*lines, "Click to sort; right-click for more."] if self._editable else lines
+        hint = "Click to sort, double-click to rename, and right-click for more."
+        return [*lines, hint] if self._editable else lines
 
 
 def _term_symbols(matrix: SolverMatrix) -> tuple[str, ...]:

@@ -3,8 +3,8 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
-from PySide6.QtWidgets import QAbstractItemDelegate, QWidget
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QWidget
 
 from regression_studio.arrays import Bools, Ints
 from regression_studio.data.edits import sort_order
@@ -28,7 +28,8 @@ _Flag = QItemSelectionModel.SelectionFlag
 
 class DataTable(TableGrid):
     ran_off_end = Signal()
-    """Tab was pressed while typing in the last cell."""
+    """Tab, or Enter after Tab, was pressed while typing at the end of the last row."""
+    rename_requested = Signal(str)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session.theme, editable=True)
@@ -36,11 +37,15 @@ class DataTable(TableGrid):
         self._syncing = False
         self._matrix: SolverMatrix | None = None
         self._sorted_by: tuple[str, bool] | None = None
+        self._sorted_before: tuple[str, bool] | None = None
+        self._tabbed: tuple[QModelIndex, QModelIndex] | None = None
+        """The cells where a run of Tabs began and where it has got to."""
         describe(self, "dataTable", "Data", "Double-click a cell to edit it, and the fit follows.")
         self.heading.setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
         self.heading.setSortIndicatorShown(False)
         self.heading.sortIndicatorChanged.connect(self._sort_as_indicated)
+        self.heading.sectionDoubleClicked.connect(self._rename)
         self.cells.typed.connect(self._type)
         self.selectionModel().selectionChanged.connect(self._share_selection)
         document = session.document
@@ -91,17 +96,31 @@ class DataTable(TableGrid):
             self.closeEditor(editor, _Hint.NoHint)
 
     def closeEditor(self, editor: QWidget, hint: _Hint) -> None:
-        """Enter moves down and Tab moves on, as in a spreadsheet."""
+        """As in a spreadsheet, Tab moves on, and Enter goes down from where the Tabs began."""
         index, cells = self.currentIndex(), self.cells
+        began = self._tabbed[0] if self._tabbed and self._tabbed[1] == index else index
+        self._tabbed = None
+        typed = isinstance(editor, QLineEdit) and editor.isModified()
+        if began.row() != index.row() and (typed or hint != _Hint.SubmitModelCache):
+            began = index  # Tab has wrapped round, and the next row is under way
         at_end = index.row() == cells.rowCount() - 1 and not cells.is_editable(index.column() + 1)
         if hint == _Hint.EditNextItem and at_end:
             super().closeEditor(editor, _Hint.NoHint)
             self.ran_off_end.emit()
             return
         super().closeEditor(editor, hint)
-        below = index.siblingAtRow(index.row() + 1)
-        if hint == _Hint.SubmitModelCache and below.isValid():
+        below = cells.index(began.row() + 1, began.column())
+        if hint == _Hint.EditNextItem:
+            self._tabbed = began, self.currentIndex()
+        elif hint == _Hint.SubmitModelCache and below.isValid():
             self.setCurrentIndex(below)
+        elif hint == _Hint.SubmitModelCache and began != index:
+            self.ran_off_end.emit()
+
+    def _rename(self, position: int) -> None:
+        if self.cells.matrix is None:
+            self.sort_by(*self._sorted_before or (None, False))  # the first click has sorted
+            self.rename_requested.emit(self.cells.names[position])
 
     def _type(self, row: int, name: str, text: str) -> None:
         work = partial(editing.set_cell, name=name, row=row, text=text)
@@ -166,6 +185,7 @@ class DataTable(TableGrid):
         if self._syncing:
             return
         name = self.cells.names[position] if position >= 0 and not self.cells.matrix else None
+        self._sorted_before = self._sorted_by
         self.sort_by(name, order == Qt.SortOrder.DescendingOrder)
 
     def _sort(self) -> None:

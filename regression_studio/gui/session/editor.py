@@ -30,6 +30,7 @@ def warmed(study: Study) -> Study:
     with suppress(InputError):  # the fit reports it
         for column in study.full_table.columns:
             _ = column.gap_count, column.extent
+        _ = study.full_table.blank_rows, study.table.blank_rows
     return study
 
 

@@ -129,11 +129,11 @@ class Session(QObject):
     def edit_offer(self, label: str, work: Callable[[Study], Study]) -> Offer:
         return label, partial(self.editor.apply, label, work)
 
-    def watch_method(self, method: str) -> None:
-        """Fit by this method and play the run from its start."""
+    def watch_method(self, method: str, **changes: object) -> None:
+        """Fit by this method, with any other changes of settings, and play the run."""
         before = self.study
         iterations = before.settings.iterations or self.hand.iterations  # set aside, if by hand
-        self.document.change("Change the method", method=method, iterations=iterations)
+        self.document.change("Change the method", method=method, iterations=iterations, **changes)
         if self.study is not before:
             self.playback.cue()
 

@@ -1,44 +1,58 @@
-"""The equation in the columns' own units, and θ with the stored scaling."""
+"""The result and its equation in the columns' own units and, under descent, the scaled θ."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout
 
-from regression_studio.explain.equation import caveat, equation_text
+from regression_studio.explain.answer import Answer, answer
+from regression_studio.explain.equation import equation_text
+from regression_studio.explain.rounding import shown_theta
 from regression_studio.explain.working import stored_scaling
 from regression_studio.export.equations import as_text
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.styling import set_role
-from regression_studio.gui.views.view import View
+from regression_studio.gui.views.view import View, is_small
 from regression_studio.gui.widgets.layout import column, row, scrolling
 from regression_studio.gui.widgets.text import button, describe, label
 from regression_studio.gui.widgets.text_table import Cell, TextTable
 from regression_studio.study.run import Frame
 
 _MOST_TERMS_SHOWN = 40
-_LONG_EQUATION = 90
+_MOST_IN_LARGE_TYPE = 4
+_GAP = " " * 6
 _COPY_TIP = "Copy the equation with every digit of its coefficients."
-_HEADINGS = (
+_SCALED = (
     Cell("Term"),
-    Cell("θ", "The parameters that the solver works with, in scaled units."),
+    Cell("Scaled θ", "What the solver works with. These are not in the columns’ own units."),
     Cell("Mean μ", "Subtracted from the term when it is scaled. A new example needs the same."),
-    Cell("Spread σ", "What the term is divided by when it is scaled."),
+    Cell("Spread σ", "What the term is divided by when it is scaled. It is not an uncertainty."),
 )
+_UNSCALED = (Cell("Term"), Cell("θ", "What the solver works with."))
+
+
+class _Written(NamedTuple):
+    answer: Answer
+    equation: str
+    thetas: list[list[Cell]]
 
 
 class EquationView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._equation, self._caveat = label(role="large", wrap=True), label("", "muted", wrap=True)
-        self._equation.setObjectName("equationLabel")
-        self._caveat.setObjectName("caveatLabel")
+        self._results: list[str] = []
+        self._answer = label(role="large", wrap=True, name="answerLabel")
+        self._equation = label(wrap=True, name="equationLabel")
+        self._note = label(role="muted", wrap=True, name="caveatLabel")
         copy = describe(button("Copy", self._copy), "copyEquationButton", "Copy", _COPY_TIP)
         self.table = describe(TextTable(), "thetaTable", "θ and the stored scaling")
-        foot = row(self._caveat, copy)
+        foot = row(self._note, copy)
         foot.setStretch(0, 1)
-        self._written = scrolling(column(self._equation))
+        self._written = scrolling(column(self._answer, self._equation, None, spacing=4))
         self._both = column(self._written, self.table)
+        for part in (self._written, self.table):
+            self._both.setStretchFactor(part, 1)
         self.body.addLayout(self._both, 1)
         self.body.addLayout(foot)
 
@@ -46,36 +60,47 @@ class EquationView(View):
         self._arrange()
 
     def _arrange(self) -> None:
-        """The table stands beside the equation in a long, low view, and else under it."""
-        beside, ways = self.width() > 3.2 * self.height(), QBoxLayout.Direction
+        """The table stands beside the words in a long, low view, and else under them."""
+        beside, ways = self.width() > 2.4 * self.height(), QBoxLayout.Direction
         self._both.setDirection(ways.LeftToRight if beside else ways.TopToBottom)
-        needed = self._equation.heightForWidth(self.width() - 24)
-        height = max(min(needed, self.height() // 2), self.theme.pixels(1.7))
         self._written.setMinimumHeight(self.theme.pixels(1.7))
-        self._written.setMaximumHeight(self.height() if beside else height)
-        self._both.setStretch(0, 1 if beside else 100)
-        self._both.setStretch(1, 1)
+        shared = beside and not self.table.isHidden()
+        room = self.width() // (1 + shared) - self.theme.pixels(3)
+        # Word wrap could part a value from its error, so lines are broken between results.
+        lines, measure = self._results[:1], self._answer.fontMetrics().horizontalAdvance
+        for result in self._results[1:]:
+            joined = lines[-1] + _GAP + result
+            lines[-1:] = [joined] if measure(joined) < room and not shared else [lines[-1], result]
+        self._answer.setText("\n".join(lines))
 
     def show_frame(self, frame: Frame) -> None:
-        few = frame.run.problem.design.term_count <= _MOST_TERMS_SHOWN
-        self.request(partial(_write, frame), partial(self._show, frame), inputs=frame, now=few)
+        run = frame.run
+        few = run.problem.design.term_count <= _MOST_TERMS_SHOWN
+        quick = few and (run.family.quadratic or is_small(run) or not frame.is_answer)
+        inputs = frame, frame.is_answer
+        self.request(partial(_write, frame), partial(self._show, frame), inputs=inputs, now=quick)
 
-    def _show(self, frame: Frame, written: tuple[str, list[list[Cell]]]) -> None:
-        text, lines = written
-        set_role(self._equation, "large" if len(text) < _LONG_EQUATION else "")
-        self._equation.setText(text)
+    def _show(self, frame: Frame, written: _Written) -> None:
+        self._results = written.answer.lines(_MOST_TERMS_SHOWN)
+        set_role(self._answer, "large" if len(self._results) <= _MOST_IN_LARGE_TYPE else "title")
+        self._answer.setVisible(bool(self._results))
+        self._equation.setText(written.equation)
+        self._note.setText(written.answer.note)
+        self.table.setVisible(bool(written.thetas))
+        self.table.fill(
+            _UNSCALED if frame.run.settings.scaling == "none" else _SCALED, written.thetas
+        )
         self._arrange()
-        self._caveat.setText(caveat(frame) or "The best fit, in the columns’ own units.")
-        self.table.fill(_HEADINGS[: 2 if frame.run.settings.scaling == "none" else 4], lines)
 
     def _copy(self) -> None:
         if frame := self.session.frame:
             QGuiApplication.clipboard().setText(as_text(frame))
 
 
-def _write(frame: Frame) -> tuple[str, list[list[Cell]]]:
-    lines = []
-    for entry, theta in zip(stored_scaling(frame.run), frame.theta.tolist(), strict=True):
-        name = Cell(f"{entry.theta}  {entry.term}", f"{entry.symbol} = ({entry.of} − μ) / σ")
-        lines.append([name, Cell(theta), Cell(entry.mean), Cell(entry.spread)])
-    return equation_text(frame, most_terms=_MOST_TERMS_SHOWN), lines
+def _write(frame: Frame) -> _Written:
+    run, lines = frame.run, []
+    if run.method.uses_alpha or frame.step < 0:
+        for entry, theta in zip(stored_scaling(run), shown_theta(frame).tolist(), strict=True):
+            name = Cell(f"{entry.theta}  {entry.term}", f"{entry.symbol} = ({entry.of} − μ) / σ")
+            lines.append([name, Cell(theta), Cell(entry.mean), Cell(entry.spread)])
+    return _Written(answer(frame), equation_text(frame, most_terms=_MOST_TERMS_SHOWN), lines)

@@ -16,7 +16,7 @@ from regression_studio.gui.views.fitting.layers.ghost import GhostCost
 from regression_studio.gui.views.fitting.layers.pinned_runs import PinnedCosts
 from regression_studio.gui.views.plot_view import LayeredView
 from regression_studio.gui.widgets.text import button, describe
-from regression_studio.scenes.cost_scene import CostScene
+from regression_studio.scenes.cost_scene import CostScene, watchable_alpha
 from regression_studio.scenes.geometry import span_of
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.view_states import CostState
@@ -47,7 +47,7 @@ class CostView(LayeredView[CostScene]):
         self._log = switch(log, "logCostToggle", "Log axis", _LOG_TIP, "Logarithmic axis")
         self.tools.addWidget(self._likelihood)
         self.tools.addWidget(self._log)
-        self._watch = button(_WATCH, partial(session.watch_method, "gd"), "fix")
+        self._watch = button(_WATCH, self._watch_descent, "fix")
         self.tools.insertWidget(0, describe(self._watch, "watchDescentButton", _WATCH, _WATCH_TIP))
         self._watch.setMinimumWidth(self.theme.pixels(5))
         self._watch.hide()
@@ -73,6 +73,10 @@ class CostView(LayeredView[CostScene]):
         if scene and scene.stepped is frame.run and len(scene.costs) <= frame.run.last_step:
             self._draw(frame.run, frame.run)  # a slow run has grown
         super().show_frame(frame)
+
+    def _watch_descent(self) -> None:
+        if run := self.session.run:
+            self.session.watch_method("gd", alpha=watchable_alpha(run))
 
     def _draw(self, run: Run, stepped: Run) -> None:
         state = self.states[CostState]
