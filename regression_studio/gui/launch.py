@@ -68,7 +68,7 @@ def _open_what_was_asked(window: MainWindow, options: argparse.Namespace) -> Non
         if lesson:
             window.lessons.open(lesson, options.step - 1, options.view)
         elif options.view:
-            window.stage.enlarge(options.view)
+            window.stage.show_only([options.view])
 
     if file:
         window.session.playback.drop_cue()

@@ -67,6 +67,7 @@ class MainWindow(QMainWindow):
         self._add_bottom_bar(bar, transport, guess)
         self.setContentsMargins(8, 0, 8, 4)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setMinimumSize(860, 440)  # the panes rearrange themselves only once it has shrunk
         self.resize(1366, 740)
         self.reset_layout()
         LayoutMemory(self, session, self.stage)
@@ -102,6 +103,7 @@ class MainWindow(QMainWindow):
         self.docks.settings.show()
         self.docks.reset_widths()
         self.stage.enlarge(None)
+        self.stage.forget_choices()
         self.stage.set_shares({})
 
     def event(self, event: QEvent) -> bool:
@@ -130,8 +132,9 @@ class MainWindow(QMainWindow):
         bar.setMovable(False)
         stage, verdict = self.stage, VerdictLine(self.session, guess)
         # Under the playground alone, the fit's verdict would seem to be about the playground.
-        for changed in (stage.enlarged_changed, stage.side_tabs.view_changed):
-            changed.connect(lambda: verdict.setVisible(stage.visible_names() != ["functions"]))
+        stage.enlarged_changed.connect(
+            lambda: verdict.setVisible(stage.visible_names() != ["functions"])
+        )
         layout = column(above, transport, verdict, spacing=2)
         layout.setContentsMargins(0, 4, 0, 0)
         bar.addWidget(boxed(layout))

@@ -19,6 +19,8 @@ QScrollArea, QScrollArea > QWidget > QWidget#page { background: transparent; bor
 QToolTip { background: $card; color: $text; border: 1px solid $border; padding: 5px; }
 
 [role="card"] { background: $card; border: 1px solid $border; border-radius: 8px; }
+[role="popup"] { background: $card; border: 1px solid $faint; }
+[role="popup"] QLineEdit { border: 1px solid $accent; border-radius: 6px; padding: 5px; }
 [role="notice"] { background: $notice; border-radius: 8px; }
 [role="held"] { background: $notice; border: 1px solid $warning; border-radius: 8px; }
 QLabel[role="title"] { font-weight: 600; font-size: ${title}px; }
@@ -38,13 +40,12 @@ QPushButton:disabled { color: $faint; }
 QPushButton[role="fix"] { background: $tint; color: $accent; border-color: $tint;
     font-weight: 600; }
 QPushButton[role="fix"]:hover, QPushButton[role="fix"]:focus { border-color: $accent; }
+QPushButton[role="picker"] { color: $accent; text-align: left; }
 QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 2px 5px;
     color: $muted; background: transparent; }
 QToolButton:hover, QToolButton:checked { background: $tint; color: $accent; }
 QToolButton:focus { border-color: $accent; }
 QToolButton:disabled { color: $faint; }
-[role="switches"] { background: $card; }
-[role="switches"] QToolButton { padding: 2px 1px; }
 QToolButton::menu-indicator { image: none; }
 QToolButton[role="fold"], QToolButton[role="fold"]:checked { background: transparent;
     color: $accent; padding: 2px 0; }
@@ -56,8 +57,7 @@ QCheckBox::indicator:checked, QListView::indicator:checked { background: $accent
 QCheckBox::indicator:disabled { border-color: $border; }
 QCheckBox::indicator:checked:disabled { background: $faint; }
 
-QTabWidget::pane { border: none; }
-QTabBar::tab { background: transparent; color: $muted; padding: 4px 7px; margin-bottom: 4px;
+QTabBar::tab { background: transparent; color: $muted; padding: 4px 7px;
     border-bottom: 2px solid transparent; }
 QTabBar QToolButton { background: $window; padding: 0; border-radius: 0; }
 QTabBar::tab:hover { color: $text; }

@@ -97,7 +97,7 @@ def _added(pins: Pinned, entries: Sequence[tuple[str, Study]], before: Pinned = 
     if excess > 0:
         raise InputError(
             f"At most {len(_COLOURS)} runs can be pinned, each in its own colour. "
-            f"Remove {excess} under Compare first."
+            f"Remove {excess} in the Runs view first."
         )
     kept = {pin.name: pin.colour for pin in before if pin.name in dict(entries)}
     taken = {*kept.values(), *(pin.colour for pin in pins)}

@@ -78,9 +78,6 @@ def test_every_control_has_a_name_and_a_tooltip_and_can_be_tabbed_to(studio, key
     for name in view_names():
         studio.view(name)
         usable = [c for c in controls(studio.window) if c.isVisible() and c.isEnabled()]
-        # The arrow keys move within a group of switches.
-        grouped = [c for c in usable if isinstance(c, QAbstractButton) and c.group()]
-        usable = [c for c in usable if c not in grouped or c.isChecked()]
         unreached |= {named(control) for control in set(usable) - set(tab_round(keys))}
     everything = controls(studio.window)
     assert len(everything) > 80
@@ -92,7 +89,7 @@ def test_tab_follows_the_order_of_reading_and_shows_where_it_is(studio, keys):
     studio["openButton"].setFocus()
     names = [stop.objectName() for stop in tab_round(keys)]
     expected = [
-        *("dataTable", "sideTabsBar", "landscapeSwitch", "bottomTabsBar", "logCostToggle"),
+        *("dataTable", "sidePicker", "resultsTabs", "logCostToggle"),
         *("modelBox", "methodBox", "alphaBox", "autoAlphaToggle", "alphaSlider", "iterationsBox"),
         *("degreeBox", "moreButton", "playButton", "scrubber", "speedBox", "openButton"),
     ]
@@ -103,15 +100,15 @@ def test_tab_follows_the_order_of_reading_and_shows_where_it_is(studio, keys):
 
 def test_views_are_chosen_and_enlarged_by_key(studio, keys):
     stage, control = studio.window.stage, Qt.KeyboardModifier.ControlModifier
-    for expected in ("degrees", "ridge"):
-        keys(Qt.Key.Key_3, control)
-        assert expected in stage.visible_names()
+    studio["sidePicker"].setFocus()
+    studio.qtbot.keyClicks(keys(Qt.Key.Key_F, control), "ridge")
+    keys(Qt.Key.Key_Return)
     keys(Qt.Key.Key_F4)
     assert stage.visible_names() == ["ridge"]
     keys(Qt.Key.Key_Escape)
-    studio["ridgeSwitch"].setFocus()
+    studio["resultsTabs"].setFocus()
     keys(Qt.Key.Key_Right)
-    assert "learning" in stage.visible_names()
+    assert "coefficients" in stage.visible_names()
     studio["logCostToggle"].setFocus()
     keys(Qt.Key.Key_F4)
     assert stage.visible_names() == ["cost"]

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QLayout, QScrollArea
 
-from regression_studio.gui.panes.view_tabs import ViewHost
+from regression_studio.gui.panes.view_panel import ViewHost
 from regression_studio.gui.views.registry import view_names
 
 LONG = "measured at the surveyor's office in the surrounding census district"

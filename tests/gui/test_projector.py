@@ -59,7 +59,7 @@ def test_a_pane_that_was_closed_stays_closed(studio):
 def test_the_fits_verdict_is_not_shown_under_the_playground_alone(studio):
     studio.window.stage.enlarge("functions")
     assert not studio["verdictLabel"].isVisible()
-    studio.window.stage.side_tabs.bring_forward("slice")
+    studio.window.stage.pick("slice")
     assert studio["verdictLabel"].isVisible()
 
 

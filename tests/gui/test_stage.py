@@ -1,9 +1,11 @@
-from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
-from PySide6.QtWidgets import QAbstractButton, QComboBox
+import pytest
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 
 from regression_studio.gui.panes import stage as stage_module
-from regression_studio.gui.views.registry import ALWAYS, BOTTOM, TABS, VIEWS, ViewEntry
+from regression_studio.gui.panes.view_panel import ViewHost
+from regression_studio.gui.views.registry import VIEWS, ViewEntry
 from regression_studio.gui.views.view import View
+from regression_studio.lessons.names import built_in
 
 
 class Blank(ViewEntry):
@@ -13,23 +15,22 @@ class Blank(ViewEntry):
         return view
 
 
-def test_views_in_tabs_are_built_when_first_shown(studio, qtbot, monkeypatch):
-    fixed = [entry for entry in VIEWS if entry.place in (ALWAYS, BOTTOM)]
-    places = {"first": "Landscape", "second": "Landscape", "third": "Check"}
-    tabbed = [Blank(name, "", name, tab) for name, tab in places.items()]
-    monkeypatch.setattr(stage_module, "VIEWS", (*fixed, *tabbed))
+def test_views_are_built_when_first_shown(studio, qtbot, monkeypatch):
+    blanks = [Blank(e.name, "", e.label, e.question, "", "", e.place) for e in VIEWS]
+    monkeypatch.setattr(stage_module, "VIEWS", blanks)
     stage, built = stage_module.Stage(studio.session), []
     qtbot.addWidget(stage)
     stage.view_built.connect(lambda view: built.append(view.name))
+    stage.resize(900, 700)
     stage.show()
-    assert sorted(built) == ["equation", "first"]
-    assert [stage.side_tabs.tabText(i) for i in range(3)] == ["Landscape", "Check", ""]
-    assert stage.show_view("second").isVisible() and not stage.view("first").isVisible()
-    assert "third" not in built
-    stage.enlarge("third")
-    assert stage.visible_names() == ["third"]
+    stage.open_picker()
+    assert sorted(built) == ["equation", "landscape"]
+    assert stage.show_view("slice").isVisible() and not stage.view("landscape").isVisible()
+    assert "ridge" not in built
+    stage.enlarge("ridge")
+    assert stage.visible_names() == ["ridge"]
     stage.enlarge(None)
-    assert stage.visible_names() == ["fit", "cost", "equation", "third"]
+    assert set(stage.visible_names()) == {"fit", "cost", "equation", "slice"}
 
 
 def test_two_plots_shown_alone_stand_side_by_side_until_all_come_back(studio):
@@ -42,28 +43,64 @@ def test_two_plots_shown_alone_stand_side_by_side_until_all_come_back(studio):
     assert stage.visible_names() == before and stage.orientation() == Qt.Orientation.Vertical
 
 
-def test_a_long_coefficient_table_is_given_room_for_all_its_terms(studio):
+@pytest.mark.parametrize("size", [(1366, 768), (910, 470)])
+def test_no_panel_or_strip_moves_when_a_view_is_chosen(studio, size):
+    studio.change(degree=10)
+    studio.window.resize(*size)
+    studio.settle()
+    stage, layouts = studio.window.stage, set()
+    for entry in VIEWS:
+        stage.pick(entry.name)
+        studio.settle()
+        assert entry.name in stage.visible_names()
+        hosts = [host for host in stage.findChildren(ViewHost) if host.isVisible()]
+        layouts.add(frozenset((h.mapTo(stage, QPoint()).toTuple(), h.width()) for h in hosts))
+    assert len(layouts) == 1
+
+
+def test_the_residuals_stand_in_for_the_landscape_until_there_is_a_descent(studio):
+    stage, usual = studio.window.stage, {"fit", "cost", "equation"}
+    studio.open_line()
+    assert set(stage.visible_names()) == usual | {"residuals"}
+    assert not stage.view("residuals").message
+    studio.choose("methodBox", "gd")
+    assert set(stage.visible_names()) == usual | {"landscape"}
+    studio.click("sideEnlarge")  # to enlarge a view is not to choose it
+    studio.click("sideEnlarge")
+    studio.trigger("resetLayoutAction")
+    studio.choose("methodBox", "normal")
+    assert set(stage.visible_names()) == usual | {"residuals"}
+
+
+def test_a_lesson_leaves_no_choice_of_view_behind(studio):
     stage = studio.window.stage
-    studio.window.resize(1366, 740)
-    table = stage.show_view("coefficients").table
-    studio.change(method="normal", degree=10)
-    studio.settle()
-    assert len(table.lines) == 11 and "cost" not in stage.visible_names()
-    assert table.verticalScrollBar().maximum() == table.horizontalScrollBar().maximum() == 0
-    tall = table.height()
-    studio.change(degree=1)
-    studio.settle()
-    assert table.height() < tall
-    stage.show_view("equation")
-    assert "cost" in stage.visible_names()
+    for chosen in (None, "ridge"):
+        if chosen:
+            stage.pick(chosen)
+        studio.window.lessons.open(next(iter(built_in().values())), -1, "surface")
+        studio.settle()
+        assert stage.visible_names() == ["surface"]
+        studio.trigger("leaveLesson")
+        studio.change(method="normal")
+        assert (chosen or "residuals") in stage.visible_names()
+        studio.change(method="gd")
+        assert (chosen or "landscape") in stage.visible_names()
+
+
+@pytest.mark.parametrize("name", ["landscape", "residuals", "ridge"])
+def test_a_chosen_view_stays_whatever_the_method(studio, name):
+    studio.window.stage.pick(name)
+    for method in ("normal", "gd"):
+        studio.choose("methodBox", method)
+        assert name in studio.window.stage.visible_names()
 
 
 def test_the_corner_button_enlarges_its_view_and_puts_it_back(studio):
     stage, before = studio.window.stage, studio.window.stage.visible_names()
-    studio.click("sideTabsEnlarge")
-    assert stage.visible_names() == ["landscape"] and studio["sideTabsEnlarge"].isChecked()
-    studio.click("sideTabsEnlarge")
-    assert stage.visible_names() == before and not studio["sideTabsEnlarge"].isChecked()
+    studio.click("sideEnlarge")
+    assert stage.visible_names() == ["landscape"] and studio["sideEnlarge"].text() == "↙"
+    studio.click("sideEnlarge")
+    assert stage.visible_names() == before and studio["sideEnlarge"].text() == "↗"
 
 
 class FrameCounter(QObject):
@@ -86,17 +123,3 @@ def test_a_window_at_rest_paints_nothing(studio):
     for entry in VIEWS:
         studio.view(entry.name)
         assert any(at_rest() for _ in range(25)), entry.name
-
-
-def test_a_tabs_switches_cover_none_of_a_views_controls(studio):
-    studio.change(degree=2)
-    for width in (1100, 1920):
-        studio.window.resize(width, 740)
-        for name in (entry.name for entry in VIEWS if entry.place in TABS):
-            view = studio.window.stage.show_view(name)
-            studio.settle()
-            switches = studio[f"{name}Switch"].parentWidget()
-            covered = QRect(view.mapFromGlobal(switches.mapToGlobal(QPoint())), switches.size())
-            for control in (*view.findChildren(QAbstractButton), *view.findChildren(QComboBox)):
-                place = QRect(control.mapTo(view, QPoint()), control.size())
-                assert not (control.isVisible() and place.intersects(covered)), name

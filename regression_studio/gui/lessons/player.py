@@ -98,7 +98,7 @@ class Player(QObject):
         assert self.course is not None
         session, step = self._session, self.step
         guess = step.guess if self.asking else None
-        scene, frame = self._scenery.capture(), self._scenery.paused_frame()
+        scene, frame = self._scenery.capture(chosen_only=True), self._scenery.paused_frame()
         pinned = [] if guess else self.course.pinned(step)
         pins = tuple(Pin(name, study, colour) for colour, (name, study) in enumerate(pinned))
         old = session.document.open(self.course.study(step, guess.before if guess else None), pins)

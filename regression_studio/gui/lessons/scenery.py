@@ -28,11 +28,10 @@ class Scenery(QObject):
         self._room_due = False
         self._session.outcome_changed.connect(self._make_room_again)
 
-    def capture(self) -> Scene:
+    def capture(self, *, chosen_only: bool = False) -> Scene:
         stage = self._stage
-        return Scene(
-            tuple(stage.visible_names()), stage.enlarged is not None, self._session.states.all
-        )
+        names = stage.chosen_names() if chosen_only else stage.visible_names()
+        return Scene(tuple(names), stage.enlarged is not None, self._session.states.all)
 
     def paused_frame(self) -> int | None:
         playback = self._session.playback
@@ -44,6 +43,7 @@ class Scenery(QObject):
         self._session.states.set_all(scene.options)
         self._table.make_room(scene.options[PanesState])
         self._room_due = True
+        self._stage.forget_choices()
         if scene.enlarge and names:
             self._stage.show_only(names)
         else:

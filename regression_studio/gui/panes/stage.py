@@ -1,35 +1,32 @@
 """The middle of the window, where the views stand.
 
-The fit and the side tabs stand over the bottom tabs and the cost. For a projector the two rows
-are laid end to end, and the bottom tabs are left out unless one of their views is asked for.
+The fit and the side panel stand over the results and the cost, and choosing a view moves none of
+them. For a projector the two rows are laid end to end. A cramped stage holds the fit and one more.
 """
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from regression_studio.gui.panes.view_tabs import ViewHost, ViewTabs
+from regression_studio.gui.panes.view_panel import ViewHost, ViewPanel
 from regression_studio.gui.session.session import Session
-from regression_studio.gui.views.registry import BOTTOM, TABS, VIEWS
+from regression_studio.gui.views.registry import ALWAYS, BOTTOM, SIDE, VIEWS
 from regression_studio.gui.views.view import View
+
+if TYPE_CHECKING:
+    from regression_studio.gui.panes.view_picker import ViewPicker
 
 Shares = dict[str, int]
 """By a splitter's name, the percentage that its first part takes."""
 
-_SHARES: Shares = {
-    "rows": 61,
-    "upper": 51,
-    "lower": 51,
-    "lowerWide": 68,
-    "rowsChosen": 62,
-    "rowsTall": 41,
-}
-_WHOLE_ROW = ("coefficients", "predict")
-_LISTS_OF_TERMS = ("coefficients", "predict", "hand")
-_MOST_TERMS_IN_A_LOW_LIST = 6
+_SHARES: Shares = {"rows": 59, "upper": 51, "lower": 62}
+# In the height of a letter: the window that two rows need, and the row that three panels need.
+_HEIGHT_FOR_TWO_ROWS, _WIDTH_FOR_THREE = 48, 66
 
 
 class Stage(QSplitter):
@@ -40,31 +37,25 @@ class Stage(QSplitter):
     def __init__(self, session: Session) -> None:
         super().__init__(Qt.Orientation.Vertical)
         self.enlarged: str | None = None
-        self.shares = dict(_SHARES)
-        self._playback, self._fit_shown = session.playback, session.shared.fit_shown
-        self._one_row = self._many_terms = False
-        self._asked: Sequence[str] = ()
         self.beside: Sequence[str] = ()
         """The views that share the stage with the enlarged one."""
+        self.shares = dict(_SHARES)
+        self._session = session
+        self._one_row = self._cramped = self._exact = False
+        self._asked: Sequence[str] = ()
+        self._chosen_side: str | None = None
+        self._picker: ViewPicker | None = None
         self._hosts = {entry.name: ViewHost(entry, session) for entry in VIEWS}
         for host in self._hosts.values():
-            host.enlarge_requested.connect(self.toggle_enlarged)
             host.built.connect(self.view_built)
-        side = {tab: self._placed(tab) for tab in TABS}
-        bottom = {host.entry.label: [host] for host in self._placed(BOTTOM)}
-        self.side_tabs = ViewTabs(side, "sideTabs", "Views beside the fit")
-        self.bottom_tabs = ViewTabs(bottom, "bottomTabs", "Results under the fit")
+        self._fit, self._cost = self._panel("fit", ALWAYS), self._panel("cost", ALWAYS)
+        self._side, self._results = self._panel("side", SIDE), self._panel("results", BOTTOM)
+        self._panels = self._fit, self._side, self._results, self._cost
         self._upper, self._lower = QSplitter(), QSplitter()
-        self._fill(self._upper, "upper", self._hosts["fit"], self.side_tabs)
-        self._fill(self._lower, "lower", self.bottom_tabs, self._hosts["cost"])
+        self._fill(self._upper, "upper", self._fit, self._side)
+        self._fill(self._lower, "lower", self._results, self._cost)
         self._fill(self, "rows", self._upper, self._lower)
-        for tabs in (self.side_tabs, self.bottom_tabs):
-            tabs.tabBarDoubleClicked.connect(partial(self._enlarge_tab, tabs))
-            tabs.enlarge_button.clicked.connect(partial(self._enlarge_tab, tabs, 0))
-            tabs.tabBarClicked.connect(self._forget_asked)
-            tabs.view_changed.connect(partial(self._follow_tabs, tabs))
-        # Queued, since a view that is resized draws, and must have heard of the run by then.
-        session.playback.run_changed.connect(self._count_terms, Qt.ConnectionType.QueuedConnection)
+        session.playback.run_changed.connect(self._follow_method)
         self._arrange()
         for name in ("fit", "cost"):
             self.view(name)
@@ -83,16 +74,43 @@ class Stage(QSplitter):
             host.waits = False
 
     def visible_names(self) -> list[str]:
-        return [name for name, host in self._hosts.items() if host.isVisibleTo(self)]
+        panels = self._fit, self._cost, self._side, self._results
+        return [panel.current for panel in panels if panel.isVisibleTo(self)]
+
+    def chosen_names(self) -> list[str]:
+        """What to ask for to get this stage back: without the views that only follow the method."""
+        if self.enlarged:
+            return [self.enlarged, *self.beside]
+        kept = [self._results.current] if self._results.isVisibleTo(self) else []
+        return [*filter(None, [self._chosen_side]), *kept, *self._asked]
 
     def name_around(self, widget: QWidget | None) -> str | None:
-        """The view that a widget is part of, or that its tabs are showing."""
-        if widget is None:
-            return None
-        for tabs in (self.side_tabs, self.bottom_tabs):
-            if tabs.isAncestorOf(widget):
-                return tabs.current_name()
-        return next((name for name, host in self._hosts.items() if host.isAncestorOf(widget)), None)
+        """The view of the panel that a widget is part of."""
+        return next((p.current for p in self._panels if widget and p.isAncestorOf(widget)), None)
+
+    def open_picker(self, anchor: QWidget | None = None) -> None:
+        """Let the user choose a view: under the anchor, or else in the middle of the window."""
+        if self._picker is None:
+            from regression_studio.gui.panes.view_picker import ViewPicker
+
+            self._picker = ViewPicker(self._session, self)
+            self._picker.picked.connect(self.pick)
+        shown = (p.current for p in self._panels[1:] if p.isVisibleTo(self))
+        self._picker.open_under(anchor, self.name_around(anchor) or next(shown, "fit"))
+
+    def pick(self, name: str) -> None:
+        """Show a view that the user chose. It takes the place of an enlarged one."""
+        if self.enlarged is None:
+            self.show_view(name)
+        elif self.beside and name != "fit" and "fit" in self.visible_names():
+            self.show_only(["fit", name])
+        else:
+            self.show_only([name])
+
+    def forget_choices(self) -> None:
+        """Let the views follow the method again."""
+        self._chosen_side, self._asked = None, ()
+        self._arrange()
 
     def show_view(self, name: str) -> View:
         """Bring a view forward in its usual place."""
@@ -100,25 +118,28 @@ class Stage(QSplitter):
         return self.view(name)
 
     def show_views(self, names: Sequence[str]) -> None:
-        """Bring several forward at once. A projector makes room for just these."""
-        self._asked = names
+        """Bring several forward at once. A single row makes room for just these."""
+        self._ask_for(names)
+        self._bring_forward(names)
         self.enlarge(None)
         self._arrange()
         for name in names:
-            self._bring_forward(name)
+            self.view(name).draw_if_stale()
 
     def show_only(self, names: Sequence[str]) -> None:
         """Enlarge several views together."""
-        self._asked = names
+        self._ask_for(names)
         self.enlarge(names[0], beside=names[1:])
 
     def enlarge(self, name: str | None, beside: Sequence[str] = ()) -> None:
         """Give the whole stage to one view, and any `beside` it; None gives it back."""
         if (name, beside) != (self.enlarged, self.beside):
             self.enlarged, self.beside = name, beside
-            for each in (name, *beside) if name else ():
-                self._bring_forward(each)
+            names = (name, *beside) if name else ()
+            self._bring_forward(names)
             self._arrange()
+            for each in names:
+                self.view(each).draw_if_stale()
             if name:
                 self.view(name).enlarged()
             self.enlarged_changed.emit()
@@ -128,15 +149,36 @@ class Stage(QSplitter):
 
     def set_one_row(self, one_row: bool) -> None:
         self._one_row = one_row
+        self._cramped = self._is_cramped()
         self._arrange()
 
     def set_shares(self, shares: Shares) -> None:
         """What is left out gets its usual share."""
-        self.shares = _SHARES | shares
+        self.shares = {name: shares.get(name, usual) for name, usual in _SHARES.items()}
         self._arrange()
 
-    def _placed(self, place: str) -> list[ViewHost]:
-        return [host for host in self._hosts.values() if host.entry.place == place]
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._is_cramped() != self._cramped:
+            self._cramped = not self._cramped
+            self._arrange()
+
+    def _is_cramped(self) -> bool:
+        pixels = self._session.theme.pixels
+        if self._one_row:
+            return self.width() < pixels(_WIDTH_FOR_THREE)
+        return self.window().height() < pixels(_HEIGHT_FOR_TWO_ROWS)
+
+    def _panel(self, name: str, place: str) -> ViewPanel:
+        placed = [host for host in self._hosts.values() if host.entry.place == place]
+        panel = ViewPanel(name, [self._hosts[name]] if place == ALWAYS else placed, self._session)
+        panel.chosen.connect(self.pick)
+        panel.enlarge_requested.connect(self.toggle_enlarged)
+        panel.picker_button.clicked.connect(partial(self._open_picker_of, panel))
+        return panel
+
+    def _open_picker_of(self, panel: ViewPanel) -> None:
+        self.open_picker(panel.picker_button)
 
     def _fill(self, splitter: QSplitter, name: str, *parts: QWidget) -> None:
         splitter.setObjectName(name)
@@ -146,65 +188,56 @@ class Stage(QSplitter):
             splitter.addWidget(part)
         splitter.splitterMoved.connect(lambda *_: self._keep_share(splitter))
 
-    def _bring_forward(self, name: str) -> None:
-        for tabs in (self.side_tabs, self.bottom_tabs):
-            if tabs.holds(name):
-                tabs.bring_forward(name)
-        self.view(name).draw_if_stale()
+    def _panel_of(self, name: str) -> ViewPanel:
+        return next(panel for panel in self._panels if name in panel.names)
 
-    def _enlarge_tab(self, tabs: ViewTabs, index: int) -> None:
-        if index >= 0:
-            self.toggle_enlarged(tabs.current_name())
+    def _ask_for(self, names: Sequence[str]) -> None:
+        self._asked = names
+        for name in names:
+            if name in self._side.names:
+                self._chosen_side = name
 
-    def _count_terms(self) -> None:
-        if run := self._playback.run:
-            many = run.problem.design.term_count > _MOST_TERMS_IN_A_LOW_LIST
-            if many != self._many_terms:
-                self._many_terms = many
-                if not self._one_row:
-                    self._arrange()
+    def _bring_forward(self, names: Sequence[str]) -> None:
+        for name in names:
+            self._panel_of(name).bring_forward(name)
 
-    def _forget_asked(self) -> None:
-        if not self._one_row:
-            self._asked = ()
-
-    def _follow_tabs(self, tabs: ViewTabs) -> None:
-        if self.enlarged and tabs.holds(self.enlarged):
-            self.enlarged = tabs.current_name()
-        if tabs is self.bottom_tabs:
+    def _follow_method(self) -> None:
+        if (run := self._session.run) and run.method.iterative == self._exact:
+            self._exact = not self._exact
+            for host in self._hosts.values():
+                host.outdate()
             self._arrange()
 
-    def _widths(self) -> dict[QWidget, int]:
-        """Each part's width in a single row, in any unit; 0 for a part that is not shown."""
-        fit, cost = self._hosts["fit"], self._hosts["cost"]
-        parts: tuple[QWidget, ...] = (fit, self.side_tabs, self.bottom_tabs, cost)
+    def _widths(self) -> tuple[int, ...]:
+        """Each panel's width in a single row, in any unit; 0 for a panel that is not shown."""
         if self.enlarged is not None:
-            hosts = [self._hosts[name] for name in (self.enlarged, *self.beside)]
-            return {part: 50 * any(map(part.isAncestorOf, hosts)) for part in parts}
-        side, bottom = (
-            any(map(tabs.holds, self._asked)) for tabs in (self.side_tabs, self.bottom_tabs)
-        )
+            shown = [*map(self._panel_of, (self.enlarged, *self.beside))]
+            return tuple(50 * (panel in shown) for panel in self._panels)
+        asked = [self._panel_of(name) for name in self._asked if name != "fit"]
+        if self._cramped:
+            second = asked[-1] if asked else self._results if self._exact else self._cost
+            return tuple(46 if p is self._fit else 54 * (p is second) for p in self._panels)
         if not self._one_row:
-            whole_row = self.bottom_tabs.current_name() in _WHOLE_ROW
-            widths = (1, 1, 1, int("cost" in self._asked or not whole_row))
-        elif not bottom or (side and "cost" in self._asked):
-            widths = (36, 36, 0, 28)
-        elif side:
-            widths = (26 * ("fit" in self._asked), 36, 48, 0)
-        else:
-            widths = (36, 0, 54, 26 * ("cost" in self._asked))
-        return dict(zip(parts, widths, strict=True))
+            return 1, 1, 1, 1
+        side, cost = self._side in asked, self._cost in asked
+        if self._results not in asked or (side and cost):
+            return 36, 36, 0, 28
+        if side:
+            return 26 * ("fit" in self._asked), 36, 48, 0
+        return 36, 0, 64 - 20 * cost, 20 * cost
 
     def _arrange(self) -> None:
-        widths = self._widths()
+        if self._side.current not in (self.enlarged, *self.beside):
+            usual = "residuals" if self._exact else "landscape"
+            self._side.bring_forward(self._chosen_side or usual)
+        widths: dict[QWidget, int] = dict(zip(self._panels, self._widths(), strict=True))
         for part in widths:
             if not widths[part]:
                 part.hide()  # first, or old and new together could force the window wider
-        for tabs in (self.side_tabs, self.bottom_tabs):
-            tabs.enlarge_button.setChecked(self.enlarged is not None)
+        self._arrange_strips()
         # Two plots alone are better side by side than as two low strips.
-        two_plots = not widths[self.bottom_tabs] and sum(map(bool, widths.values())) == 2
-        in_a_row = self._one_row or two_plots
+        two_plots = not widths[self._results] and sum(map(bool, widths.values())) == 2
+        in_a_row = self._one_row or self._cramped or two_plots
         self.setOrientation(Qt.Orientation.Horizontal if in_a_row else Qt.Orientation.Vertical)
         for splitter in (self._upper, self._lower, self):
             parts = [part for part in map(splitter.widget, range(2)) if part is not None]
@@ -213,22 +246,20 @@ class Stage(QSplitter):
             for part in parts:
                 part.setVisible(widths[part] > 0)
             if not in_a_row:
-                share = self.shares[self._share_name(splitter)]
+                share = self.shares[splitter.objectName()]
                 sizes = [share, 100 - share]
             splitter.setSizes([100 * size for size in sizes])
-        self._fit_shown.set(widths[self._hosts["fit"]] > 0)
+        self._session.shared.fit_shown.set(widths[self._fit] > 0)
 
-    def _share_name(self, splitter: QSplitter) -> str:
-        """All but the equation borrow width from the cost plot, and long lists borrow height."""
-        wide = splitter is self._lower and self.bottom_tabs.currentIndex() > 0
-        if splitter is self and self.enlarged:
-            return "rowsChosen"
-        listing = self.bottom_tabs.current_name() in _LISTS_OF_TERMS
-        if splitter is self and listing and self._many_terms:
-            return "rowsTall"
-        return "lowerWide" if wide else splitter.objectName()
+    def _arrange_strips(self) -> None:
+        enlarged, cramped = self.enlarged is not None, self._cramped
+        staged = cramped and bool(self.beside)  # a lesson's plots need all the height there is
+        for panel in self._panels:
+            alone = panel is self._cost and cramped and not enlarged
+            shown = alone or (len(panel.names) > 1 and not staged)
+            panel.set_strip(shown, tabs=not (cramped or self._one_row), enlarged=enlarged)
 
     def _keep_share(self, splitter: QSplitter) -> None:
         if self.orientation() == Qt.Orientation.Vertical:
             first, second = splitter.sizes()
-            self.shares[self._share_name(splitter)] = round(100 * first / (first + second))
+            self.shares[splitter.objectName()] = round(100 * first / (first + second))

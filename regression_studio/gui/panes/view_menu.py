@@ -3,15 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QKeySequence
-
 from regression_studio.gui.panes.docks import Docks
 from regression_studio.gui.panes.stage import Stage
-from regression_studio.gui.panes.view_tabs import ViewTabs
+from regression_studio.gui.panes.view_panel import PICKER_TIP
 from regression_studio.gui.session.pins import LADDER_TIP, PIN_TIP, RACE_TIP
 from regression_studio.gui.session.playback import Playback
 from regression_studio.gui.session.session import Session
-from regression_studio.gui.views.registry import VIEWS
 from regression_studio.gui.widgets.menus import Menus
 from regression_studio.study.view_states import PanesState
 
@@ -27,11 +24,8 @@ def add_view_menu(
         stage.toggle_enlarged(stage.name_around(menus.window.focusWidget()) or "fit")
 
     _add_playback_keys(menus, session.playback)
-    _add_tab_keys(menus, stage)
-    enlarge = menus.add_submenu("View", "views", "En&large")
-    for entry in VIEWS:
-        enlarge.addAction(entry.label, partial(stage.enlarge, entry.name))
     add = partial(menus.add, "View", "views")
+    add("Ch&oose a view…", stage.open_picker, name="pickAction", shortcut="Ctrl+F", tip=PICKER_TIP)
     add(
         "Enlarge this &view", enlarge_focused, name="enlargeAction", shortcut="F4", tip=_ENLARGE_TIP
     )
@@ -44,23 +38,6 @@ def add_view_menu(
     shown.changed.connect(lambda: tick.setChecked(shown.value))
     add("&Reset the layout", reset_layout, name="resetLayoutAction")
     _add_pin_items(menus, session, stage)
-
-
-def _add_tab_keys(menus: Menus, stage: Stage) -> None:
-    """Ctrl+1 to Ctrl+9 follow the tabs. Pressed again, a key moves on to its tab's next view."""
-    menu = menus.add_submenu("View", "views", "S&how")
-
-    def show(tabs: ViewTabs, index: int) -> None:
-        stage.show_view(tabs.next_name(index))
-        tabs.tabBar().setFocus()
-
-    places = [(t, i) for t in (stage.side_tabs, stage.bottom_tabs) for i in range(t.count())]
-    for number, (tabs, index) in enumerate(places, start=1):
-        action = menu.addAction(tabs.tabText(index))
-        action.triggered.connect(lambda *_, tabs=tabs, index=index: show(tabs, index))
-        if number <= 9:
-            action.setShortcut(QKeySequence(f"Ctrl+{number}"))
-        menus.window.addAction(action)  # so that its shortcut works with the menu bar hidden
 
 
 def _add_pin_items(menus: Menus, session: Session, stage: Stage) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Self, TypeVar
 
-from PySide6.QtCore import QEvent, QMargins, QObject, QSize, Qt, QTimer, Signal, SignalInstance
+from PySide6.QtCore import QEvent, QMargins, QObject, Qt, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 
@@ -45,7 +45,6 @@ class View(QFrame):
         self._jobs = ViewJobs(session.jobs, self._job_failed, self._job_cancelled)
         self._run_stale = self._frame_stale = True
         self._drawing = False
-        self._corner: tuple[QSize, bool] | None = None
         self._later = QTimer(self, singleShot=True, interval=_BYSTANDER_MILLISECONDS)
         self._later.timeout.connect(self._draw_if_visible)
         session.shared.dragged_view.changed.connect(self._draw_if_visible)
@@ -77,6 +76,10 @@ class View(QFrame):
         """Call both hooks: now, or when the view is next visible."""
         self._run_stale = True
         self.redraw_frame()
+
+    def outdate(self) -> None:
+        """For whoever hears of a new run before the view does, and is about to show or move it."""
+        self._run_stale = self._frame_stale = True
 
     def redraw_frame(self) -> None:
         self._frame_stale = True
@@ -179,28 +182,12 @@ class View(QFrame):
         self._title.setText(title)
         self.setAccessibleName(title)
 
-    def leave_corner(self, corner: QSize, width: int) -> None:
-        """Keep the top left free for a switch, in place of the title. Tools may go under it."""
-        tools = self.tools.sizeHint().width()
-        if not self._options_button.isHidden():
-            tools += self._options_button.sizeHint().width()
-        beside = corner.width() + tools + _MARGINS.left() + _MARGINS.right() <= width
-        if (corner, beside) == self._corner and not self._title.text():
-            return  # setting the same again asks for a new layout, which comes back here
-        self._corner = corner, beside
-        self._title.clear()
-        self._title.setVisible(beside or bool(self.title))
-        self._title.setMinimumHeight(corner.height() if beside else 0)
-        margins = _MARGINS + QMargins(0, 0 if beside else corner.height() + 2, 0, 0)
-        if margins != self._layout.contentsMargins():
-            self._layout.setContentsMargins(margins)
-
     def showEvent(self, event: QShowEvent) -> None:
         self.draw_if_stale()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous() and self._jobs.drop_unfinished():
-            self._run_stale = self._frame_stale = True
+            self.outdate()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.MouseButtonDblClick:
@@ -222,7 +209,7 @@ class View(QFrame):
         self._offers = OfferButtons()
         self._pages = QStackedLayout()
         self.content: QWidget = boxed(self.body)
-        layout = self._layout = column(header, self._pages, spacing=2)
+        layout = column(header, self._pages, spacing=2)
         layout.setStretch(1, 1)
         layout.setContentsMargins(_MARGINS)
         self.setLayout(layout)

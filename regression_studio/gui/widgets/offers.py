@@ -22,16 +22,8 @@ Offer = tuple[str, Callable[[], object]]
 """A button's label, and what pressing it does."""
 
 
-class _OfferButton(QPushButton):
+class ElidedButton(QPushButton):
     """Short of room, its words end in an ellipsis."""
-
-    def __init__(self, text: str, action: Callable[[], object]) -> None:
-        super().__init__(no_mnemonic(shorten(text)))
-        self.setProperty("role", "fix")
-        self.setAccessibleName(text)
-        self.setToolTip(tooltip(text))
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.clicked.connect(lambda: action())
 
     def minimumSizeHint(self) -> QSize:
         hint = self.sizeHint()
@@ -45,6 +37,16 @@ class _OfferButton(QPushButton):
             option.text = self.fontMetrics().elidedText(self.text(), elide, self.width() - 26)
         painter.drawControl(QStyle.ControlElement.CE_PushButton, option)
         painter.end()
+
+
+def _offer_button(text: str, action: Callable[[], object]) -> QPushButton:
+    widget = ElidedButton(no_mnemonic(shorten(text)))
+    widget.setProperty("role", "fix")
+    widget.setAccessibleName(text)
+    widget.setToolTip(tooltip(text))
+    widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+    widget.clicked.connect(lambda: action())
+    return widget
 
 
 class OfferButtons(QWidget):
@@ -61,7 +63,7 @@ class OfferButtons(QWidget):
             return
         clear(self._layout)
         for position, (text, _) in enumerate(offers):
-            widget = _OfferButton(text, partial(self._accept, position))
+            widget = _offer_button(text, partial(self._accept, position))
             self._layout.addWidget(widget)
             widget.show()
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSignalBlocker
 
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.choose.sweep_view import SweepView
+from regression_studio.gui.views.registry import has_powers
 from regression_studio.gui.widgets.number_boxes import WholeBox
 from regression_studio.gui.widgets.text import describe
 from regression_studio.limits import MAX_DEGREE
@@ -31,11 +32,7 @@ class DegreesView(SweepView):
         self.tools.insertWidget(0, self._highest)
 
     def needs(self, run: Run) -> str | None:
-        variables = run.selection.variables
-        products = run.settings.interactions and len({each.column for each in variables}) > 1
-        if products or any(variable.value_count > 2 for variable in variables):
-            return None
-        return "Powers need a feature with more than two values."
+        return None if has_powers(run) else "Powers need a feature with more than two values."
 
     def plan(self, run: Run, sweeper: Sweeper) -> tuple[Callable[[], Curves], Hashable]:
         highest = max(self._asked_for.value or sweeper.affordable_degree(), run.settings.degree, 2)

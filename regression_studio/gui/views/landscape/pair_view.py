@@ -44,7 +44,7 @@ class PairView(RouteView):
         count = run.problem.design.term_count
         self.show_pair(run, default_pair(count))
         if count < 2:
-            return "This needs two parameters, and the model has one. See Slice, under Step."
+            return "This needs two parameters, and the model has one. See the Slice view."
         return None
 
     def show_pair(self, run: Run, usual: Pair) -> None:
