@@ -26,7 +26,7 @@ Shares = dict[str, int]
 
 _SHARES: Shares = {"rows": 59, "upper": 51, "lower": 62}
 # In the height of a letter: the window that two rows need, and the row that three panels need.
-_HEIGHT_FOR_TWO_ROWS, _WIDTH_FOR_THREE = 48, 66
+_HEIGHT_FOR_TWO_ROWS, _WIDTH_FOR_THREE = 48, 54
 
 
 class Stage(QSplitter):
