@@ -47,12 +47,13 @@ def cell_text(column: Column, row: int) -> str:
 
 def object_text(value: object, decimal: str = ".") -> str:
     """A Python or workbook value as a cell that can be read in only one way."""
+    if type(value) is float:  # Nearly every cell of a workbook, so nothing else is called.
+        text = repr(value).removesuffix(".0")
+        if text[-4:-3] == "." and "e" not in text:
+            text += "0"  # 1.234 could pass for a thousand and more; 1.2340 cannot.
+        return text if decimal == "." else text.replace(".", decimal)
     if isinstance(value, float | np.floating):
-        text = number_text(float(value))
-        # 1.234 could pass for a thousand and more; 1.2340 cannot.
-        return (text + "0" if text[-4:-3] == "." and "e" not in text else text).replace(
-            ".", decimal
-        )
+        return object_text(float(value), decimal)
     if isinstance(value, date):
         return value.isoformat().removesuffix("T00:00:00")
     if isinstance(value, timedelta) and value >= timedelta(0):

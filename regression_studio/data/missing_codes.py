@@ -1,7 +1,7 @@
 """Values such as -999 or the label NA, which may or may not stand for "missing"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,7 @@ from regression_studio.data.table import Column, Table, without_unused_levels
 from regression_studio.errors import InputError
 from regression_studio.text.phrases import counted
 
-_NINES = re.compile(r"-9|-0\.99+|-?(?:99+(?:\.9+)?|9\.99+)")
+_NINES = re.compile(r"-9|-0\.99+|-999\.25|-?(?:99+(?:\.9+)?|9\.99+)")
 _ROUND = re.compile(r"-1|-[1-9]0+")
 _LEAST_OTHERS = 3
 
@@ -29,6 +29,7 @@ class MissingCodeQuestion(InputError):
             row=int(rows.argmax()),
         )
         self.code = code
+        self.choices = (f"{code} means missing", True), (f"{code} is a value", False)
 
 
 def check_codes(column: Column, rows: Bools | bool = True) -> None:
@@ -130,7 +131,15 @@ def answered(table: Table, missing: Sequence[str] = (), values: Sequence[str] = 
         suspects = tuple(code for code in column.suspects if code not in gone | kept)
         return without_unused_levels(replace(column, values=cells, suspects=suspects))
 
-    return replace(table, columns=tuple(map(settle, table.columns)))
+    asked = {code for column in table.columns for code in column.suspects}
+    answers = {**table.answers, **{code: code in gone for code in asked & (gone | kept)}}
+    return replace(table, columns=tuple(map(settle, table.columns)), answers=answers)
+
+
+def answered_like(table: Table, answers: Mapping[str, bool]) -> Table:
+    """With the `answers` of another table."""
+    missing = [code for code, is_missing in answers.items() if is_missing]
+    return answered(table, missing, [code for code in answers if code not in missing])
 
 
 def _is_outlier(code: float, column: Column) -> bool:

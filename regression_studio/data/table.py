@@ -89,6 +89,10 @@ class Table:
     """A description of each table in the file or sheet, if it holds several."""
     split: str | None = None
     """The column in which the file itself marks rows as train, validation or test."""
+    sheets: tuple[str, ...] = ()
+    """All those of the workbook that it was read from."""
+    answers: Mapping[str, bool] = field(default_factory=dict)
+    """For each suspect code that has been settled, whether it means "missing"."""
 
     @property
     def row_count(self) -> int:

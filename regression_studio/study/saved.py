@@ -58,7 +58,8 @@ class _Versioned(msgspec.Struct, frozen=True):
 
 class _Manifest(_Versioned, frozen=True):
     study: _StoredStudy
-    pins: tuple[_StoredPin, ...]
+    pins: tuple[msgspec.Raw, ...]
+    """Each a `_StoredPin`. Those past the limit are never decoded."""
     tables: tuple[StoredTable, ...]
     views: ViewStates = ViewStates()
 
@@ -75,10 +76,11 @@ def save_document(path: AnyPath, document: SavedDocument) -> None:
     pins = tuple(_StoredPin(pin.name, stored(pin.study), pin.colour) for pin in document.pins)
     with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
         written = write_tables(archive, tables)
-        manifest = _Manifest(VERSION, stored(document.study), pins, written, document.views)
         try:  # A file that could not be opened again must not replace one that can.
-            text = msgspec.json.encode(manifest, enc_hook=_plain_number)
-            msgspec.json.decode(text, type=_Manifest)
+            encode = msgspec.json.Encoder(enc_hook=_plain_number).encode
+            raw = tuple(msgspec.Raw(encode(pin)) for pin in pins)
+            text = encode(_Manifest(VERSION, stored(document.study), raw, written, document.views))
+            _pins(msgspec.json.decode(text, type=_Manifest))
         except (msgspec.ValidationError, UnicodeError) as error:
             raise InputError(f"The study cannot be saved as it is: {error}.") from error
         archive.writestr(_MANIFEST, text)
@@ -143,7 +145,7 @@ def _load(archive: zipfile.ZipFile, path: AnyPath) -> SavedDocument:
             f"this one reads up to {VERSION}). Update the program to open it."
         )
     manifest = msgspec.json.decode(text, type=_Manifest)
-    stored_pins, left_out = manifest.pins[:MAX_PINS], list[str]()
+    stored_pins, left_out = _pins(manifest), list[str]()
     if (count := len(manifest.pins)) > MAX_PINS:
         left_out.append(
             f"Of {count:,} pinned runs, those after the first {MAX_PINS} were left out, as that is "
@@ -168,6 +170,10 @@ def _load(archive: zipfile.ZipFile, path: AnyPath) -> SavedDocument:
         for pin, each in zip(stored_pins, pinned, strict=True)
     )
     return SavedDocument(Study(table, own), pins, tuple(left_out), manifest.views)
+
+
+def _pins(manifest: _Manifest) -> list[_StoredPin]:
+    return [msgspec.json.decode(pin, type=_StoredPin) for pin in manifest.pins[:MAX_PINS]]
 
 
 def _check_size(archive: zipfile.ZipFile, path: AnyPath) -> None:

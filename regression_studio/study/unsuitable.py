@@ -30,7 +30,7 @@ class Reason(StrEnum):
 
 _INDEX_NAME = re.compile(
     r"(?i:no|nr|num|n[°º]|#|index|idx|rows?|row.?names|row.?num(ber)?|obs|case|s\.?no|unnamed.*"
-    r"|.*[ _.-](no|nr|#))\.?|.*[a-z]No"
+    r"|subject|participant|patient|respondent|student|.*[ _.-](no|nr|#))\.?|.*[a-z]No"
 )
 _IDENTIFIER_NAME = re.compile(
     r"(?i:(.*[ _.-])?(id|uid|identifier|ssn|isbn|fips)|id[ _.-].*|(tele)?phone|serial"
@@ -129,9 +129,9 @@ def _by_kind(column: Column, table: Table) -> Reason | None:
     if column.kind == "number" and holds_times(column):
         # The clock of a log is a date in all but name. Durations are amounts like any other.
         in_order = column.ambiguity or not (np.diff(column.values) < 0).any()
-        if (in_order and len(table.columns) > 2) or any(
-            each.kind == "date" for each in table.columns
-        ):
+        at = table.columns.index(column)
+        neighbours = table.columns[max(at - 1, 0) : at + 2]
+        if (in_order and len(table.columns) > 2) or any(c.kind == "date" for c in neighbours):
             return Reason.TIMES
     return None
 

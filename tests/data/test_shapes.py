@@ -245,3 +245,83 @@ def test_an_incomplete_row_is_no_title_and_a_stray_word_no_header():
     rows = "Al,u,1.5,2\nBo,u,2.5,3\nCy,v,3.5,5\n"
     table = read_text(f"n,c,x,y\n{rows}Zed,,,\nDi,v,absent,\n{rows}")
     assert table.row_count == 8
+
+
+def lines(pattern, start=1, count=5):
+    return "".join(pattern.format(x, x * x % 7 + 0.5) + "\n" for x in range(start, start + count))
+
+
+@pytest.mark.parametrize(
+    ("text", "second"),
+    [
+        ("a,b,,c,d\n" + lines("{0},{1},,{0}0,{1}"), "cd"),
+        ("a,b,,,c,d\n" + lines("{1},{0},,,{1},{0}"), "cd"),
+        ("Spring,,,Gas,\na,b,,c,d\n" + lines("{1},{0},,{1},{0}"), "cd"),
+        ("a,b\n" + lines("{},{}") + "c,d\n" + lines("{},{}"), "cd"),
+        ("# a b\n" + lines("{} {}") + "\n\n# c d e\n" + lines("{} {} 3"), "cde"),
+        ("# run 1\n# a,b\n" + lines("{},{}") + "\n# run 2\n# a,b\n" + lines("{},{}"), "ab"),
+        ("a,b\n" + lines("n{},red") + "\nc,d\n" + lines("t{},Ed"), "cd"),
+        ("a,b\n" + lines("n{0},m{0}") + "\nc,d,e\n" + lines("t{0},u{0},v{0}"), "cde"),
+    ],
+)
+def test_tables_of_one_length_are_told_apart(text, second):
+    tables = [read_text(text, ReadOptions(table=number)) for number in (1, 2)]
+    assert [("".join(t.names), t.row_count) for t in tables] == [("ab", 5), (second, 5)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# a b\n" + lines("{} {}") + "\n# sensor replaced\n" + lines("{} {}", 6),
+        "a,b\n" + lines("n{},red") + "\n" + lines("m{},red"),
+        "a,b\n" + lines("n{0},p{0}") + "\n" + lines("m{0},q{0}"),
+        "a,b,,c,d\n" + lines("{0},{1},,{1},{0}", count=10),
+    ],
+)
+def test_a_gap_alone_begins_no_table(text):
+    table = read_text(text)
+    assert (table.row_count, table.choices) == (10, ())
+
+
+def test_means_above_a_second_table_are_found_wherever_a_block_ends(monkeypatch):
+    monkeypatch.setattr(delimited, "_PANDAS_SIZE", 1000)
+    monkeypatch.setattr(delimited, "_PIECE_SIZE", 400)
+    for count in range(120, 320):
+        rows = [(x, x * x % 7 + 0.5) for x in range(1, count + 1)]
+        means = "{:.4f},{:.4f}\n".format(*np.mean(rows, axis=0))
+        text = "a,b\n" + lines("{},{}", 1, count) + means + "\nc,d\n" + lines("{},{}", 1, 400)
+        assert read_text(text).row_count == count
+
+
+def test_a_margin_needs_no_note():
+    assert read_text(",,a,b\n" + lines(",,{},{}")).notes == ()
+
+
+def test_counts_keep_their_marks_and_a_caption_names_nothing():
+    assert read_text("# beds,# baths\n" + lines("{},{}")).names == ("# beds", "# baths")
+    assert read_text("# Measured on Tuesday\n" + lines("{} {} 3")).names[0] == "column 1"
+
+
+def test_ditto_marks_that_a_spreadsheet_saved_are_no_level():
+    text = "site,x,y\n" + lines("North,{},{}", 1, 2) + lines('"""",{},{}') + lines("South,{},{}")
+    with pytest.raises(InputError, match="the same as above"):
+        rs.fit(read_text(text), target="y", features=["site"])
+
+
+def test_01_beside_1_is_another_code_if_both_recur():
+    assert read_text("c\n01\n1\n2\n01\n1\n").column("c").levels == ("01", "1", "2")
+    stray = "c\n1\n01\n2\n1\n"
+    assert read_text(stray).column("c").values.tolist() == [1, 1, 2, 1]
+    assert read_text(stray, ReadOptions(exact_labels=True)).column("c").levels == ("01", "1", "2")
+
+
+def test_a_duration_is_fitted_in_a_dated_log_and_the_subject_is_not():
+    rows = (f"{n},2024-03-0{n},{n * n % 7}.5,0:{20 + n * n % 11}:10\n" for n in range(1, 9))
+    fit = rs.fit(read_text("subject,date,km,time\n" + "".join(rows)))
+    assert (fit.target, list(fit.features)) == ("time", ["km"])
+
+
+def test_xml_is_known_without_its_declaration():
+    with pytest.raises(InputError, match="is XML"):
+        read_text('<rows>\n<row a="1"/>\n</rows>')
+    assert read_text("<DAY>\t<OPEN>\n" + lines("{}\t{}")).names == ("<DAY>", "<OPEN>")

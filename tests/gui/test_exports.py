@@ -142,6 +142,18 @@ def test_copying_the_equation(studio):
         assert QGuiApplication.clipboard().text() == text
 
 
+@pytest.mark.parametrize(("click", "last"), [("means missing", ""), ("is a value", "-1995")])
+def test_a_code_in_the_other_file_is_answered_in_one_click(studio, click, last):
+    studio.open_columns(size=[1, 2, 3], price=[5, 7, 9])
+    studio.write("who,size\na,1\nb,2\nc,4\nd,-999\ne,-999\n", "new.csv")
+    export(studio, "applyFitAction", "new.csv")
+    studio.press(f"-999 {click}")
+    out = answer(studio, "out.csv")
+    studio.settle()
+    cell = rows_of(out)[-1]["prediction"]
+    assert (cell and f"{float(cell):.0f}") == last
+
+
 def test_applying_the_fit_to_another_file(studio):
     studio.open_columns(size=[1, 2, 3], price=[5, 7, 9])
     studio.write("area,rooms\n10,2\n", "wrong.csv")

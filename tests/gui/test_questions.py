@@ -24,6 +24,19 @@ def test_a_code_is_asked_about_once(studio, answer, rows):
     assert studio.run.problem.row_count == rows and not studio.message
 
 
+def test_an_answer_outlasts_reading_the_file_again(studio):
+    studio.open_columns(x=[-999, 2, 3, 4, 5, -999, 7, 8], y=X)
+    studio.press("-999 means missing")
+    studio.session.guards.clear()
+    studio.trigger("importAction")
+    studio.settle()
+    studio.choose("exact_labelsBox", True)
+    dialog(studio).ok.click()
+    studio.settle()
+    assert studio.session.document.state.source[1].exact_labels
+    assert studio.run.problem.row_count == 6
+
+
 def test_text_features_are_added_in_one_click_and_na_settled_in_another(studio):
     region = ["NA", "EMEA", "APAC", "NA"] * 2
     studio.open_columns(region=region, name=list("abcdefgh"), x=X, y=[2, 1, 4, 3, 6, 9, 9, 7])

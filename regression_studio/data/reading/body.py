@@ -130,7 +130,7 @@ class Body:
         kept = [i for i, raw in enumerate(raws) if headings[i] or not raw.is_blank]
         if not kept:
             raise InputError("There is no table here: every cell is empty.")
-        if dropped := kept[-1] + 1 - len(kept):
+        if dropped := kept[-1] + 1 - kept[0] - len(kept):
             context.notes.add(f"Skipped {counted(dropped, 'empty column')} without a heading.")
         names = distinct_names([headings[i] for i in kept], context.notes)
         columns = []

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from regression_studio.data.cells import parse_value
-from regression_studio.data.reading.headings import is_year
+from regression_studio.data.reading.headings import commented_header, is_year
+from regression_studio.data.reading.layout import is_comment
 from regression_studio.data.reading.rows import Row, is_value, kinds_of
 from regression_studio.errors import InputError
 
@@ -28,12 +29,18 @@ class Break(NamedTuple):
 
 def table_end(rows: list[Row], top: list[Row]) -> int | None:
     """The index at which another table begins, among the rows under the titles and header `top`."""
-    breaks = _breaks(rows, top)
-    return next((each.start for each in breaks if not _is_page(rows, each, top)), None)
+    starts = (each.start for each in _breaks(rows, top) if not _is_page(rows, each, top))
+    end = next(starts, None)
+    return _unusual_end(rows[:end], top) or end
 
 
 def first_table(head: list[Row], *, aligned: bool) -> list[Row]:
     """The rows before a second table, which would confuse the guesses about the first."""
+    top = list(takewhile(lambda row: not row.has_value or is_comment(row), head))
+    top = [row for row in top if row.filled]
+    first = head.index(top[-1]) + 1 if top and is_comment(top[-1]) else 0
+    if first and (end := _commented_end(head[first:])):
+        return head[: first + end]
     for each in _breaks(head, head[:_MOST_TITLES]):
         block = [row for row in head[: each.above + 1] if row.filled]
         count = next((i for i, row in enumerate(reversed(block)) if _is_names(row)), 0)
@@ -45,7 +52,62 @@ def first_table(head: list[Row], *, aligned: bool) -> list[Row]:
         fits = max(row.extent for row in data) - header.extent in ((0,) if aligned else (0, 1))
         if fits and (is_longest or not is_settings):
             return head[: each.start]
-    return head
+    return head if any(row.has_value for row in head) else head[: _wordy_end(head)]
+
+
+def _unusual_end(rows: list[Row], top: list[Row]) -> int | None:
+    if top and is_comment(top[-1]):
+        return _commented_end(rows)
+    if not any(row.has_value for row in rows):
+        return _wordy_end(rows)
+    return _abrupt_end(rows, top) if top else None
+
+
+def _commented_end(rows: list[Row]) -> int | None:
+    """Where a second table has a comment for its header, as the first has."""
+    start = 0
+    for index, row in enumerate(rows):
+        if not any(row.cells) or is_comment(row):
+            continue
+        if start and index - start > 1 and is_comment(rows[index - 1]):
+            last = rows[index - 1]
+            header = commented_header([last], [row], row.extent, aligned=last.cells[0] == "#")
+            if header and _is_names(header) and not _carries_on(rows, start - 1, index):
+                return start
+        start = index + 1
+    return None
+
+
+def _wordy_end(rows: list[Row]) -> int | None:
+    """Without numbers, a second table shows by its width, or by a column's labels all changing."""
+    runs = groupby(range(len(rows)), lambda i: len(rows[i].filled) > 1)
+    blocks = [block for full, run in runs if full and len(block := list(run)) > 2]
+    for upper, lower in pairwise(blocks):
+        above, (header, *below) = ([rows[i] for i in block] for block in (upper, lower))
+        if any(set(header.filled) & set(row.filled) for row in below):
+            continue
+        old, new = (zip(*(row.cells for row in each), strict=False) for each in (above, below))
+        changed = [
+            set(a).isdisjoint(b) for a, b in zip(old, new, strict=False) if len(set(a)) < len(a)
+        ]
+        widths = {row.extent for row in above}, {row.extent for row in (header, *below)}
+        if widths[0].isdisjoint(widths[1]) or (changed and all(changed)):
+            return upper[-1] + 1
+    return None
+
+
+def _abrupt_end(rows: list[Row], top: list[Row]) -> int | None:
+    """Where a row of new names stands between rows of nothing but numbers."""
+    for index in (i for i, (_, c, _) in enumerate(rows[:-2]) if i > 1 and c and c[0][:1].isalpha()):
+        row = rows[index]
+        if not _NUMBER.fullmatch("".join(rows[index - 1].cells[:1])):
+            continue
+        near = (*rows[index - 2 : index], *rows[index + 1 : index + 3])
+        is_new = all(row.filled != each.filled for each in top)
+        numeric = all(set(kinds_of(each.filled)) == {"number"} for each in near)
+        if is_new and numeric and _is_names(row) and _heads(row, near[2], near[2].extent):
+            return index
+    return None
 
 
 def _breaks(rows: list[Row], top: list[Row]) -> Iterator[Break]:
@@ -123,13 +185,23 @@ def _is_page(rows: list[Row], gap: Break, top: list[Row]) -> bool:
         row.filled == known[0] and len(known[0]) == 1 for row in rows[gap.start : gap.below]
     ):
         return True
-    try:
-        keyed = [row for row in rows[max(0, gap.above - 5) : gap.below + 1] if row.has_value]
-        keys = [parse_value(row.filled[0], kinds_of(row.filled)[0] or "text") for row in keyed]
-    except InputError:
-        return False
-    steps = [later - earlier for earlier, later in pairwise(keys)]
+    return _carries_on(rows, gap.above, gap.below)
+
+
+def _carries_on(rows: list[Row], above: int, below: int) -> bool:
+    """Whether the first column rises from one of these rows to the other at its usual pace."""
+    steps = _steps([*rows[max(0, above - 5) : above + 1], rows[below]])
     return len(steps) > 1 and min(steps) > 0 and steps[-1] <= 1.5 * max(steps[:-1])
+
+
+def _steps(rows: list[Row]) -> list[float]:
+    """From each row's first cell to the next one's; none unless all are values."""
+    try:
+        keyed = [row.filled for row in rows if row.has_value]
+        keys = [parse_value(cells[0], kinds_of(cells)[0] or "text") for cells in keyed]
+    except InputError:
+        return []
+    return [later - earlier for earlier, later in pairwise(keys)]
 
 
 def side_by_side(head: list[Row]) -> list[range]:
@@ -155,6 +227,8 @@ class _Block(NamedTuple):
     lines: set[int]
     """Those that hold its data."""
     names: set[str]
+    stands_alone: bool
+    """It has a title of its own, or begins with a column that goes up in even steps."""
 
     @staticmethod
     def of(head: list[Row], columns: range) -> "_Block":
@@ -168,17 +242,26 @@ class _Block(NamedTuple):
             for cell, kind in zip(row.filled, kinds_of(row.filled), strict=True)
             if kind == "text"
         }
-        return _Block(columns, {row.line for row in data}, names)
+        titled = len(top) > 2 and len(top[-3].filled) == 1 < len(top[-2].filled)
+        steps = _steps(data[:20])
+        even = len(steps) > 2 and 0 < max(steps) < 1.001 * min(steps)
+        return _Block(columns, {row.line for row in data}, names, titled or (even and bool(names)))
 
     def joined(self, right: "_Block") -> "_Block":
         columns = range(self.columns.start, right.columns.stop)
-        return _Block(columns, self.lines | right.lines, self.names | right.names)
+        return self._replace(
+            columns=columns, lines=self.lines | right.lines, names=self.names | right.names
+        )
 
     def is_apart_from(self, right: "_Block") -> bool:
-        """One is much the shorter, or both are tables that differ in length or share a name."""
+        """One is much the shorter, or both are tables with a sign of being two."""
         short, long = sorted((self, right), key=lambda block: len(block.lines))
         if 2 * len(short.lines) <= len(long.lines):
             return len(long.columns) > 1 and bool(short.names)
         if min(len(self.columns), len(right.columns)) < 2:
             return False
+        if right.names and right.columns.start - self.columns.stop > 1:
+            return True
+        if self.stands_alone and right.stands_alone:
+            return True
         return bool(self.names & right.names) or max(self.lines) != max(right.lines)

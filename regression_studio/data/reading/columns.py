@@ -135,7 +135,8 @@ def _numbers(name: str, raw: RawColumn, context: Context) -> Column:
     if not ambiguity:
         for remark in _number_remarks(column, raw, decimal):
             context.notes.about(name, remark)
-    return as_written(with_suspects(replace(column, ambiguity=ambiguity), context.options), raw)
+    column = with_suspects(replace(column, ambiguity=ambiguity), context.options)
+    return as_written(column, raw, context.options.exact_labels)
 
 
 def _unknown_decimal(name: str, raw: RawColumn) -> str:

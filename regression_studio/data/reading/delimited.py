@@ -22,6 +22,8 @@ _PANDAS_SIZE = 1_000_000
 """A smaller file is read sooner than pandas is imported."""
 _LINE_END = re.compile(r"\r\n?|\n")
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
+_GAP = re.compile(r"\n[,;\t ]*\r?\n")
+_FOOTER_LINES = 40
 _VALUE = re.compile(r'[\r\n,;|\t][ "$€£+-]*\.?\d')
 
 
@@ -135,7 +137,10 @@ class _Reader:
         while position < len(text):
             checkpoint(READING, position / len(text))
             if use_blocks and self._parser and position < tail:
-                end = _piece_end(text, position, min(size, tail - position))
+                end = min(position + size, tail)
+                # The foot of a table must not pass for data in a block that ends just short of it.
+                gap = _GAP.search(text, end, min(_after_lines(text, end, _FOOTER_LINES), tail))
+                end = _piece_end(text, gap.end() - 1 if gap else end, 0)
                 if lines := self._parser.add(text[position:end].encode()):
                     position, line = end, line + lines
                     size = min(2 * size, max(self._parser.largest, self._piece_size))

@@ -84,7 +84,8 @@ def sheet_names(path: AnyPath) -> tuple[str, ...]:
 def _read(path: Path, options: ReadOptions, most_rows: int | None) -> Table:
     options.check()
     found, name = _opened(path, options, most_rows)
-    return replace(found if isinstance(found, Table) else read_source(found, most_rows), name=name)
+    table = found if isinstance(found, Table) else read_source(found, most_rows)
+    return replace(table, name=name, sheets=found.sheets if isinstance(found, SheetSource) else ())
 
 
 def _opened(path: Path, options: ReadOptions, most_rows: int | None) -> tuple[Source | Table, str]:

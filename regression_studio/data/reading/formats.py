@@ -60,7 +60,7 @@ _OTHERS = (
 )
 _OTHER_TEXTS = (
     (r"(?i)\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|table)", "a web page"),
-    (r"(?i)\s*<(?:\?xml|!doctype)", "XML"),
+    (r"(?i)\s*<(?:\?xml|!doctype|\w[^<>]*>\s*<(?s:.*)(?:</|/>))", "XML"),
     (r"\s*\{\\rtf", "an RTF document"),
     (r'\s*(?:\[\s*)?\{\s*"', "JSON"),
 )

@@ -16,7 +16,7 @@ _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _SENTENCE = re.compile(
     r"(?:^|\t)(?:the|of|for|from|by|with|and|is|are|was|were)\b(?![-_.])|[:=](?:\t|$)"
 )
-_CAPTION = re.compile(r"[A-Z][a-z]{2,}(?:\t[a-z]{3,})+\.?")
+_CAPTION = re.compile(r"[A-Z][a-z]{2,}(?:(?:\t[a-z]{3,})+\.?|(?:\t\S+)*\t(?:on|in|at|to)\t.*)")
 
 
 def commented_header(
@@ -37,8 +37,10 @@ def commented_header(
 
 
 def uncommented(row: Row, extent: int, may_be_name: bool) -> Row:
-    """Without its "#", unless that heads a column or begins "# of rooms"."""
+    """Without its "#", unless that heads a column or counts something, as in "# of rooms"."""
     first = row.cells[0].strip()
+    if first != "#" and any(re.match(r"# ?\w", cell) for cell in row.filled[1:]):
+        return row
     if re.match(r"# ?of \w", first) or (first == "#" and may_be_name and row.extent == extent):
         return row
     first = first.lstrip("#").strip()

@@ -1,6 +1,7 @@
 """Whole numbers that a float would not give back as they were written: 02134, or 19 digits."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -53,13 +54,13 @@ class DigitWatch:
         return re.search(padded + rb"(?<![0-9.]" + padded + rb")(?![0-9])", block) is not None
 
 
-def as_written(column: Column, raw: RawColumn) -> Column:
+def as_written(column: Column, raw: RawColumn, exact: bool) -> Column:
     """The numbers with their spellings; or labels, if different cells would be one number."""
     widths = _widths(raw)
     if not widths or (max(widths) < 16 and not _has_zeros(raw)):
         return column
     written: dict[float, str] = {}
-    clash, start = False, 0
+    clashes, start = set[tuple[str, str]](), 0
     for part in raw.parts:
         checkpoint(READING)
         values = column.values[start : start + len(part)]
@@ -69,11 +70,10 @@ def as_written(column: Column, raw: RawColumn) -> Column:
             distinct[part.codes] = values
             for value, text in zip(distinct.tolist(), part.texts, strict=True):
                 if value == value and (first := written.setdefault(value, text)) != text:
-                    # 01 beside 1 is a month typed in two ways.
-                    clash |= max(len(first), len(text)) > 2
+                    clashes.add((first, text))
     all_long = column.extent[0] >= EXACT
     spellings = written if all_long else {v: t for v, t in written.items() if is_spelled(t)}
-    if clash:
+    if clashes and (exact or _are_meant(clashes, raw)):
         parts = [p if isinstance(p, Cells) else _as_cells(p) for p in raw.parts]
         return label_column(column.name, parts, Notes())
     head = RawColumn(raw.parts[:1])
@@ -82,6 +82,14 @@ def as_written(column: Column, raw: RawColumn) -> Column:
         short = np.unique(values[(values >= 0) & (values < 10 ** (width - 1)) & (values % 1 == 0)])
         spellings = {value: f"{value:0{width}.0f}" for value in short.tolist()} | spellings
     return replace(column, spellings=spellings)
+
+
+def _are_meant(clashes: set[tuple[str, str]], raw: RawColumn) -> bool:
+    """A stray 01 beside 1 is a month typed in two ways. If both recur, they are two codes."""
+    if any(len(text) > 2 for pair in clashes for text in pair):
+        return True
+    counts = Counter(part.texts[code] for part in raw.text_parts for code in part.codes.tolist())
+    return any(min(counts[a], counts[b]) > 1 for a, b in clashes)
 
 
 def _as_cells(values: Floats) -> Cells:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from heapq import merge
 
 import numpy as np
@@ -20,6 +21,7 @@ _NAMES = {"Na", "Nan"}
 _COUNTRY = re.compile("[A-Z]{2}")
 _PLACE = re.compile("region|continent|country|market|territory|zone|geo|server", re.IGNORECASE)
 _REGION = re.compile("EU[WR]?|JP|EMEA|APAC|APJ|ANZ|MENA|OCE|(?i:latam|europe|asia.*)")
+_DITTOS = ('"', "''", "〃", "”", "″")
 _RUN = 20_000
 
 
@@ -73,7 +75,11 @@ def label_column(
         how = "spacing" if exact else "case or spacing"
         notes.about(name, f"labels that differ from {listed(merged)} in {how} were merged")
     values, levels = ranks[np.concatenate(pieces)], tuple(labels[i] for i in order)
-    return Column(name, values, "text", levels, exact_labels=exact, suspects=suspects)
+    column = Column(name, values, "text", levels, exact_labels=exact, suspects=suspects)
+    if ditto := next((mark for mark in _DITTOS if mark in labels[1:]), None):
+        doubt = f"“{name}” holds {ditto}. If it means “the same as above”, write the value out."
+        return replace(column, ambiguity=doubt)
+    return column
 
 
 def _are_regions(name: str, labels: list[str]) -> bool:

@@ -47,7 +47,7 @@ class Layout:
 
 
 def is_comment(row: Row) -> bool:
-    first = row.cells[0].strip()
+    first = row.cells[0].strip() if row.cells else ""
     return first.startswith("#") and not is_missing(first)
 
 

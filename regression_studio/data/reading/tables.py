@@ -6,7 +6,7 @@ from typing import Protocol
 
 from regression_studio.data.options import Area, cell_name
 from regression_studio.data.reading.body import Body
-from regression_studio.data.reading.boundaries import first_table, side_by_side
+from regression_studio.data.reading.boundaries import first_table, side_by_side, table_end
 from regression_studio.data.reading.columns import Context
 from regression_studio.data.reading.layout import find_layout
 from regression_studio.data.reading.rows import Row, is_aligned
@@ -37,7 +37,8 @@ def read_source(source: Source, most_rows: int | None = None) -> Table:
     names: list[str] = []
     table, line = None, area.first_line
     while line and len(names) < max(wanted, _MOST_NAMED):
-        head, following = source.head(line), 0
+        head = whole_head = source.head(line)
+        following = 0
         spans = [area.columns]
         if not options.cells:
             aligned = is_aligned(source.context.separator)
@@ -51,6 +52,9 @@ def read_source(source: Source, most_rows: int | None = None) -> Table:
                 continue
             try:
                 body = _body(rows, replace(area, first_line=line, columns=columns), source.context)
+                if not is_wanted and not columns and (end := _end_within(whole_head, body)):
+                    following = end
+                    continue
                 finish = source.fill(body, most_rows if len(names) >= wanted else None)
             except InputError:
                 if table is None:
@@ -78,6 +82,13 @@ def read_source(source: Source, most_rows: int | None = None) -> Table:
 def _body(head: list[Row], area: Area, context: Context) -> Body:
     context = replace(context, notes=Notes())
     return Body(find_layout(head, area, context), context)
+
+
+def _end_within(head: list[Row], body: Body) -> int:
+    """The line on which the next table begins, if it is among these rows; or else 0."""
+    rows = [row for row in head if row.line >= body.layout.first_line]
+    end = table_end(rows, body.layout.above) if body.layout.width > 1 else None
+    return rows[end].line if end else 0
 
 
 def _name(rows: list[Row], columns: range | None) -> str:

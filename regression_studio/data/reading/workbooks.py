@@ -116,6 +116,7 @@ class SheetSource:
         self.context = Context(options)
         with _workbook(data) as (workbook, scanner):
             self._sheet, self._scan = _choose(workbook, scanner, options.sheet)
+            self.sheets = tuple(chain(*_worksheets(workbook)))
             _note_sheets(workbook, self._sheet.name, self.context.notes)
         self._height = min(self._sheet.total_height + 1, options.area.last_line or sys.maxsize)
 

@@ -1,10 +1,12 @@
 """Applies the fit to another file, and saves that file's table with the predictions."""
 
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from regression_studio.data.missing_codes import MissingCodeQuestion, answered_like
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
 from regression_studio.export.csv_text import write_csv
@@ -39,15 +41,25 @@ class ApplyFit(QObject):
         run = self._session.run
         if run is None:
             return
-        title, predict = "Choose a table to predict", partial(self._predict, run)
+        predict = partial(self._predict, run, run.study.table.answers)
+        title = "Choose a table to predict"
         ask_to_open(self._window, title, FILE_FILTERS, predict, self._exporter.folder)
 
-    def _predict(self, run: Run, source: Path) -> None:
-        def ask_where(table: Table) -> None:
-            save = partial(self._save, source, table)
-            self._exporter.ask("predictions", ["csv"], save, of=source.stem)
+    def _predict(self, run: Run, answers: Mapping[str, bool], source: Path) -> None:
+        def go_on(outcome: Table | MissingCodeQuestion) -> None:
+            if isinstance(outcome, Table):
+                save = partial(self._save, source, outcome)
+                self._exporter.ask("predictions", ["csv"], save, of=source.stem)
+                return
+            code = outcome.code
+            offers = [
+                (text, partial(self._predict, run, {**answers, code: is_missing}, source))
+                for text, is_missing in outcome.choices
+            ]
+            self._session.messages.report(InputError(f"In “{source.name}”: {outcome}"), offers)
 
-        self._exporter.submit(f"Reading {source.name}", partial(_applied, run, source), ask_where)
+        work = partial(_applied, run, answers, source)
+        self._exporter.submit(f"Reading {source.name}", work, go_on)
 
     def _save(self, source: Path, table: Table, path: Path) -> None:
         def write() -> str:
@@ -58,11 +70,13 @@ class ApplyFit(QObject):
         self._exporter.write(path, write)
 
 
-def _applied(run: Run, source: Path) -> Table:
+def _applied(run: Run, answers: Mapping[str, bool], source: Path) -> Table | MissingCodeQuestion:
     from regression_studio.api import read_table
 
-    table = read_table(source, **reading_like(run))
+    table = answered_like(read_table(source, **reading_like(run)), answers)
     try:
         return applied_table(run, table)
+    except MissingCodeQuestion as question:
+        return question
     except InputError as error:
         raise InputError(f"In “{source.name}”: {error}") from error

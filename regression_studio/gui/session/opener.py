@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
+from regression_studio.data.missing_codes import answered_like
 from regression_studio.data.options import GUESS, ReadOptions
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
@@ -30,7 +31,6 @@ class _Loaded:
     saved: "SavedDocument"
     run: Run | None
     is_study: bool
-    sheet_count: int
     stamp: Stamp | None
 
 
@@ -47,7 +47,7 @@ class Opener(QObject):
         session.enlist(self._worker)
 
     def open(self, path: Path, options: ReadOptions = GUESS) -> None:
-        """The table that is open, read again with other options, keeps its settings if it can."""
+        """The table that is open, read again with other options, keeps its answers and settings."""
         if is_lesson_file(path):
             self.lesson_wanted.emit(path)
             return
@@ -75,9 +75,10 @@ class Opener(QObject):
             state.stamp, state.partial = loaded.stamp, bool(loaded.saved.left_out)
         else:
             state.source = path, options
-        if loaded.sheet_count > 1 and options.sheet is None and not session.messages.current:
+        sheet_count = len(loaded.saved.study.table.sheets)
+        if sheet_count > 1 and options.sheet is None and not session.messages.current:
             offer = self.options_offer(path, options, "Choose a sheet…")
-            session.messages.show(f"This workbook has {loaded.sheet_count} sheets.", [offer])
+            session.messages.show(f"This workbook has {sheet_count} sheets.", [offer])
         if state.partial:
             session.messages.show(" ".join(loaded.saved.left_out[:3]), lasting=True)
         self.opened.emit(path)
@@ -97,16 +98,16 @@ class Opener(QObject):
 
 
 def _load(path: Path, options: ReadOptions, before: Study | None) -> _Loaded:
-    from regression_studio.data.reading.files import sheet_names
     from regression_studio.study.saved import SavedDocument, is_saved, open_document
 
     stamp = stamp_of(path)  # first, so that a change made meanwhile shows
     saved, is_study = open_document(path, options), is_saved(path)
-    if before is not None and before.table.names == saved.study.table.names:
-        # Row numbers may have moved.
-        saved = SavedDocument(Study(saved.study.table, before.settings.replace(excluded=())))
+    if before is not None:
+        table = answered_like(saved.study.table, before.table.answers)
+        settings = before.settings.replace(excluded=())  # Row numbers may have moved.
+        alike = before.table.names == table.names
+        saved = SavedDocument(Study(table, settings if alike else saved.study.settings))
     study, run = warmed(saved.study), None
-    sheets = sheet_names(path) if path.is_file() and not is_study else ()
     try:
         run = Run(study, None)
     except InputError as error:
@@ -114,7 +115,7 @@ def _load(path: Path, options: ReadOptions, before: Study | None) -> _Loaded:
         wanted = is_study or options != GUESS or study.settings != Settings()
         if not (wanted or error.row is not None or _another_choice_may_fit(study.table)):
             raise
-    return _Loaded(saved, run, is_study, len(sheets), stamp)
+    return _Loaded(saved, run, is_study, stamp)
 
 
 def _another_choice_may_fit(table: Table) -> bool:

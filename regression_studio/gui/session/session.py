@@ -215,8 +215,7 @@ class Session(QObject):
         if isinstance(error, MissingCodeQuestion):
             settle = partial(editing.settle_code, code=error.code)
             return [
-                self.edit_offer(f"{error.code} means missing", partial(settle, is_missing=True)),
-                self.edit_offer(f"{error.code} is a value", partial(settle, is_missing=False)),
+                *(self.edit_offer(say, partial(settle, is_missing=m)) for say, m in error.choices),
                 *offers,
             ]
         column = self.study.table.by_name.get(error.column)

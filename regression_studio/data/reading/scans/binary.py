@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from io import BufferedIOBase, BufferedReader
 from itertools import islice
-from struct import iter_unpack, unpack_from
+from struct import Struct, iter_unpack, unpack_from
 from zipfile import ZipFile
 
 import numpy as np
@@ -25,6 +25,7 @@ _CELLS = {_FORMULA, _NUMBERS, _SHARED, 0xD6, 0x203, 0x204, 0x205, 0x27E}
 _B_ROW, _B_SHARED, _B_STRING, _B_SHEET, _B_MERGED = 0, 7, 19, 156, 176
 _B_CELLS, _B_TEXTS = {*range(2, 12), 62}, (6, 8, 62)
 _BATCH = 5000
+_two_shorts = Struct("<HH").unpack_from
 
 
 def scan_xls(data: bytes) -> list[SheetScan]:
@@ -45,7 +46,7 @@ def _xls_sheet(records: Iterator[Record], scan: SheetScan, lengths: list[int]) -
         height = width = filled = text_bytes = 0
         for kind, body in batch:
             if kind in _CELLS:
-                row, column = unpack_from("<HH", body)
+                row, column = _two_shorts(body)
                 if kind == _NUMBERS:
                     more = (len(body) - 6) // 6 - 1
                     column, filled = column + more, filled + more
@@ -54,7 +55,8 @@ def _xls_sheet(records: Iterator[Record], scan: SheetScan, lengths: list[int]) -
                 elif kind == _FORMULA:  # With no result, writers give each an empty text.
                     calculated |= body[6] != 3 or body[12:14] != b"\xff\xff"
                     scan.uncalculated.append(Span(row + 1, row + 1, column + 1))
-                height, width = max(height, row + 1), max(width, column + 1)
+                height = row + 1 if row >= height else height
+                width = column + 1 if column >= width else width
                 filled += 1
             elif kind == _ROW and body[12] & 0x20:
                 row = unpack_from("<H", body)[0] + 1
@@ -72,8 +74,9 @@ def _xls_sheet(records: Iterator[Record], scan: SheetScan, lengths: list[int]) -
 
 
 def _xls_records(stream: bytes, at: int) -> Iterator[Record]:
-    while at + 4 <= len(stream):
-        kind, length = unpack_from("<HH", stream, at)
+    last = len(stream) - 4
+    while at <= last:
+        kind, length = _two_shorts(stream, at)
         if kind == _END:
             return
         yield kind, stream[at + 4 : (at := at + 4 + length)]

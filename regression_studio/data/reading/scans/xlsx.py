@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache, reduce
+from string import ascii_letters, digits
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -17,7 +18,7 @@ _MARKUP_BYTES = 100
 
 _REFERENCE = rb"""\sr\s*=\s*["']([A-Za-z]*)(\d+)"""
 # Cells that are only formatted close themselves, and take no memory.
-_FILLED_CELL = re.compile(rb'<c r="([A-Za-z]+)(\d+)"[^>]*+(?<!/)>')
+_FILLED_CELL = re.compile(rb'<c r="([A-Za-z]++\d++)"[^>]*+(?<!/)>')
 _UNUSUAL_CELL = re.compile(rb'<c(?! r=")[\s>/]')
 _ROW_OR_CELL = re.compile(rb"<(row|c)((?:[\s/][^>]*)?)>")
 _HIDDEN = re.compile(rb"""hidden\s*=\s*["'](?:1|true)""")
@@ -74,8 +75,9 @@ def scan_xlsx(archive: ZipFile, shared: Callable[[], list[int]], name: str) -> S
         if _UNUSUAL_CELL.search(chunk) or _HIDDEN.search(chunk):
             _walk(chunk, scan, place)
         elif cells := _FILLED_CELL.findall(chunk):
-            letters, rows = map(set, zip(*cells, strict=True))
-            place[0] = max(map(int, rows))
+            names = b" ".join(cells)
+            letters = set(names.translate(None, digits.encode()).split())
+            place[0] = max(map(int, set(names.translate(None, ascii_letters.encode()).split())))
             scan.reach(place[0], max(map(_column_number, letters)), len(cells))
         if len(chunk) > _MARKUP_BYTES * chunk.count(b"</c>"):
             scan.size.add(text_bytes=len(re.sub(rb"<f[ >][^<]{,9000}|<[^<>]{,900}>", b"", chunk)))
