@@ -93,13 +93,14 @@ def _name(run: Run, term: Term, names: list[str]) -> str:
         return "intercept"
     variable = design.variables[term[0][0]]
     if len(term) == 1 == term[0][1]:
-        if variable.level is None and design.term_count - design.intercept == 1:
-            return "slope"
+        if variable.level is None and design.terms.degree == 1:
+            alone = design.term_count - design.intercept == 1
+            return "slope" if alone else f"slope for {names[term[0][0]]}"
         if variable.level is not None:
             baseline, column = run.selection.levels[variable.column][0], variable.column
             if not any(v.column == column and v.level == baseline for v in design.variables):
                 return f"{column}: {variable.level} vs {baseline}"
-    return term_text(design, term, names)
+    return f"coefficient of {term_text(design, term, names)}"
 
 
 def _unit(run: Run, term: Term) -> str:

@@ -40,6 +40,14 @@ class FitState(ViewState, frozen=True):
     prediction_band: bool = False
 
 
+class PlaneState(ViewState, frozen=True):
+    across: str | None = None
+    along: str | None = None
+    angles: tuple[Degrees, Degrees] | None = None
+    """The camera's turn and tilt."""
+    residuals: bool = True
+
+
 class CostState(ViewState, frozen=True):
     log_axis: bool = False
     likelihood: bool = False

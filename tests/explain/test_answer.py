@@ -61,9 +61,9 @@ def test_powers_levels_and_classes_are_named_with_their_own_units():
     columns = {"t (s)": X, "ball": list("abababba"), "h (m)": X**2 + NOISE}
     found = answer(fitted(columns, degree=2, interactions=False).final)
     assert [(q.name, q.unit) for q in found.quantities] == [
-        ("t", "m/s"),
+        ("coefficient of t", "m/s"),
         ("ball: b vs a", "m"),
-        ("t²", "m/s²"),
+        ("coefficient of t²", "m/s²"),
         ("intercept", "m"),
     ]
     classes = fitted({"dose (mg)": X, "cured": [0, 0, 1, 0, 1, 0, 1, 1]})
@@ -77,7 +77,7 @@ def test_only_a_best_fit_that_has_errors_gives_them():
         assert reason in answer(frame).note and "±" not in "".join(answer(frame).lines())
     assert not answer(fitted(columns, method="gd", alpha=50.0).final).quantities
     twins = fitted({"x": X, "twice": 2 * X, "y": X + NOISE})
-    assert answer(twins.final).lines(1) == ["x is not determined", "and 2 more"]
+    assert answer(twins.final).lines(1) == ["slope for x is not determined", "and 2 more"]
 
 
 @pytest.mark.parametrize("scale", [1e-30, 1.0, 1e30])

@@ -102,7 +102,7 @@ def test_a_saved_study_reopens_with_its_views_as_they_were(studio):
     studio.choose("acrossBox", "x2")
     studio.click("logCostToggle")
     studio.view("predict").fields[1].setText("30")
-    studio.view("surface").turn(10, 5)
+    studio.view("surface").turntable.turn(10, 5)
     saved = studio.session.states.all
     studio.trigger("saveAction")
     studio.open_classes()

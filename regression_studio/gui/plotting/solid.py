@@ -62,19 +62,18 @@ class Camera:
         return -reach, 0.8 * reach + _HEIGHT * math.cos(tilt)
 
 
-class Solid(PaintedMark):
-    """A mesh of rings and spokes above a floor that carries its contours and the axes."""
+class Scaffold(PaintedMark):
+    """The floor and the three axes of a box, as the camera sees them."""
 
     def __init__(self, plot: Plot) -> None:
         self.camera = Camera()
-        self.mesh: Floats = np.zeros((1, 1, 3))
-        self._box: Floats = np.array([[0.0] * 3, [1.0] * 3])
-        self._titles: tuple[str, ...] = ()
+        self.box: Floats = np.array([[0.0] * 3, [1.0] * 3])
+        self._titles = "", "", ""
         super().__init__(plot, Look("points"), still=True)
 
-    def draw(self, mesh: Floats, box: Floats, titles: tuple[str, str]) -> None:
-        """`mesh` has shape (rings, spokes, 3), and every second ring is drawn as a contour."""
-        self.mesh, self._box, self._titles = mesh, box, titles
+    def set_axes(self, box: Floats, titles: tuple[str, str, str]) -> None:
+        """`box` is the low and the high corner. The last axis is upright."""
+        self.box, self._titles = box, titles
         self.item.update()
         self._show(self.item, "")
 
@@ -86,14 +85,13 @@ class Solid(PaintedMark):
     def paint(self, painter: QPainter) -> None:
         self._paint_floor(painter)
         painter.setFont(self.plot.theme.font(0.9))
-        for axis in range(len(self._titles)):
+        for axis in (0, 1):
             self._paint_floor_axis(painter, axis)
         if self.camera.tilt < _TILT_FROM_ABOVE:
-            self._paint_cost_axis(painter)
-        self._paint_faces(painter)
+            self._paint_upright_axis(painter)
 
     def _staged(self, places: Floats) -> Floats:
-        low, high = self._box
+        low, high = self.box
         shares = (places - low) / np.where(high > low, high - low, 1.0)
         rise = _HEIGHT / (1 + _CLEARANCE)
         return shares * [2, 2, rise] + [-1, -1, _CLEARANCE * rise]
@@ -106,35 +104,6 @@ class Solid(PaintedMark):
         painter.setPen(theme.pen("faint", opacity=0.7))
         painter.setBrush(depth_colour(theme, 0.0))
         painter.drawPolygon(polygon(self._pixels(_FLOOR)))
-        painter.setPen(theme.pen("points", opacity=0.3))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        for ring in self._pixels(self._staged(self.mesh[2::2]) * [1, 1, 0]):
-            painter.drawPolygon(polygon(ring))
-
-    def _paint_faces(self, painter: QPainter) -> None:
-        theme, mesh = self.plot.theme, self._staged(self.mesh)
-        beside = np.roll(mesh, -1, axis=1)
-        faces = np.stack([mesh[:-1], beside[:-1], beside[1:], mesh[1:]], axis=2).reshape(-1, 4, 3)
-        rings = np.arange(len(faces)) // mesh.shape[1]
-        normals = np.cross(faces[:, 3] - faces[:, 1], faces[:, 2] - faces[:, 0])
-        areas = np.linalg.norm(normals, axis=1)
-        seen_from_below = self.camera.view(normals)[:, 2] > 0
-        lit = self.camera.view(normals) * [1, 1, -1] @ _LIGHT / np.where(areas > 0, areas, 1.0)
-        levels = rings // 2 / (len(mesh) // 2)
-        depths = 1.0 - 0.8 * levels + 0.5 * (1 - abs(lit)) + 0.45 * seen_from_below
-        top, deep = (np.array(depth_colour(theme, depth).getRgbF())[:3] for depth in (0.0, 1.0))
-        colours = (top + depths[:, None] * (deep - top)).clip(0, 1).tolist()
-        corners, line = self._pixels(faces), theme.pen("points", opacity=0.75)
-        order = np.argsort(-self.camera.view(faces * [1, 1, 0.01]).mean(axis=1)[:, 2])
-        for face in order[areas[order] > 1e-12].tolist():
-            colour, shape = QColor.fromRgbF(*colours[face]), polygon(corners[face])
-            painter.setPen(QPen(colour, 0))  # it closes the seams that antialiasing leaves
-            painter.setBrush(colour)
-            painter.drawConvexPolygon(shape)
-            # Either of the two faces beside a contour may be painted last, so both draw it.
-            painter.setPen(line)
-            edge = 2 * (int(rings[face]) % 2)
-            painter.drawLine(shape.at(edge), shape.at(edge + 1))
 
     def _paint_floor_axis(self, painter: QPainter, axis: int) -> None:
         title, outward, along = self._titles[axis], np.eye(3)[1 - axis], np.eye(3)[axis]
@@ -145,18 +114,18 @@ class Solid(PaintedMark):
         )
         self._write(painter, outward, outward, name, "text", width)
 
-    def _paint_cost_axis(self, painter: QPainter) -> None:
+    def _paint_upright_axis(self, painter: QPainter) -> None:
         corner, up = _FLOOR[self.camera.view(_FLOOR)[:, 0].argmin()], np.eye(3)[2]
         painter.setPen(self.plot.theme.pen("faint"))
         painter.drawLine(self._line(corner, corner + _HEIGHT * up))
-        self._write(painter, corner + _HEIGHT * up, up, "Cost J", "text")
+        self._write(painter, corner + _HEIGHT * up, up, shorten(self._titles[2], 24), "text")
         self._paint_ticks(painter, 2, corner, up, -self.camera.view(np.eye(3))[:, 0])
 
     def _paint_ticks(
         self, painter: QPainter, axis: int, base: Floats, along: Floats, outward: Floats
     ) -> float:
         """Returns the width of the widest number."""
-        low, high = self._box[:, axis].tolist()
+        low, high = self.box[:, axis].tolist()
         ticks = self.plot.x_axis.ticks(low, high, self.plot.theme.pixels(28))
         if not ticks or not is_roomy(self.plot, NUMBERED_LETTERS):
             return 0.0
@@ -189,5 +158,50 @@ class Solid(PaintedMark):
         between = np.array([past + letter, 3.0 * letter] if past else [0, 0]) + 0.5 * letter
         box = QRectF(0, 0, *size)
         box.moveCenter(QPointF(*(anchor + way * (size / 2 + between))))
+        box.moveLeft(max(min(box.left(), self.item.boundingRect().width() - box.width()), 0))
         painter.setPen(self.plot.theme.colour(role))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+class Solid(Scaffold):
+    """A mesh of rings and spokes, above a floor that carries its contours."""
+
+    mesh: Floats = np.zeros((1, 1, 3))
+
+    def draw(self, mesh: Floats, box: Floats, titles: tuple[str, str]) -> None:
+        """`mesh` has shape (rings, spokes, 3), and every second ring is drawn as a contour."""
+        self.mesh = mesh
+        self.set_axes(box, (*titles, "Cost J"))
+
+    def paint(self, painter: QPainter) -> None:
+        super().paint(painter)
+        painter.setPen(self.plot.theme.pen("points", opacity=0.3))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for ring in self._pixels(self._staged(self.mesh[2::2]) * [1, 1, 0]):
+            painter.drawPolygon(polygon(ring))
+        self._paint_faces(painter)
+
+    def _paint_faces(self, painter: QPainter) -> None:
+        theme, mesh = self.plot.theme, self._staged(self.mesh)
+        beside = np.roll(mesh, -1, axis=1)
+        faces = np.stack([mesh[:-1], beside[:-1], beside[1:], mesh[1:]], axis=2).reshape(-1, 4, 3)
+        rings = np.arange(len(faces)) // mesh.shape[1]
+        normals = np.cross(faces[:, 3] - faces[:, 1], faces[:, 2] - faces[:, 0])
+        areas = np.linalg.norm(normals, axis=1)
+        seen_from_below = self.camera.view(normals)[:, 2] > 0
+        lit = self.camera.view(normals) * [1, 1, -1] @ _LIGHT / np.where(areas > 0, areas, 1.0)
+        levels = rings // 2 / (len(mesh) // 2)
+        depths = 1.0 - 0.8 * levels + 0.5 * (1 - abs(lit)) + 0.45 * seen_from_below
+        top, deep = (np.array(depth_colour(theme, depth).getRgbF())[:3] for depth in (0.0, 1.0))
+        colours = (top + depths[:, None] * (deep - top)).clip(0, 1).tolist()
+        corners, line = self._pixels(faces), theme.pen("points", opacity=0.75)
+        order = np.argsort(-self.camera.view(faces * [1, 1, 0.01]).mean(axis=1)[:, 2])
+        for face in order[areas[order] > 1e-12].tolist():
+            colour, shape = QColor.fromRgbF(*colours[face]), polygon(corners[face])
+            painter.setPen(QPen(colour, 0))  # it closes the seams that antialiasing leaves
+            painter.setBrush(colour)
+            painter.drawConvexPolygon(shape)
+            # Either of the two faces beside a contour may be painted last, so both draw it.
+            painter.setPen(line)
+            edge = 2 * (int(rings[face]) % 2)
+            painter.drawLine(shape.at(edge), shape.at(edge + 1))

@@ -11,7 +11,7 @@ from regression_studio.gui.views.row_picker import RowPicker
 from regression_studio.scenes.fit_scene import FitScene, Group, parts_of
 from regression_studio.scenes.geometry import SCATTER_LIMIT
 from regression_studio.study.roles import Role
-from regression_studio.study.run import Frame
+from regression_studio.study.run import Frame, Run
 from regression_studio.text.phrases import shorten
 
 _HELD_OUT_SYMBOLS = {"validation": "s", "test": "d"}
@@ -30,7 +30,7 @@ class DataPoints(Layer[FitScene]):
             self.groups.pop(group).remove()
         for group, cloud in clouds.items():
             if group not in self.groups:
-                self.groups[group] = Points(self.plot, _look(group))
+                self.groups[group] = Points(self.plot, group_look(group))
             if not scene.points_move:
                 self.groups[group].draw_cloud(cloud, _label(scene, group))
 
@@ -46,25 +46,29 @@ class DataPoints(Layer[FitScene]):
             points.draw(x, y, _label(scene, group), data.rows.table_rows)
 
 
-def _look(group: Group) -> Look:
+def group_look(group: Group) -> Look:
     part, label = group
     if label is not None:
         colour, symbol = ("negative", "positive")[label], _CLASS_SYMBOLS[part][label]
         return Look(colour, 9 + label, 0.9, symbol=symbol, hollow=part != "train")
     if part == "train":
-        return Look("points", 9, 0.85)
+        return Look("points", 9, 0.85, symbol="o")
     return Look(part, 8, symbol=_HELD_OUT_SYMBOLS[part], hollow=True)
 
 
-def _label(scene: FitScene, group: Group) -> str:
-    (part, label), selection = group, scene.run.selection
+def group_label(run: Run, group: Group) -> str:
+    (part, label), selection = group, run.selection
     if label is not None and selection.classes:
         name = f"{shorten(selection.target.name, 16)} = {selection.classes[label]}"
         return name if part == "train" else f"{selection.classes[label]}, {part}"
     if part != "train":
         return part.capitalize()
-    still = scene.projection.depends_on_fit(scene.run) and not scene.points_move
-    name = "Training" if selection.held_out else "Data"
+    return "Training" if selection.held_out else "Data"
+
+
+def _label(scene: FitScene, group: Group) -> str:
+    name, plain = group_label(scene.run, group), group == ("train", None)
+    still = plain and scene.projection.depends_on_fit(scene.run) and not scene.points_move
     return f"{name}, as for the best fit" if still and scene.run.method.iterative else name
 
 
