@@ -46,6 +46,11 @@ def _has_two_parameters(run: "Run") -> bool:
     return run.problem.design.term_count > 1
 
 
+def _has_two_inputs(run: "Run") -> bool:
+    encoder = run.selection.encoder
+    return any(map(encoder.independent_of, encoder.free_inputs[:1]))
+
+
 def has_powers(run: "Run") -> bool:
     """Whether a higher degree would add a term."""
     variables = run.selection.variables
@@ -65,6 +70,13 @@ VIEWS = (
         "check confusion matrix roc threshold accuracy precision recall logistic",
         "faint line 2,1 14,9; fit curve 2,1 2.5,5 5,8 9,8.8 14,9",
         applies=lambda run: run.family.predicts_class,
+    ),
+    ViewEntry(
+        *("plane", "fitting.PlaneView", "Plane", "How do two features act together?"),
+        "3d 3-d three dimensions fitted surface rotate probability",
+        "faint line 2,9 2,2 10,1 14,3; fit line 2,4 10,5 14,9 6,8 2,4;"
+        "points dots 5,6.5 8,4 9,7 12,8.8",
+        applies=_has_two_inputs,
     ),
     ViewEntry(
         *("columns", "check.ColumnsView", "Columns", "Which columns go together?"),
