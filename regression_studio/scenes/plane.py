@@ -63,7 +63,9 @@ class Plane:
         # The box makes room for the surface and for where it starts, unless that squashes the rows.
         low, high = span_of(z, pad=0)
         fitted, first = (_heights(frame, pair, floor) for frame in (best, run.frame(0)))
-        room = np.r_[fitted, first].ravel().clip(low - 0.7 * (high - low), high + 0.7 * (high - low))
+        room = (
+            np.r_[fitted, first].ravel().clip(low - 0.7 * (high - low), high + 0.7 * (high - low))
+        )
         box = np.array([*spans, span_of(z, room, pad=0)]).T
         return Plane(run, pair, points, box, floor, _open_turn(fitted))
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import caveat
+from regression_studio.explain.rounding import shown_cost
 from regression_studio.export.animation import Picture
 from regression_studio.gui.exporting.relay import Drawing, views_settled
 from regression_studio.gui.panes.stage import Stage
@@ -74,6 +75,7 @@ def _picture(view: View, scale: float) -> QImage:
 
 def _caption(frame: Frame) -> str:
     run = frame.run
-    text = f"{run.method.label}, step {frame.step:,} of {run.last_step:,}: J = {number(frame.cost)}"
+    cost = number(shown_cost(frame))
+    text = f"{run.method.label}, step {frame.step:,} of {run.last_step:,}: J = {cost}"
     warning = caveat(frame) if frame.step == run.last_step else None
     return f"{text}. {warning}" if warning else text

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from regression_studio.gui.preferences import preferences
@@ -11,6 +12,7 @@ from regression_studio.gui.widgets.layout import row
 from regression_studio.gui.widgets.text import button, describe, label, tool
 
 _DECLINED = "lessonsDeclined"
+_LETTERS_FOR_WORDS = 54
 _PASTE_TIP = "Open a table that you have copied from a spreadsheet. Ctrl+V does so anywhere."
 
 
@@ -22,9 +24,10 @@ class Invitation(QFrame):
         self, session: Session, start: Callable[[], None], choose: Callable[[], None]
     ) -> None:
         super().__init__()
+        self._theme = session.theme
         self.setObjectName("lessonInvitation")
         self.setProperty("role", "card")
-        words = label("New to regression?")
+        words = self._words = label("New to regression?")
         words.setMinimumWidth(1)
         typing = button("Type your data", self.type_requested.emit, "fix")
         describe(typing, "typeDataButton", "Type your data", "Start an empty table.")
@@ -40,6 +43,9 @@ class Invitation(QFrame):
         session.document.replaced.connect(self.hide)
         if preferences().value(_DECLINED, False, bool):
             self.hide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._words.setVisible(self.width() >= self._theme.pixels(_LETTERS_FOR_WORDS))
 
     def _decline(self) -> None:
         preferences().setValue(_DECLINED, True)

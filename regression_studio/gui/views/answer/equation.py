@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtGui import QGuiApplication, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout
 
 from regression_studio.explain.answer import Answer, answer
@@ -21,7 +21,7 @@ from regression_studio.study.run import Frame
 
 _MOST_TERMS_SHOWN = 40
 _MOST_IN_LARGE_TYPE = 4
-_GAP = " " * 6
+_LARGE = 1.35
 _COPY_TIP = "Copy the equation with every digit of its coefficients."
 _SCALED = (
     Cell("Term"),
@@ -41,7 +41,6 @@ class _Written(NamedTuple):
 class EquationView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._results: list[str] = []
         self._answer = label(role="large", wrap=True, name="answerLabel")
         self._equation = label(wrap=True, name="equationLabel")
         self._note = label(role="muted", wrap=True, name="caveatLabel")
@@ -49,7 +48,7 @@ class EquationView(View):
         self.table = describe(TextTable(), "thetaTable", "θ and the stored scaling")
         foot = row(self._note, copy)
         foot.setStretch(0, 1)
-        self._written = scrolling(column(self._answer, self._equation, None, spacing=4))
+        self._written = scrolling(column(self._answer, self._equation, None, spacing=8))
         self._both = column(self._written, self.table)
         for part in (self._written, self.table):
             self._both.setStretchFactor(part, 1)
@@ -66,12 +65,10 @@ class EquationView(View):
         self._written.setMinimumHeight(self.theme.pixels(1.7))
         shared = beside and not self.table.isHidden()
         room = self.width() // (1 + shared) - self.theme.pixels(3)
-        # Word wrap could part a value from its error, so lines are broken between results.
-        lines, measure = self._results[:1], self._answer.fontMetrics().horizontalAdvance
-        for result in self._results[1:]:
-            joined = lines[-1] + _GAP + result
-            lines[-1:] = [joined] if measure(joined) < room and not shared else [lines[-1], result]
-        self._answer.setText("\n".join(lines))
+        lines, large = self._answer.text().splitlines(), QFontMetrics(self.theme.font(_LARGE))
+        few = len(lines) <= _MOST_IN_LARGE_TYPE
+        fits = few and all(large.horizontalAdvance(line) < room for line in lines)
+        set_role(self._answer, "large" if fits else "")
 
     def show_frame(self, frame: Frame) -> None:
         run = frame.run
@@ -81,9 +78,8 @@ class EquationView(View):
         self.request(partial(_write, frame), partial(self._show, frame), inputs=inputs, now=quick)
 
     def _show(self, frame: Frame, written: _Written) -> None:
-        self._results = written.answer.lines(_MOST_TERMS_SHOWN)
-        set_role(self._answer, "large" if len(self._results) <= _MOST_IN_LARGE_TYPE else "title")
-        self._answer.setVisible(bool(self._results))
+        self._answer.setText("\n".join(written.answer.lines(_MOST_TERMS_SHOWN)))
+        self._answer.setVisible(bool(written.answer.quantities))
         self._equation.setText(written.equation)
         self._note.setText(written.answer.note)
         self.table.setVisible(bool(written.thetas))

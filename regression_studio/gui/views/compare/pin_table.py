@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from regression_studio.explain.comparing import duration, standing
+from regression_studio.explain.rounding import shown_cost
 from regression_studio.explain.verdict import verdict
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.theme import Colour
@@ -164,6 +165,6 @@ def _cells(entry: Entry) -> list[tuple[str, str]]:
         (entry.name, entry.name),
         (f"{run.last_step:,}" if run.method.iterative else "none", ""),
         (duration(entry.seconds) if entry.seconds else DASH, ""),
-        (number(run.final.cost), ""),
+        (number(shown_cost(run.final)), ""),
         (standing(run), verdict(run).text),
     ]

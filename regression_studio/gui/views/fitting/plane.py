@@ -119,8 +119,7 @@ class PlaneView(View):
         across, along = (run.selection.encoder.inputs[j].name for j in plane.pair)
         height = left_side(run) + (", adjusted" if is_adjusted(run, plane.pair) else "")
         self.scaffold.set_axes(plane.box, (across, along, height))
-        size = 0.8 if sum(map(len, plane.points.values())) <= _MOST_STEMS else 0.55
-        looks = [replace(look, size=size * look.size) for look in map(group_look, plane.points)]
+        looks = [replace(look, size=0.85 * look.size) for look in map(group_look, plane.points)]
         self.in_front.resize(looks)
         self.behind.resize([replace(look, opacity=0.4) for look in looks])
         notes = []
