@@ -108,3 +108,10 @@ def test_an_exact_line_shows_no_rounding_noise(studio):
     assert studio["answerLabel"].text().split() == ["slope", "=", "0.7", "intercept", "=", "0"]
     assert "e-" not in studio.verdict + summary(Fit(studio.run))
     assert "10^{-" not in str(worked_step(studio.run.final)[3:])
+
+
+def test_a_small_window_brings_the_table_forward_to_type_in(studio):
+    studio.window.resize(910, 470)
+    studio.wait_for(lambda: studio["dataTable"].visibleRegion().isEmpty())
+    studio.click("typeDataButton")
+    assert not studio["dataTable"].visibleRegion().isEmpty()

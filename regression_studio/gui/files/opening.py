@@ -99,6 +99,7 @@ class Opening(QObject):
             table = empty_table(rows=_NEW_ROWS)
             session.document.open(Study(table))
             self._docks.data.show()
+            self._docks.data.raise_()  # in a narrow window it is behind the settings
             session.cell_requested.emit(0, table.names[0])
 
     def _import(self) -> None:
