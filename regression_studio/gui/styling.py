@@ -41,14 +41,15 @@ QPushButton[role="fix"] { background: $tint; color: $accent; border-color: $tint
     font-weight: 600; }
 QPushButton[role="fix"]:hover, QPushButton[role="fix"]:focus { border-color: $accent; }
 QPushButton[role="picker"] { color: $accent; text-align: left; }
-QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 2px 5px;
-    color: $muted; background: transparent; }
-QToolButton:hover, QToolButton:checked { background: $tint; color: $accent; }
+QToolButton { background: $field; border: 1px solid $border; border-radius: 6px; padding: 2px; }
+QToolButton[role="icon"] { background: transparent; border-color: transparent; padding: 2px 5px; }
+QToolButton:hover { background: $tint; }
 QToolButton:focus { border-color: $accent; }
 QToolButton:disabled { color: $faint; }
+[role="tools"] QPushButton, #lessonPanel QPushButton { padding: 3px 7px; }
 QToolButton::menu-indicator { image: none; }
 QToolButton[role="fold"], QToolButton[role="fold"]:checked { background: transparent;
-    color: $accent; padding: 2px 0; }
+    border-color: transparent; color: $accent; padding: 2px 0; }
 
 QCheckBox::indicator, QListView::indicator { width: ${body}px; height: ${body}px;
     background: $field; border: 1px solid $faint; border-radius: 3px; }
@@ -59,7 +60,7 @@ QCheckBox::indicator:checked:disabled { background: $faint; }
 
 QTabBar::tab { background: transparent; color: $muted; padding: 4px 7px;
     border-bottom: 2px solid transparent; }
-QTabBar QToolButton { background: $window; padding: 0; border-radius: 0; }
+QTabBar QToolButton { background: $window; border: none; padding: 0; border-radius: 0; }
 QTabBar::tab:hover { color: $text; }
 QTabBar::tab:selected { color: $accent; border-bottom-color: $accent; }
 

@@ -11,7 +11,7 @@ from regression_studio.gui.lessons.player import Player
 from regression_studio.gui.styling import set_role
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.widgets.layout import boxed, clear, column, row, scrolling
-from regression_studio.gui.widgets.text import button, describe, label, tool, tooltip
+from regression_studio.gui.widgets.text import ElidedLabel, button, describe, label, tool, tooltip
 from regression_studio.text.phrases import shorten
 
 _TEXT_SIZE = 1.08
@@ -20,33 +20,13 @@ _MARGIN = 12
 _UNBROKEN_EQUALS = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
 
 
-class _Place(QLabel):
-    """It takes the width that is left over, and cuts its words to that."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._words = ""
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setProperty("role", "muted")
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-
-    def say(self, words: str) -> None:
-        self._words = " ".join(words.split())
-        self.setToolTip(tooltip(words))
-        cut = self.fontMetrics().elidedText(self._words, Qt.TextElideMode.ElideRight, self.width())
-        self.setText(cut)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.say(self._words)
-
-
 class LessonPanel(QFrame):
     def __init__(self, player: Player, theme: Theme, finish: Callable[[], None]) -> None:
         super().__init__()
         self._player, self._theme, self._finish = player, theme, finish
         self.setObjectName("lessonPanel")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self._title, self._place = label(role="title"), _Place()
+        self._title, self._place = label(role="title"), ElidedLabel(role="muted")
         self._outcome, self._text, self._task = (label(wrap=True) for _ in range(3))
         self._tick, self._title_below = label(), label(role="title", wrap=True)
         self._name_labels()
@@ -78,13 +58,14 @@ class LessonPanel(QFrame):
             "Reset", "lessonReset", "Reset", "Put this step back as it began.", action=player.reset
         )
         leave = tool(
-            "Leave lesson",
+            "Leave",
             "lessonLeave",
             "Leave lesson",
             "Go back to your own work.",
             action=player.leave,
         )
         self._title.setMinimumWidth(1)
+        self._place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._buttons = row(reset, leave, self._back, self._next)
         header = row(self._title, self._place, self._buttons)
         header.insertSpacing(1, 6)
@@ -133,7 +114,9 @@ class LessonPanel(QFrame):
         lesson, step, asking = player.course.lesson, player.step, player.asking
         title = "Guess first" if asking else player.worded(step.title) or lesson.title
         self._title.setText(shorten(title, 70))
-        self._place.say(f"{player.position + 1} of {len(lesson.steps)} · {lesson.title}")
+        place = f"{player.position + 1} of {len(lesson.steps)} · {' '.join(lesson.title.split())}"
+        self._place.setText(place)
+        self._place.setToolTip(tooltip(place))
         self._back.setEnabled(player.position > 0)
         self._next.setText("Reveal ›" if asking else "Finish" if player.at_last_step else "Next ›")
         _say(self._text, player.worded(step.guess.question if step.guess and asking else step.text))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLayout, QWidget
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.inputs import Choice, LogSlider
 from regression_studio.gui.widgets.number_boxes import NumberBox, WholeBox
-from regression_studio.gui.widgets.text import describe, label
+from regression_studio.gui.widgets.text import label
 from regression_studio.study.settings import Settings
 
 
@@ -67,10 +67,6 @@ class Section(QWidget):
 
         slider.moved.connect(move)
         slider.sliderReleased.connect(self.session.document.end_merge)
-
-
-def tick(text: str, name: str, tip: str) -> QCheckBox:
-    return describe(QCheckBox(text), name, text, tip)
 
 
 def show_tick(box: QCheckBox, ticked: bool) -> None:

@@ -2,12 +2,12 @@
 
 from regression_studio.arrays import rounded
 from regression_studio.families.registry import FAMILIES
-from regression_studio.gui.panes.controls import Section, show_tick, tick
+from regression_studio.gui.panes.controls import Section, show_tick
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.inputs import Choice, LogSlider
 from regression_studio.gui.widgets.layout import row
 from regression_studio.gui.widgets.number_boxes import NumberBox, WholeBox
-from regression_studio.gui.widgets.text import describe, label, set_applicable
+from regression_studio.gui.widgets.text import describe, label, set_applicable, tick
 from regression_studio.limits import MAX_ITERATIONS
 from regression_studio.solvers.method import Method
 from regression_studio.solvers.normal_equation import NORMAL_EQUATION

@@ -4,12 +4,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from regression_studio.explain.unusual_settings import unusual_settings
-from regression_studio.gui.panes.controls import Section, show_tick, tick
+from regression_studio.gui.panes.controls import Section, show_tick
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.states import tie
 from regression_studio.gui.widgets.inputs import Choice, LogSlider
 from regression_studio.gui.widgets.number_boxes import NumberBox, WholeBox
-from regression_studio.gui.widgets.text import describe, set_applicable
+from regression_studio.gui.widgets.text import describe, set_applicable, tick
 from regression_studio.study.settings import Settings
 from regression_studio.study.view_states import PanesState
 

@@ -216,7 +216,7 @@ class Stage(QSplitter):
         asked = [self._panel_of(name) for name in self._asked if name != "fit"]
         if self._cramped:
             second = asked[-1] if asked else self._results if self._exact else self._cost
-            return tuple(46 if p is self._fit else 54 * (p is second) for p in self._panels)
+            return tuple(48 if p is self._fit else 52 * (p is second) for p in self._panels)
         if not self._one_row:
             return 1, 1, 1, 1
         side, cost = self._side in asked, self._cost in asked

@@ -1,11 +1,11 @@
 """The settings that shape the terms: degree, interactions and scaling."""
 
-from regression_studio.gui.panes.controls import Section, show_tick, tick
+from regression_studio.gui.panes.controls import Section, show_tick
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import row
 from regression_studio.gui.widgets.number_boxes import WholeBox
-from regression_studio.gui.widgets.text import describe, set_applicable
+from regression_studio.gui.widgets.text import describe, set_applicable, tick
 from regression_studio.limits import MAX_DEGREE
 from regression_studio.study.settings import Settings
 

@@ -13,7 +13,7 @@ from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.icons import icon
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import row
-from regression_studio.gui.widgets.text import describe, label, set_applicable, tool
+from regression_studio.gui.widgets.text import describe, label, set_applicable, tick
 
 _SPEEDS = [("¼ ×", 0.25), ("½ ×", 0.5), ("1 ×", 1.0), ("2 ×", 2.0), ("4 ×", 4.0)]
 HOLD_TIP = (
@@ -50,8 +50,7 @@ class Transport(QWidget):
         self._speed.show_value(playback.speed)
         self._speed.chosen.connect(partial(setattr, playback, "speed"))
         buttons = row(*self._buttons.values(), spacing=0)
-        self._hold = tool("Hold for a guess", "holdButton", "Hold for a guess", HOLD_TIP)
-        self._hold.setCheckable(True)
+        self._hold = tick("Hold for a guess", "holdButton", HOLD_TIP)
         self._hold.clicked.connect(guess.toggle)
         self._hold.clicked.connect(self._show_run)
         self._way_back = describe(QToolButton(), "wayBackButton", "Back to the usual layout")
@@ -116,6 +115,7 @@ class Transport(QWidget):
 
 def _button(name: str, action: Callable[[], None]) -> QToolButton:
     button = describe(QToolButton(), f"{name}Button", *_BUTTONS[name])
+    button.setProperty("role", "icon")
     button.setAutoRepeat(name in ("back", "forward"))
     button.clicked.connect(lambda: action())
     return button

@@ -65,6 +65,7 @@ class ViewHost(QScrollArea):
         # Not `setWidgetResizable`, which gives a view with wrapped text its preferred height.
         if (view := self._view) and self.widget():
             room = self.maximumViewportSize()
+            view.wrap_tools(room.width())
             least = view.minimumSizeHint()
             fits = least.boundedTo(room) == least
             view.resize(room if fits else self.viewport().size().expandedTo(least))

@@ -1,13 +1,13 @@
 """For projector mode: the equation, the main controls in one row, and under More a second."""
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QWidget
 
 from regression_studio.explain.unusual_settings import unusual_settings
 from regression_studio.gui.panes.settings_pane import SettingsPane
 from regression_studio.gui.presenting.live_line import LiveLine
 from regression_studio.gui.widgets.layout import boxed, column, row
-from regression_studio.gui.widgets.text import describe, label
+from regression_studio.gui.widgets.text import label, tick
 
 # Each control's caption and object name, and its share of the spare width.
 _Controls = tuple[tuple[str, str, int], ...]
@@ -34,9 +34,10 @@ class ProjectorBar(QFrame):
         self.setProperty("role", "card")
         self._pairs: list[tuple[QWidget, QWidget]] = []
         main, more = (self._row(settings_pane, controls) for controls in (_MAIN, _MORE))
-        data = QToolButton()
-        data.setDefaultAction(show_data)
-        more.addWidget(describe(data, "projectorDataButton", "Show the data", _DATA_TIP))
+        data = tick("Data", "projectorDataButton", _DATA_TIP, "Show the data")
+        data.clicked.connect(show_data.trigger)
+        show_data.toggled.connect(data.setChecked)
+        more.addWidget(data)
         self._more, self._second_row = settings_pane.more, boxed(more)
         self._others = label(role="muted", wrap=True, name="otherSettingsLabel")
         layout = column(

@@ -5,21 +5,30 @@ from typing import Self, TypeVar
 
 from PySide6.QtCore import QEvent, QMargins, QObject, Qt, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QStackedLayout, QWidget
 
 from regression_studio.errors import InputError
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.states import Field, tie
 from regression_studio.gui.views.view_jobs import ViewJobs
-from regression_studio.gui.widgets.layout import boxed, column, row
+from regression_studio.gui.widgets.layout import boxed, column, row, widgets_of
 from regression_studio.gui.widgets.offers import OfferButtons
-from regression_studio.gui.widgets.text import add_menu, describe, label, no_mnemonic, tool, tooltip
+from regression_studio.gui.widgets.text import (
+    ElidedLabel,
+    add_menu,
+    describe,
+    label,
+    no_mnemonic,
+    tool,
+    tooltip,
+)
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.view_states import ViewState
 
 T = TypeVar("T")
 _SMALL_PROBLEM_CELLS = 100_000
 _BYSTANDER_MILLISECONDS = 150
+_GAP = 4
 _MARGINS = QMargins(10, 6, 8, 6)
 
 
@@ -27,6 +36,14 @@ def is_small(run: Run) -> bool:
     """Whether a pass over the rows fits into a frame."""
     terms = run.problem.design.term_count
     return terms <= 100 and run.study.table.row_count * terms <= _SMALL_PROBLEM_CELLS
+
+
+def _room_for(widget: QWidget) -> int:
+    """A list counts in full, since its entry must be read; anything else as small as it can be."""
+    if widget.isHidden():
+        return 0
+    hint = widget.sizeHint() if isinstance(widget, QComboBox) else widget.minimumSizeHint()
+    return max(hint.width(), widget.minimumWidth()) + _GAP
 
 
 class View(QFrame):
@@ -40,7 +57,7 @@ class View(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.theme, self.states = session, session.theme, session.states
-        self.tools = row(spacing=4)
+        self.tools = row(spacing=_GAP)
         self.body = column(spacing=4)
         self._jobs = ViewJobs(session.jobs, self._job_failed, self._job_cancelled)
         self._run_stale = self._frame_stale = True
@@ -182,6 +199,23 @@ class View(QFrame):
         self._title.setText(title)
         self.setAccessibleName(title)
 
+    def wrap_tools(self, width: int) -> None:
+        """Move the first tools to a second line, if one line of this width cannot hold them all."""
+        moved = widgets_of(self._overflow)
+        tools = [*moved, *widgets_of(self.tools)]
+        margins = _MARGINS.left() + _MARGINS.right() + 2 * self.frameWidth()
+        excess = sum(map(_room_for, (self._title, *tools, self._options_button))) + margins - width
+        count = 0
+        while excess > _GAP and count < len(tools):
+            excess -= _room_for(tools[count])
+            count += 1
+        for tool_widget in tools[len(moved) : count]:
+            self.tools.removeWidget(tool_widget)
+            self._overflow.addWidget(tool_widget)
+        for tool_widget in reversed(moved[count:]):
+            self._overflow.removeWidget(tool_widget)
+            self.tools.insertWidget(0, tool_widget)
+
     def showEvent(self, event: QShowEvent) -> None:
         self.draw_if_stale()
 
@@ -196,14 +230,17 @@ class View(QFrame):
 
     def _build(self) -> None:
         self.setProperty("role", "card")
-        self._title = describe(label(role="title"), "viewTitle", "", "Double-click to enlarge.")
-        self._title.setMinimumWidth(self.theme.pixels(2.4))
+        self._title = describe(
+            ElidedLabel(role="title"), "viewTitle", "", "Double-click to enlarge."
+        )
         self._title.installEventFilter(self)
         self.set_title(self.title)
         self._options_button = tool("Show ▾", "showButton", "What to show", "Choose what is drawn.")
         self._options = add_menu(self._options_button)
-        header = row(self._title, self.tools, self._options_button, spacing=4)
-        header.setStretch(0, 1)
+        first_line, self._overflow = row(self._title, self.tools, self._options_button), row()
+        first_line.setSpacing(_GAP)
+        first_line.setStretch(0, 1)
+        header = boxed(column(first_line, self._overflow, spacing=2), "tools")
         self._message = label(role="muted", wrap=True)
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._offers = OfferButtons()

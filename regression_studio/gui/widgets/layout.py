@@ -57,6 +57,11 @@ def scrolling(layout: QLayout) -> QScrollArea:
     return area
 
 
+def widgets_of(layout: QLayout) -> list[QWidget]:
+    items = map(layout.itemAt, range(layout.count()))
+    return [widget for item in items if item and (widget := item.widget())]
+
+
 def clear(layout: QLayout) -> None:
     """Delete the layout's widgets."""
     while item := layout.takeAt(0):

@@ -4,8 +4,9 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QToolButton, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QLabel, QMenu, QPushButton, QToolButton, QWidget
 
 W = TypeVar("W", bound=QWidget)
 
@@ -24,6 +25,32 @@ def label(text: str = "", role: str = "", *, wrap: bool = False, name: str = "")
     return widget
 
 
+class ElidedLabel(QLabel):
+    """One line of plain text, which ends in an ellipsis where it is short of room."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.setProperty("role", role)
+
+    def minimumSizeHint(self) -> QSize:
+        hint = self.sizeHint()
+        return hint.boundedTo(QSize(4 * hint.height(), hint.height()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        words = self.text()
+        if self.width() < self.sizeHint().width():
+            words = self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), words)
+
+
+def tick(text: str, name: str, tip: str, spoken: str = "") -> QCheckBox:
+    """Whatever is either on or off is a tick box, so that a button is always an action."""
+    return describe(QCheckBox(text), name, spoken or text, tip)
+
+
 def button(text: str, action: Callable[[], object], role: str = "") -> QPushButton:
     widget = QPushButton(no_mnemonic(text))
     widget.setProperty("role", role)
@@ -34,7 +61,7 @@ def button(text: str, action: Callable[[], object], role: str = "") -> QPushButt
 def tool(
     text: str, name: str, spoken: str, tip: str = "", *, action: Callable[[], object] | None = None
 ) -> QToolButton:
-    """A described button with no frame."""
+    """A small described button."""
     widget = describe(QToolButton(), name, spoken, tip)
     widget.setText(text)
     if action:

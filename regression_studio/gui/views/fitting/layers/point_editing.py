@@ -15,7 +15,7 @@ from regression_studio.gui.views.plot_view import Layer, LayeredView
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import boxed, row
 from regression_studio.gui.widgets.menus import DELETE_KEYS
-from regression_studio.gui.widgets.text import describe, label, set_applicable, tool
+from regression_studio.gui.widgets.text import describe, label, set_applicable, tick
 from regression_studio.scenes.fit_scene import FitScene
 from regression_studio.scenes.geometry import Span, span_of
 from regression_studio.scenes.placing import Placing, placing
@@ -132,8 +132,7 @@ class PointEditing(Layer[FitScene]):
         plot.viewport().setCursor(Qt.CursorShape.CrossCursor if on else Qt.CursorShape.ArrowCursor)
 
     def _build(self) -> None:
-        self._switch = tool("Edit points", "editPointsButton", "Edit points", _HINT)
-        self._switch.setCheckable(True)
+        self._switch = tick("Edit points", "editPointsButton", _HINT)
         self._switch.toggled.connect(self._switched)
         self.view.tools.addWidget(self._switch)
         tip = "The class of the points that a click adds."
