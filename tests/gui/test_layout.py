@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QLayout, QScrollArea
+from PySide6.QtWidgets import QDockWidget, QLayout, QScrollArea
 
 from regression_studio.gui.panes.view_panel import ViewHost
 from regression_studio.gui.views.registry import view_names
@@ -26,7 +26,7 @@ def faults(window):
         widgets = [layout.itemAt(i).widget() for i in range(layout.count())]
         shown = [w for w in widgets if w is not None and w.isVisible() and not w.size().isEmpty()]
         # A pane behind another's tab is parked outside the window.
-        shown = [w for w in shown if not (w is window.docks.data and w.x() < -w.width())]
+        shown = [w for w in shown if not (isinstance(w, QDockWidget) and w.x() < -w.width())]
         found += [
             f"{a} overlaps {b}"
             for a, b in combinations(shown, 2)

@@ -14,8 +14,9 @@ from regression_studio.gui.widgets.layout import boxed, clear, column, row, scro
 from regression_studio.gui.widgets.text import ElidedLabel, button, describe, label, tool, tooltip
 from regression_studio.text.phrases import shorten
 
-_TEXT_SIZE = 1.08
-_MOST_OF_THE_WINDOW = 0.34
+_TEXT_SIZE, _TEXT_SIZE_IN_A_LOW_WINDOW = 1.08, 1.0
+_LOW_WINDOW = 42  # in the height of a letter
+_MOST_OF_THE_WINDOW = 0.28
 _MARGIN = 12
 _UNBROKEN_EQUALS = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
 
@@ -32,6 +33,7 @@ class LessonPanel(QFrame):
         self._name_labels()
         self._choices = row()
         self._asked: list[str] = []
+        self._styled_pixels = 0
         layout = column(self._header(), self._body(), spacing=3)
         layout.setContentsMargins(_MARGIN, 6, _MARGIN, 8)
         self.setLayout(layout)
@@ -40,7 +42,13 @@ class LessonPanel(QFrame):
         self._restyle()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._text_pixels() != self._styled_pixels:
+            self._restyle()
         self._fit_height()
+
+    def _text_pixels(self) -> int:
+        low = self.window().height() < self._theme.pixels(_LOW_WINDOW)
+        return self._theme.pixels(_TEXT_SIZE_IN_A_LOW_WINDOW if low else _TEXT_SIZE)
 
     def _name_labels(self) -> None:
         parts = self._title, self._place, self._outcome, self._text, self._task, self._tick
@@ -96,7 +104,8 @@ class LessonPanel(QFrame):
             self._player.forward()
 
     def _restyle(self) -> None:
-        colours, size = self._theme.names(), self._theme.pixels(_TEXT_SIZE)
+        colours, size = self._theme.names(), self._text_pixels()
+        self._styled_pixels = size
         self.setStyleSheet(
             f"#lessonPanel {{ background: {colours['card']}; border-radius: 8px;"
             f" border: 1px solid {colours['accent']}; }}"

@@ -25,8 +25,8 @@ Shares = dict[str, int]
 """By a splitter's name, the percentage that its first part takes."""
 
 _SHARES: Shares = {"rows": 59, "upper": 51, "lower": 62}
-# In the height of a letter: the window that two rows need, and the row that three panels need.
-_HEIGHT_FOR_TWO_ROWS, _WIDTH_FOR_THREE = 48, 54
+# In the height of a letter. The first is the window's, and the others are the stage's.
+_HEIGHT_FOR_TWO_ROWS, _WIDTH_FOR_THREE, _HEIGHT_FOR_A_STRIP = 48, 54, 24
 
 
 class Stage(QSplitter):
@@ -95,13 +95,14 @@ class Stage(QSplitter):
 
             self._picker = ViewPicker(self._session, self)
             self._picker.picked.connect(self.pick)
-        shown = (p.current for p in self._panels[1:] if p.isVisibleTo(self))
-        self._picker.open_under(anchor, self.name_around(anchor) or next(shown, "fit"))
+        shown = [panel.current for panel in self._panels if panel.isVisibleTo(self)]
+        current = self.name_around(anchor) or shown[min(1, len(shown) - 1)]
+        self._picker.open_under(anchor, current, standing={"fit", "cost"} & {*shown} - {current})
 
     def pick(self, name: str) -> None:
         """Show a view that the user chose. It takes the place of an enlarged one."""
         if self.enlarged is None:
-            self.show_view(name)
+            self.show_views(self._asked if name == "fit" else [name])
         elif self.beside and name != "fit" and "fit" in self.visible_names():
             self.show_only(["fit", name])
         else:
@@ -162,6 +163,7 @@ class Stage(QSplitter):
         if self._is_cramped() != self._cramped:
             self._cramped = not self._cramped
             self._arrange()
+        self._arrange_strips()
 
     def _is_cramped(self) -> bool:
         pixels = self._session.theme.pixels
@@ -253,10 +255,11 @@ class Stage(QSplitter):
 
     def _arrange_strips(self) -> None:
         enlarged, cramped = self.enlarged is not None, self._cramped
-        staged = cramped and bool(self.beside)  # a lesson's plots need all the height there is
+        low = self.height() < self._session.theme.pixels(_HEIGHT_FOR_A_STRIP)
+        bare = enlarged and low  # under a lesson's words, plots need all the height there is
         for panel in self._panels:
             alone = panel is self._cost and cramped and not enlarged
-            shown = alone or (len(panel.names) > 1 and not staged)
+            shown = alone or (len(panel.names) > 1 and not bare)
             panel.set_strip(shown, tabs=not (cramped or self._one_row), enlarged=enlarged)
 
     def _keep_share(self, splitter: QSplitter) -> None:

@@ -64,6 +64,7 @@ class ViewPicker(QDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
         self._session, self._holder = session, parent
+        self._standing: set[str] = set()
         self.setObjectName("viewPicker")
         self.setProperty("role", "popup")
         self._search = describe(QLineEdit(), "viewSearch", "Search the views", _SEARCH_TIP)
@@ -83,8 +84,12 @@ class ViewPicker(QDialog):
         self._nothing = label("No view has those words.", "muted", name="noViewLabel")
         self.setLayout(column(self._search, self._nothing, cards, margin=_MARGIN))
 
-    def open_under(self, anchor: QWidget | None, current: str) -> None:
-        """Within the window, and as near under the anchor as that allows."""
+    def open_under(self, anchor: QWidget | None, current: str, standing: set[str]) -> None:
+        """Within the window, as near under the anchor as that allows.
+
+        The `standing` views are on show whichever is chosen, so only a search lists them.
+        """
+        self._standing = standing
         self._search.clear()
         self._fill()
         for item in map(self._cards.item, range(self._cards.count())):
@@ -120,7 +125,7 @@ class ViewPicker(QDialog):
         found = [(entry, run is None or entry.applies(run)) for entry in matching(query)]
         self._cards.clear()
         for entry, applies in sorted(found, key=lambda pair: not pair[1]):
-            if applies or query:
+            if query or (applies and entry.name not in self._standing):
                 item = QListWidgetItem(f"{entry.label}: {entry.question}", self._cards)
                 item.setData(_NAME, entry.name)
                 item.setData(_APPLIES, applies)
