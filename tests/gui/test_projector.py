@@ -18,7 +18,7 @@ def test_f5_shows_only_the_main_parts_and_escape_puts_all_back(studio):
     studio.qtbot.keyClick(window, Qt.Key.Key_F5)
     studio.settle()
     assert window.isFullScreen() and theme.font_scale > 1 and theme.line_scale > 1
-    assert window.stage.visible_names() == ["fit", "cost", "landscape"]
+    assert window.stage.visible_names() == ["fit", "cost"]  # the test's screen is square
     assert all(studio[name].isVisible() for name in (*MAIN_CONTROLS, "playButton"))
     assert not any(studio[name].isVisible() for name in ("dataTable", "modelBox", "ridgeBox"))
     studio.set("degreeBox", 2)
@@ -46,7 +46,10 @@ def test_a_result_that_is_asked_for_gets_room(studio):
     stage.show_view("coefficients")
     assert stage.visible_names() == ["fit", "coefficients"]
     stage.show_view("residuals")
-    assert stage.visible_names() == ["fit", "cost", "residuals"]
+    assert stage.visible_names() == ["fit", "residuals"]
+    studio.window.showNormal()
+    studio.window.resize(1366, 768)
+    studio.wait_for(lambda: stage.visible_names() == ["fit", "cost", "residuals"], seconds=3)
 
 
 def test_a_pane_that_was_closed_stays_closed(studio):

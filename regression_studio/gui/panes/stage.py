@@ -26,7 +26,7 @@ Shares = dict[str, int]
 
 _SHARES: Shares = {"rows": 59, "upper": 51, "lower": 62}
 # In the height of a letter. The first is the window's, and the others are the stage's.
-_HEIGHT_FOR_TWO_ROWS, _WIDTH_FOR_THREE, _HEIGHT_FOR_A_STRIP = 48, 54, 24
+_HEIGHT_FOR_TWO_ROWS, _WIDTH_FOR_THREE, _HEIGHT_FOR_A_STRIP = 48, 60, 24
 
 
 class Stage(QSplitter):

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLayout, QWidget
 
 from regression_studio.errors import InputError
@@ -11,6 +11,7 @@ from regression_studio.gui.widgets.layout import column
 from regression_studio.gui.widgets.text import label
 
 _Button = QDialogButtonBox.StandardButton
+_TITLE_BAR_AND_EDGES = QSize(16, 40)
 
 
 class Form(QDialog):
@@ -45,6 +46,11 @@ class Form(QDialog):
     def complain(self, problem: str) -> None:
         self._problem.setText(problem)
         self._problem.setVisible(bool(problem))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        room = self.screen().availableSize() - _TITLE_BAR_AND_EDGES
+        self.resize(self.size().expandedTo(self.minimumSizeHint()).boundedTo(room))
+        super().showEvent(event)
 
     def accept(self) -> None:
         try:
