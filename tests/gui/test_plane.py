@@ -33,6 +33,7 @@ def test_it_turns_by_mouse_and_keys_and_exports_its_axes(studio, qtbot):
     qtbot.mouseMove(viewport, QPoint(140, 100))
     qtbot.mouseRelease(viewport, Qt.MouseButton.LeftButton, pos=QPoint(140, 100))
     qtbot.keyClick(view.plot, Qt.Key.Key_Down, Qt.KeyboardModifier.ShiftModifier)
+    qtbot.keyRelease(view.plot, Qt.Key.Key_Shift)  # or Qt holds it down for the next test
     turned = (before.turn + 18) % 360, before.tilt + 5
     assert studio.session.states[PlaneState].angles == pytest.approx(turned)
     QApplication.processEvents()

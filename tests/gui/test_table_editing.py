@@ -90,6 +90,7 @@ def test_sorting_changes_the_view_alone_and_edits_reach_the_right_row(studio, ta
     studio.trigger("deleteRowsAction")
     assert values(studio, "x") == [3, 1, 4, 2, 5]
     assert click_heading() == list("54321")
+    table.go_to(0, "x")
     paste(studio, "1\n2\n")
     assert "sorted" in studio.message and values(studio, "x") == [3, 1, 4, 2, 5]
     assert click_heading() == list("31425")
