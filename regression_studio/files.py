@@ -73,3 +73,20 @@ def opened(path: AnyPath) -> Iterator[BinaryIO]:
         raise InputError(f"The file “{path}” does not exist.") from error
     except OSError as error:
         raise InputError(f"“{path}” could not be read: {error.strerror or error}.") from error
+
+
+def is_same_file(a: AnyPath, b: AnyPath | None) -> bool:
+    """Through links and, where the disk ignores it, letter case. Neither need exist."""
+    if b is None:
+        return False
+    try:
+        return Path(a).samefile(b)
+    except OSError:
+        return os.path.realpath(a) == os.path.realpath(b)
+
+
+def check_destination(path: AnyPath, *sources: AnyPath | None) -> None:
+    if any(is_same_file(path, source) for source in sources):
+        raise InputError(
+            f"“{path}” is the file that was read, so it is not overwritten. Choose another name."
+        )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from regression_studio.design.rows import ALL, Observations, RowIndex, Rows
 from regression_studio.errors import InputError
 from regression_studio.lazy import lazy
 from regression_studio.progress import checkpoint
+
+Measure = Literal["cost", "mse", "error_rate"]
+"""What a fit is scored by: J, the mean squared error, or the share of rows misclassified."""
 
 DEFAULT_FOLDS = 5
 _TASK = "Reducing the folds"
@@ -130,6 +134,7 @@ class Splits:
     basis: Basis
     data: Observations
     against: Folds | Observations
+    measure: Measure = "cost"
 
     @property
     def count(self) -> int:

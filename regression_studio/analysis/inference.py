@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regression_studio.analysis.covariance import Covariance
 from regression_studio.analysis.roc import accuracy, area_under_curve
 from regression_studio.arrays import Bools, Floats
 from regression_studio.costs.penalty import Penalty
@@ -38,6 +39,8 @@ class Inference:
     coefficients: Floats
     cost: float
     at_optimum: bool
+    covariance: Covariance | None = None
+    """In place of the classical one."""
 
     @property
     def residual_df(self) -> int:
@@ -45,7 +48,7 @@ class Inference:
 
     @lazy
     def obstacle(self) -> str | None:
-        """Why the fit has no standard errors at all."""
+        """Why the fit has no statistics that need the minimum of a likelihood."""
         problem = self.problem
         if problem.separation:
             return f"There is no best fit: {problem.family.notation.no_minimum}."
@@ -55,10 +58,20 @@ class Inference:
             return SHORT
         return None if problem.family.known_dispersion or self.residual_df else NO_FREEDOM
 
+    @property
+    def no_errors(self) -> str | None:
+        """Why it has no standard errors at all."""
+        return self.obstacle or (self.covariance.obstacle if self.covariance else None)
+
+    @property
+    def untestable(self) -> str | None:
+        """Why it cannot be tested against another model."""
+        return self.obstacle or (PERFECT if self.is_perfect else None)
+
     def reason(self, term: int) -> str | None:
         """Why this term lacks a standard error or a test."""
-        if self.obstacle or not self.identified[term]:
-            return self.obstacle or UNIDENTIFIED
+        if self.no_errors or not self.identified[term]:
+            return self.no_errors or UNIDENTIFIED
         if math.isnan(self.p_values[term]):
             return PERFECT if self.is_perfect else OUT_OF_RANGE
         return None
@@ -143,8 +156,12 @@ class Inference:
             return None
         return area_under_curve(self._training_scores, self.problem.design.data.y)
 
-    @lazy
+    @property
     def _covariance_root(self) -> tuple[Basis, Floats]:
+        return (self.covariance.root if self.covariance else None) or self.classical_root
+
+    @lazy
+    def classical_root(self) -> tuple[Basis, Floats]:
         """A basis, and C for which CCᵀ is the covariance of β on it, if there is no `obstacle`."""
         problem, data = self.problem, self.problem.design.data
         if not problem.family.has_likelihood:
@@ -164,7 +181,7 @@ class Inference:
 
     @lazy
     def standard_errors(self) -> Floats:
-        if self.obstacle:
+        if self.no_errors:
             return np.full(len(self.coefficients), np.nan)
         basis, root = self._covariance_root
         with np.errstate(all="ignore"):
@@ -206,13 +223,18 @@ class Inference:
         exists = (abs(self.coefficients) < 700) & (bool(self.problem.penalty) or self.identified)
         return np.exp(np.where(exists, self.coefficients, np.nan))
 
+    @lazy
+    def ratio_intervals(self) -> tuple[Floats, Floats]:
+        lower, upper = (np.exp(np.where(abs(each) < 700, each, np.nan)) for each in self.intervals)
+        return lower, upper
+
     def band(self, rows: Rows, observations: bool) -> tuple[Floats, Floats] | None:
         """95% limits for the prediction at each row, or for new `observations` there.
 
         Both are NaN at a row that breaks a dependency which held in the training rows.
         """
         family = self.problem.family
-        if self.obstacle or (observations and not family.predicts_observations):
+        if self.no_errors or (observations and not family.predicts_observations):
             return None
         basis, root = self._covariance_root
         with np.errstate(all="ignore"):

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from regression_studio.analysis.diagnostics import residuals
-from regression_studio.analysis.folds import Folds, Splits, gathered
+from regression_studio.analysis.folds import Folds, Measure, Splits, gathered
 from regression_studio.analysis.trial_fits import (
     Gap,
     Trial,
@@ -19,6 +18,7 @@ from regression_studio.analysis.trial_fits import (
 from regression_studio.arrays import Floats, Ints, finite_or_none
 from regression_studio.design.basis import Estimate
 from regression_studio.design.design import Design
+from regression_studio.design.reduction import Reduction
 from regression_studio.design.rows import Observations
 from regression_studio.problem.problem import Problem
 from regression_studio.progress import checkpoint, watched_by
@@ -26,12 +26,13 @@ from regression_studio.progress import checkpoint, watched_by
 Series = Callable[[Design], Iterator[Problem]]
 """The problems to compare on one design's rows, each at least as flexible as the last."""
 
+_IN_COSTS = {"cost": 1, "mse": 2}  # for least squares
 _ENOUGH_ROWS = 1000  # to measure how much a cost varies from row to row
 
 
 @dataclass(eq=False)
 class Score:
-    """Costs are J without the penalty. One that does not exist is None, and `gap` says why."""
+    """Costs are in the splits' measure. One that does not exist is None, and `gap` says why."""
 
     training: float | None = None
     validation: float | None = None
@@ -54,6 +55,13 @@ class Score:
             return None
         unit = max(self.fold_costs) or 1.0
         return unit * float(np.std(np.divide(self.fold_costs, unit), ddof=1))
+
+
+def standard_error(score: Score, splits: Splits) -> float:
+    """Of a validation cost: from the folds, or else from the validation rows."""
+    rows = None if score.row_costs is None else np.zeros_like(score.row_costs)
+    faultless = Score(fold_costs=[0.0] * len(score.fold_costs), row_costs=rows)
+    return paired_error(score, faultless, splits)
 
 
 def paired_error(first: Score, second: Score, splits: Splits) -> float:
@@ -101,14 +109,15 @@ def _add_overall(score: Score, trial: Trial, problem: Problem, splits: Splits) -
     score.gap, score.singular = trial.gap, trial.singular
     if trial.estimate is None:
         return
-    score.training = finite_or_none(_training_cost(problem, trial.estimate))
+    score.training = finite_or_none(_training_cost(problem, trial.estimate, splits.measure))
     if not isinstance(splits.against, Folds):
         _add_split(score, trial, problem, splits, 0, splits.against)
         some = splits.against.subset(splits.against.rows.evenly(_ENOUGH_ROWS))
-        score.row_costs = residuals(problem, trial.estimate, some).values ** 2 / 2
+        score.row_costs = _row_costs(problem, trial.estimate, some, splits.measure)
     elif splits.against.leave_one_out:
         costs = left_out_costs(problem, trial.estimate)
         if costs is not None:
+            costs *= _IN_COSTS[splits.measure]
             score.fold_costs = costs[np.argsort(splits.against.labels)].tolist()
 
 
@@ -143,7 +152,7 @@ def learn(
                 if trial.estimate is None:
                     break
                 near = trial.beta
-                training.append(_training_cost(problem, trial.estimate))
+                training.append(_training_cost(problem, trial.estimate, splits.measure))
             else:
                 score.training = finite_or_none(float(np.mean(training)))
             scores.append(_pooled(score, splits))
@@ -155,10 +164,24 @@ def _next_trial(problem: Problem, last: Trial, start: Floats | None) -> Trial:
     return last if last.gap is Gap.NO_MINIMUM else try_fit(problem, start)
 
 
-def _training_cost(problem: Problem, estimate: Estimate) -> float:
+def _training_cost(problem: Problem, estimate: Estimate, measure: Measure) -> float:
+    design = problem.design
     if not problem.family.quadratic:
-        return problem.mean_loss(estimate, problem.design.data)
-    return 0.0 if problem.interpolates else problem.design.reduction.cost(estimate.beta)
+        return float(design.data.mean(_row_costs(problem, estimate, design.data, measure)))
+    return 0.0 if problem.interpolates else _reduced_cost(design.reduction, estimate, measure)
+
+
+def _reduced_cost(reduction: Reduction, estimate: Estimate, measure: Measure) -> float:
+    return _IN_COSTS[measure] * reduction.cost(estimate.beta)
+
+
+def _row_costs(
+    problem: Problem, estimate: Estimate, data: Observations, measure: Measure
+) -> Floats:
+    family, scores = problem.family, estimate.scores(data.rows)
+    if measure == "error_rate":
+        return ((scores >= 0) != (data.y > 0)).astype(float)
+    return (family.mean(scores) - data.y) ** 2 if measure == "mse" else family.loss(scores, data.y)
 
 
 def _add_split(
@@ -169,9 +192,11 @@ def _add_split(
         if score.gap is None:
             score.gap, score.in_a_fold = trial.gap, splits.count > 1
     elif problem.family.quadratic:
-        score.fold_costs.append(splits.scored_reductions[split].cost(trial.estimate.beta))
+        reduction = splits.scored_reductions[split]
+        score.fold_costs.append(_reduced_cost(reduction, trial.estimate, splits.measure))
     else:
-        score.fold_costs.append(problem.mean_loss(trial.estimate, scored))
+        costs = _row_costs(problem, trial.estimate, scored, splits.measure)
+        score.fold_costs.append(float(scored.mean(costs)))
 
 
 def _pooled(score: Score, splits: Splits) -> Score:

@@ -1,51 +1,78 @@
 """`fit` and its result."""
 
+import os
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args, overload
 
 import numpy as np
 
 from regression_studio.api.inputs import read_table, study_from
-from regression_studio.arrays import Bools, Floats, finite_or_none
+from regression_studio.api.keywords import Options
+from regression_studio.arrays import Bools, Floats, Ints, finite_or_none
+from regression_studio.design.rows import Rows
 from regression_studio.errors import InputError
+from regression_studio.explain.coefficients import (
+    coefficient_columns,
+    errors_sentence,
+    fit_statistics,
+)
 from regression_studio.explain.equation import caveat, equation_text
 from regression_studio.explain.notes import left_out_sentence, notes
+from regression_studio.explain.summary import summary
 from regression_studio.explain.unusual_settings import idle_seed, idle_solver_settings
 from regression_studio.explain.verdict import verdict
 from regression_studio.explain.working import remarks, undetermined_rows
+from regression_studio.files import AnyPath, check_destination
 from regression_studio.lazy import lazy
-from regression_studio.study.new_rows import reading_like, source_columns
+from regression_studio.study.new_rows import encode, reading_like, source_columns
 from regression_studio.study.prediction import Prediction, predict_example, predict_table
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run, solve
+from regression_studio.text.tables import Page
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _KEYS = (
     *("model", "method", "target", "features", "positive_class", "rows_used", "rows_skipped"),
-    *("rank", "status", "iterations", "alpha", "cost", "optimal_cost", "validation_cost"),
-    *("test_cost", "terms", "coefficients", "theta", "standard_errors", "p_values", "r_squared"),
-    *(
-        "residual_sd",
-        "chi_squared",
-        "delta",
-        "accuracy",
-        "auc",
-        "prediction",
-        "prediction_interval",
-        "extrapolated",
-    ),
-    "notes",
+    *("rank", "status", "iterations", "alpha", "delta", "cost", "optimal_cost", "validation_cost"),
+    *("test_cost", "equation", "terms", "coefficients", "theta", "errors", "standard_errors"),
+    *("t_values", "p_values", "confidence_intervals", "ratios", "ratio_intervals"),
+    *("tested_terms", "test_df", "test_deviances", "test_statistics", "test_p_values"),
+    *("r_squared", "adjusted_r_squared", "pseudo_r_squared", "residual_sd", "residual_df"),
+    *("deviance", "null_deviance", "f", "f_p_value", "chi_squared", "reduced_chi_squared"),
+    *("aic", "bic", "accuracy", "log_loss", "auc", "condition_number"),
+    *("validation_rmse", "test_rmse", "validation_accuracy", "test_accuracy"),
+    *("prediction", "prediction_interval", "mean_interval", "extrapolated", "notes"),
 )
 
+_NO_OBSERVATIONS = "Only least squares, with its noise estimated, has one for new observations."
+
+Interval = Literal["confidence", "prediction"]
+Listed = list[float | None] | None
 Example = Sequence[str | float] | Mapping[str, str | float]
 
 
-def fit(data: Any, *, predict: Example | None = None, **options: Any) -> "Fit":
+def fit(data: Any, *, predict: Example | None = None, **options: Unpack[Options]) -> "Fit":
     """Fit a table, a file, a saved study, a DataFrame or a dict of arrays.
 
-    Keywords mirror the command line's options. Bad input raises `InputError`, a `ValueError`.
+    `predict` is one new example. The other keywords mirror the command line's options, and
+    `Options` describes each. Bad input raises `InputError`, a `ValueError`.
     """
-    return Fit(solve(study_from(data, options)), predict)
+    source = Path(data).resolve() if isinstance(data, str | os.PathLike) else None
+    return Fit(solve(study_from(data, options)), predict, source)
+
+
+def _statistic(key: str) -> lazy[float | None]:
+    """An attribute that is one of the summary's statistics."""
+
+    def value(fit: "Fit") -> float | None:
+        return fit._statistics.get(key)
+
+    value.__name__ = key
+    return lazy(value)
 
 
 class Fit:
@@ -54,8 +81,10 @@ class Fit:
     Per-term attributes are lists, which hold None for a term that lacks the value.
     """
 
-    def __init__(self, run: Run, example: Example | None = None) -> None:
-        self.run, self._final = run, run.final
+    def __init__(
+        self, run: Run, example: Example | None = None, source: Path | None = None
+    ) -> None:
+        self.run, self._final, self._source = run, run.final, source
         settings, selection = run.settings, run.selection
         self.model, self.method, self.status = settings.model, settings.method, run.status
         self.target, self.features = settings.target, list(settings.features or ())
@@ -63,6 +92,7 @@ class Fit:
         self.rows_used, self.rows_skipped = len(selection.training), selection.count(Role.SKIPPED)
         self.rank, self.iterations, self.alpha = run.problem.rank, run.last_step, run.alpha
         self.cost, self.optimal_cost = self._final.cost, run.optimal_cost
+        self.errors = settings.errors
         self.coefficients = _listed(self._final.coefficients)
         self.example: Prediction | None = None
         if example is not None:
@@ -74,17 +104,65 @@ class Fit:
             f"<Fit {self.status}: {equation}{'' if self.run.at_optimum else ' (not the best fit)'}>"
         )
 
-    def predict(self, data: Any) -> Floats:
+    def _repr_html_(self) -> str:
+        return self.summary()._repr_html_()
+
+    def summary(self) -> Page:
+        """The text that `fit` prints. A notebook shows it as tables."""
+        return summary(self.run, self.notes, self.example)
+
+    def coefficient_table(self) -> "DataFrame":
+        """A row for each term. A value that does not exist is NaN."""
+        from pandas import DataFrame, Index
+
+        columns = {column.export_name: column.values for column in coefficient_columns(self.run)}
+        return DataFrame(columns, Index(self.terms, name="term"), copy=True)
+
+    def report(self, path: AnyPath) -> None:
+        """Write the HTML report, with its plots. It needs no display."""
+        from regression_studio.api.processes import write_report
+
+        check_destination(path, self._source)
+        write_report(self.run.study, path)
+
+    def show(self) -> None:
+        """Open a copy in the window, which runs by itself while Python goes on."""
+        from regression_studio.api.processes import open_window
+
+        open_window(self.run.study)
+
+    @overload
+    def predict(self, data: Any, interval: None = None) -> Floats: ...
+
+    @overload
+    def predict(self, data: Any, interval: Interval) -> "DataFrame": ...
+
+    def predict(self, data: Any, interval: Interval | None = None) -> "Floats | DataFrame":
         """A value or probability for each row of new data; NaN where a needed cell is missing.
 
-        It warns if any is `undetermined`.
+        With an `interval`, for the mean ("confidence") or a new observation ("prediction"), it
+        gives a DataFrame with their 95% limits. It warns if any is `undetermined`.
         """
-        predictions, doubtful = predict_table(
-            self._final, read_table(data, **reading_like(self.run))
-        )
+        table = read_table(data, **reading_like(self.run))
+        predictions, doubtful = predict_table(self._final, table)
         if doubtful.any():
             warnings.warn(undetermined_rows(int(doubtful.sum())), stacklevel=2)
-        return predictions
+        if interval is None:
+            return predictions
+        from pandas import DataFrame
+
+        rows, limits = encode(self.run, table), np.full((2, table.row_count), np.nan)
+        limits[:, rows.table_rows] = self._band(rows, interval)
+        columns = {"prediction": predictions, "lower_95": limits[0], "upper_95": limits[1]}
+        return DataFrame(columns, data.index if isinstance(data, DataFrame) else None)
+
+    def _band(self, rows: Rows, interval: Interval) -> tuple[Floats, Floats]:
+        if interval not in get_args(Interval):
+            raise InputError(f"The interval is confidence or prediction, not “{interval}”.")
+        if band := self.run.inference.band(rows, interval == "prediction"):
+            return band
+        reason = self.run.inference.no_errors or _NO_OBSERVATIONS
+        raise InputError(f"There is no {interval} interval. {reason}")
 
     def undetermined(self, data: Any) -> Bools:
         """For each row of new data, whether equally good fits disagree on its prediction."""
@@ -99,7 +177,7 @@ class Fit:
         return list(self.run.problem.design.terms.names)
 
     @property
-    def theta(self) -> list[float | None] | None:
+    def theta(self) -> Listed:
         return _listed(self._final.theta)
 
     @property
@@ -121,12 +199,102 @@ class Fit:
         return finite_or_none(self.run.held_out_cost("test"))
 
     @property
-    def standard_errors(self) -> list[float | None] | None:
+    def standard_errors(self) -> Listed:
         return _listed(self.run.inference.standard_errors)
 
     @property
-    def p_values(self) -> list[float | None] | None:
+    def p_values(self) -> Listed:
         return _listed(self.run.inference.p_values)
+
+    @property
+    def t_values(self) -> Listed:
+        """Or z, where the dispersion is known."""
+        return _listed(self.run.inference.test_statistics)
+
+    @property
+    def confidence_intervals(self) -> list[Listed] | None:
+        return _paired(*self.run.inference.intervals)
+
+    @property
+    def ratios(self) -> Listed:
+        """Of odds or of rates."""
+        return _listed(self.run.inference.ratios) if self.run.family.notation.ratio else None
+
+    @property
+    def ratio_intervals(self) -> list[Listed] | None:
+        has_ratios = self.run.family.notation.ratio
+        return _paired(*self.run.inference.ratio_intervals) if has_ratios else None
+
+    @property
+    def resampled_coefficients(self) -> Floats | None:
+        """With bootstrap errors: a row for each resample, and a column for each term."""
+        found = self.run.covariance and self.run.covariance.resamples
+        return found.coefficients if found else None
+
+    @property
+    def tested_terms(self) -> list[str]:
+        return [group.name for group in self.run.selection.groups(self.run.settings)]
+
+    @property
+    def test_df(self) -> Listed:
+        return self._of_tests("df")
+
+    @property
+    def test_deviances(self) -> Listed:
+        """What each term takes off the deviance: for least squares, its sum of squares."""
+        return self._of_tests("gain")
+
+    @property
+    def test_statistics(self) -> Listed:
+        return self._of_tests("statistic")
+
+    @property
+    def test_p_values(self) -> Listed:
+        return self._of_tests("p_value")
+
+    def _of_tests(self, field: str) -> Listed:
+        values = [getattr(test, field) for test in self.run.term_tests.values()]
+        return values if any(value is not None for value in values) else None
+
+    @property
+    def rows(self) -> Ints:
+        """The table's rows that were fitted, counted from 0."""
+        return self.run.selection.rows.table_rows.copy()
+
+    @property
+    def fitted(self) -> Floats | None:
+        """The prediction h for each of `rows`."""
+        return None if self.status == "diverged" else self._final.predict(self.run.selection.rows)
+
+    @property
+    def residuals(self) -> Floats | None:
+        """y - h for each of `rows`."""
+        fitted = self.fitted
+        return None if fitted is None else self.run.selection.training.y - fitted
+
+    @lazy
+    def _statistics(self) -> dict[str, float | None]:
+        return {each.key: each.value for each in fit_statistics(self.run)}
+
+    adjusted_r_squared = _statistic("adjusted_r_squared")
+    pseudo_r_squared = _statistic("pseudo_r_squared")
+    deviance = _statistic("deviance")
+    null_deviance = _statistic("null_deviance")
+    f = _statistic("f")
+    f_p_value = _statistic("f_p_value")
+    reduced_chi_squared = _statistic("reduced_chi_squared")
+    aic = _statistic("aic")
+    bic = _statistic("bic")
+    log_loss = _statistic("log_loss")
+    condition_number = _statistic("condition_number")
+    validation_rmse = _statistic("validation_rmse")
+    test_rmse = _statistic("test_rmse")
+    validation_accuracy = _statistic("validation_accuracy")
+    test_accuracy = _statistic("test_accuracy")
+
+    @property
+    def residual_df(self) -> int | None:
+        return None if self.run.problem.penalty else self.run.inference.residual_df
 
     @property
     def r_squared(self) -> float | None:
@@ -162,6 +330,11 @@ class Fit:
         return list(interval) if interval and self.run.family.predicts_observations else None
 
     @property
+    def mean_interval(self) -> Listed:
+        band = self.example and self.run.inference.band(self.example.rows, False)
+        return _listed(np.concatenate(band)) if band else None
+
+    @property
     def extrapolated(self) -> bool | None:
         return self.example.extrapolated if self.example else None
 
@@ -174,6 +347,7 @@ class Fit:
             fixes and f"Try: {fixes}.",
             caveat(self._final),
             *(note.text for note in notes(run)),
+            run.covariance and (run.covariance.obstacle or errors_sentence(run)),
             *idle_solver_settings(run),  # the window disables their controls instead
             *idle_seed(run),
             *(remarks(self.example) if self.example else ()),
@@ -186,8 +360,15 @@ class Fit:
         return None if self.status == "diverged" else finite_or_none(value)
 
 
-def _listed(values: Floats) -> list[float | None] | None:
+def _listed(values: Floats) -> Listed:
     return list(map(finite_or_none, values.tolist())) if np.isfinite(values).any() else None
+
+
+def _paired(lower: Floats, upper: Floats) -> list[Listed] | None:
+    pairs = np.column_stack([lower, upper])
+    known = np.isfinite(pairs).all(axis=1)
+    listed = [pair if ok else None for pair, ok in zip(pairs.tolist(), known, strict=True)]
+    return listed if known.any() else None
 
 
 def _in_order(run: Run, example: Example) -> Sequence[str | float]:

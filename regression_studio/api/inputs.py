@@ -1,13 +1,15 @@
 """Turns the API's data and keywords into a Study."""
 
+import operator
 import os
 from collections.abc import Mapping
 from difflib import get_close_matches
-from typing import Any, TypeVar
+from typing import Any, TypeVar, Unpack
 
 import msgspec
 import numpy as np
 
+from regression_studio.api.keywords import ReadingOptions
 from regression_studio.data.missing_codes import answered
 from regression_studio.data.options import GUESS, ReadOptions
 from regression_studio.data.reading.memory import table_from
@@ -22,13 +24,13 @@ _FOR_ANY_SOURCE = {"missing", "not_missing", "exact_labels", "ignore_marks"}
 _NEGATED = {"no_header": "header", "no_row_names": "row_names", "no_intercept": "intercept"}
 _TEXTS = {"features", "categorical", "faults_as_missing", "missing", "not_missing"}
 _TEXT = {"target", "weights", "uncertainty", "split", "positive_class", "sheet"}
-_CHOICES = {"model", "method", "scaling", "powers", "dates"}
+_CHOICES = {"model", "method", "scaling", "powers", "dates", "errors"}
 
 
-def read_table(source: Any, **options: Any) -> Table:
+def read_table(source: Any, **options: Unpack[ReadingOptions]) -> Table:
     """A table from a file, a DataFrame or a dict of arrays.
 
-    The options are the fields of `ReadOptions`, and override what is guessed.
+    The options, which `ReadingOptions` describes, override what is guessed.
     """
     if isinstance(source, str | os.PathLike):
         return _open(source, options).table
@@ -57,6 +59,13 @@ def study_from(source: Any, options: Mapping[str, Any]) -> Study:
             study.with_settings(**changes).full_table.column(checked.target or "").name
         )
     return study.changed(**changes)
+
+
+def whole(name: str, value: Any) -> int | None:
+    try:
+        return None if value is None else operator.index(value)
+    except TypeError:
+        raise InputError(f"The option “{name}” must be a whole number, not {value!r}.") from None
 
 
 def _open(path: str | os.PathLike[str], options: Mapping[str, Any]) -> Study:

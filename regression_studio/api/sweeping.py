@@ -1,12 +1,19 @@
 """`sweep` and its result."""
 
-import operator
-from typing import Any, get_args
+from typing import Any, Unpack, get_args
 
-from regression_studio.api.inputs import study_from
+from regression_studio.analysis.folds import Measure
+from regression_studio.api.inputs import study_from, whole
+from regression_studio.api.keywords import Options
 from regression_studio.arrays import Ints
 from regression_studio.errors import InputError
-from regression_studio.explain.fit_quality import gaps, judgement, scored_on, singularities
+from regression_studio.explain.fit_quality import (
+    gaps,
+    judgement,
+    scored_on,
+    simplest_sentence,
+    singularities,
+)
 from regression_studio.explain.notes import left_out_sentence
 from regression_studio.study.roles import Role
 from regression_studio.study.selection import Selection
@@ -16,11 +23,20 @@ from regression_studio.text.phrases import counted
 
 _KEYS = ("training_cost", "validation_cost", "validation_sd")
 _OWN_KEYS = {
-    "degree": ("degrees", *_KEYS, "best_degree"),
-    "ridge": ("ridges", *_KEYS, "best_ridge", "terms", "thetas"),
+    "degree": ("degrees", *_KEYS, "best_degree", "simplest_degree"),
+    "ridge": ("ridges", *_KEYS, "best_ridge", "simplest_ridge", "terms", "thetas"),
     "rows": ("rows", *_KEYS),
 }
-_SHARED_KEYS = ("model", "target", "features", "rows_used", "rows_skipped", "folds", "notes")
+_SHARED_KEYS = (
+    "model",
+    "target",
+    "features",
+    "rows_used",
+    "rows_skipped",
+    "folds",
+    "measure",
+    "notes",
+)
 
 
 def sweep(
@@ -29,20 +45,23 @@ def sweep(
     over: Varied = "degree",
     max_degree: int | None = None,
     folds: int | None = None,
-    **options: Any,
+    measure: Measure = "cost",
+    **options: Unpack[Options],
 ) -> "Sweep":
     """Training and validation cost against the "degree", the "ridge" penalty or the "rows".
 
     The validation rows are scored if there are any, and otherwise `folds` folds (5 by default).
-    `data` and the other keywords are those of `fit`.
+    The `measure` is J, "mse" or "error_rate". `data` and the other keywords are those of `fit`.
     """
     if over not in get_args(Varied):
         raise InputError(f"A sweep is over degree, ridge or rows, not “{over}”.")
     if max_degree is not None and over != "degree":
         raise InputError("The highest degree applies only to a sweep over the degree.")
-    highest, folds = _whole("max_degree", max_degree), _whole("folds", folds)
+    if measure not in get_args(Measure):
+        raise InputError(f"The measure is cost, mse or error_rate, not “{measure}”.")
+    highest, folds = whole("max_degree", max_degree), whole("folds", folds)
     study = study_from(data, options)
-    sweeper = Sweeper.of(Selection(study), study.chosen, over, folds)
+    sweeper = Sweeper.of(Selection(study), study.chosen, over, folds, measure)
     if over == "degree":
         curves = sweeper.degrees(DEFAULT_MAX_DEGREE if highest is None else highest)
     else:
@@ -53,7 +72,7 @@ def sweep(
 class Sweep:
     """Its attributes are the keys of `sweep --json`; one that does not exist is None.
 
-    Costs are J without the penalty, in lists parallel to `degrees`, `ridges` or `rows`.
+    Costs are in the `measure`, unpenalised, in lists parallel to `degrees`, `ridges` or `rows`.
     """
 
     def __init__(self, study: Study, sweeper: Sweeper, curves: Curves) -> None:
@@ -63,6 +82,7 @@ class Sweep:
         self.features = list(settings.features or ())
         self.rows_used, self.rows_skipped = len(selection.training), selection.count(Role.SKIPPED)
         self.folds = curves.folds and curves.folds.count
+        self.measure = sweeper.measure
         self.training_cost = [score.training for score in scores]
         self.validation_cost = [score.validation for score in scores]
         self.validation_sd = [score.spread for score in scores]
@@ -74,6 +94,9 @@ class Sweep:
         self.best_degree = best if varied == "degree" else None
         self.ridges = values if varied == "ridge" else None
         self.best_ridge = best if varied == "ridge" else None
+        simplest = None if curves.simplest is None else values[curves.simplest]
+        self.simplest_degree = simplest if varied == "degree" else None
+        self.simplest_ridge = simplest if varied == "ridge" else None
         self.rows = values if varied == "rows" else None
         self.terms = list(curves.splits.basis.terms.names) if varied == "ridge" else None
         thetas = [None if score.theta is None else score.theta.tolist() for score in scores]
@@ -101,6 +124,7 @@ class Sweep:
         unused_folds = curves.folds is None and self._sweeper.fold_count is not None
         sentences = [
             judgement(curves, getattr(study.chosen, curves.varied, None)),
+            simplest_sentence(curves),
             *gaps(curves),
             *singularities(curves),
             unused_folds and f"The {scored_on(curves)} were scored, so no folds were made.",
@@ -109,10 +133,3 @@ class Sweep:
             *study.table.notes,
         ]
         return [sentence for sentence in sentences if isinstance(sentence, str)]
-
-
-def _whole(name: str, value: Any) -> int | None:
-    try:
-        return None if value is None else operator.index(value)
-    except TypeError:
-        raise InputError(f"The option “{name}” must be a whole number, not {value!r}.") from None

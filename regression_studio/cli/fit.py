@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from regression_studio.cli.options import add_model_options, add_reading_options
 from regression_studio.errors import InputError
-from regression_studio.export.destination import check_destination, is_same_file
+from regression_studio.files import check_destination, is_same_file
 
 if TYPE_CHECKING:
     from regression_studio.study.run import Run
@@ -43,7 +43,6 @@ def exit_status(status: str | None) -> int:
 
 def run(options: dict[str, Any]) -> int:
     from regression_studio.api import fit
-    from regression_studio.cli.summary import summary
 
     source, as_json = options.pop("file"), options.pop("json", False)
     outputs = {name: options.pop(name) for name in _WRITERS if name in options}
@@ -55,7 +54,7 @@ def run(options: dict[str, Any]) -> int:
         document = _document(result.run, source, wording)
         for name, path in outputs.items():
             _WRITERS[name](result.run, document, path, source)
-    print(json.dumps(result.to_dict(), allow_nan=False) if as_json else summary(result))
+    print(json.dumps(result.to_dict(), allow_nan=False) if as_json else result.summary())
     return exit_status(result.status)
 
 

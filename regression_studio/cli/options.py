@@ -54,9 +54,13 @@ def add_model_options(parser: Parser) -> None:
     add("--powers", type=str.lower, choices=["scaled", "raw"], help="powers of which columns")
     add("--ddof", type=int, choices=[1, 0], help="the sd divides by m - ddof")
 
+    add = parser.add_argument_group("standard errors, p-values and intervals").add_argument
+    add("--errors", type=str.lower, choices=["classical", "robust", "bootstrap"])
+    add("--resamples", type=int, metavar="B", help="refits of the bootstrap (default 2000)")
+
     add = parser.add_argument_group("holding rows out").add_argument
     add("--validation", type=float, metavar="FRACTION")
-    add("--seed", type=int, metavar="S", help="for held-out rows, folds and batches (default 0)")
+    add("--seed", type=int, metavar="S", help="for all that is drawn at random (default 0)")
     add("--split", metavar="COL", help="a column that marks rows train, validation or test")
 
 

@@ -19,10 +19,15 @@ def register(commands: Any) -> None:
     add("--max-degree", type=int, metavar="D", help="try degrees 1 to D (default 10)")
     add("--folds", type=int, metavar="K", help="default 5; the number of rows is leave-one-out")
     add("--over", type=str.lower, choices=_HEADINGS, help="what to vary (default degree)")
+    add("--measure", type=_measure, choices=["cost", "mse", "error_rate"], help="default cost: J")
     add("--json", action="store_true", help="print one JSON object instead of the table")
     add_model_options(parser)
     add_reading_options(parser)
     parser.set_defaults(run=run)
+
+
+def _measure(text: str) -> str:
+    return text.lower().replace("-", "_")
 
 
 def run(options: dict[str, Any]) -> int:
@@ -35,20 +40,25 @@ def run(options: dict[str, Any]) -> int:
 
 
 def _summary(result: "Sweep") -> str:
-    from regression_studio.cli.summary import aligned
-    from regression_studio.explain.fit_quality import scored_on
+    from regression_studio.explain.fit_quality import measure_name, scored_on
     from regression_studio.text.numbers import number
     from regression_studio.text.phrases import counted, quoted
+    from regression_studio.text.tables import aligned
 
     curves = result.curves
-    columns = {"Training J": result.training_cost, "Validation J": result.validation_cost}
+    name = "J" if result.measure == "cost" else measure_name(curves)
+    columns = {
+        f"Training {name}": result.training_cost,
+        f"Validation {name}": result.validation_cost,
+    }
+    marks = {curves.simplest: "← 1 SE", curves.best: "← best"}
     if result.folds:
         columns["Sd between folds"] = result.validation_sd
     rows = [
         [
             number(value),
             *(number(costs[position], _DIGITS) for costs in columns.values()),
-            "← best" if position == curves.best and curves.varied != "rows" else "",
+            marks.get(position, "") if curves.varied != "rows" else "",
         ]
         for position, value in enumerate(curves.values)
     ]

@@ -60,8 +60,8 @@ def answer(frame: Frame) -> Answer:
         inference, exact = run.inference, is_exact(run.best or frame)
         if not run.problem.is_unique:
             known = inference.identified
-        if inference.obstacle:
-            note = f"There is no ±. {inference.obstacle}"
+        if inference.no_errors:
+            note = f"There is no ±. {inference.no_errors}"
         elif exact:
             note = _EXACT
         else:

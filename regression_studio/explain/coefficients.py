@@ -6,7 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regression_studio.analysis.inference import OUT_OF_RANGE, UNIDENTIFIED
-from regression_studio.analysis.summary import Statistic, statistic, summarise
+from regression_studio.analysis.summary import (
+    Statistic,
+    conditioning,
+    on_held_out,
+    statistic,
+    summarise,
+)
 from regression_studio.arrays import Bools, Floats
 from regression_studio.explain.rounding import is_exact, shown_coefficients, shown_cost
 from regression_studio.study.run import Run
@@ -24,6 +30,10 @@ class CoefficientColumn:
     noise: Bools | None = None
     """Where the value is only rounding, and is shown as 0."""
 
+    @property
+    def export_name(self) -> str:
+        return {"p": "p_value", "lower": "lower_95", "upper": "upper_95"}.get(self.key, self.key)
+
     def text(self, term: int, digits: int | None = 4) -> str:
         """With `digits` None, at full precision."""
         value = float(self.values[term])
@@ -39,7 +49,14 @@ class CoefficientColumn:
 def coefficient_columns(run: Run) -> list[CoefficientColumn]:
     inference, ratio = run.inference, run.family.notation.ratio
     key = (ratio or "").lower().replace(" ", "_")
-    ratios = [CoefficientColumn(key, ratio, inference.ratios)] if ratio else []
+    ratios = []
+    if ratio:
+        lower, upper = inference.ratio_intervals
+        ratios = [
+            CoefficientColumn(key, ratio, inference.ratios),
+            CoefficientColumn(f"{key}_lower_95", "Ratio from", lower, rare=True),
+            CoefficientColumn(f"{key}_upper_95", "Ratio to", upper, rare=True),
+        ]
     test = "z" if run.family.known_dispersion else "t"
     zero = shown_coefficients(run.final) == 0
     certain = np.full(len(zero), is_exact(run.final))
@@ -62,35 +79,55 @@ def fitted_rows(run: Run) -> str:
 
 def coefficients_caption(run: Run) -> str:
     rows = fitted_rows(run)
-    return f"Fitted to {rows}, in the columns’ own units. CI is the confidence interval."
+    caption = f"Fitted to {rows}, in the columns’ own units. CI is the confidence interval."
+    return f"{caption} {errors_sentence(run)}".strip()
+
+
+def errors_sentence(run: Run) -> str:
+    """Nothing for classical errors."""
+    if run.covariance is None or run.inference.no_errors:
+        return ""
+    found = run.covariance.resamples
+    if found is None:
+        return "The errors, p-values and intervals are robust (HC3)."
+    used = f"The errors, p-values and intervals rest on {len(found.betas):,} bootstrap resamples."
+    lost = f"Left out {counted(found.lost, 'resample')} with no single best fit."
+    return f"{used} {lost}" if found.lost else used
 
 
 def fit_statistics(run: Run) -> list[Statistic]:
     """Once any rows are held out, every label names its rows."""
     held_out = run.selection.held_out
     rows = " (training)" if held_out else ""
-    others = [] if run.status == "diverged" else summarise(run.inference, run.collinearity)
-    cost, zeros = shown_cost(run.final), {"residual_sd"} if is_exact(run.final) else set()
+    inference, others, scores = run.inference, [], []
+    if run.status != "diverged":
+        others = [*summarise(inference), conditioning(run.collinearity)]
+        scores = [on_held_out(inference, part, data) for part, data in held_out.items()]
+    cost, zeros = shown_cost(run.final), set[str]()
+    if is_exact(run.final):
+        zeros |= {"residual_sd", "deviance"}
     if run.problem.design.intercept and not shown_coefficients(run.final)[1:].any():
-        zeros |= {"r_squared", "f_statistic"}
+        zeros |= {"r_squared", "f"}
     others = [replace(s, value=0.0) if s.key in zeros and s.value else s for s in others]
     return [
         statistic("cost", "Training J" if held_out else "Cost J", cost, rare=not held_out),
         *(replace(each, label=each.label + rows) for each in others),
         *(_held_out_cost(run, part) for part in held_out),
+        *scores,
     ]
 
 
 def _held_out_cost(run: Run, part: str) -> Statistic:
     cost = statistic(f"{part}_cost", f"{part.capitalize()} J", run.held_out_cost(part))
-    return replace(cost, tip=f"The cost on the {part} rows, without any ridge penalty.")
+    return replace(cost, tip=f"The cost on the {part} rows, without any penalty.")
 
 
-def interval_name(run: Run) -> str:
-    """The kind of interval that goes with one prediction."""
-    return (
-        "95% prediction interval" if run.family.predicts_observations else "95% confidence interval"
-    )
+def interval_name(run: Run, observations: bool | None = None, shape: str = "interval") -> str:
+    """For new `observations` or for the mean; by default, the kind that goes with a prediction."""
+    if observations is None:
+        observations = run.family.predicts_observations
+    name = f"95% {'prediction' if observations else 'confidence'} {shape}"
+    return name if run.settings.errors == "classical" else f"{name}, {run.settings.errors}"
 
 
 def reason_for_dash(run: Run, column: CoefficientColumn, term: int) -> str | None:

@@ -4,16 +4,35 @@ import math
 from bisect import bisect_left
 from itertools import groupby
 
+from regression_studio.analysis.folds import Measure
 from regression_studio.analysis.trial_fits import Gap
 from regression_studio.analysis.validation import Score
+from regression_studio.families.family import Family
 from regression_studio.limits import MAX_TERMS
 from regression_studio.study.sweeps import Curves
 from regression_studio.text.numbers import exact, number
 from regression_studio.text.phrases import counted
 
+MEASURES: dict[Measure, str] = {"cost": "cost", "mse": "MSE", "error_rate": "error rate"}
 # Between the validation and the training cost, as shares of the latter.
 _NARROW_GAP, _WIDE_GAP = 0.1, 0.5
 _STILL_FALLING = 1.15  # the ratio of a cost at half the rows to that at all of them
+
+
+def measure_name(curves: Curves) -> str:
+    return MEASURES[curves.splits.measure]
+
+
+def measures_for(family: Family) -> list[Measure]:
+    return [each for each in MEASURES if each != "error_rate" or family.predicts_class]
+
+
+def simplest_sentence(curves: Curves) -> str | None:
+    """Nothing if the best model is also the simplest that is as good."""
+    if curves.simplest is None or curves.simplest == curves.best:
+        return None
+    rival = _cost_at(curves, curves.simplest)
+    return f"The simplest model within one standard error of the best has {rival}."
 
 
 def scored_on(curves: Curves) -> str:
@@ -45,36 +64,39 @@ def why_missing(curves: Curves, score: Score, brief: bool = False) -> str | None
 
 def point_text(curves: Curves, position: int) -> str:
     score, name = curves.scores[position], _capital(value_text(curves, curves.values[position]))
+    cost = measure_name(curves)
     if score.validation is None:
         return f"{name}: {why_missing(curves, score)}."
     spread = "" if score.spread is None else f" (sd between folds {_cost(score.spread)})"
-    costs = f"training cost {number(score.training)}, validation cost {number(score.validation)}"
+    costs = (
+        f"training {cost} {number(score.training)}, validation {cost} {number(score.validation)}"
+    )
     return f"{name}: {costs}{spread}."
 
 
 def judgement(curves: Curves, current: float | None = None) -> str:
     """`current` is the degree or λ in use. One that was not tried is not judged."""
+    cost = measure_name(curves)
     if curves.best is None:
         score = curves.scores[-1 if curves.varied == "rows" else 0]
         advice = " Ridge would give a best fit." if score.gap is Gap.NO_MINIMUM else ""
-        return f"There is no validation cost: {why_missing(curves, score)}.{advice}"
+        return f"There is no validation {cost}: {why_missing(curves, score)}.{advice}"
     if curves.varied == "rows":
         return _learning(curves)
     at_best = _cost_at(curves, curves.best)
     if current is None or current not in curves.values:
-        return f"The validation cost is lowest, {at_best}."
+        return f"The validation {cost} is lowest, {at_best}."
     position = list(curves.values).index(current)
     score, name = curves.scores[position], _capital(value_text(curves, current))
     if score.validation is None:
-        return (
-            f"{name} has no validation cost: {why_missing(curves, score)}. The lowest is {at_best}."
-        )
+        why = why_missing(curves, score)
+        return f"{name} has no validation {cost}: {why}. The lowest is {at_best}."
     mine = _cost(score.validation)
     if position == curves.best:
-        return f"{name} fits best: its validation cost, {mine}, is the lowest{_caution(curves)}."
+        return f"{name} fits best: its validation {cost}, {mine}, is the lowest{_caution(curves)}."
     better = curves.clearly_better(position)
     if not better:
-        costs = f"its validation cost is {mine}, and the lowest {at_best}"
+        costs = f"its validation {cost} is {mine}, and the lowest {at_best}"
         # That ridge or another degree is no cure does not show that nothing is wrong.
         if curves.varied == "ridge" or _gap(curves, score) > _WIDE_GAP * (score.training or 0.0):
             return f"Nothing tried does clearly better than {value_text(curves, current)}: {costs}."
@@ -82,17 +104,17 @@ def judgement(curves: Curves, current: float | None = None) -> str:
     training, rival = _cost(score.training), _cost_at(curves, better[0])
     if curves.is_simpler(better[0], position):
         return (
-            f"{name} overfits: its training cost is only {training}, but its validation cost is "
-            f"{mine}, against {rival}."
+            f"{name} overfits: its training {cost} is only {training}, but its validation {cost} "
+            f"is {mine}, against {rival}."
         )
     if any(curves.is_simpler(other, position) for other in better):
         return (
-            f"{name} gives mixed signs: its validation cost is {mine}, against {rival}, but a "
+            f"{name} gives mixed signs: its validation {cost} is {mine}, against {rival}, but a "
             "simpler model beats it too."
         )
     return (
-        f"{name} underfits: its training cost is {training} and its validation cost {mine}, which "
-        f"falls to {rival}."
+        f"{name} underfits: its training {cost} is {training} and its validation {cost} {mine}, "
+        f"which falls to {rival}."
     )
 
 
@@ -121,10 +143,11 @@ def _stretches(curves: Curves, texts: list[str | None]) -> list[tuple[str, str]]
 
 
 def _learning(curves: Curves) -> str:
+    cost = measure_name(curves)
     score, rows = curves.scores[-1], value_text(curves, curves.values[-1])
     if score.validation is None or score.training is None:
-        return f"With {rows} there is no validation cost: {why_missing(curves, score)}."
-    costs = f"validation cost {_cost(score.validation)}, training {_cost(score.training)}"
+        return f"With {rows} there is no validation {cost}: {why_missing(curves, score)}."
+    costs = f"validation {cost} {_cost(score.validation)}, training {_cost(score.training)}"
     gap, nearby, position = _gap(curves, score), curves.by_degree, curves.degree - 1
     better = nearby.clearly_better(position) if nearby else []
     if gap <= _NARROW_GAP * score.training and _both_falling(curves):

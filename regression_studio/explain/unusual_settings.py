@@ -24,6 +24,8 @@ def unusual_settings(chosen: Settings) -> dict[str, str]:
         "interactions": products and "Interactions",
         "validation": f"{percent(chosen.validation)} held out",
         "split": f"Split by {quoted(chosen.split or '')}",
+        "errors": f"{chosen.errors.capitalize()} errors",
+        "resamples": chosen.errors == "bootstrap" and f"{chosen.resamples:,} resamples",
         "seed": f"Seed {chosen.seed}",
         "scaling": scaled and "Scaled by the range",
         "powers": scaled and chosen.degree > 1 and "Powers of the raw columns",
@@ -64,7 +66,8 @@ def idle_solver_settings(run: Run) -> list[str]:
 
 def idle_seed(run: Run) -> list[str]:
     settings = run.settings
-    if not settings.seed or settings.validation or run.method.stochastic:
+    drawn = settings.validation or run.method.stochastic or settings.errors == "bootstrap"
+    if drawn or not settings.seed:
         return []
     return ["The seed has no effect on this fit, since nothing in it is drawn at random."]
 
@@ -92,6 +95,8 @@ def idle_model_settings(run: Run) -> list[str]:
         sentences.append("The penalty has no effect, since it leaves the intercept alone.")
     if settings.delta is not None and not run.family.takes_delta:
         sentences.append("The threshold δ (delta) has no effect outside the Huber model.")
+    if settings.resamples != _USUAL.resamples and settings.errors != "bootstrap":
+        sentences.append("The number of resamples has no effect without bootstrap errors.")
     if settings.positive_class is not None and not selection.classes:
         sentences.append(
             "The positive class has no effect, since the target is fitted as a number."

@@ -17,6 +17,7 @@ from regression_studio.explain.coefficients import (
     fitted_rows,
 )
 from regression_studio.explain.equation import SHOWN_DIGITS, caveat, equation_text
+from regression_studio.explain.model_tests import term_test_table, tests_add_something
 from regression_studio.explain.verdict import verdict
 from regression_studio.export.equations import safe_digits
 from regression_studio.export.templates import render
@@ -25,7 +26,7 @@ from regression_studio.progress import checkpoint
 from regression_studio.study.levels import label_of
 from regression_studio.study.run import Run
 from regression_studio.study.view_states import ReportState
-from regression_studio.text.numbers import DASH, number, p_value
+from regression_studio.text.numbers import DASH, number
 
 _DIGITS = 6
 _TABLE_DIGITS = {"coefficient": _DIGITS, "statistic": 3, "vif": 3}
@@ -81,6 +82,7 @@ def report_html(run: Run, figures: Sequence[Figure], state: ReportState) -> str:
             for j, name in enumerate(fit.terms)
         ],
         reasons=list(dict.fromkeys(filter(None, map(run.inference.reason, terms)))),
+        tests=term_test_table(run, SHOWN_DIGITS) if tests_add_something(run) else None,
         statistics=list(_statistics(fit)),
         settings=list(_settings(run)),
         columns=[_describe(run, c) for c in (run.selection.target, *run.selection.features)],
@@ -99,9 +101,8 @@ def _inline(svg: str, prefix: str) -> str:
 
 def _statistics(fit: Fit) -> Iterator[tuple[str, str]]:
     for statistic in fit_statistics(fit.run):
-        if (value := statistic.value) is not None:
-            is_p = statistic.key == "f_p_value"
-            yield statistic.label, p_value(value) if is_p else number(value, _DIGITS)
+        if statistic.value is not None:
+            yield statistic.label, statistic.text(_DIGITS)
         if statistic.key == "cost" and not fit.run.at_optimum and fit.optimal_cost is not None:
             yield "Least possible J, on the same rows", number(fit.optimal_cost, _DIGITS)
 
@@ -139,7 +140,9 @@ def _settings(run: Run) -> Iterator[tuple[str, str]]:
         yield "Validation fraction", number(settings.validation)
     if settings.split is not None:
         yield "Rows split by", settings.split
-    if settings.validation or method.stochastic:
+    if settings.errors != "classical":
+        yield "Standard errors", settings.errors.capitalize()
+    if settings.validation or method.stochastic or settings.errors == "bootstrap":
         yield "Seed", str(settings.seed)
     for recipe in settings.derived:
         formula = recipe.formula()

@@ -14,11 +14,10 @@ from regression_studio.design.linalg import nonzero, norms
 from regression_studio.design.scaling import Scaling
 from regression_studio.explain.equation import caveat
 from regression_studio.export.csv_text import csv_blocks
-from regression_studio.export.destination import check_destination, is_same_file
 from regression_studio.export.script_data import ScriptData
 from regression_studio.export.templates import render
 from regression_studio.families.family import written
-from regression_studio.files import AnyPath, atomic_write
+from regression_studio.files import AnyPath, atomic_write, check_destination, is_same_file
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import exact

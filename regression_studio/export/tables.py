@@ -8,7 +8,7 @@ import numpy as np
 from regression_studio.arrays import Bools, Floats
 from regression_studio.data.names import distinct_names
 from regression_studio.data.table import Column, Table
-from regression_studio.explain.coefficients import coefficient_columns
+from regression_studio.explain.coefficients import coefficient_columns, interval_name
 from regression_studio.explain.equation import caveat
 from regression_studio.explain.working import UNDETERMINED, undetermined_rows
 from regression_studio.study.levels import levels_in
@@ -16,8 +16,6 @@ from regression_studio.study.prediction import logged_source, predict_table, und
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run
 from regression_studio.text.phrases import Notes, counted, quoted
-
-_HEADINGS = {"p": "p_value", "lower": "lower_95", "upper": "upper_95"}
 
 
 def predictions_table(run: Run) -> Table:
@@ -61,9 +59,9 @@ def coefficients_table(run: Run) -> Table:
     names = run.problem.design.terms.names
     columns = [
         Column("term", np.arange(len(names), dtype=float), "text", names),
-        *(Column(_HEADINGS.get(c.key, c.key), c.values) for c in coefficient_columns(run)),
+        *(Column(c.export_name, c.values) for c in coefficient_columns(run)),
         Column("theta", run.final.theta),
-        _repeated("interval", "95% confidence", len(names)),
+        _repeated("interval", interval_name(run, False).replace(" interval", ""), len(names)),
     ]
     return _of_training_rows(run, columns)
 

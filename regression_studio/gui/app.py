@@ -54,6 +54,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--view", choices=view_names(), metavar="NAME", help="enlarge one view: %(choices)s")
     add("--screenshot", type=Path, metavar="OUT.png", help="save a picture of the window and quit")
     add("--size", type=_size, metavar="WxH", help="the window's size, such as 1366x768")
+    add("--copy-of", type=Path, metavar="STUDY", help="open a saved study as a new, unsaved one")
     add("--version", action="version", version=__version__)
     return parser
 

@@ -70,6 +70,8 @@ def _open_what_was_asked(window: MainWindow, options: argparse.Namespace) -> Non
         elif options.view:
             window.stage.show_only([options.view])
 
+    if options.copy_of:
+        _open_copy(window, options.copy_of)
     if file:
         window.session.playback.drop_cue()
         window.open_path(file)
@@ -77,6 +79,19 @@ def _open_what_was_asked(window: MainWindow, options: argparse.Namespace) -> Non
         window.opener.opened.connect(begin, Qt.ConnectionType.SingleShotConnection)
     else:
         begin()
+
+
+def _open_copy(window: MainWindow, path: Path) -> None:
+    """The line that it prints tells `Fit.show` that the file may go."""
+    from regression_studio.study.saved import load_document
+
+    try:
+        saved = load_document(path)
+    except InputError as error:
+        sys.exit(str(error))
+    window.session.playback.drop_cue()
+    window.session.document.open(saved.study, saved.pins)
+    print("Opened.", flush=True)
 
 
 def _print_qt_message(_kind: object, _context: object, message: str) -> None:

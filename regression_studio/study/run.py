@@ -3,11 +3,14 @@
 import math
 import time
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 import numpy as np
 
 from regression_studio.analysis.collinearity import Collinearity
+from regression_studio.analysis.covariance import Covariance, covariance
 from regression_studio.analysis.inference import Inference
+from regression_studio.analysis.nested import Test
 from regression_studio.arrays import Floats, Ints
 from regression_studio.design.basis import Estimate
 from regression_studio.design.rows import Rows
@@ -22,6 +25,7 @@ from regression_studio.solvers.registry import method_named
 from regression_studio.study.selection import Selection
 from regression_studio.study.settings import DEFAULT_TOLERANCE, Settings, Stage
 from regression_studio.study.study import Study
+from regression_studio.study.term_tests import term_tests
 from regression_studio.text.phrases import first_few
 
 _LOOSEST_OPTIMUM = 1e-8  # a looser tolerance stops a run, but does not make it the best fit
@@ -63,6 +67,8 @@ class Run:
         if not first.cost < 1e280:
             raise InputError("The starting θ is so large that its cost cannot be represented.")
         self._history = History(first)
+        # Not left until it is asked for, which may be by the window's own thread.
+        self.covariance: Covariance | None = self._covariance(previous)
 
     def complete(self) -> "Run":
         if self.status is None:
@@ -186,8 +192,15 @@ class Run:
         """Statistics of the last step. Ask only once the run has finished."""
         assert self.finished
         final = self.final
-        at_optimum = self.at_optimum
-        return Inference(self.problem, final.estimate, final.coefficients, final.cost, at_optimum)
+        fitted = final.estimate, final.coefficients, final.cost
+        return Inference(self.problem, *fitted, self.at_optimum, self.covariance)
+
+    @lazy
+    def term_tests(self) -> dict[str, Test]:
+        """By the name of each term of the formula. Unless the cost is quadratic, this refits."""
+        groups = self.selection.groups(self.settings)
+        tests = term_tests(self.inference, groups)
+        return {group.name: test for group, test in zip(groups, tests, strict=True)}
 
     @lazy
     def collinearity(self) -> Collinearity:
@@ -211,6 +224,15 @@ class Run:
             tolerance=DEFAULT_TOLERANCE,
         )
         return solve(descent, self)
+
+    def _covariance(self, previous: "Run | None") -> Covariance | None:
+        if self.settings.errors == "classical":
+            return None
+        wanted = attrgetter("errors", "resamples", "seed")
+        same_fit = previous and previous.problem.minimiser is self.problem.minimiser
+        if previous and same_fit and wanted(previous.settings) == wanted(self.settings):
+            return previous.covariance
+        return covariance(self.problem, *wanted(self.settings))
 
     def _options(self, alpha: float | None) -> StepOptions:
         settings = self.settings

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from regression_studio.analysis.covariance import Errors
 from regression_studio.data.derived import Derived
 from regression_studio.errors import InputError
 from regression_studio.families.registry import FAMILIES
@@ -16,6 +17,8 @@ from regression_studio.limits import (
     MAX_CONDITIONS,
     MAX_DEGREE,
     MAX_ITERATIONS,
+    MAX_RESAMPLES,
+    MIN_RESAMPLES,
 )
 from regression_studio.solvers.registry import METHODS
 
@@ -78,6 +81,9 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     damped: Annotated[bool, _SOLVER] = True
     """Newton's method shortens a step that would raise the cost."""
     seed: Annotated[int, Affects(Stage.SELECTION, theta=False, only_with="validation")] = 0
+    errors: Annotated[Errors, _SOLVER] = "classical"
+    """What standard errors, p-values and intervals rest on."""
+    resamples: Annotated[int, _SOLVER] = 2000
 
     degree: Annotated[int, _TERMS] = 1
     interactions: Annotated[bool, _TERMS] = False
@@ -184,6 +190,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         _check_range("The batch size", self.batch_size, 1, sys.maxsize)
         _check_range("The number of computed columns", len(self.derived), 0, MAX_COMPUTED_COLUMNS)
         _check_range("The number of conditions", len(self.excluded_where), 0, MAX_CONDITIONS)
+        _check_range("The number of resamples", self.resamples, MIN_RESAMPLES, MAX_RESAMPLES)
         _check_range("The seed", self.seed, 0)
         if not 0 <= self.validation < 1:
             raise InputError(

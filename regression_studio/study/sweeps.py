@@ -11,9 +11,15 @@ from typing import Literal
 
 import numpy as np
 
-from regression_studio.analysis.folds import Folds, Splits
+from regression_studio.analysis.folds import Folds, Measure, Splits
 from regression_studio.analysis.trial_fits import Gap
-from regression_studio.analysis.validation import Score, compare, learn, paired_error
+from regression_studio.analysis.validation import (
+    Score,
+    compare,
+    learn,
+    paired_error,
+    standard_error,
+)
 from regression_studio.arrays import EPSILON, Ints
 from regression_studio.costs.penalty import Penalty
 from regression_studio.design.basis import good_basis
@@ -80,6 +86,19 @@ class Curves:
         bar = min(costs.values()) * (1 + _SAME_COST) + self.negligible
         return next(i for i, cost in costs.items() if cost <= bar)
 
+    @lazy
+    def simplest(self) -> int | None:
+        """The simplest model whose validation cost is within one standard error of the least."""
+        if self.best is None or self.varied == "rows":
+            return None
+        best = self.scores[self.best]
+        error = standard_error(best, self.splits)
+        bar = (best.validation or 0.0) + (error if math.isfinite(error) else 0.0)
+        near = [
+            i for i, s in enumerate(self.scores) if s.validation is not None and s.validation <= bar
+        ]
+        return near[0] if self.is_simpler(0, than=1) else near[-1]
+
     def clearly_better(self, position: int) -> list[int]:
         """The positions whose validation cost is lower by more than chance, the lowest first."""
         costs = {i: s.validation for i, s in enumerate(self.scores) if s.validation is not None}
@@ -115,16 +134,32 @@ class Sweeper:
     settings: Settings
     fold_count: int | None = None
     """Ignored where there are validation rows."""
+    measure: Measure = "cost"
 
     @staticmethod
-    def of(selection: Selection, chosen: Settings, varied: Varied, folds: int | None) -> "Sweeper":
+    def of(
+        selection: Selection,
+        chosen: Settings,
+        varied: Varied,
+        folds: int | None,
+        measure: Measure = "cost",
+    ) -> "Sweeper":
         """Keeps only the settings that matter, so that a new α or method changes nothing."""
+        if measure == "error_rate" and not selection.family.predicts_class:
+            raise InputError("Only a model of classes has an error rate. Use the measure mse.")
         unvaried = {varied: getattr(Settings(), varied)} if varied != "rows" else {}
         kept = chosen.before(Stage.RUN)
         if selection.family.takes_delta:  # with another δ for each fit, costs could not be compared
             design = selection.design(selection.terms(chosen))
             kept = kept.replace(delta=selection.problem(design, chosen).family.delta)
-        return Sweeper(selection, kept.replace(**unvaried), folds)
+        return Sweeper(selection, kept.replace(**unvaried), folds, measure)
+
+    def alone(self) -> Curves:
+        """The score of the model as it is."""
+        degree = self.settings.degree
+        splits = self._splits(degree)
+        scores = compare(splits, lambda d: iter([self._problem(d)]), 1, "Validating", thetas=False)
+        return self._curves("degree", [degree], scores, splits)
 
     def degrees(self, highest: int = DEFAULT_MAX_DEGREE) -> Curves:
         if not 1 <= highest <= MAX_DEGREE:
@@ -213,7 +248,8 @@ class Sweeper:
     def _splits(self, degree: int) -> Splits:
         selection, data = self.selection, self.selection.training
         basis = good_basis(self._terms(degree), data.rows)
-        return Splits(basis, data, selection.held_out.get("validation") or self._deal())
+        against = selection.held_out.get("validation") or self._deal()
+        return Splits(basis, data, against, self.measure)
 
     def _deal(self) -> Folds:
         selection, data = self.selection, self.selection.training

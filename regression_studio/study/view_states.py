@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self, TypeVar
 import msgspec
 from msgspec import Meta
 
+from regression_studio.analysis.folds import Measure
 from regression_studio.limits import MAX_DEGREE
 
 AGAINST_ACTUAL = "predicted against actual"
@@ -88,16 +89,19 @@ class FunctionsState(ViewState, frozen=True):
 
 class DegreesState(ViewState, frozen=True):
     folds: Folds = 5
+    measure: Measure = "cost"
     highest: Annotated[int, Meta(ge=2, le=MAX_DEGREE)] | None = None
 
 
 class RidgeState(ViewState, frozen=True):
     folds: Folds = 5
+    measure: Measure = "cost"
     paths: bool = False
 
 
 class LearningState(ViewState, frozen=True):
     folds: Folds = 5
+    measure: Measure = "cost"
 
 
 class ResidualsState(ViewState, frozen=True):
@@ -120,6 +124,8 @@ class CompareState(ViewState, frozen=True):
     by_time: bool = False
     gaps: bool = True
     """J − least J up the side, in place of J."""
+    models: bool = True
+    """Where the runs are different models: their statistics, in place of their costs."""
 
 
 class ParametersState(ViewState, frozen=True):
@@ -128,6 +134,8 @@ class ParametersState(ViewState, frozen=True):
 
 class CoefficientsState(ViewState, frozen=True):
     more_statistics: bool = False
+    term_tests: bool = False
+    """One test for each term of the formula, in place of the coefficients."""
 
 
 class PredictState(ViewState, frozen=True):

@@ -7,13 +7,16 @@ from numpy.testing import assert_allclose
 from sklearn.metrics import accuracy_score, roc_auc_score
 
 import regression_studio as rs
-from regression_studio.analysis.summary import summarise
-from regression_studio.explain.coefficients import coefficient_columns, reason_for_dash
+from regression_studio.explain.coefficients import (
+    coefficient_columns,
+    fit_statistics,
+    reason_for_dash,
+)
 from tests.support.tables import linear_table, logistic_table, matrix_of, run_of
 
 
 def statistics(run):
-    return {each.key: each.value for each in summarise(run.inference, run.collinearity)}
+    return {each.key: each.value for each in fit_statistics(run)}
 
 
 def check_table(run, reference):
@@ -40,9 +43,14 @@ def test_linear_statistics(seed, intercept):
             "r_squared": reference.rsquared,
             "adjusted_r_squared": reference.rsquared_adj,
             "residual_sd": reference.scale**0.5,
-            "f_statistic": reference.fvalue,
+            "f": reference.fvalue,
             "f_p_value": reference.f_pvalue,
             "aic": reference.aic,
+            "bic": reference.bic,
+            "cost": reference.ssr / (2 * reference.nobs),
+            "deviance": reference.ssr,
+            "null_deviance": reference.ess + reference.ssr,
+            "residual_df": reference.df_resid,
             "condition_number": reference.condition_number,
         },
         rel=1e-8,
@@ -71,6 +79,12 @@ def test_logistic_statistics(seed):
             "auc": roc_auc_score(y, probabilities),
             "log_loss": -reference.llf / len(y),
             "aic": reference.aic,
+            "bic": reference.bic_llf,
+            "cost": -reference.llf / len(y),
+            "deviance": reference.deviance,
+            "null_deviance": reference.null_deviance,
+            "pseudo_r_squared": reference.pseudo_rsquared("mcf"),
+            "residual_df": reference.df_resid,
             "condition_number": np.linalg.cond(x),
         }
     )
@@ -98,7 +112,7 @@ def test_a_value_that_does_not_exist_is_a_dash_with_its_reason(kind):
         assert (column.text(1) == "—") == bool(reason_for_dash(run, column, 1))
         if column.key == "p":
             assert reason in reason_for_dash(run, column, 1)
-    for statistic in summarise(run.inference, run.collinearity):
+    for statistic in fit_statistics(run):
         assert (statistic.value is None) == bool(statistic.reason)
 
 

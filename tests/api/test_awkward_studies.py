@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import regression_studio as rs
-from regression_studio.cli.summary import summary
 from regression_studio.explain.working import working
 
 
@@ -56,7 +55,7 @@ def check(seed):
     except rs.InputError:
         return None
     json.dumps(fit.to_dict(), allow_nan=False)
-    assert "nan" not in summary(fit).lower()
+    assert "nan" not in fit.summary().lower()
     if fit.example:
         working(fit.run.final, fit.example)
     assert fit.run.path()[1].shape[1] == len(fit.terms)

@@ -101,12 +101,11 @@ def test_watching_descent_takes_enough_steps_to_see(studio, features):
 
 def test_an_exact_line_shows_no_rounding_noise(studio):
     from regression_studio.api import Fit
-    from regression_studio.cli.summary import summary
 
     x = np.arange(-3, 4) / 10
     studio.open_columns(x=x + 0.1 - 0.1, y=0.7 * x)
     assert studio["answerLabel"].text().split() == ["slope", "=", "0.7", "intercept", "=", "0"]
-    assert "e-" not in studio.verdict + summary(Fit(studio.run))
+    assert "e-" not in studio.verdict + Fit(studio.run).summary()
     assert "10^{-" not in str(worked_step(studio.run.final)[3:])
 
 

@@ -10,8 +10,8 @@ from regression_studio.data.missing_codes import MissingCodeQuestion, answered_l
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
 from regression_studio.export.csv_text import write_csv
-from regression_studio.export.destination import check_destination
 from regression_studio.export.tables import applied_table
+from regression_studio.files import check_destination
 from regression_studio.gui.exporting.exporter import Exporter, needs_finished_fit
 from regression_studio.gui.files.opening import FILE_FILTERS
 from regression_studio.gui.session.session import Session

@@ -7,7 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from regression_studio.export.destination import check_destination
+from regression_studio.files import check_destination
 from regression_studio.gui.files.prompt import Button, ask
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.worker import Task, Worker

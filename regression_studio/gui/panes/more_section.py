@@ -10,6 +10,7 @@ from regression_studio.gui.session.states import tie
 from regression_studio.gui.widgets.inputs import Choice, LogSlider
 from regression_studio.gui.widgets.number_boxes import NumberBox, WholeBox
 from regression_studio.gui.widgets.text import describe, set_applicable, tick
+from regression_studio.limits import MAX_RESAMPLES, MIN_RESAMPLES
 from regression_studio.study.settings import Settings
 from regression_studio.study.view_states import PanesState
 
@@ -24,7 +25,11 @@ _WEIGHTS_TIP = "A column that says how much each row counts. A weight of 2 count
 _UNCERTAINTY_TIP = "A column of each y's standard deviation. Surer rows then count for more."
 _MOST_COLUMNS_OFFERED = 500
 _SPLIT_TIP = "A column that marks each row as train, validation or test."
-_SEED_TIP = "The same seed gives the same held-out rows, folds and batches."
+_SEED_TIP = "The same seed gives the same held-out rows, folds, batches and resamples."
+_ERRORS_TIP = (
+    "What standard errors, p-values, intervals and bands rest on. Robust errors allow noise of "
+    "uneven size. The bootstrap refits to rows drawn at random."
+)
 _POWERS_TIP = (
     "Courses differ: take powers of the scaled columns, or of the raw ones and then scale."
 )
@@ -50,6 +55,7 @@ class MoreSection(Section):
         self._add_ridge()
         self._add_weights()
         self._add_holding_out()
+        self._add_errors()
         powers = Choice([("Scaled columns", "scaled"), ("Raw columns", "raw")])
         self._powers = describe(powers, "powersBox", "Take powers of", _POWERS_TIP)
         self._ddof = describe(Choice([("m − 1", 1), ("m", 0)]), "ddofBox", "Divisor", _DDOF_TIP)
@@ -130,6 +136,15 @@ class MoreSection(Section):
         self.bind("seed", "the seed", seed)
         self._add("seed", seed, "Seed")
 
+    def _add_errors(self) -> None:
+        kinds = [("Classical", "classical"), ("Robust (HC3)", "robust"), ("Bootstrap", "bootstrap")]
+        box = describe(Choice(kinds), "errorsBox", "Standard errors", _ERRORS_TIP)
+        count = WholeBox(self.refuse, MIN_RESAMPLES, MAX_RESAMPLES)
+        self.bind("errors", "the standard errors", box)
+        self.bind("resamples", "the resamples", describe(count, "resamplesBox", "Resamples"))
+        self._add("errors", box, "Std. errors")
+        self._add("resamples", count, "Resamples")
+
     def show_settings(self, settings: Settings) -> None:
         self._ridge_slider.set_span(1e-4, max(1e4, 100 * self.session.study.table.row_count))
         self._ridge_slider.show_value(settings.ridge)
@@ -154,7 +169,8 @@ class MoreSection(Section):
         # A control that is put back to its default stays, or it would vanish under the pointer.
         self._kept.update(unusual_settings(settings))
         for position, field in enumerate(self._fields):
-            self.form.setRowVisible(position, self.shows(field))
+            idle = field == "resamples" and settings.errors != "bootstrap"
+            self.form.setRowVisible(position, self.shows(field) and not idle)
         self.refreshed.emit()
 
     def _choose_split(self, name: str | None) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTableView
 
 from regression_studio.gui.widgets.text import tooltip
 from regression_studio.text.numbers import DASH, number
+from regression_studio.text.tables import ResultTable
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
@@ -41,6 +42,12 @@ class Cell:
             return "" if self.value is None else repr(float(self.value))
         text = " ".join(self.value.split())
         return f"'{text}" if text.startswith(("=", "+", "-", "@", '"')) else text
+
+
+def cells_of(table: ResultTable) -> tuple[list[Cell], list[list[Cell]]]:
+    """The headings and the lines."""
+    lines = [[Cell(e.value, e.reason, 2, e.text) for e in row] for row in table.rows]
+    return [Cell(heading) for heading in table.headings], lines
 
 
 class _Model(QAbstractTableModel):

@@ -14,14 +14,17 @@ from regression_studio.explain.coefficients import (
     reason_for_dash,
 )
 from regression_studio.explain.equation import caveat, term_text
+from regression_studio.explain.model_tests import term_test_table
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.states import switch
 from regression_studio.gui.views.view import View
 from regression_studio.gui.widgets.layout import row
 from regression_studio.gui.widgets.text import button, describe, label, tooltip
-from regression_studio.gui.widgets.text_table import Cell, TextTable
+from regression_studio.gui.widgets.text_table import Cell, TextTable, cells_of
 from regression_studio.study.run import Run
 from regression_studio.study.view_states import CoefficientsState
+
+_TESTS_TIP = "One test for each term of the formula, a factor or a curve as a whole."
 
 
 @dataclass(frozen=True)
@@ -44,9 +47,11 @@ class CoefficientsView(View):
         more = switch(
             self._rare, "moreStatisticsButton", "More statistics", "Show the rarer statistics"
         )
+        self._tests = self.follow(CoefficientsState, "term_tests")
+        tests = switch(self._tests, "termTestsButton", "Test each term", _TESTS_TIP)
         copy = button("Copy", self.table.copy)
         describe(copy, "copyCoefficientsButton", "Copy", "Copy the table for a spreadsheet.")
-        tables, foot = row(self.table, self.statistics), row(self._footnote, more, copy)
+        tables, foot = row(self.table, self.statistics), row(self._footnote, tests, more, copy)
         tables.setStretch(0, 1)
         foot.setStretch(0, 1)
         self.body.addLayout(tables, 1)
@@ -67,7 +72,8 @@ class CoefficientsView(View):
         return None if run.finished else "The statistics need a finished run."
 
     def show_run(self, run: Run) -> None:
-        self.request(partial(_tabulate, run, self._rare.value), self._show)
+        tests = self._tests.value
+        self.request(partial(_tabulate, run, self._rare.value, tests), self._show, slow=tests)
 
     def _show(self, tables: _Tables) -> None:
         self.table.fill(tables.headings, tables.terms)
@@ -81,19 +87,23 @@ class CoefficientsView(View):
         self._place_statistics()
 
 
-def _tabulate(run: Run, rare: bool) -> _Tables:
+def _tabulate(run: Run, rare: bool, tests: bool) -> _Tables:
+    statistics = [_statistic_line(s) for s in fit_statistics(run) if rare or not s.rare]
+    if tests:
+        table = term_test_table(run, 4)
+        footnote = next((f"Dashes: {reason}" for reason in table.reasons), table.caption)
+        return _Tables(*cells_of(table), statistics, footnote)
     columns = [column for column in coefficient_columns(run) if rare or not column.rare]
     terms = [
         [_name_cell(run, term), *(_term_cell(run, column, term) for column in columns)]
         for term in range(run.problem.design.term_count)
     ]
-    statistics = [s for s in fit_statistics(run) if rare or not s.rare]
     reasons = (cell.tip for line in terms for cell in line[:3] if cell.value is None)
     sentences = caveat(run.final), next((f"Dashes: {reason}" for reason in reasons), None)
     return _Tables(
         [Cell("Term"), *(Cell(column.heading) for column in columns)],
         terms,
-        [_statistic_line(statistic) for statistic in statistics],
+        statistics,
         " ".join(filter(None, sentences)) or coefficients_caption(run),
     )
 
@@ -114,5 +124,5 @@ def _term_cell(run: Run, column: CoefficientColumn, term: int) -> Cell:
 def _statistic_line(statistic: Statistic) -> list[Cell]:
     return [
         Cell(statistic.label, statistic.tip),
-        Cell(statistic.value, statistic.reason or "", digits=4),
+        Cell(statistic.value, statistic.reason or "", 4, statistic.text(4)),
     ]

@@ -15,6 +15,7 @@ from regression_studio.gui.theme import Theme
 from regression_studio.scenes.geometry import Span, span_of
 from regression_studio.study.sweeps import Curves
 
+_TITLES = {"cost": "Cost J", "mse": "Mean squared error", "error_rate": "Error rate"}
 _LINEAR_RATIO = 12
 # On a log axis: how many powers of ten below and above the best validation cost are shown.
 _DECADES_BELOW, _DECADES_ABOVE = 2, 3
@@ -28,6 +29,7 @@ class SweepPlot(Plot):
         self.validation = Points(self, Look("validation", 7, symbol="s"), z=13)
         self.spread = Band(self, "validation", 0.16)
         self.best = Points(self, Look("optimum", 17, symbol="star"), z=15)
+        self.simplest = Points(self, Look("optimum", 17, hollow=True), z=14)
         self.in_use = Curve(self, Look("fit", 1.6), z=2)
         self.missing = Points(self, Look("muted", 8, symbol="x"))
         self.reasons = Tags(self, Look("muted"), gap=-6)
@@ -47,7 +49,7 @@ class SweepPlot(Plot):
             _array(max(score.fold_costs, default=None) for score in scores),
         )
         training, validation, lowest, highest = self._scale(curves, np.array(costs), span)
-        for mark in (self.spread, self.best, self.in_use, self.too_low):
+        for mark in (self.spread, self.best, self.simplest, self.in_use, self.too_low):
             mark.clear()
         # A log axis has no place for 0, so what falls off it runs along the bottom.
         bottom, top = self.y_span
@@ -63,6 +65,9 @@ class SweepPlot(Plot):
         if (best := curves.best) is not None and curves.varied != "rows":
             where = f": {value_text(curves, curves.values[best])}" * roomy
             self.best.draw(x[best], validation[best], "Best" + where)
+        if (simplest := curves.simplest) is not None and simplest != best:
+            label = "Simplest within one standard error" if roomy else "Within 1 SE"
+            self.simplest.draw(x[simplest], validation[simplest], label)
         if in_use is not None:
             self.in_use.draw([in_use] * 2, self.y_span, "In use")
         self._draw_gaps(curves, x, roomy)
@@ -83,7 +88,7 @@ class SweepPlot(Plot):
             heights, (low, high) = costs, span_of(costs[:2], pad=0.6)
             y_span = span_of(np.clip(costs, low, high), pad=0.1)
         self.y_axis.set_scale(log=log)
-        self.set_titles(self.x_axis.title, "Cost J")
+        self.set_titles(self.x_axis.title, _TITLES[curves.splits.measure])
         self.set_spans(x_span, y_span)
         return heights
 

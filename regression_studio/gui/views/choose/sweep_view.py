@@ -6,7 +6,15 @@ from functools import partial
 import numpy as np
 
 from regression_studio.arrays import Floats
-from regression_studio.explain.fit_quality import gaps, judgement, point_text, singularities
+from regression_studio.explain.fit_quality import (
+    MEASURES,
+    gaps,
+    judgement,
+    measures_for,
+    point_text,
+    simplest_sentence,
+    singularities,
+)
 from regression_studio.gui.plotting.pointer import Pointer
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.captioned_view import CaptionedView
@@ -22,6 +30,9 @@ from regression_studio.study.view_states import ViewState
 _FOLDS_TIP = (
     "The rows are dealt into folds, and each fold is predicted by a fit to the others. Every fit "
     "is the best one for its rows, whichever method you are watching."
+)
+_MEASURE_TIP = (
+    "Score the fits by the cost J, the mean squared error, or the share of wrong classes."
 )
 _MOST_LEFT_OUT_SINGLY = 500
 
@@ -40,6 +51,11 @@ class SweepView(CaptionedView):
         self.tools.addWidget(self._folds)
         self._wanted_folds = self.follow(state, "folds")
         self._folds.chosen.connect(self._wanted_folds.set)
+        box = Choice(letters=4)
+        self._measure = describe(box, f"{name}MeasureBox", "Measure", _MEASURE_TIP)
+        self.tools.addWidget(box)
+        self._wanted_measure = self.follow(state, "measure")
+        box.chosen.connect(self._wanted_measure.set)
         Pointer(self.plot, self.tip).pressed.connect(self.choose)
 
     def plan(self, run: Run, sweeper: Sweeper) -> tuple[Callable[[], Curves], Hashable]:
@@ -58,7 +74,11 @@ class SweepView(CaptionedView):
         """Called with the value that was clicked."""
 
     def show_run(self, run: Run) -> None:
-        sweeper = Sweeper.of(run.selection, run.settings, self.varied, self._fold_count(run))
+        entries = [("J" if m == "cost" else MEASURES[m], m) for m in measures_for(run.family)]
+        measure = self._measure.offer_for(self._wanted_measure.value, entries)
+        self._measure.setVisible(self.roomy or measure != "cost")
+        folds = self._fold_count(run)
+        sweeper = Sweeper.of(run.selection, run.settings, self.varied, folds, measure)
         work, more = self.plan(run, sweeper)
         subject = run.study.table.name, run.settings.target, run.selection.variables
         draw, quick = partial(self.draw, run), is_small(run)
@@ -69,7 +89,12 @@ class SweepView(CaptionedView):
         span = self.lay_out(curves, current)
         in_use = None if current is None else float(self.places(curves, [current])[0])
         self.plot.draw(curves, self.places(curves, curves.values), span, in_use, self.roomy)
-        details = [*gaps(curves), *singularities(curves), self.invitation]
+        details = [
+            simplest_sentence(curves) or "",
+            *gaps(curves),
+            *singularities(curves),
+            self.invitation,
+        ]
         self.caption([judgement(curves, current)], details)
 
     def choose(self, x: float, _y: float) -> None:

@@ -12,6 +12,7 @@ from regression_studio.explain.comparing import absence
 from regression_studio.gui.session.pins import LADDER_TIP, PIN_TIP, RACE_TIP
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.states import switch
+from regression_studio.gui.views.compare.model_table import ModelTable, different_models, tabulate
 from regression_studio.gui.views.compare.pin_table import Entry, PinTable
 from regression_studio.gui.views.compare.race_plot import RacePlot
 from regression_studio.gui.views.view import View
@@ -34,6 +35,7 @@ _INVITATION = (
     "Race pins one run for each method.\nα ladder pins five learning rates."
 )
 _AGAINST_TIP = "Steps differ in how long they take, so the fewest need not be the fastest."
+_MODELS_TIP = "Set the different models side by side, fitted to the rows that they share."
 _HEIGHT_TIP = "J − least J is drawn on a log axis, where steady convergence is a straight line."
 
 
@@ -46,6 +48,8 @@ class CompareView(View):
             label(role="small", wrap=True), "pinRemark", "About the pinned runs"
         )
         self.plot = RacePlot(session.theme)
+        self.models = ModelTable()
+        self._models_differ = False
         self._add_tools()
         self._add_body()
         self.table.itemSelectionChanged.connect(self._show_remark)
@@ -65,6 +69,9 @@ class CompareView(View):
         self._racers = {name: self._add_racer(racers, name) for name in names}
         self.tools.addWidget(describe(ladder, "ladderButton", "Try learning rates", LADDER_TIP))
         self.tools.addStretch(1)
+        self._side_by_side = self.follow(CompareState, "models")
+        self._models_switch = switch(self._side_by_side, "modelsToggle", "Models", _MODELS_TIP)
+        self.tools.addWidget(self._models_switch)
         self.tools.addWidget(self._flip)
         edits = self._add_menu("Edit ▾", "editPinButton", "Act on the selected pinned run.")
         edits.addActions(self.table.actions())
@@ -92,6 +99,7 @@ class CompareView(View):
         self._list = boxed(column(self.table, self._remark, spacing=2))
         self.body.addWidget(self._list)
         self.body.addWidget(self._chart, 1)
+        self.body.addWidget(self.models, 1)
         self._invitation = label(_INVITATION, "muted", wrap=True)
         self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.body.addWidget(self._invitation, 1)
@@ -100,11 +108,22 @@ class CompareView(View):
     def show_run(self, run: Run) -> None:
         for name, racer in self._racers.items():
             racer.setEnabled(not METHODS[name].refusal(run.family, run.settings.lasso))
+        self._compare_models(run)
         self._fill(run)
         runs = [entry.run for entry in self.table.entries if entry.run and entry.run.finished]
         if untimed := {(r.problem.design, _pace_key(r)): r for r in runs if not self._pace(r)}:
             timed = list(untimed.values())
             self.request(partial(_time, timed), partial(self._keep, run, timed), slow=True)
+
+    def _compare_models(self, run: Run) -> None:
+        pinned = [(pin.name, pin.run) for pin in self.session.pins.solved]
+        models = different_models([("Current run", run), *pinned])
+        self._models_differ = len(models) > 1
+        if self._models_differ and self._side_by_side.value:
+            self.models.wait()
+            inputs = [(name, each.problem) for name, each in models], run.settings.seed
+            work = partial(tabulate, models)
+            self.request(work, self.models.show_models, key="models", inputs=inputs, slow=True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -115,9 +134,12 @@ class CompareView(View):
         spare = self.height() - self.table.full_height
         roomy = alone or spare >= self.theme.pixels(_CHART_LETTERS)
         self._invitation.setVisible(alone)
-        self._flip.setVisible(not roomy)
-        self._chart.setVisible(not alone and (roomy or self._flipped.value))
-        self._list.setVisible(roomy or not self._flipped.value)
+        models = self._models_differ and self._side_by_side.value
+        self._models_switch.setVisible(self._models_differ)
+        self.models.setVisible(models)
+        self._flip.setVisible(not (roomy or models))
+        self._chart.setVisible(not (alone or models) and (roomy or self._flipped.value))
+        self._list.setVisible(roomy or not (models or self._flipped.value))
         self.table.show_costs(self.width() >= self.theme.pixels(_WIDE_LETTERS))
         self.table.setMaximumHeight(self.table.full_height if roomy else self.height())
 

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from regression_studio.analysis.inference import shrinkage
 from regression_studio.arrays import Floats
+from regression_studio.explain.coefficients import interval_name
 from regression_studio.gui.plotting.marks import Band
 from regression_studio.gui.views.plot_view import Layer, LayeredView
 from regression_studio.gui.widgets.text import tooltip
@@ -41,7 +41,7 @@ class _BandLayer(Layer[FitScene]):
 
     def show_frame(self, scene: FitScene, frame: Frame) -> None:
         if self._limits is not None and frame.is_answer:
-            self.band.draw(*self._limits, self.label)
+            self.band.draw(*self._limits, interval_name(scene.run, self.observations, "band"))
         else:
             self.band.clear()
 
@@ -55,7 +55,7 @@ class _BandLayer(Layer[FitScene]):
             return "Only least squares, with its noise estimated, has a band for new observations."
         if not scene.run.at_optimum:
             return "A band belongs to the best fit, which this run has not reached."
-        return shrinkage(scene.run.problem.penalty) if scene.run.problem.penalty else None
+        return scene.run.inference.no_errors
 
 
 class ConfidenceBand(_BandLayer):

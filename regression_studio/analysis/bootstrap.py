@@ -1,0 +1,133 @@
+"""Refits to rows drawn with replacement.
+
+A resample is a count for each row, so many share one matrix and take Newton's steps together. One
+that does not plainly converge that way, or has a penalty, is fitted like any other problem.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from regression_studio.analysis.trial_fits import try_fit
+from regression_studio.arrays import Bools, Floats, Ints
+from regression_studio.design.basis import Basis, Estimate
+from regression_studio.design.design import Design
+from regression_studio.design.reduction import reduce_rows
+from regression_studio.design.rows import Rows
+from regression_studio.lazy import lazy
+from regression_studio.problem.problem import Problem
+from regression_studio.progress import checkpoint
+
+_TASK = "Resampling"
+_BATCH_COUNTS, _MOST_CELLS = 60_000, 4_000_000
+_MOST_STEPS = 12
+# Both are in coordinates where the Hessian of all the rows is the identity.
+_LEAST_PIVOT, _SHORT_STEP = 1e-4, 1e-5
+
+
+@dataclass(frozen=True, eq=False)
+class Resamples:
+    basis: Basis
+    betas: Floats
+    """Shape (resamples, terms)."""
+    lost: int
+    """How many more were drawn that had no best fit, or lacked the rows to determine a term."""
+
+    @lazy
+    def coefficients(self) -> Floats:
+        """In the columns' own units; shape (resamples, terms)."""
+        with np.errstate(all="ignore"):
+            return (self.basis.to_raw.matrix @ self.betas.T).T
+
+    def scores(self, rows: Rows, most: int | None = None) -> Floats:
+        """θᵀx under the first refits; shape (resamples, rows)."""
+        return self.betas[:most] @ self.basis.matrix(rows).T + rows.offset()
+
+
+def bootstrap(problem: Problem, count: int, seed: int) -> Resamples:
+    """The problem must have a best fit. The same seed draws the same rows for any model."""
+    assert problem.optimum is not None
+    rows, generator = problem.row_count, np.random.default_rng(seed)
+    basis, root = problem.design.basis, None
+    if not problem.penalty:
+        basis, root = problem.minimiser.inverse_hessian_root()
+    best = problem.optimum.estimate.on(basis)
+    together = None if root is None else _together(problem, best, root)
+    batch = max(1, min(_BATCH_COUNTS, _MOST_CELLS // problem.design.term_count) // rows)
+    betas = np.full((count, len(best.beta)), np.nan)
+    for start in range(0, count, batch):
+        checkpoint(_TASK, start / count)
+        found = betas[start : start + batch]
+        drawn = generator.integers(rows, size=(len(found), rows))
+        with np.errstate(all="ignore"):
+            if together:
+                found[:] = together(drawn)
+            for each in np.flatnonzero(np.isnan(found[:, 0])):
+                checkpoint(_TASK, (start + each) / count)
+                if estimate := _alone(problem, drawn[each]):
+                    found[each] = estimate.on(basis).beta
+    kept = np.isfinite(betas).all(axis=1)
+    return Resamples(basis, betas[kept], count - int(kept.sum()))
+
+
+def _alone(problem: Problem, drawn: Ints) -> Estimate | None:
+    assert problem.optimum is not None
+    basis, data = problem.design.basis, problem.design.data.subset(np.sort(drawn))
+    design = Design(data, basis, reduce_rows(basis, data))
+    refit = Problem(replace(problem.scaling, design=design), problem.family, problem.penalty)
+    if not problem.penalty and refit.rank < problem.rank:
+        return None
+    return try_fit(refit, problem.optimum.estimate.on(basis).beta).estimate
+
+
+def _together(problem: Problem, best: Estimate, root: Floats) -> Callable[[Ints], Floats]:
+    """A function from the rows that each resample drew to its β, which is NaN if in doubt."""
+    family, data = problem.family, problem.design.data
+    x, scores = best.basis.matrix(data.rows) @ root, best.scores(data.rows)
+    (rows, size), weights = x.shape, 1.0 if data.weights is None else data.weights
+    products = None
+    if rows * size**2 <= _MOST_CELLS:
+        products = (x[:, :, None] * x[:, None, :]).reshape(rows, -1)
+    errors = family.gradient(scores, data.y)
+    first_gradients = x * (weights * errors)[:, None]
+    first_curvatures = weights * family.curvature(scores, data.y)
+    # A step in a fit with an unknown dispersion is as large as the residuals are.
+    short = _SHORT_STEP * (1.0 if family.known_dispersion else np.mean(weights * errors**2) ** 0.5)
+
+    def step(gradients: Floats, curvatures: Floats) -> Floats:
+        if products is None:
+            hessians = (x.T * curvatures[:, None, :]) @ x
+        else:
+            hessians = (curvatures @ products).reshape(-1, size, size)
+        firm = _is_firm(hessians)
+        hessians[~firm] = np.eye(size)
+        steps = np.linalg.solve(hessians, gradients[..., None])[..., 0]
+        return np.where(firm[:, None], steps, np.nan)
+
+    def refit(drawn: Ints) -> Floats:
+        places = drawn + rows * np.arange(len(drawn))[:, None]
+        counts = np.bincount(places.ravel(), minlength=drawn.size).reshape(drawn.shape) * 1.0
+        points = -step(counts @ first_gradients, counts * first_curvatures)
+        moving = np.arange(0 if family.quadratic else len(drawn))
+        for _ in range(_MOST_STEPS):
+            if not len(moving):
+                break
+            moved, shares = scores + points[moving] @ x.T, counts[moving] * weights
+            gradients, curvatures = family.gradient(moved, data.y), family.curvature(moved, data.y)
+            steps = step((shares * gradients) @ x, shares * curvatures)
+            points[moving] -= steps
+            moving = moving[abs(steps).max(axis=1) > short]
+        points[moving] = np.nan
+        return best.beta + points @ root.T
+
+    return refit
+
+
+def _is_firm(hessians: Floats) -> Bools:
+    """Which are far from singular. One failure would stop a batch of Cholesky factorisations."""
+    sizes = np.trace(hessians, axis1=1, axis2=2)
+    usable, identity = sizes < 1e6, np.eye(hessians.shape[1])
+    lifted = np.where(usable[:, None, None], hessians, 0.0) + _LEAST_PIVOT / 100 * identity
+    pivots = np.linalg.cholesky(lifted).diagonal(axis1=1, axis2=2)
+    return pivots.min(axis=1) ** 2 > _LEAST_PIVOT

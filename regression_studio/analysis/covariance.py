@@ -1,0 +1,66 @@
+"""Estimates of the coefficients' covariance that do not rest on the model's own noise."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from regression_studio.analysis.bootstrap import Resamples, bootstrap
+from regression_studio.arrays import Floats
+from regression_studio.design.basis import Basis
+from regression_studio.design.linalg import triangular_factor
+from regression_studio.problem.problem import Problem
+
+Errors = Literal["classical", "robust", "bootstrap"]
+
+_LEAST_SLACK = 1e-10
+_MOST_LOST = 0.25
+_LONE_ROW = (
+    "A row alone decides its own prediction (its leverage is 1), so robust errors do not exist. "
+    "Use classical errors, or merge a level that has only one row."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Covariance:
+    root: tuple[Basis, Floats] | None
+    """A basis, and C for which CCᵀ is the covariance of β on it."""
+    obstacle: str | None = None
+    resamples: Resamples | None = None
+
+
+def covariance(problem: Problem, errors: Errors, resamples: int, seed: int) -> Covariance | None:
+    """Robust or bootstrap errors. None where no errors of any kind exist."""
+    if problem.penalty or problem.optimum is None or problem.interpolates:
+        return None
+    return _robust(problem) if errors == "robust" else _resampled(problem, resamples, seed)
+
+
+def _robust(problem: Problem) -> Covariance:
+    """HC3: H⁻¹ Σ (gradient / (1 - leverage))² xxᵀ H⁻¹."""
+    assert problem.optimum is not None
+    family, data = problem.family, problem.design.data
+    basis, root = problem.minimiser.inverse_hessian_root()
+    scores = problem.optimum.estimate.scores(data.rows)
+    factor: Floats = np.empty((0, root.shape[1]))
+    for which, block in basis.blocks(data.rows, "Measuring robust errors"):
+        x, weights = block @ root, 1.0 if data.weights is None else data.weights[which]
+        curvatures = weights * family.curvature(scores[which], data.y[which])
+        slack = 1 - curvatures * np.einsum("ij,ij->i", x, x)
+        if not slack.min() > _LEAST_SLACK:
+            return Covariance(None, _LONE_ROW)
+        x *= (weights * family.gradient(scores[which], data.y[which]) / slack)[:, None]
+        factor = triangular_factor(np.vstack([factor, x]))
+    return Covariance((basis, root @ factor.T))
+
+
+def _resampled(problem: Problem, count: int, seed: int) -> Covariance:
+    found = bootstrap(problem, count, seed)
+    if found.lost > _MOST_LOST * count:
+        reason = (
+            f"Of {count:,} resamples, {found.lost:,} have no single best fit, so the others would "
+            "understate the errors. Use classical errors, or fewer terms."
+        )
+        return Covariance(None, reason, found)
+    deviations = (found.betas - found.betas.mean(axis=0)) / (len(found.betas) - 1) ** 0.5
+    return Covariance((found.basis, triangular_factor(deviations).T), None, found)
