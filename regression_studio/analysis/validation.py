@@ -191,7 +191,7 @@ def _add_split(
     if trial.estimate is None:
         if score.gap is None:
             score.gap, score.in_a_fold = trial.gap, splits.count > 1
-    elif problem.family.quadratic:
+    elif problem.family.quadratic and splits.basis.begins_with(problem.design.basis):
         reduction = splits.scored_reductions[split]
         score.fold_costs.append(_reduced_cost(reduction, trial.estimate, splits.measure))
     else:

@@ -45,7 +45,7 @@ _KEYS = (
     *("deviance", "null_deviance", "f", "f_p_value", "chi_squared", "reduced_chi_squared"),
     *("aic", "bic", "accuracy", "log_loss", "auc", "condition_number"),
     *("validation_rmse", "test_rmse", "validation_accuracy", "test_accuracy"),
-    *("prediction", "prediction_interval", "mean_interval", "extrapolated", "notes"),
+    *("prediction", "prediction_interval", "mean_interval", "extrapolated", "formula", "notes"),
 )
 
 _NO_OBSERVATIONS = "Only least squares, with its noise estimated, has one for new observations."
@@ -171,6 +171,11 @@ class Fit:
     def to_dict(self) -> dict[str, Any]:
         """What `fit --json` prints."""
         return {key: getattr(self, key) for key in _KEYS}
+
+    @property
+    def formula(self) -> str:
+        """As it was given, or else the other options spelled as one."""
+        return self.run.selection.formula_text(self.run.settings)
 
     @property
     def terms(self) -> list[str]:

@@ -10,11 +10,13 @@ import msgspec
 import numpy as np
 
 from regression_studio.api.keywords import ReadingOptions
+from regression_studio.data.derived import Derived
 from regression_studio.data.missing_codes import answered
 from regression_studio.data.options import GUESS, ReadOptions
 from regression_studio.data.reading.memory import table_from
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
+from regression_studio.study.settings import FORMULA_FIELDS
 from regression_studio.study.study import Study
 
 Struct = TypeVar("Struct", bound=msgspec.Struct)
@@ -22,7 +24,8 @@ Struct = TypeVar("Struct", bound=msgspec.Struct)
 _READING = {*ReadOptions.__struct_fields__, "no_header", "no_row_names"}
 _FOR_ANY_SOURCE = {"missing", "not_missing", "exact_labels", "ignore_marks"}
 _NEGATED = {"no_header": "header", "no_row_names": "row_names", "no_intercept": "intercept"}
-_TEXTS = {"features", "categorical", "faults_as_missing", "missing", "not_missing"}
+_TEXTS = {"features", "categorical", "faults_as_missing", "excluded_where"}
+_TEXTS |= {"missing", "not_missing"}
 _TEXT = {"target", "weights", "uncertainty", "split", "positive_class", "sheet"}
 _CHOICES = {"model", "method", "scaling", "powers", "dates", "errors"}
 
@@ -44,6 +47,9 @@ def study_from(source: Any, options: Mapping[str, Any]) -> Study:
     """A saved study keeps the settings that `options` does not name."""
     reading = {name: value for name, value in options.items() if name in _READING}
     changes = _plain({name: value for name, value in options.items() if name not in _READING})
+    if changes.get("formula") is not None:
+        for name in (name for name in FORMULA_FIELDS if changes.get(name) is not None):
+            raise InputError(f"A formula already says the {name}. Give one or the other.")
     if isinstance(source, Study):
         study = source
     elif isinstance(source, str | os.PathLike):
@@ -54,7 +60,8 @@ def study_from(source: Any, options: Mapping[str, Any]) -> Study:
         return study
     checked = _updated(study.settings, changes)
     changes = {name: getattr(checked, name) for name in changes}
-    if changes.get("target") is not None and study.settings.features:  # as the features spell it
+    if changes.get("target") is not None and (study.settings.features or study.settings.formula):
+        # as the features spell it
         changes["target"] = (
             study.with_settings(**changes).full_table.column(checked.target or "").name
         )
@@ -95,12 +102,20 @@ def _plain(options: Mapping[str, Any]) -> dict[str, Any]:
             value = str(value).lower()
         elif name == "baselines" and isinstance(value, Mapping):
             value = tuple((str(column), str(level)) for column, level in value.items())
+        elif name == "derived" and isinstance(value, Mapping | list | tuple):
+            items = value.items() if isinstance(value, Mapping) else value
+            value = [_derived(each) for each in items]
         elif name == "start" and isinstance(value, list | tuple):
             value = np.ravel(value).tolist()
         elif name == "alpha" and isinstance(value, str):
             value = _alpha(value)
         plain[name] = value
     return plain
+
+
+def _derived(given: Any) -> Any:
+    is_pair = isinstance(given, list | tuple) and len(given) == 2
+    return Derived(str(given[0]), str(given[1])) if is_pair else given
 
 
 def _alpha(text: str) -> float | None:

@@ -116,14 +116,15 @@ class Options(ReadingOptions, total=False):
     validation: float
     """The fraction of rows to hold out (0)."""
     split: Name | None
-    """What marks the rows as train, validation or test."""
+    """What marks the rows as train, validation or test: a column, or a condition that is true
+    for the training rows, such as "Year < 2005"."""
     seed: int
     """For held-out rows, folds, batches and resamples (0)."""
-    derived: Sequence[Any]
-    """Computed columns, as a saved study holds them."""
+    derived: Mapping[str, str] | Sequence[Any]
+    """Computed columns, each with its expression: {"bmi": "mass / height^2"}."""
     excluded: Sequence[int]
     """Rows to leave out, counted from 0."""
-    excluded_where: Sequence[Any]
-    """Conditions that pick rows to leave out."""
+    excluded_where: str | Sequence[str]
+    """Conditions that pick rows to leave out, such as "age < 18"."""
     faults_as_missing: Names
     """Columns whose unreadable cells are skipped instead of refused."""

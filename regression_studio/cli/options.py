@@ -23,6 +23,7 @@ class Parser(argparse.ArgumentParser):
 
 def add_model_options(parser: Parser) -> None:
     add = parser.add_argument_group("what to fit").add_argument
+    add("--formula", help='as in R: "log(y) ~ poly(x, 2) + a * b"; says the target and the terms')
     add("--target", metavar="COL", help="a name, or else a position counted from 1")
     add("--features", nargs="+", metavar="COL", help="default: the other numeric columns")
     add("--model", type=str.lower, choices=FAMILIES)
@@ -42,6 +43,8 @@ def add_model_options(parser: Parser) -> None:
     add("--categorical", nargs="+", metavar="COL", help="numeric columns that hold category codes")
     add("--baseline", nargs=2, action="append", dest="baselines", metavar=("COL", "LEVEL"))
     add("--positive-class", metavar="LABEL")
+    add("--compute", nargs=2, action="append", dest="derived", metavar=("NAME", "EXPRESSION"))
+    add("--exclude-where", action="append", dest="excluded_where", metavar="CONDITION")
 
     add = parser.add_argument_group("how to fit it").add_argument
     add("--method", type=str.lower, help=", ".join(METHODS))
@@ -61,7 +64,7 @@ def add_model_options(parser: Parser) -> None:
     add = parser.add_argument_group("holding rows out").add_argument
     add("--validation", type=float, metavar="FRACTION")
     add("--seed", type=int, metavar="S", help="for all that is drawn at random (default 0)")
-    add("--split", metavar="COL", help="a column that marks rows train, validation or test")
+    add("--split", metavar="COL", help='marks rows train, validation or test; or "Year < 2005"')
 
 
 def add_reading_options(parser: Parser) -> None:

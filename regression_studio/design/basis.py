@@ -74,6 +74,11 @@ class Basis:
     def of_terms(self, terms: Terms) -> "Basis":
         return Basis(terms, self.nodes[:, : terms.degree], self.scales)
 
+    def begins_with(self, other: "Basis") -> bool:
+        """For a basis of its first terms: whether their columns are the same in both."""
+        same_nodes = np.array_equal(self.nodes[:, : other.terms.degree], other.nodes)
+        return same_nodes and np.array_equal(self.scales, other.scales)
+
     def fill(self, rows: Rows, index: RowIndex, out: Floats) -> Floats:
         """Write the terms' values into the first columns of `out`, which is in Fortran order."""
         intercept, count = self.terms.intercept, len(self.terms)

@@ -2,11 +2,8 @@
 
 from regression_studio.data.dates import date_text
 from regression_studio.data.table import Column
-from regression_studio.study.settings import Comparison, Condition
 from regression_studio.text.numbers import number
 from regression_studio.text.phrases import counted, listed
-
-SIGNS: dict[Comparison, str] = {">": ">", ">=": "≥", "<": "<", "<=": "≤", "=": "=", "!=": "≠"}
 
 
 def brief(column: Column, categorical: bool = False) -> str:
@@ -39,12 +36,6 @@ def in_full(column: Column, blank_rows: int, categorical: bool = False) -> str:
         kind = "Codes for categories" if categorical else "Numbers"
         holds = f"{kind} from {number(least, 6)} to {number(most, 6)}"
     return f"{holds}; {gaps(column, blank_rows) or 'none missing'}."
-
-
-def condition_text(condition: Condition) -> str:
-    value = condition.value
-    shown = value if isinstance(value, str) else number(value, 12)
-    return f"{condition.column} {SIGNS[condition.comparison]} {shown}"
 
 
 def _short(value: float) -> str:

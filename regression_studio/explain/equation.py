@@ -80,6 +80,8 @@ def equation_text(frame: Frame, digits: int | None = SHOWN_DIGITS, most_terms: i
         names = (term_text(design, term) for term in terms)
         right = weighted_sum(zip(values.tolist(), names, strict=False), lambda v: number(v, digits))
     right += " + …" if len(terms) < len(values) else ""
+    if offset := frame.run.selection.encoder.offset:
+        right += f" + {offset}"
     mean = frame.run.family.notation.mean
     right = written(mean.plain if digits is None else mean.shown, right)
     return f"{left_side(frame.run)} = {right}"
@@ -103,6 +105,8 @@ def equation_latex(frame: Frame, digits: int = SHOWN_DIGITS) -> str:
     terms = (r" \cdot ".join(raised(*factor) for factor in term) for term in design.terms)
     parts = zip(values.tolist(), terms, strict=True)
     right = weighted_sum(parts, lambda value: latex_number(value, digits), r" \cdot ", "-")
+    if offset := frame.run.selection.encoder.offset:
+        right += " + " + (latex_text(offset) or r"\text{offset}")
     right = written(frame.run.family.notation.mean.latex, right)
     return f"{key}{left} = {right}"
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_studio.analysis.collinearity import Dependency, summands
+from regression_studio.data.levels import distinct_values, label_of
 from regression_studio.design.terms import degree_of
 from regression_studio.explain.equation import (
     SHOWN_DIGITS,
@@ -17,7 +18,7 @@ from regression_studio.explain.equation import (
 from regression_studio.explain.findings import findings
 from regression_studio.explain.unusual_settings import idle_model_settings
 from regression_studio.explain.verdict import ADD_RIDGE, Fix
-from regression_studio.study.levels import distinct_values, label_of
+from regression_studio.formulas.editing import without_term
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import number
@@ -37,6 +38,7 @@ class Note:
 def notes(run: Run) -> list[Note]:
     """Findings first, then what was left out. The table's own notes are not among them."""
     return [
+        *_idle_powers(run),
         *_singularity(run),
         *_near_dependence(run),
         *_sensitivity(run),
@@ -56,6 +58,12 @@ def left_out_sentence(reasons: dict[str, str]) -> str | None:
     return f"Not used as features by default: {'; '.join(parts)}." if parts else None
 
 
+def _idle_powers(run: Run) -> Iterator[Note]:
+    for power in run.study.formula.idle_powers if run.study.formula else ():
+        text = f"In a formula, {power} crosses a term with itself, which adds nothing."
+        yield Note(f"{text} For the power, write I({power}).", important=True)
+
+
 def _relation(run: Run, dependency: Dependency, sign: str, digits: int) -> str:
     design = run.problem.design
     terms = design.terms
@@ -69,6 +77,12 @@ def _relation(run: Run, dependency: Dependency, sign: str, digits: int) -> str:
 def _removal(run: Run, dependency: Dependency) -> tuple[Fix, ...]:
     design = run.problem.design
     term = design.terms[dependency.term]
+    if formula := run.study.formula:
+        groups = (g for g in run.selection.groups(run.settings) if dependency.term in g.places)
+        return tuple(
+            Fix(f"Drop {quoted(group.name)}", {"formula": without_term(formula, group.parts)})
+            for group in groups
+        )
     if (degree := degree_of(term)) > 1:
         return (Fix(f"Use degree {degree - 1}", {"degree": degree - 1}),)
     column = design.variables[term[0][0]].column
@@ -157,7 +171,9 @@ def _target(run: Run) -> Iterator[Note]:
         others = tuple(each for each in run.settings.features or () if each not in dropped)
         yield Note(
             f"{name} is exactly {total} in every row, so the fit only finds that sum again.",
-            (Fix(f"Drop {listed(dropped)}", {"features": others}),) if others else (),
+            (Fix(f"Drop {listed(dropped)}", {"features": others}),)
+            if others and not run.study.formula
+            else (),
             important=True,
         )
 

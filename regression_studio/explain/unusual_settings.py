@@ -76,9 +76,10 @@ def idle_model_settings(run: Run) -> list[str]:
     """A sentence for each that was given, but that changes nothing in this model."""
     settings, selection, terms = run.settings, run.selection, run.problem.design.terms
     has_products, sentences = any(len(term) > 1 for term in terms), []
-    if settings.interactions and settings.degree == 1:
+    interactions = settings.interactions and settings.formula is None
+    if interactions and settings.degree == 1:
         sentences.append("Interactions have no effect at degree 1. Products start at degree 2.")
-    elif settings.interactions and not has_products:
+    elif interactions and not has_products:
         sentences.append(
             "Interactions have no effect, since there are no two features to multiply."
         )

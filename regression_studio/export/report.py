@@ -8,6 +8,7 @@ import numpy as np
 from regression_studio import __version__
 from regression_studio.api import Fit
 from regression_studio.data.dates import date_text
+from regression_studio.data.levels import label_of
 from regression_studio.data.table import Column
 from regression_studio.design.linalg import norms
 from regression_studio.explain.coefficients import (
@@ -23,7 +24,6 @@ from regression_studio.export.equations import safe_digits
 from regression_studio.export.templates import render
 from regression_studio.files import AnyPath, atomic_write
 from regression_studio.progress import checkpoint
-from regression_studio.study.levels import label_of
 from regression_studio.study.run import Run
 from regression_studio.study.view_states import ReportState
 from regression_studio.text.numbers import DASH, number
@@ -129,7 +129,10 @@ def _settings(run: Run) -> Iterator[tuple[str, str]]:
         yield "Batch size", f"{settings.batch_size:,}"
     is_polynomial = settings.degree > 1
     products = ", with interactions" if settings.interactions and is_polynomial else ""
-    yield "Degree", f"{settings.degree}{products}"
+    if settings.formula is None:
+        yield "Degree", f"{settings.degree}{products}"
+    else:
+        yield "Formula", settings.formula
     yield "Scaling", (_SCALINGS if settings.intercept else _DIVISORS)[settings.scaling]
     if settings.scaling == "standard" and not settings.ddof:
         yield "The sd divides by", "m"
@@ -145,11 +148,10 @@ def _settings(run: Run) -> Iterator[tuple[str, str]]:
     if settings.validation or method.stochastic or settings.errors == "bootstrap":
         yield "Seed", str(settings.seed)
     for recipe in settings.derived:
-        formula = recipe.formula()
+        formula = recipe.expression
         yield "Added column", formula if formula == recipe.name else f"{recipe.name} = {formula}"
     for condition in settings.excluded_where:
-        value = condition.value if isinstance(condition.value, str) else number(condition.value, 12)
-        yield "Excluded where", f"{condition.column} {condition.comparison} {value}"
+        yield "Excluded where", condition
 
 
 def _describe(run: Run, column: Column) -> tuple[str, str, list[str] | str]:

@@ -1,19 +1,11 @@
 """The numbers that a script carries, and the Python that turns them into its x and y."""
 
+from regression_studio.data.derived import lineage, without_labels
 from regression_studio.data.table import Column
 from regression_studio.design.rows import Variable
-from regression_studio.study.encoder import lineage
+from regression_studio.expressions.writing import as_numpy
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import exact
-
-_DERIVED = {
-    "log": "np.log({a})",
-    "power": "{a} ** {k}",
-    "reciprocal": "1 / {a}",
-    "product": "{a} * {b}",
-    "ratio": "{a} / {b}",
-    "multiple": "{k} * {a}",
-}
 
 
 class ScriptData:
@@ -21,16 +13,14 @@ class ScriptData:
 
     def __init__(self, run: Run) -> None:
         selection = run.selection
-        used = [*(variable.column for variable in selection.variables), selection.target.name]
-        used += run.settings.weight_columns
-        needed, recipes = lineage(run.study, used)
+        encoder = selection.encoder
+        used = [*encoder.columns, selection.target.name, *run.settings.weight_columns]
+        needed, recipes = lineage(encoder.recipes, used)
         self.derivations = [
-            f"{_cell(recipe.name)} = "
-            + _DERIVED[recipe.operation].format(
-                a=_cell(recipe.sources[0]), b=_cell(recipe.sources[-1]), k=exact(recipe.number)
-            )
+            f"{_cell(recipe.name)} = {as_numpy(without_labels(recipe.tree, encoder.table), _cell)}"
             for recipe in recipes
         ]
+        self.offset = encoder.offset and _cell(encoder.offset)
         carried = [column for column in run.study.table.columns if column.name in needed]
         rows = selection.rows.table_rows
         self.columns = [Column(column.name, column.values[rows]) for column in carried]

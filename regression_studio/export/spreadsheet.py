@@ -1,29 +1,27 @@
 """The equation as a spreadsheet formula, which gives #N/A for a row that it cannot predict."""
 
 import re
+from itertools import compress
 
 import numpy as np
 
 from regression_studio.arrays import Floats
+from regression_studio.data.derived import label_comparison, lineage, without_labels
 from regression_studio.data.table import Column, label_key
 from regression_studio.design.scaling import Scaling
+from regression_studio.design.terms import Terms
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import UNWRITABLE, caveat, digits_needed, weighted_sum
+from regression_studio.expressions.tree import Name, Node, evaluate, rewritten
+from regression_studio.expressions.writing import as_spreadsheet
 from regression_studio.families.family import written
-from regression_studio.study.encoder import lineage
+from regression_studio.formulas.splines import Spline, SplineRecipe
+from regression_studio.study.encoder import Encoder
 from regression_studio.study.run import Frame, Run
 from regression_studio.text.numbers import exact
 
 _LONGEST_FORMULA, _LONGEST_STRING = 8192, 255  # Excel's limits
 _MOST_DIGITS_LOST = 8  # of the 15 that a spreadsheet keeps
-_DERIVED = {
-    "log": "LN({a})",
-    "power": "({a}^({k}))",
-    "reciprocal": "(1/{a})",
-    "product": "({a}*{b})",
-    "ratio": "({a}/{b})",
-    "multiple": "({k}*{a})",
-}
 _YEARS = "(YEAR({a})+({a}-DATE(YEAR({a}),1,1))/(DATE(YEAR({a})+1,1,1)-DATE(YEAR({a}),1,1)))"
 # Labels that a spreadsheet may turn into a number, a date or a time as it opens a CSV file.
 _CONVERTIBLE = re.compile(r"(\W|jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec|(?=\d)).*\d", re.I)
@@ -33,17 +31,21 @@ def as_formula(frame: Frame) -> str:
     """For row 2 of a sheet that holds the table from cell A1, with its headings in row 1."""
     run = frame.run
     design = run.problem.design
-    inputs, faults = _inputs(run)
-    weights = frame.coefficients
+    values, plain_inputs, faults = _inputs(run)
+    weights, inputs, encoder = frame.coefficients, plain_inputs, run.selection.encoder
     if design.intercept and digits_needed(frame) > _MOST_DIGITS_LOST:
         weights, inputs = _centred(frame, inputs)
     if not np.isfinite(weights).all():
         raise InputError(UNWRITABLE)
-    terms = (
-        "*".join(inputs[j] + (f"^{power}" if power > 1 else "") for j, power in term)
-        for term in design.terms
-    )
-    formula = weighted_sum(zip(weights.tolist(), terms, strict=True), _number, "*", "-")
+    parts = [
+        (weight, "*".join(inputs[j] + (f"^{power}" if power > 1 else "") for j, power in term))
+        for weight, term in zip(weights.tolist(), design.terms, strict=True)
+    ]
+    if inputs is plain_inputs:
+        parts = _with_splines_summed(parts, design.terms, encoder, values)
+    formula = weighted_sum(parts, _number, "*", "-")
+    if encoder.offset:
+        formula += f" + {values[encoder.offset]}"
     formula = written(run.family.notation.mean.spreadsheet, formula)
     if faults:
         formula = f"IF({'+'.join(faults)},NA(),{formula})"
@@ -52,30 +54,64 @@ def as_formula(frame: Frame) -> str:
     return _within_limit("=" + formula)
 
 
-def _inputs(run: Run) -> tuple[list[str], list[str]]:
-    """Each variable's formula, and the conditions under which a row has no prediction."""
-    table, variables = run.study.table, run.problem.design.variables
-    used = list(dict.fromkeys(variable.column for variable in variables))
-    sources, recipes = lineage(run.study, used)
+def _with_splines_summed(
+    parts: list[tuple[float, str]], terms: Terms, encoder: Encoder, values: dict[str, str]
+) -> list[tuple[float, str]]:
+    """A spline's own terms as one function, which is several times shorter to write."""
+    recipes = {each.name: each for each in encoder.recipes if isinstance(each, SplineRecipe)}
+    sums, summed = dict[tuple[Spline, str], Floats](), set()
+    for j, place in terms.linear.items():
+        if recipe := recipes.get(terms.variables[j].column):
+            key, own = (recipe.spline, recipe.sources[0]), recipe.spline.weights[recipe.position]
+            sums[key] = sums.get(key, 0.0) + parts[place][0] * own
+            summed.add(place)
+    trees = (spline.tree(total, Name(source)) for (spline, source), total in sums.items())
+    others = (part for place, part in enumerate(parts) if place not in summed)
+    return [*others, *((1.0, as_spreadsheet(tree, values.__getitem__)) for tree in trees)]
+
+
+def _inputs(run: Run) -> tuple[dict[str, str], list[str], list[str]]:
+    """Each column's formula, each variable's, and the conditions under which a row has no
+    prediction."""
+    table, encoder = run.study.table, run.selection.encoder
+    sources, recipes = lineage(encoder.recipes, encoder.columns)
     cells = {name: f"{_letters(position)}2" for position, name in enumerate(table.names)}
     faults = [f'({cells[name]}="")' for name in sources if table.by_name[name].gap_count]
     values = {
         name: _YEARS.format(a=cells[name]) if table.by_name[name].kind == "date" else cells[name]
         for name in sources
     }
+
+    def with_label_test(node: Node) -> Node:
+        if not (found := label_comparison(node)):
+            return node
+        column, lowered = encoder.table.by_name[found[0]], without_labels(node, encoder.table)
+        if column.kind != "text":
+            return lowered
+        holds = evaluate(lowered, {column.name: np.arange(len(column.levels), dtype=float)}) == 1
+        negated = found[1] == "!="
+        levels = list(compress(column.levels, (holds != negated).tolist()))
+        tests = "+".join(_level_tests(column, levels, cells[column.name]).values()) or "0"
+        values[key := f"\0{len(values)}"] = f"(1-({tests}))" if negated else f"(0+{tests})"
+        return Name(key)
+
     for recipe in recipes:
-        a, b = values[recipe.sources[0]], values[recipe.sources[-1]]
+        tree = rewritten(recipe.tree, with_label_test)
         # Checked at each link, since a chain of products doubles in length with every one.
-        written = _DERIVED[recipe.operation].format(a=a, b=b, k=_number(recipe.number))
-        values[recipe.name] = _within_limit(written)
-    tests = {
-        name: _level_tests(run.study.full_table.by_name[name], levels, values[name])
-        for name, levels in run.selection.levels.items()
-        if name in used
-    }
-    faults += [f"({'+'.join(each.values())}<>1)" for each in tests.values()]
+        values[recipe.name] = _within_limit(as_spreadsheet(tree, values.__getitem__))
+    tests = {}
+    for name, levels in run.selection.levels.items():
+        if name in encoder.columns:
+            column, cell = encoder.table.by_name[name], values[name]
+            if name not in cells and column.levels:  # computed, as a position among its labels
+                tests[name] = {each: f"({cell}={column.levels.index(each)})" for each in levels}
+            else:
+                tests[name] = _level_tests(column, levels, cell)
+            if name in cells or len(levels) != len(column.levels):
+                faults.append(f"({'+'.join(tests[name].values())}<>1)")
+    variables = encoder.variables
     inputs = [values[v.column] if v.level is None else tests[v.column][v.level] for v in variables]
-    return inputs, faults
+    return values, inputs, faults
 
 
 def _level_tests(column: Column, levels: list[str], cell: str) -> dict[str, str]:

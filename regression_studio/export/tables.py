@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from regression_studio.arrays import Bools, Floats
+from regression_studio.data.levels import levels_in
 from regression_studio.data.names import distinct_names
 from regression_studio.data.table import Column, Table
 from regression_studio.explain.coefficients import coefficient_columns, interval_name
 from regression_studio.explain.equation import caveat
 from regression_studio.explain.working import UNDETERMINED, undetermined_rows
-from regression_studio.study.levels import levels_in
 from regression_studio.study.prediction import logged_source, predict_table, undetermined
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run

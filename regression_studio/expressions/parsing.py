@@ -41,9 +41,17 @@ _IN_WORDS = {"&": "and", "|": "or", "!": "not"}
 class ExpressionError(InputError):
     """`span` is the part of the text to blame, as the bounds of a slice."""
 
-    def __init__(self, cause: str, span: tuple[int, int]) -> None:
-        super().__init__(f"At character {span[0] + 1:,}: {cause}")
+    def __init__(
+        self, cause: str, span: tuple[int, int], whole: str = "", setting: str | None = None
+    ) -> None:
+        place = f"character {span[0] + 1:,}"
+        message = f"In {whole}, at {place}: {cause}" if whole else f"At {place}: {cause}"
+        super().__init__(message, setting=setting)
         self.cause, self.span = cause, span
+
+    def within(self, whole: str, setting: str | None = None) -> "ExpressionError":
+        """The same, saying which text it is about."""
+        return ExpressionError(self.cause, self.span, whole, setting)
 
 
 class Token(NamedTuple):
@@ -72,6 +80,24 @@ def parse_syntax(text: str) -> Node:
             (MAX_EXPRESSION_LENGTH, len(text)),
         )
     return _Parser(text).whole()
+
+
+def name_nodes(text: str) -> list[Name]:
+    """The names in an expression or a formula, but for keywords: the df of bs(x, df = 4).
+
+    A text that cannot be read has none.
+    """
+    try:
+        nodes = list(walk(parse_syntax(text)))
+    except ExpressionError:
+        return []
+    calls = (n for n in nodes if isinstance(n, Apply) and n.operation not in (*BINDING, *FUNCTIONS))
+    options = {each for call in calls for option in call.operands[1:] for each in walk(option)}
+    return [node for node in nodes if isinstance(node, Name) and node not in options]
+
+
+def names_used(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(node.name for node in name_nodes(text)))
 
 
 def checked(tree: Node) -> Node:

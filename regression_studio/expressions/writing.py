@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from regression_studio.expressions.parsing import NAME, WORDS, parse_syntax
+from regression_studio.expressions.parsing import NAME, WORDS, name_nodes
 from regression_studio.expressions.tree import (
     BINDING,
     COMPARISONS,
@@ -14,7 +14,6 @@ from regression_studio.expressions.tree import (
     Node,
     Number,
     fold,
-    walk,
 )
 from regression_studio.text.latex import latex_text
 from regression_studio.text.numbers import exact, latex_number
@@ -160,7 +159,7 @@ def as_spreadsheet(tree: Node, spell: Spell) -> str:
 
 def renamed(text: str, new: Spell) -> str:
     """The text as it was typed, but for its names."""
-    for node in reversed(list(walk(parse_syntax(text)))):
-        if isinstance(node, Name) and new(node.name) != node.name:
+    for node in reversed(name_nodes(text)):
+        if new(node.name) != node.name:
             text = text[: node.span[0]] + quoted_name(new(node.name)) + text[node.span[1] :]
     return text

@@ -15,7 +15,11 @@ from regression_studio.files import atomic_write, opened
 from regression_studio.lessons.course import Course
 from regression_studio.lessons.lesson import VERSION, Lesson, Step, StoredColumn
 from regression_studio.lessons.tables import restore
-from regression_studio.study.migration import from_version_1, labels_from_version_1
+from regression_studio.study.migration import (
+    from_version_1,
+    labels_from_version_1,
+    with_expressions,
+)
 from regression_studio.study.samples import SAMPLES
 from regression_studio.study.saved import resolved
 from regression_studio.study.settings import Settings
@@ -59,6 +63,7 @@ def read_lesson(path: Path) -> Lesson:
         if not isinstance(version, int) or version <= VERSION:
             if version == 1:
                 _group_options_by_view(fields.get("steps"))
+                fields["steps"] = with_expressions(fields.get("steps"))
             lesson = msgspec.convert(fields, Lesson)
             return _from_version_1(lesson) if version == 1 else lesson
     except UnicodeDecodeError as error:

@@ -43,7 +43,7 @@ def placing(run: Run, shown: tuple[int, ...]) -> Placing:
     if any(variable.level is not None for variable in variables):
         raise InputError("Points can be edited only where the features are numbers.")
     names = [variable.column for variable in variables]
-    others = [*selection.constants, *filter(None, [run.settings.split])]
+    others = [*selection.constants, *({run.settings.split or ""} & set(run.study.full_table.names))]
     if computed := [name for name in (*names, target, *others) if name not in table.by_name]:
         raise InputError(f"“{computed[0]}” is computed, so edit its source in the table.")
     index = selection.rows.index

@@ -1,13 +1,18 @@
 """Chooses what the user has not: the target, the features, the model and the method."""
 
+from typing import Any
+
 from regression_studio.data.table import Column, Table
 from regression_studio.errors import InputError
 from regression_studio.families.family import Family
 from regression_studio.families.linear import LINEAR
 from regression_studio.families.logistic import LOGISTIC
 from regression_studio.families.registry import family_named
+from regression_studio.formulas.atoms import Shape
+from regression_studio.formulas.formula import Formula
 from regression_studio.solvers.gradient_descent import GRADIENT_DESCENT
 from regression_studio.solvers.registry import exact_method, method_named
+from regression_studio.study.roles import is_split_condition
 from regression_studio.study.settings import Settings
 from regression_studio.study.unsuitable import Reason, Reasons, are_copies, reasons
 
@@ -25,14 +30,43 @@ _OTHER_USES = {
 _TARGET_NAMES = ("y", "target", "label", "class", "outcome", "response", "output")
 
 
-def choose(table: Table, full_table: Table, settings: Settings) -> Settings:
+def choose(
+    table: Table, full_table: Table, settings: Settings, formula: Formula | None
+) -> Settings:
     """Defaults come from `table`, so adding a derived column does not move them."""
     settings.check()
     if not table.row_count:
         raise InputError("The table has no rows of data.")
     for field in _OTHER_USES:
-        if (name := getattr(settings, field)) is not None:
+        name = getattr(settings, field)
+        if name is not None and not (field == "split" and is_split_condition(full_table, name)):
             settings = settings.replace(**{field: full_table.column(name).name})
+    if formula:
+        target, settings = formula.target, settings.replace(**from_formula(formula))
+        if formula.left.shape is Shape.FACTOR and target.name not in settings.categorical:
+            settings = settings.replace(categorical=(*settings.categorical, target.name))
+    else:
+        target, settings = _with_columns(table, full_table, settings)
+    for field, use in _OTHER_USES.items():
+        name = getattr(settings, field)
+        if name == target.name or (field == "split" and name in (settings.features or ())):
+            raise InputError(f"“{name}” {use}, so it cannot also be fitted.")
+    family = family_named(settings.model) if settings.model else default_family(target, settings)
+    return settings.replace(model=family.name, method=_method(family, settings))
+
+
+def from_formula(formula: Formula) -> dict[str, Any]:
+    """The settings that it stands in place of."""
+    return {
+        "target": formula.target.name,
+        "features": formula.columns,
+        "degree": formula.degree,
+        "interactions": any(len(term) > 1 for term in formula.terms),
+        "intercept": formula.intercept,
+    }
+
+
+def _with_columns(table: Table, full_table: Table, settings: Settings) -> tuple[Column, Settings]:
     named = settings.features
     if named is not None:
         named = tuple(dict.fromkeys(full_table.column(name).name for name in named))
@@ -51,12 +85,7 @@ def choose(table: Table, full_table: Table, settings: Settings) -> Settings:
         raise InputError(f"Choose at least one feature to predict “{target.name}” from.")
     if target.name in features:
         raise InputError(f"“{target.name}” cannot be both the target and a feature.")
-    for field, use in _OTHER_USES.items():
-        name = getattr(settings, field)
-        if name == target.name or (field == "split" and name in features):
-            raise InputError(f"“{name}” {use}, so it cannot also be fitted.")
-    family = family_named(settings.model) if settings.model else default_family(target, settings)
-    return settings.replace(features=features, model=family.name, method=_method(family, settings))
+    return target, settings.replace(features=features)
 
 
 def _method(family: Family, settings: Settings) -> str:
@@ -95,7 +124,7 @@ def _is_class(column: Column, unsuitable: Reasons) -> bool:
 
 def target_is_a_guess(table: Table, settings: Settings, target: str) -> bool:
     """Whether nothing but its place speaks for this default target, among many columns."""
-    if settings.target is not None or target.casefold() in _TARGET_NAMES:
+    if settings.target is not None or settings.formula or target.casefold() in _TARGET_NAMES:
         return False
     numbers = sum(c.kind == "number" and not c.unnamed for c in table.columns)
     return numbers >= _MANY_COLUMNS

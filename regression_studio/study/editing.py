@@ -10,14 +10,15 @@ import numpy as np
 
 from regression_studio.arrays import Ints
 from regression_studio.data import edits
-from regression_studio.data.derived import Derived
+from regression_studio.data.derived import Derived, check_labels, recipe_for
+from regression_studio.data.levels import distinct_values, label_of
 from regression_studio.data.missing_codes import answered
 from regression_studio.data.table import Column, Table, without_unused_levels
 from regression_studio.errors import InputError
+from regression_studio.expressions.writing import renamed
 from regression_studio.limits import MAX_LEVELS
 from regression_studio.progress import checkpoint
 from regression_studio.study import renaming
-from regression_studio.study.levels import distinct_values, label_of
 from regression_studio.study.roles import excluded_rows, rows_matching
 from regression_studio.study.study import Study
 
@@ -107,29 +108,36 @@ def delete_column(study: Study, name: str) -> Study:
     return Study(*renaming.delete_column(study.table, study.settings, name))
 
 
+def new_derived(study: Study, name: str, expression: str) -> Derived:
+    """Refuses what cannot be computed, and spells each column as the table does."""
+    table = study.full_table
+    derived = Derived(edits.free_name(name, table.names), expression)
+    check_labels(recipe_for(derived, table).tree, table)
+    return Derived(derived.name, renamed(expression, lambda each: table.column(each).name))
+
+
 def add_derived(study: Study, recipe: Derived, use: Use) -> Study:
-    recipe = Derived(
-        edits.free_name(recipe.name, study.full_table.names),
-        recipe.operation,
-        recipe.sources,
-        recipe.number,
-    )
+    recipe = new_derived(study, recipe.name, recipe.expression)
     if use != "unused":
         study = _with_choices_fixed(study)
-    settings, source = study.settings, recipe.sources[0]
-    features = settings.features or ()
-    if use == "instead" and source == settings.target:
-        settings = settings.replace(target=recipe.name)
-    elif use == "instead" and source in features:
-        settings = settings.replace(
-            features=tuple(recipe.name if f == source else f for f in features)
-        )
-    elif use != "unused":
-        settings = settings.changed(features=(*features, recipe.name))
-    study = Study(study.table, settings.replace(derived=(*settings.derived, recipe)))
+    study = study.with_settings(derived=(*study.settings.derived, recipe))
     study.settings.check()
     _ = study.full_table  # refuses a recipe that cannot be computed
-    return study
+    settings, source = study.settings, recipe.sources[0]
+    features = study.formula.columns if study.formula else settings.features or ()
+
+    def new(name: str) -> str:
+        return (
+            recipe.name if study.full_table.named(name) is study.full_table.named(source) else name
+        )
+
+    if use == "instead" and settings.formula:
+        return study.with_settings(formula=renamed(settings.formula, new))
+    if use == "instead" and source == settings.target:
+        return study.with_settings(target=recipe.name)
+    if use == "instead" and source in features:
+        return study.with_settings(features=tuple(map(new, features)))
+    return study if use == "unused" else study.changed(features=(*features, recipe.name))
 
 
 def set_categorical(study: Study, name: str, categorical: bool) -> Study:
@@ -162,6 +170,8 @@ def _distinct(column: Column) -> list[float]:
 
 
 def _with_choices_fixed(study: Study) -> Study:
+    if study.settings.formula is not None:
+        return study
     try:
         return study.with_settings(target=study.chosen.target, features=study.chosen.features)
     except InputError:

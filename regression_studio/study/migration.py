@@ -6,21 +6,76 @@ These rules are frozen. They repeat 1.0's defaults so that today's are free to c
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any, Literal
 from unicodedata import normalize
 
+import msgspec
 import numpy as np
 
 from regression_studio.data.numbers import number_text
 from regression_studio.data.table import Column
 from regression_studio.errors import InputError
+from regression_studio.expressions.writing import quoted_label, quoted_name
 from regression_studio.study.roles import Role, assign_roles, skip_gaps
 from regression_studio.study.selection import Selection
 from regression_studio.study.study import Study
+from regression_studio.text.numbers import exact
 
 _INDEX_NAME = re.compile(
     r"(?i:id|no|nr|num|n[°º]|#|index|idx|rows?|row.?names|row.?num(ber)?|obs|case|s\.?no|unnamed.*"
     r"|.*[ _.-](id|no|nr|#))\.?|.*[a-z](Id|ID|No)"
 )
+
+
+_OPERATIONS = {
+    "log": "log({a})",
+    "power": "{a}^{k}",
+    "reciprocal": "1 / {a}",
+    "product": "{a} * {b}",
+    "ratio": "{a} / {b}",
+    "multiple": "{k} * {a}",
+}
+
+
+class _Derived(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    operation: Literal["log", "power", "reciprocal", "product", "ratio", "multiple"]
+    sources: tuple[str, ...]
+    number: float = 1.0
+
+    def rewritten(self) -> dict[str, Any]:
+        template = _OPERATIONS[self.operation]
+        if len(self.sources) != 1 + ("{b}" in template):
+            raise ValueError(f"“{self.name}” is computed from the wrong number of columns")
+        a, b = quoted_name(self.sources[0]), quoted_name(self.sources[-1])
+        text = template.format(a=a, b=b, k=exact(self.number))
+        return {"name": self.name, "expression": text, "despite_ambiguity": True}
+
+
+class _Condition(msgspec.Struct, forbid_unknown_fields=True):
+    column: str
+    comparison: Literal["<", "<=", "=", "!=", ">=", ">"]
+    value: float | str
+
+    def rewritten(self) -> str:
+        value = quoted_label(self.value) if isinstance(self.value, str) else exact(self.value)
+        return f"{quoted_name(self.column)} {self.comparison} {value}"
+
+
+def with_expressions(part: Any) -> Any:
+    """Undecoded fields, with every computed column and condition in them as an expression."""
+    if isinstance(part, list) and part and isinstance(part[0], dict):
+        return [with_expressions(each) for each in part]
+    if not isinstance(part, dict):
+        return part
+    new = {key: with_expressions(value) for key, value in part.items()}
+    for key, kind in (("derived", _Derived), ("excluded_where", _Condition)):
+        if key in part:
+            old: list[Any] = [
+                msgspec.convert(each, kind) for each in msgspec.convert(part[key], list)
+            ]
+            new[key] = [each.rewritten() for each in old]
+    return new
 
 
 def from_version_1(study: Study) -> Study:
@@ -99,7 +154,9 @@ def _positive_class(study: Study) -> str | None:
     if settings.model == "linear" and target.kind != "text":
         return None
     lenient = _despite_faults(study).settings
-    roles = skip_gaps(assign_roles(study.full_table, target, features, lenient), features)
+    roles = skip_gaps(
+        assign_roles(study.full_table, target, features, lenient, study.recipes), features
+    )
     found = np.unique(target.values[roles <= Role.TEST]).tolist()
     if len(found) != 2:
         return None

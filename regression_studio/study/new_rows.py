@@ -8,6 +8,8 @@ import numpy as np
 
 from regression_studio.arrays import Bools, Floats
 from regression_studio.data.cells import holds_times, object_text, value_in
+from regression_studio.data.derived import lineage
+from regression_studio.data.levels import distinct_values, label_of, require_level
 from regression_studio.data.missing_codes import check_codes
 from regression_studio.data.numbers import number_text
 from regression_studio.data.reading.identifiers import is_spelled
@@ -15,8 +17,6 @@ from regression_studio.data.reading.labels import is_missing_label
 from regression_studio.data.table import Column, Table
 from regression_studio.design.rows import Rows
 from regression_studio.errors import InputError
-from regression_studio.study.encoder import lineage
-from regression_studio.study.levels import distinct_values, label_of, require_level
 from regression_studio.study.roles import check_readable
 from regression_studio.study.run import Run
 from regression_studio.text.phrases import first_few
@@ -28,7 +28,7 @@ _ADDED = ("prediction", "residual", "role", "note")
 
 def source_columns(run: Run) -> tuple[Column, ...]:
     """The columns that a new example needs: the features, or what they are derived from."""
-    names = lineage(run.study, [column.name for column in run.selection.features])[0]
+    names = lineage(run.study.recipes, run.settings.features or ())[0]
     return tuple(run.study.table.column(name) for name in names)
 
 
@@ -79,7 +79,7 @@ def encode(run: Run, table: Table) -> Rows:
         name: _level_positions(columns[name], selection.levels[name], complete)
         if name in selection.levels
         else columns[name].values
-        for name in dict.fromkeys(variable.column for variable in selection.variables)
+        for name in encoder.columns
     }
     rows = encoder.rows(values, table.row_count)
     return rows if complete.all() else rows.subset(np.flatnonzero(complete))
@@ -97,7 +97,8 @@ def _matching(table: Table, fitted: Column, run: Run) -> Column:
     if column is None:
         raise InputError(f"The fit needs “{fitted.name}”. {table.no_such_column(fitted.name)}")
     comparable = column.kind == fitted.kind or (column.kind, fitted.kind) == ("number", "date")
-    if not comparable and fitted.name not in run.selection.levels:
+    is_operand = any(fitted.name in each.sources for each in run.selection.encoder.recipes)
+    if not comparable and (is_operand or fitted.name not in run.selection.levels):
         held = "dates" if column.kind == "date" else "text"
         raise InputError(
             f"The fit needs {fitted.kind}s in “{fitted.name}”, but this column holds {held}.",

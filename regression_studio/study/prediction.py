@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_studio.arrays import Bools, Floats
+from regression_studio.data.derived import lineage
 from regression_studio.data.table import Table
 from regression_studio.design.rows import Rows
 from regression_studio.errors import InputError
+from regression_studio.expressions.tree import Apply, Name
 from regression_studio.study.new_rows import encode, example_table
 from regression_studio.study.run import Frame, Run
 
@@ -68,25 +70,32 @@ def predict_example(frame: Frame, values: Sequence[str | float]) -> Prediction:
 
 def _outside(run: Run, example: Table, rows: Rows) -> tuple[str, ...]:
     selection = run.selection
+    encoder, learnt = selection.encoder, selection.learnt_columns
     names = [
         variable.column
         for j, (variable, (least, most)) in enumerate(
             zip(selection.variables, selection.rows.extents, strict=True)
         )
-        if not least <= rows.variable(j)[0] <= most
+        if not least <= rows.variable(j)[0] <= most and variable.column not in learnt
     ]
+    for name in lineage(encoder.recipes, sorted(learnt))[0]:
+        fitted = encoder.table.by_name[name]
+        values, value = fitted.values[selection.rows.table_rows], example.by_name[name].values[0]
+        if fitted.kind != "text" and not values.min() <= value <= values.max():
+            names.append(name)
     for name, constant in selection.constants.items():
         column = example.by_name.get(name)
         if column and not isinstance(constant, str) and column.values[0] != constant:
             names.append(name)
-    return tuple(names)
+    return tuple(dict.fromkeys(names))
 
 
 def logged_source(run: Run) -> str | None:
     """The column whose logarithm is the target of a linear model, if there is one."""
-    for recipe in () if run.family.has_link else run.settings.derived:
-        if recipe.name == run.settings.target and recipe.operation == "log":
-            return recipe.sources[0]
+    for recipe in () if run.family.has_link else run.selection.encoder.recipes:
+        match recipe.tree:
+            case Apply("log", (Name(source),)) if recipe.name == run.settings.target:
+                return source
     return None
 
 

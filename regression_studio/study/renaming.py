@@ -1,13 +1,20 @@
 """Edits of a table that its settings must follow, since they name columns and number rows."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from regression_studio.data import edits
-from regression_studio.data.table import Table
+from regression_studio.data.table import Table, label_key
+from regression_studio.errors import InputError
+from regression_studio.expressions.parsing import names_used
+from regression_studio.expressions.writing import renamed
+from regression_studio.formulas.editing import with_features
+from regression_studio.study.roles import is_split_condition
 from regression_studio.study.settings import Settings
+from regression_studio.study.study import Study
 
 Pair = tuple[Table, Settings]
 
@@ -17,44 +24,61 @@ def rename_column(table: Table, settings: Settings, name: str, new_name: str) ->
     derived = {recipe.name for recipe in settings.derived}
     name = name if name in derived else table.column(name).name
     new_name = edits.free_name(new_name, {*table.names, *derived} - {name})
-    if name not in derived:
-        table = edits.rename_column(table, name, new_name)
-    return table, _renamed(settings, lambda each: new_name if each == name else each)
+    settings = _respelled(table, settings, name, new_name)
+    return table if name in derived else edits.rename_column(table, name, new_name), settings
 
 
 def delete_column(table: Table, settings: Settings, name: str) -> Pair:
-    """The columns derived from it go too."""
-    if all(recipe.name != name for recipe in settings.derived):
-        name = table.column(name).name
-        table = edits.delete_column(table, name)
+    """The columns derived from it go too, and so do its terms."""
+    is_own = all(recipe.name != name for recipe in settings.derived)
+    name = table.column(name).name if is_own else name
+    settings = _respelled(table, settings, name, name)
+    gone = _with_dependents(settings, {name})
+    with suppress(InputError):  # a formula that cannot be read goes whole
+        if gone.intersection(names_used(settings.formula or "")):
+            formula = Study(table, settings).formula
+            assert formula is not None
+            kept = [each for each in formula.columns if each not in gone]
+            settings = settings.changed(formula=with_features(formula, kept))
+    table = edits.delete_column(table, name) if is_own else table
     if settings.features is None:
         settings = settings.replace(start=None)
     return table, without_columns(settings, {name})
 
 
+def _with_dependents(settings: Settings, names: set[str]) -> set[str]:
+    found = set(names)
+    for recipe in settings.derived:
+        if found.intersection(recipe.sources):
+            found.add(recipe.name)
+    return found
+
+
 def without_columns(settings: Settings, names: set[str]) -> Settings:
     """The settings with no mention of these columns, or of any derived from them."""
-    gone = set(names)
-    for recipe in settings.derived:
-        if gone.intersection(recipe.sources):
-            gone.add(recipe.name)
+    gone = _with_dependents(settings, names)
+
+    def mentions(text: str | None) -> bool:
+        return not gone.isdisjoint(names_used(text or ""))
 
     def kept(names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(each for each in names if each not in gone)
 
     s = settings
+    if mentions(s.formula):
+        s = s.changed(formula=None, model=None, positive_class=None)
     if s.target in gone:
         s = s.changed(target=None)
     if gone.intersection(s.features or ()):
         s = s.changed(features=kept(s.features or ()) or None)
     return s.replace(
-        split=None if s.split in gone else s.split,
+        split=None if s.split in gone or mentions(s.split) else s.split,
         weights=None if s.weights in gone else s.weights,
         uncertainty=None if s.uncertainty in gone else s.uncertainty,
         derived=tuple(recipe for recipe in s.derived if recipe.name not in gone),
         categorical=kept(s.categorical),
         baselines=tuple(pair for pair in s.baselines if pair[0] not in gone),
-        excluded_where=tuple(each for each in s.excluded_where if each.column not in gone),
+        excluded_where=tuple(each for each in s.excluded_where if not mentions(each)),
         faults_as_missing=kept(s.faults_as_missing),
     )
 
@@ -71,19 +95,28 @@ def delete_rows(table: Table, settings: Settings, rows: Iterable[int]) -> Pair:
     return edits.delete_rows(table, ordered), settings.replace(excluded=excluded)
 
 
-def _renamed(s: Settings, new: Callable[[str], str]) -> Settings:
+def _respelled(table: Table, s: Settings, name: str, new_name: str) -> Settings:
+    """A name that was typed in another case follows too."""
+    names = {*table.names, *(recipe.name for recipe in s.derived)}
+
+    def new(each: str) -> str:
+        is_alike = each not in names and label_key(each) == label_key(name)
+        return new_name if each == name or is_alike else each
+
+    by_rule = s.split not in names and is_split_condition(table, s.split or "")
     return s.replace(
+        formula=s.formula and renamed(s.formula, new),
         target=s.target and new(s.target),
         features=s.features and tuple(map(new, s.features)),
-        split=s.split and new(s.split),
+        split=s.split and (renamed(s.split, new) if by_rule else new(s.split)),
         weights=s.weights and new(s.weights),
         uncertainty=s.uncertainty and new(s.uncertainty),
         derived=tuple(
-            replace(recipe, name=new(recipe.name), sources=tuple(map(new, recipe.sources)))
+            replace(recipe, name=new(recipe.name), expression=renamed(recipe.expression, new))
             for recipe in s.derived
         ),
         categorical=tuple(map(new, s.categorical)),
         baselines=tuple((new(column), level) for column, level in s.baselines),
-        excluded_where=tuple(replace(each, column=new(each.column)) for each in s.excluded_where),
+        excluded_where=tuple(renamed(each, new) for each in s.excluded_where),
         faults_as_missing=tuple(map(new, s.faults_as_missing)),
     )

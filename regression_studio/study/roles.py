@@ -1,20 +1,19 @@
 """Gives each row of a table its part: fitted, held out, skipped or excluded."""
 
-import operator
 from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
 
 from regression_studio.arrays import Bools, Floats, Ints
-from regression_studio.data.cells import value_in
+from regression_studio.data.derived import Recipe, condition_column, lineage
+from regression_studio.data.levels import distinct_values, label_of
 from regression_studio.data.marks import has_marks
 from regression_studio.data.missing_codes import check_codes
-from regression_studio.data.numbers import number_text
 from regression_studio.data.table import Column, Table, label_key
 from regression_studio.errors import InputError
-from regression_studio.study.levels import distinct_values, find_level, label_of
-from regression_studio.study.settings import Condition, Settings
+from regression_studio.expressions.parsing import tokens
+from regression_studio.study.settings import Settings
 
 
 class Role(IntEnum):
@@ -25,39 +24,32 @@ class Role(IntEnum):
     EXCLUDED = 4
 
 
-_COMPARE = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "=": operator.eq,
-    "!=": operator.ne,
-    ">=": operator.ge,
-    ">": operator.gt,
-}
 _PARTS = {
-    **dict.fromkeys(("train", "training"), Role.TRAIN),
+    **dict.fromkeys(("train", "training", "true", "1"), Role.TRAIN),
     **dict.fromkeys(("validation", "validate", "valid", "val", "cv", "dev"), Role.VALIDATION),
-    **dict.fromkeys(("test", "testing"), Role.TEST),
+    **dict.fromkeys(("test", "testing", "false", "0"), Role.TEST),
 }
 
 
 def assign_roles(
-    table: Table, target: Column, features: Sequence[Column], settings: Settings
+    table: Table,
+    target: Column,
+    features: Sequence[Column],
+    settings: Settings,
+    recipes: Sequence[Recipe],
 ) -> Ints:
     """Roles from exclusions, gaps in the target and the split column.
 
     Gaps in the features are left to `skip_gaps`, after any draw, so that they cannot change it.
     """
     roles: Ints = np.zeros(table.row_count, np.int8)
-    split = [] if settings.split is None else [table.column(settings.split)]
+    split = [] if settings.split is None else [split_column(table, settings.split)]
     roles = skip_gaps(roles, (target, *split))
     roles[excluded_rows(settings, len(roles))] = Role.EXCLUDED
     for condition in settings.excluded_where:
         roles[rows_matching(table, condition)] = Role.EXCLUDED
-    used = [target, *features, *split]
-    for recipe in reversed(settings.derived):
-        if table.by_name[recipe.name] in used:
-            used += map(table.column, recipe.sources)
-    for column in used:
+    sources = lineage(recipes, [column.name for column in (target, *features, *split)])[0]
+    for column in filter(None, map(table.by_name.get, sources)):
         if column.suspects:
             check_codes(column, roles != Role.EXCLUDED)
     for column in (target, *features, *split):
@@ -108,21 +100,20 @@ def check_readable(column: Column, settings: Settings, roles: Ints | None = None
         )
 
 
-def rows_matching(table: Table, condition: Condition) -> Bools:
-    """A row with no value in the column never matches."""
-    column, value = table.column(condition.column), condition.value
-    compare = _COMPARE[condition.comparison]
-    if column.ambiguity:
-        raise InputError(column.ambiguity, column=column.name)
-    if column.kind == "text":
-        label, exact = value if isinstance(value, str) else number_text(value), column.exact_labels
-        if level := find_level(label, column.levels, exact):
-            return compare(column.values, column.levels.index(level)) & ~np.isnan(column.values)
-        key = label_key(label, exact)
-        codes = [i for i, each in enumerate(column.levels) if compare(label_key(each, exact), key)]
-        return np.isin(column.values, codes)
-    number = value_in(column, value) if isinstance(value, str) else value
-    return compare(column.values, number) & ~np.isnan(column.values)
+def rows_matching(table: Table, condition: str) -> Bools:
+    """A row for which a missing value leaves it open does not match."""
+    return condition_column(table, condition).values == 1
+
+
+def is_split_condition(table: Table, split: str) -> bool:
+    """Otherwise it is meant as a column's name."""
+    signs = (token.text for token in tokens(split) if token.kind == "symbol")
+    return not table.named(split) and any(s == "not" or s[0] in "<>=!≤≥≠" for s in signs)
+
+
+def split_column(table: Table, split: str) -> Column:
+    is_condition = is_split_condition(table, split)
+    return condition_column(table, split) if is_condition else table.column(split)
 
 
 def _apply_split(column: Column, roles: Ints, complete: Bools) -> None:
@@ -133,7 +124,7 @@ def _apply_split(column: Column, roles: Ints, complete: Bools) -> None:
             row = int((rows & complete).argmax())
             raise InputError(
                 f"Row {row + 1:,} of “{column.name}” holds “{label}”. A column that splits the "
-                "rows must mark each as train, validation or test.",
+                "rows must mark each as train, validation or test, or as true or false (1 or 0).",
                 column=column.name,
             )
         roles[rows] = _PARTS.get(label_key(label), Role.SKIPPED)

@@ -15,7 +15,7 @@ from regression_studio.data.reading.files import read_file
 from regression_studio.errors import InputError
 from regression_studio.files import AnyPath, atomic_write, opened
 from regression_studio.limits import MAX_FILE_BYTES, MAX_PINS
-from regression_studio.study.migration import from_version_1
+from regression_studio.study.migration import from_version_1, with_expressions
 from regression_studio.study.pins import Pin
 from regression_studio.study.selection import Selection
 from regression_studio.study.settings import Settings
@@ -91,9 +91,9 @@ def resolved(study: Study) -> Settings:
     settings = study.settings
     with suppress(InputError):  # what cannot be fitted yet is saved as it stands
         chosen = study.chosen
-        settings = settings.replace(
-            target=chosen.target, features=chosen.features, model=chosen.model
-        )
+        settings = settings.replace(model=chosen.model)
+        if settings.formula is None:
+            settings = settings.replace(target=chosen.target, features=chosen.features)
         if settings.positive_class is None and (classes := Selection(study).classes):
             settings = settings.replace(positive_class=classes[1])
     return settings
@@ -144,6 +144,8 @@ def _load(archive: zipfile.ZipFile, path: AnyPath) -> SavedDocument:
             f"“{Path(path).name}” was saved by a newer Regression Studio (file version {version}; "
             f"this one reads up to {VERSION}). Update the program to open it."
         )
+    if version == 1:
+        text = msgspec.json.encode(with_expressions(msgspec.json.decode(text)))
     manifest = msgspec.json.decode(text, type=_Manifest)
     stored_pins, left_out = _pins(manifest), list[str]()
     if (count := len(manifest.pins)) > MAX_PINS:

@@ -1,5 +1,6 @@
 """The rows and variables that a study fits, picked from its table."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,23 +8,26 @@ import numpy as np
 from regression_studio.analysis.folds import Pool
 from regression_studio.arrays import Floats, Ints
 from regression_studio.costs.penalty import Penalty
+from regression_studio.data.levels import choose_classes, levels_in, require_level
 from regression_studio.data.table import Column
 from regression_studio.design.design import Design
 from regression_studio.design.rows import Observations, Rows, Variable
 from regression_studio.design.scaling import Scaling
 from regression_studio.design.terms import Terms, check_term_count, polynomial
 from regression_studio.errors import InputError
+from regression_studio.expressions.parsing import ExpressionError
 from regression_studio.families.family import Family
 from regression_studio.families.linear import MEASURED
 from regression_studio.families.registry import family_named
+from regression_studio.formulas.editing import written
 from regression_studio.problem.problem import Problem
 from regression_studio.problem.tuning import tuned
 from regression_studio.study.encoder import Encoder
-from regression_studio.study.levels import choose_classes, levels_in, require_level
+from regression_studio.study.formula_terms import FormulaTerms
 from regression_studio.study.roles import Role, assign_roles, hold_out, skip_gaps
 from regression_studio.study.settings import Settings, Stage
 from regression_studio.study.study import Study
-from regression_studio.study.term_groups import TermGroup, polynomial_groups
+from regression_studio.study.term_groups import TermGroup, column_text, polynomial_groups
 from regression_studio.study.weights import row_weights
 
 _LARGEST_TARGET, _SMALLEST_TARGET = 1e140, 1e-140
@@ -38,9 +42,16 @@ class Selection:
         settings, table = study.chosen, study.full_table
         assert settings.target is not None and settings.features is not None
         self.family = _family(settings)
+        self._by_formula = by_formula = study.formula and FormulaTerms(study.formula)
+        named = [table.by_name[name] for name in settings.features]
+        if by_formula:
+            table = by_formula.table
+            named += (table.by_name[name] for name in by_formula.formula.left.columns)
         self.target = table.by_name[settings.target]
-        self.features = tuple(table.by_name[name] for name in settings.features)
-        self._drawn_roles = assign_roles(table, self.target, self.features, settings)
+        self.features = by_formula.inputs if by_formula else tuple(named)
+        """The columns in which a row needs a value, or one of the `levels`."""
+        checked = tuple(dict.fromkeys((*named, *self.features)))
+        self._drawn_roles = assign_roles(table, self.target, checked, settings, study.recipes)
         weights = row_weights(table, settings, self._drawn_roles)
         self.roles = skip_gaps(self._drawn_roles, self.features)
         """A `Role` for each row of the table."""
@@ -61,10 +72,18 @@ class Selection:
             self.roles = skip_gaps(self._drawn_roles, self.features)
             index = self._training_index()
             self._check_draw(y)
-        self.variables, everything = self._encode_features(settings, index)
+        columns = self._learn(by_formula, index) if by_formula else self.features
+        self.variables, everything = self._encode_features(columns, settings, index)
+        recipes, offset = study.recipes, None
+        if by_formula:
+            table, offset = by_formula.table, by_formula.offset
+            recipes += tuple(by_formula.recipes)
+            everything = replace(
+                everything, offsets=table.by_name[offset].values if offset else None
+            )
         self._all = Observations(everything, y, weights)
         self.training = self._all if index is None else self._all.subset(index)
-        self.encoder = Encoder(study, self.variables, self.levels, self.training.rows)
+        self.encoder = Encoder(table, recipes, self.variables, self.levels, self.rows, offset)
         self.held_out: dict[str, Observations] = {}
         """The "validation" and "test" rows, where there are any."""
         if settings.validation or settings.split is not None:
@@ -90,13 +109,36 @@ class Selection:
         return study.table is self._study.table and stage > Stage.SELECTION
 
     def terms(self, settings: Settings) -> Terms:
+        if self._by_formula:
+            return self._by_formula.expand(self.variables, settings.degree)[0]
         return polynomial(
             self.variables, settings.degree, settings.interactions, settings.intercept
         )
 
     def groups(self, settings: Settings) -> tuple[TermGroup, ...]:
         """Of `terms`, one for each term of the formula."""
-        return polynomial_groups(self.terms(settings))
+        if self._by_formula:
+            return self._by_formula.expand(self.variables, settings.degree)[1]
+        return polynomial_groups(self.terms(settings), settings.categorical)
+
+    def formula_text(self, settings: Settings) -> str:
+        """The formula as it was given, or else one for the same model."""
+        if settings.formula is not None:
+            return settings.formula
+        terms = (group.parts for group in self.groups(settings))
+        return written(
+            column_text(self.target.name, settings.categorical), terms, settings.intercept
+        )
+
+    @property
+    def takes_degree(self) -> bool:
+        return not self._by_formula or bool(self._by_formula.formula.curved)
+
+    @property
+    def learnt_columns(self) -> set[str]:
+        """Those of splines and steps, which say nothing of how far a value is beyond the data."""
+        learnt = self._by_formula.learnt.values() if self._by_formula else ()
+        return {name for names in learnt for name in names}
 
     def design(self, terms: Terms) -> Design:
         """Terms that are all among some already reduced come from those, not from the rows."""
@@ -133,7 +175,7 @@ class Selection:
             harm = "One class has all its complete rows among those held out for validation."
         else:
             return
-        gappiest = max(self.features, key=lambda column: column.gap_count)
+        gappiest = max(self.features, default=self.target, key=lambda column: column.gap_count)
         raise InputError(
             f"{harm} “{gappiest.name}” has no value in {gappiest.gap_count:,} of the rows. "
             "Leave it out, or try another seed or validation fraction.",
@@ -173,16 +215,33 @@ class Selection:
             )
         return target.values
 
+    def _learn(self, by_formula: FormulaTerms, index: Ints | None) -> list[Column]:
+        try:
+            columns = by_formula.learn(index)
+        except ExpressionError as error:
+            raise error.within("the formula", "formula") from None
+        steps = (column for column in columns if column.name in by_formula.factors)
+        self.features = tuple(dict.fromkeys((*self.features, *steps)))
+        return columns
+
     def _encode_features(
-        self, settings: Settings, index: Ints | None
+        self, columns: Sequence[Column], settings: Settings, index: Ints | None
     ) -> tuple[tuple[Variable, ...], Rows]:
+        if formula := self._by_formula:
+            factors, uncontrasted, kept = (
+                formula.factors,
+                formula.uncontrasted,
+                formula.indispensable,
+            )
+        else:
+            names = [c.name for c in columns if c.kind == "text" or c.name in settings.categorical]
+            # Without an intercept, the first such column keeps every level, as in R.
+            factors, uncontrasted, kept = set(names), set(names[: not settings.intercept]), set()
         found: list[tuple[Variable, Floats, float | None]] = []
-        for column in self.features:
-            if column.kind == "text" or column.name in settings.categorical:
-                # Without an intercept, the first such column keeps every level, as in R.
-                whole = not settings.intercept and not self.levels
+        for column in columns:
+            if column.name in factors:
                 (baseline, code), *others = self._levels(column, settings, index).items()
-                if whole:
+                if column.name in uncontrasted:
                     variable = Variable(column.name, baseline, 2 if others else 1, True)
                     found.append((variable, column.values, code))
                 elif not others:
@@ -192,7 +251,7 @@ class Selection:
                 check_term_count(len(found))
                 continue
             count, first = _count_values(column.values, index)
-            if count == 1 and settings.intercept:
+            if count == 1 and settings.intercept and column.name not in kept:
                 self.constants[column.name] = first
             else:
                 found.append((Variable(column.name, None, count), column.values, None))

@@ -22,9 +22,8 @@ from regression_studio.limits import (
 )
 from regression_studio.solvers.registry import METHODS
 
-Comparison = Literal["<", "<=", "=", "!=", ">=", ">"]
-
 DEFAULT_TOLERANCE = 1e-12
+FORMULA_FIELDS = ("target", "features", "degree", "interactions", "intercept")
 
 
 class Stage(IntEnum):
@@ -55,14 +54,6 @@ _PENALTY = Affects(Stage.PROBLEM, theta=False)
 _SOLVER = Affects(Stage.RUN, theta=False)
 
 
-class Condition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Picks the rows where `column` compares so with `value`: a number, or a level's label."""
-
-    column: str
-    comparison: Comparison
-    value: float | str
-
-
 class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """None leaves a choice to the defaults; `Study.chosen` fills in the first four."""
 
@@ -85,6 +76,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     """What standard errors, p-values and intervals rest on."""
     resamples: Annotated[int, _SOLVER] = 2000
 
+    formula: Annotated[str | None, _COLUMNS] = None
+    """It stands in place of the `FORMULA_FIELDS`, which `Study.chosen` then takes from it."""
     degree: Annotated[int, _TERMS] = 1
     interactions: Annotated[bool, _TERMS] = False
     intercept: Annotated[bool, _COLUMNS] = True
@@ -103,7 +96,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     validation: Annotated[float, _ROWS] = 0.0
     """The fraction of rows to hold out."""
     split: Annotated[str | None, _ROWS] = None
-    """A column that marks rows as train, validation or test."""
+    """A column that marks rows as train, validation or test; or a column or condition that is
+    true for the training rows and false for the test rows."""
 
     derived: Annotated[tuple[Derived, ...], _ROWS] = ()
     categorical: Annotated[tuple[str, ...], _COLUMNS] = ()
@@ -113,7 +107,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     positive_class: Annotated[str | None, _COLUMNS] = None
     excluded: Annotated[tuple[int, ...], _ROWS] = ()
     """Rows, counted from 0, that are left out of the fit."""
-    excluded_where: Annotated[tuple[Condition, ...], _ROWS] = ()
+    excluded_where: Annotated[tuple[str, ...], _ROWS] = ()
+    """Conditions, such as "age < 18"."""
     faults_as_missing: Annotated[tuple[str, ...], _ROWS] = ()
     """Columns whose unreadable cells are skipped instead of refused."""
 
@@ -129,6 +124,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         if "target" in different:
             features = tuple(name for name in new.features or () if name != new.target)
             outdated.update(model=None, positive_class=None, features=features or None)
+        if "formula" in different and new.formula is not None:
+            outdated.update({name: getattr(Settings(), name) for name in FORMULA_FIELDS})
+            if self._left_side not in (None, new._left_side):
+                different.add("target")
+                outdated.update(model=None, positive_class=None)
         if any(_AFFECTS[name].theta for name in different):
             outdated["start"] = None
         if "validation" in different and new.validation:
@@ -147,6 +147,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
             new = new.replace(**{**outdated, **changes})
             return new if "method" in changes else new.with_a_possible_method()
         return new.replace(**{**outdated, **changes})
+
+    @property
+    def _left_side(self) -> str | None:
+        return self.formula.partition("~")[0].strip(" `") if self.formula else self.target
 
     def with_a_possible_method(self) -> "Settings":
         """Without its method, if that cannot fit the model or one that the defaults may choose."""

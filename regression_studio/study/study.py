@@ -1,26 +1,62 @@
 """A table and the settings to fit it with."""
 
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from regression_studio.data.derived import Derived, with_derived
+from regression_studio.data.derived import Derived, Recipe, lineage, with_derived
 from regression_studio.data.table import Table
+from regression_studio.expressions.parsing import ExpressionError
+from regression_studio.formulas import editing
+from regression_studio.formulas.formula import Formula, read_formula
 from regression_studio.lazy import lazy
 from regression_studio.study import defaults
-from regression_studio.study.settings import Settings
+from regression_studio.study.settings import FORMULA_FIELDS, Settings
 
 STUDY_SUFFIX = ".regstudio"
 _NOT_GIVEN = Settings()
+_FORMULA_EDITS: dict[str, Callable[[Formula, Any], str]] = {
+    "target": editing.with_target,
+    "features": editing.with_features,
+    "degree": editing.with_degree,
+    "interactions": editing.with_interactions,
+    "intercept": editing.with_intercept,
+}
 
 
 @dataclass(frozen=True, eq=False)
 class _Computation:
     table: Table
-    recipes: tuple[Derived, ...]
+    derived: tuple[Derived, ...]
+    _formulas: dict[object, Formula] = field(default_factory=dict)
 
     @lazy
-    def result(self) -> Table:
-        return with_derived(self.table, self.recipes)
+    def result(self) -> tuple[Table, tuple[Recipe, ...]]:
+        return with_derived(self.table, self.derived)
+
+    def formula(self, text: str, settings: Settings) -> Formula:
+        """The last one is kept, since it holds the target's values."""
+        table, recipes = self.result
+        reserved = (settings.split, *settings.weight_columns)
+
+        def others(left: Sequence[str]) -> list[str]:
+            # A column must not help to predict its own logarithm, nor the other way round.
+            related = set(lineage(recipes, left)[0])
+            for recipe in recipes:
+                related.update([recipe.name] * bool(related.intersection(recipe.sources)))
+            taken = {table.named(name) for name in (*related, *reserved) if name}
+            return [c.name for c in table.columns if c not in taken and not c.is_blank]
+
+        key = text, settings.categorical, reserved
+        if not (found := self._formulas.get(key)):
+            try:
+                found = read_formula(text, table, settings.categorical, others)
+            except ExpressionError as error:
+                raise error.within("the formula", "formula") from None
+            self._formulas.clear()
+            self._formulas[key] = found
+        return found
 
 
 @dataclass(frozen=True)
@@ -38,29 +74,49 @@ class Study:
         return Study(self.table, self.settings.replace(**changes), self._computation)
 
     def changed(self, **changes: Any) -> "Study":
-        """As `Settings.changed`."""
-        return Study(self.table, self.settings.changed(**changes), self._computation)
+        """As `Settings.changed`. A change to what a formula stands in for rewrites it."""
+        if self.settings.formula is None or "formula" in changes:
+            return Study(self.table, self.settings.changed(**changes), self._computation)
+        edits = {name: changes.pop(name) for name in FORMULA_FIELDS if name in changes}
+        study = self.changed(formula=self.settings.formula, **changes)
+        with suppress(ExpressionError):
+            for name, value in edits.items():
+                assert study.formula is not None
+                if value is not None and value != defaults.from_formula(study.formula)[name]:
+                    text = _FORMULA_EDITS[name](study.formula, value)
+                    study = study.changed(formula=text, **changes)
+            return study
+        return self.changed(formula=None, **edits, **changes)  # it could not be read
 
     @property
     def full_table(self) -> Table:
         """The table with the derived columns."""
-        return self._computation.result
+        return self._computation.result[0]
+
+    @property
+    def recipes(self) -> tuple[Recipe, ...]:
+        return self._computation.result[1]
+
+    @lazy
+    def formula(self) -> Formula | None:
+        text = self.settings.formula
+        return None if text is None else self._computation.formula(text, self.settings)
 
     @lazy
     def _computation(self) -> _Computation:
-        known, recipes = self.inherited, self.settings.derived
-        if known and known.table is self.table and known.recipes == recipes:
+        known, derived = self.inherited, self.settings.derived
+        if known and known.table is self.table and known.derived == derived:
             return known
-        return _Computation(self.table, recipes)
+        return _Computation(self.table, derived)
 
     @lazy
     def chosen(self) -> Settings:
         """The settings, checked, with the target, features, model and method filled in."""
-        return defaults.choose(self.table, self.full_table, self.settings)
+        return defaults.choose(self.table, self.full_table, self.settings, self.formula)
 
     @lazy
     def left_out_by_default(self) -> dict[str, str]:
         """Why each unused column is no feature. Empty once the user has chosen the features."""
-        if self.settings.features is not None:
+        if self.settings.features is not None or self.settings.formula is not None:
             return {}
         return defaults.left_out(self.table, self.chosen)

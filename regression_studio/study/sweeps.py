@@ -25,7 +25,7 @@ from regression_studio.costs.penalty import Penalty
 from regression_studio.design.basis import good_basis
 from regression_studio.design.design import Design
 from regression_studio.design.linalg import norms
-from regression_studio.design.terms import Terms
+from regression_studio.design.terms import Term, Terms
 from regression_studio.errors import InputError
 from regression_studio.families.family import Family
 from regression_studio.lazy import lazy
@@ -157,7 +157,7 @@ class Sweeper:
     def alone(self) -> Curves:
         """The score of the model as it is."""
         degree = self.settings.degree
-        splits = self._splits(degree)
+        splits = self._splits(self._terms(degree))
         scores = compare(splits, lambda d: iter([self._problem(d)]), 1, "Validating", thetas=False)
         return self._curves("degree", [degree], scores, splits)
 
@@ -166,8 +166,19 @@ class Sweeper:
             raise InputError(f"The highest degree must be from 1 to {MAX_DEGREE}, not {highest:,}.")
         counts = self._term_counts(highest)
         possible = max(len(counts), 1)
-        splits = self._splits(possible)
-        lower_terms = [splits.basis.terms.up_to(degree) for degree in range(1, possible)]
+        if not self.selection.takes_degree:
+            raise InputError(
+                "This formula has no degree to vary. That takes a poly(), or a numeric column "
+                "that is a term by itself."
+            )
+        # Each degree's terms must begin with those of the degree before.
+        order: dict[Term, None] = {}
+        nested = []
+        for terms in map(self._terms, range(1, possible + 1)):
+            order.update(dict.fromkeys(terms))
+            nested.append(replace(terms, products=tuple(order)))
+        *lower_terms, highest_terms = nested
+        splits = self._splits(highest_terms)
 
         def series(design: Design) -> Iterator[Problem]:
             lower = (design.of_terms(terms) for terms in lower_terms)
@@ -184,7 +195,7 @@ class Sweeper:
 
     def ridges(self) -> Curves:
         """From λ = 0 to where every coefficient has all but vanished."""
-        splits = self._splits(self.settings.degree)
+        splits = self._splits(self._terms(self.settings.degree))
         if splits.whole.term_count == splits.whole.intercept:
             raise InputError("The model has only an intercept, which ridge leaves alone.")
         ridges = _ridge_grid(self._problem(splits.whole))
@@ -199,14 +210,14 @@ class Sweeper:
 
     def rows(self) -> Curves:
         """The values are the mean number of rows that a fit had, rounded."""
-        splits = self._splits(self.settings.degree)
+        splits = self._splits(self._terms(self.settings.degree))
         samples = self.samples(splits)
         share = 1 - 1 / splits.count if isinstance(splits.against, Folds) else 1
         by_size = {round(share * len(sample)): sample for sample in samples}
         scores = learn(splits, self._problem, list(by_size.values()), "Trying fewer rows")
         curves, degree = self._curves("rows", list(by_size), scores, splits), self.settings.degree
         highest = self._highest_within(_SIDE_WORK, min(degree + _HIGHER_DEGREES, MAX_DEGREE))
-        if highest < max(degree, 2):
+        if highest < max(degree, 2) or not self.selection.takes_degree:
             return curves
         return replace(curves, by_degree=self.degrees(highest), degree=degree)
 
@@ -245,9 +256,9 @@ class Sweeper:
     def _terms(self, degree: int) -> Terms:
         return self.selection.terms(self.settings.replace(degree=degree))
 
-    def _splits(self, degree: int) -> Splits:
+    def _splits(self, terms: Terms) -> Splits:
         selection, data = self.selection, self.selection.training
-        basis = good_basis(self._terms(degree), data.rows)
+        basis = good_basis(terms, data.rows)
         against = selection.held_out.get("validation") or self._deal()
         return Splits(basis, data, against, self.measure)
 

@@ -1,5 +1,6 @@
 """The terms of a formula, each of which is a group of a model's terms: a factor is one group."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from regression_studio.design.terms import Terms
@@ -22,13 +23,17 @@ class TermGroup:
         return set(other.parts) < set(self.parts)
 
 
-def polynomial_groups(terms: Terms) -> tuple[TermGroup, ...]:
+def column_text(name: str, categorical: Collection[str]) -> str:
+    return f"factor({quoted_name(name)})" if name in categorical else quoted_name(name)
+
+
+def polynomial_groups(terms: Terms, categorical: Collection[str]) -> tuple[TermGroup, ...]:
     """The powers of a column are one poly(), unless there are products too."""
     has_products = any(len(term) > 1 for term in terms)
     highest = {j: power for term in terms for j, power in term}
 
     def part(j: int, power: int) -> str:
-        name = quoted_name(terms.variables[j].column)
+        name = column_text(terms.variables[j].column, categorical)
         if has_products:
             return name if power == 1 else f"I({name}^{power})"
         return name if highest[j] == 1 else f"poly({name}, {highest[j]})"

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from regression_studio.errors import InputError
+from regression_studio.expressions.parsing import names_used
 from regression_studio.limits import MAX_COMPUTED_COLUMNS, MAX_CONDITIONS
 from regression_studio.study.renaming import without_columns
 from regression_studio.study.roles import excluded_rows
@@ -36,7 +37,8 @@ def _with_fewer_columns(settings: Settings, tell: Tell) -> Settings:
     """Those that the fit rests on are the last to go."""
     recipes = settings.derived
     needed = {settings.target, settings.split, *settings.weight_columns, *(settings.features or ())}
-    needed.update(condition.column for condition in settings.excluded_where)
+    texts = filter(None, (settings.formula, settings.split, *settings.excluded_where))
+    needed.update(name for text in texts for name in names_used(text))
     for recipe in reversed(recipes):
         if recipe.name in needed:
             needed.update(recipe.sources)

@@ -13,7 +13,6 @@ from regression_studio.data.reading.files import read_text
 from regression_studio.export.csv_text import csv_blocks
 from regression_studio.lessons import tables
 from regression_studio.study.saved import SavedDocument, load_document, save_document
-from regression_studio.study.settings import Condition
 from regression_studio.study.study import Study
 
 ACCOUNTS = [f"123456789012345678{n}" for n in range(3)]
@@ -51,7 +50,7 @@ def test_whatever_names_a_label_tells_case_apart(tmp_path):
     assert fit.predict({"g": ["b", "AA", "aa"]}) == pytest.approx([31, 1, 21])
     with pytest.raises(rs.InputError, match="“B” is not a level"):
         fit.predict({"g": ["B"]})
-    assert rs.fit(table, features="g", excluded_where=[Condition("g", "=", "Aa")]).rows_used == 6
+    assert rs.fit(table, features="g", excluded_where=['g = "Aa"']).rows_used == 6
     assert rs.fit(table, target="g", positive_class="Aa").positive_class == "Aa"
     assert cells(edits.set_cells(table, "g", {0: "aa", 1: "B"}))[:4] == ["aa", "B", "aa", "b"]
 

@@ -171,7 +171,7 @@ def test_the_question_comes_only_when_the_rows_are_used(tmp_path, monkeypatch):
     table = read_text("v,x,y\n" + "".join(rows))
     assert rs.fit(table, features="x").rows_used == 2000
     assert rs.fit(table, excluded=[900, 901]).rows_used == 1998
-    square = {"name": "v²", "operation": "power", "sources": ["v"], "number": 2}
+    square = {"name": "v²", "expression": "v^2"}
     with pytest.raises(rs.InputError, match="“v” holds -999 in 2 rows"):
         rs.fit(table, derived=[square], features="v²")
     save_document(tmp_path / "open.regstudio", SavedDocument(Study(table)))

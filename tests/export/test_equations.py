@@ -76,8 +76,8 @@ def test_the_formula_takes_labels_dates_and_source_columns():
     table = {name: abs(values) + 1 for name, values in linear_table(features=2).items()}
     table["kind"] = np.resize(["a", 'say "b" now', " A"], 60).tolist()
     table["day"] = [date(2019 + k % 3, 1 + k % 12, 1 + k % 25) for k in range(60)]
-    derived = (Derived("l", "log", ("x1",)), Derived("r", "ratio", ("l", "x2")))
-    derived += (Derived("p", "power", ("x2",), -0.5),)
+    derived = (Derived("l", "log(x1)"), Derived("r", "l / x2"))
+    derived += (Derived("p", "x2^-0.5"),)
     fit = rs.fit(table, target="y", features=["r", "p", "kind", "day"], derived=derived, degree=2)
     np.testing.assert_allclose(calculated(fit.run, table), fit.predict(table), rtol=1e-6)
 
@@ -149,7 +149,7 @@ def test_a_fit_predicts_from_its_own_predictions_file(tmp_path, name):
 
 def test_a_long_chain_of_products_is_walked_once(tmp_path):
     table = {"c0": 1 + np.linspace(0, 1e-10, 30), "y": np.arange(30.0)}
-    derived = tuple(Derived(f"c{k + 1}", "product", (f"c{k}", f"c{k}")) for k in range(35))
+    derived = tuple(Derived(f"c{k + 1}", f"c{k} * c{k}") for k in range(35))
     fit = rs.fit(table, target="y", features=["c35"], derived=derived)
     with pytest.raises(rs.InputError, match="too long for a spreadsheet"):
         as_formula(fit.run.final)

@@ -12,7 +12,6 @@ import regression_studio as rs
 from regression_studio.data.derived import Derived
 from regression_studio.export.script import write_script
 from regression_studio.solvers.registry import METHODS
-from regression_studio.study.settings import Condition
 from tests.support.tables import linear_table, logistic_table, run_of
 
 TABLES = {"linear": linear_table(features=2), "logistic": logistic_table(rows=120)}
@@ -72,15 +71,15 @@ def test_derived_columns_gaps_and_conditions(printed):
     table = {name: abs(values) + 1 for name, values in linear_table().items()}
     table["x1"][3] = np.nan
     derived = (
-        Derived("ln y", "log", ("y",)),
-        Derived("root", "power", ("x1",), -0.5),
-        Derived("ratio", "ratio", ("root", "x2")),
-        Derived("both", "product", ("x2", "x3")),
-        Derived("inverse", "reciprocal", ("x3",)),
-        Derived("triple", "multiple", ("x1",), 3.0),
+        Derived("ln y", "log(y)"),
+        Derived("root", "x1^-0.5"),
+        Derived("ratio", "root / x2"),
+        Derived("both", "x2 * x3"),
+        Derived("inverse", "1 / x3"),
+        Derived("triple", "3.0 * x1"),
     )
     features = ["ratio", "both", "inverse", "triple"]
-    leave_out = (Condition("x2", ">", float(np.quantile(table["x2"], 0.9))),)
+    leave_out = (f"x2 > {np.quantile(table['x2'], 0.9)}",)
     run = run_of(table, derived=derived, target="ln y", features=features, excluded_where=leave_out)
     assert_repeats(printed(run), run)
 

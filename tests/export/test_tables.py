@@ -127,7 +127,7 @@ def test_short_of_the_optimum_every_row_says_so(written, make):
 
 def test_a_log_target_is_converted_back_and_no_column_is_lost(written):
     x = np.arange(1.0, 9.0)
-    derived = (Derived("log(y)", "log", ("y",)),)
+    derived = (Derived("log(y)", "log(y)"),)
     run = run_of({"x": x, "y": 3 * 2**x}, derived=derived, target="log(y)", features=["x"])
     result = tables.applied_table(run, rs.read_table({"x": [10], "prediction": [7]}))
     cells = written(result.columns)

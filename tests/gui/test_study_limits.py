@@ -14,23 +14,30 @@ from regression_studio.errors import InputError
 from regression_studio.lessons.storage import open_course
 from regression_studio.study.run import solve
 from regression_studio.study.saved import SavedDocument, save_document
-from regression_studio.study.settings import Condition, Settings
+from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
 from tests.support.editing import dialog, pick, values
 
 X, Y = [1, 2, 3, 4, 5, 6], [2, 5, 5, 9, 10, 14]
-MULTIPLES = [
-    {"name": f"x{k}", "operation": "multiple", "sources": ["x"], "number": k}
-    for k in range(1, 2001)
-]
-CHAIN = [
-    {"name": f"x{k}", "operation": "multiple", "sources": [f"x{k - 1 or ''}"]}
-    for k in range(1, 2001)
-]
-NEVER = {"column": "x", "comparison": ">", "value": 99}
+MULTIPLES = [{"name": f"x{k}", "expression": f"{k} * x"} for k in range(1, 2001)]
+CHAIN = [{"name": f"x{k}", "expression": f"1 * x{k - 1 or ''}"} for k in range(1, 2001)]
+NEVER = "x > 99"
+
+
+def as_in_version_1(settings):
+    def recipe(name, expression):
+        k, source = expression.split(" * ")
+        return {"name": name, "operation": "multiple", "sources": [source], "number": int(k)}
+
+    never = {"column": "x", "comparison": ">", "value": 99}
+    return settings | {
+        "derived": [recipe(**each) for each in settings.get("derived", ())],
+        "excluded_where": [never for _ in settings.get("excluded_where", ())],
+    }
 
 
 def write_study(path, settings, pins=0, version=2):
+    settings = as_in_version_1(settings) if version == 1 else settings
     table = rs.read_table({"x": X, "y": Y})
     save_document(path, SavedDocument(Study(table)))
     with zipfile.ZipFile(path) as archive:
@@ -84,12 +91,12 @@ def test_huge_values_that_are_allowed_reach_the_window(studio):
 
 def test_the_window_refuses_a_column_or_a_condition_too_many(studio):
     studio.open_columns(x=X, y=Y)
-    studio.change(derived=tuple(Derived(f"x{k}", "multiple", ("x",), k) for k in range(200)))
+    studio.change(derived=tuple(Derived(f"x{k}", f"{k} * x") for k in range(200)))
     pick(studio, studio["derivedMenu"], "Logarithm")
     dialog(studio).accept()
     studio.settle()
     assert "to 200, not 201" in studio.message and len(studio.settings.derived) == 200
-    studio.change(excluded_where=(Condition(**NEVER),) * 201)
+    studio.change(excluded_where=(NEVER,) * 201)
     assert "conditions" in studio.message and not studio.settings.excluded_where
 
 
@@ -98,7 +105,8 @@ def test_a_lesson_past_a_limit_names_it_and_a_row_that_is_not_there_excludes_non
     tmp_path, version
 ):
     path, head = tmp_path / "a", f'version = {version}\ntitle = "T"\n[[steps]]\ndata = "houses"\n'
-    recipes = (f'{{name = "c{k}", operation = "log", sources = ["price"]}}' for k in range(2000))
+    log = 'operation = "log", sources = ["price"]' if version == 1 else 'expression = "log(price)"'
+    recipes = (f'{{name = "c{k}", {log}}}' for k in range(2000))
     path.write_text(f"{head}settings.derived = [{', '.join(recipes)}]")
     with pytest.raises(InputError, match=r"Step 1: .*computed columns .* 200, not 2,000"):
         open_course(path)

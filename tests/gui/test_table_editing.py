@@ -149,7 +149,7 @@ def test_a_computed_column_follows_its_source_and_can_be_removed(studio, table):
     studio.settle()
     assert_fits(studio, X, np.log(Y))
     pick(studio, studio["derivedMenu"], "Root")
-    studio["numberBox"].setText("1/3")
+    studio["expressionBox"].setText(studio["sourceBox"].value + "^(1/3)")
     studio.choose("useBox", "instead")
     dialog(studio).accept()
     type_into(studio, 0, 0, "8")

@@ -239,7 +239,7 @@ def test_every_view_survives_awkward_runs(studio):
 def test_the_best_fit_on_x_and_its_square_is_a_parabola(studio):
     x = np.linspace(-2, 3, 30)
     studio.open_columns(x=x, y=1 + x**2)
-    square = Derived("square", "power", ("x",), 2)
+    square = Derived("square", "x^2")
     studio.change(derived=(square,), features=("square", "x"))
     studio.settle()
     view = studio.view("fit")

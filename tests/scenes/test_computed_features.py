@@ -13,12 +13,12 @@ from regression_studio.scenes.placing import placing
 from tests.support.tables import run_of
 
 RECIPES = (
-    Derived("sq", "power", ("x",), 2),
-    Derived("lg", "log", ("x",)),
-    Derived("lg2", "product", ("lg", "LG")),
-    Derived("xz", "product", ("x", "z")),
-    Derived("zz", "power", ("z",), 2),
-    Derived("inverse", "reciprocal", ("x",)),
+    Derived("sq", "x^2"),
+    Derived("lg", "log(x)"),
+    Derived("lg2", "lg * LG"),
+    Derived("xz", "x * z"),
+    Derived("zz", "z^2"),
+    Derived("inverse", "1 / x"),
 )
 X, Z, NOISE = np.random.default_rng(0).uniform(0.5, 4, (3, 80))
 Y = (X - 2) ** 2 + X * Z + NOISE

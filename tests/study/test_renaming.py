@@ -6,7 +6,7 @@ from regression_studio.study import renaming
 from regression_studio.study.settings import Settings
 
 TABLE = table_from({"x": [1, 2, 3], "z": [1, 0, 1], "y": [4, 5, 7]})
-SETTINGS = Settings(features=("x", "z", "l"), derived=(Derived("l", "log", ("x",)),), excluded=(2,))
+SETTINGS = Settings(features=("x", "z", "l"), derived=(Derived("l", "log(x)"),), excluded=(2,))
 
 
 def test_the_notes_on_a_file_follow_a_renamed_column():

@@ -7,7 +7,6 @@ from numpy.testing import assert_allclose
 import regression_studio as rs
 from regression_studio.data.derived import Derived
 from regression_studio.study.run import solve
-from regression_studio.study.settings import Condition
 from tests.support.tables import linear_table, logistic_table, run_of
 
 X = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]
@@ -56,7 +55,7 @@ def test_codes_as_categories_against_a_chosen_baseline():
 
 def test_missing_and_excluded_rows_are_left_out_and_counted():
     table = {"x": [*X, None, 7, 80, 9], "y": [*Y, 1, 50, 50, None]}
-    fit = rs.fit(table, excluded=[7], excluded_where=[Condition("x", ">", 20.0)])
+    fit = rs.fit(table, excluded=[7], excluded_where=["x > 20"])
     assert (fit.rows_used, fit.rows_skipped) == (6, 2)
     assert_allclose(fit.coefficients, np.polyfit(X, Y, 1)[::-1])
     assert "2 rows excluded" in " ".join(fit.notes)
@@ -72,7 +71,7 @@ def test_a_faulty_cell_is_refused_unless_it_is_left_out():
 
 
 def test_derived_columns_predict_from_their_sources():
-    logs = [Derived("log y", "log", ("y",)), Derived("root", "power", ("x",), 0.5)]
+    logs = [Derived("log y", "log(y)"), Derived("root", "x^0.5")]
     table = {"x": X, "y": np.exp(1 + 2 * np.sqrt(X))}
     fit = rs.fit(table, derived=logs, target="log y", features=["root"], predict=[9])
     assert fit.prediction == pytest.approx(7)

@@ -8,7 +8,7 @@ from regression_studio.api.fitting import Fit
 from regression_studio.data.derived import Derived
 from regression_studio.data.table import Column, Table
 from regression_studio.study.run import solve
-from regression_studio.study.settings import Condition, Settings
+from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
 
 
@@ -31,7 +31,7 @@ BASE = {
     **{"target": "y", "features": ("a", "b", "code", "made", "faulty"), "model": "logistic"},
     **{"method": "sgd", "iterations": 6, "degree": 2, "ridge": 1.0, "validation": 0.2},
     **{"categorical": ("code",), "faults_as_missing": ("faulty",)},
-    "derived": (Derived("made", "log", ("c",)),),
+    "derived": (Derived("made", "log(c)"),),
 }
 NEWTON = {"method": "newton", "degree": 1, "start": (9.0, -9, 9, -9, 9, -9, 9)}
 # For every field: a new value, and what else it takes for that to matter.
@@ -47,6 +47,7 @@ CHANGES = {
     "batch_size": (3, {}),
     "damped": (False, NEWTON),
     "seed": (1, {"method": "gd"}),
+    "formula": ("y ~ a * code", {}),
     "degree": (1, {}),
     "interactions": (True, {}),
     "intercept": (False, {}),
@@ -60,12 +61,12 @@ CHANGES = {
     "ddof": (0, {}),
     "validation": (0.4, {}),
     "split": ("part", {"validation": 0.0}),
-    "derived": ((Derived("made", "reciprocal", ("c",)),), {}),
+    "derived": ((Derived("made", "1 / c"),), {}),
     "categorical": ((), {}),
     "baselines": ((("code", "2"),), {}),
     "positive_class": ("0", {}),
     "excluded": ((5, 6, 7), {}),
-    "excluded_where": ((Condition("a", "<", 1.5),), {}),
+    "excluded_where": (("a < 1.5",), {}),
     "faults_as_missing": ((), {}),
 }
 

@@ -1,15 +1,18 @@
 """The dialogs that rename a column, compute a new one, and exclude rows by a condition."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from regression_studio.data.cells import parse_value, value_in
-from regression_studio.data.derived import Derived, Operation, source_count
+from regression_studio.data.cells import holds_times, value_in
 from regression_studio.data.edits import free_name
 from regression_studio.errors import InputError
-from regression_studio.explain.column_summary import SIGNS, brief
+from regression_studio.explain.column_summary import brief
+from regression_studio.expressions.parsing import ExpressionError, names_used
+from regression_studio.expressions.writing import quoted_label, quoted_name
 from regression_studio.gui.panes.table_view import shown_table
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.form import Form
@@ -19,11 +22,13 @@ from regression_studio.gui.widgets.text import describe, label
 from regression_studio.limits import MAX_LEVELS
 from regression_studio.study import editing
 from regression_studio.study.roles import rows_matching
-from regression_studio.study.settings import Condition
 from regression_studio.study.study import Study
+from regression_studio.text.numbers import exact
 from regression_studio.text.phrases import shorten
 
-_NUMBER_NAMES = {"power": "Exponent", "multiple": "Factor"}
+_SIGNS = (">", "≥", "<", "≤", "=", "≠")
+_EXPRESSION_TIP = "Columns, numbers, + - * / ^, and functions such as log, exp, sqrt and abs."
+_CONDITION_TIP = "Join comparisons with and, or and not."
 _MOST_RENAMED = 16
 
 
@@ -63,52 +68,56 @@ class RenameForm(Form):
         self._session.editor.apply("Rename columns", work)
 
 
+@contextmanager
+def _marking_mistakes(box: QLineEdit) -> Iterator[None]:
+    try:
+        yield
+    except ExpressionError as error:
+        start, end = (len(box.text()[:i].encode("utf-16-le")) // 2 for i in error.span)
+        box.setFocus()
+        box.setSelection(start, end - start)
+        raise InputError(error.cause) from None
+
+
 class DerivedForm(Form):
+    """Choosing columns fills in the template, and the expression can then be edited."""
+
     def __init__(
-        self,
-        parent: QWidget,
-        session: Session,
-        operation: Operation,
-        number: float,
-        source: str | None,
+        self, parent: QWidget, session: Session, template: str, source: str | None
     ) -> None:
         super().__init__(parent, "derivedDialog", "Add a computed column", "Add", self._add)
-        self._session, self._operation = session, operation
+        self._session, self._template = session, template
         numeric = [(c.name, c.name) for c in shown_table(session.study).columns if c.kind != "text"]
         self._sources = [_choice(numeric, "sourceBox", "Column", source)]
         self.add("Column", self._sources[0])
-        if source_count(operation) == 2:
+        if "{1}" in template:
             other = next((name for name, _ in numeric if name != self._sources[0].value), None)
             self._sources.append(_choice(numeric, "secondSourceBox", "Second column", other))
-            self.add("Times" if operation == "product" else "Divided by", self._sources[1])
-        self._number = describe(QLineEdit(f"{number:g}"), "numberBox", "Number")
-        if operation in _NUMBER_NAMES:
-            self.add(_NUMBER_NAMES[operation], self._number)
+            self.add("Second column", self._sources[1])
+        self._expression = describe(QLineEdit(), "expressionBox", "Expression", _EXPRESSION_TIP)
         self._name = describe(QLineEdit(), "columnNameBox", "Name")
         self._use = _choice([], "useBox", "What it is for")
+        self.add("Expression", self._expression)
         self.add("Name", self._name)
         self.add("Use it", self._use)
-        for signal in (self._number.textChanged, *(box.chosen for box in self._sources)):
-            signal.connect(self._suggest)
-        self._suggest()
+        for box in self._sources:
+            box.chosen.connect(self._fill_in)
+        self._expression.textChanged.connect(self._suggest)
+        self._fill_in()
 
-    def _recipe(self, name: str) -> Derived:
-        sources = tuple(box.value for box in self._sources)
-        if None in sources:
-            raise InputError("The table has no numeric column to compute from.")
-        top, slash, bottom = self._number.text().partition("/")
-        divisor = parse_value(bottom) if slash else 1.0
-        if not divisor:
-            raise InputError("A fraction cannot have 0 below the line.")
-        return Derived(name, self._operation, sources, parse_value(top) / divisor)
+    def _fill_in(self) -> None:
+        names = [box.value for box in self._sources]
+        if None not in names:
+            self._expression.setText(self._template.format(*map(quoted_name, names)))
 
     def _suggest(self) -> None:
-        try:
-            recipe = self._recipe("")
-        except InputError:
+        self.complain("")
+        text, table = self._expression.text(), shown_table(self._session.study)
+        self._name.setPlaceholderText(text.replace("`", "").strip())
+        columns = list(filter(None, map(table.named, names_used(text))))
+        if not columns:
             return  # it is still being typed
-        self._name.setPlaceholderText(recipe.formula())
-        chosen, source = self._session.chosen, recipe.sources[0]
+        chosen, source = self._session.chosen, columns[0].name
         uses = [("as another feature", "feature"), ("not yet", "unused")]
         if source == chosen.target:
             uses.insert(0, ("as the target", "instead"))
@@ -119,29 +128,36 @@ class DerivedForm(Form):
         self._use.offer(uses)
 
     def _add(self) -> None:
-        name = self._name.text().strip() or self._recipe("").formula()
-        recipe = self._recipe(free_name(name, shown_table(self._session.study).names))
-        work = partial(editing.add_derived, recipe=recipe, use=self._use.value)
+        name = self._name.text().strip() or self._name.placeholderText()
+        with _marking_mistakes(self._expression):
+            recipe = editing.new_derived(self._session.study, name, self._expression.text())
+        work = partial(editing.add_derived, recipe=recipe, use=self._use.value or "unused")
         self._session.editor.apply("Add a computed column", work)
 
 
 class ConditionForm(Form):
-    def __init__(self, parent: QWidget, session: Session, name: str | None) -> None:
-        super().__init__(parent, "conditionDialog", "Exclude rows", "Exclude", self._exclude)
-        self._session, self._table = session, shown_table(session.study)
+    """The three boxes write the condition, which can then be edited."""
+
+    def __init__(self, parent: QWidget, session: Session, name: str | None, splits: bool) -> None:
+        title, verb = ("Train on rows", "Split") if splits else ("Exclude rows", "Exclude")
+        super().__init__(parent, "conditionDialog", title, verb, self._apply)
+        self._session, self._table, self._splits = session, shown_table(session.study), splits
         self._column = _choice([(n, n) for n in self._table.names], "sourceBox", "Column", name)
-        signs = [(sign, comparison) for comparison, sign in SIGNS.items()]
+        signs = [(sign, sign) for sign in _SIGNS]
         self._comparison = describe(Choice(signs, letters=1), "comparisonBox", "Comparison")
         self._value = describe(QComboBox(editable=True), "valueBox", "Value")
+        self._condition = describe(QLineEdit(), "expressionBox", "Condition", _CONDITION_TIP)
         self._count = label(role="muted", wrap=True, name="matchLabel")
         line = row(self._column, self._comparison, self._value)
         line.setStretch(0, 1)
         line.setStretch(2, 1)
         self.add("Where", line)
+        self.add("Condition", self._condition)
         self.body.addWidget(self._count)
         self._column.chosen.connect(self._offer_values)
-        self._comparison.chosen.connect(self._count_rows)
-        self._value.editTextChanged.connect(self._count_rows)
+        self._comparison.chosen.connect(self._write)
+        self._value.editTextChanged.connect(self._write)
+        self._condition.textChanged.connect(self._count_rows)
         self._offer_values()
         self._value.setFocus()
 
@@ -150,15 +166,18 @@ class ConditionForm(Form):
         self._comparison.show_value("=" if column.kind == "text" else ">")
         self._value.clear()
         self._value.addItems(column.levels[:MAX_LEVELS])
-        self._count_rows()
+        self._write()
 
-    def _condition(self) -> Condition:
+    def _write(self) -> None:
         column, text = self._table.column(self._column.value), self._value.currentText().strip()
-        value = value_in(column, text) if column.kind == "number" else text
-        return Condition(column.name, self._comparison.value, value)
+        value = quoted_label(text) if text else ""
+        if column.kind == "number" and not holds_times(column):
+            with suppress(InputError):  # in quotes, it is refused with its reason
+                value = exact(value_in(column, text))
+        self._condition.setText(f"{quoted_name(column.name)} {self._comparison.value} {value}")
 
     def _matches(self) -> int:
-        return int(rows_matching(self._table, self._condition()).sum())
+        return int(rows_matching(self._table, self._condition.text()).sum())
 
     def _count_rows(self) -> None:
         self.complain("")
@@ -166,12 +185,16 @@ class ConditionForm(Form):
             found = f"This picks {self._matches():,} of {self._table.row_count:,} rows. "
         except InputError:
             found = ""
-        self._count.setText(f"{found}Excluded rows stay in the table, but are not fitted.")
+        excluding = "Excluded rows stay in the table, but are not fitted."
+        self._count.setText(found + ("The others are test rows." if self._splits else excluding))
 
-    def _exclude(self) -> None:
-        if not self._matches():
-            raise InputError("No row meets that condition.")
-        conditions = (*self._session.study.settings.excluded_where, self._condition())
-        self._session.document.change(
-            "Exclude rows", excluded_where=tuple(dict.fromkeys(conditions))
-        )
+    def _apply(self) -> None:
+        with _marking_mistakes(self._condition):
+            if not self._matches():
+                raise InputError("No row meets that condition.")
+        document, condition = self._session.document, self._condition.text().strip()
+        if self._splits:
+            document.change("Split the rows", split=condition)
+        else:
+            conditions = (*document.study.settings.excluded_where, condition)
+            document.change("Exclude rows", excluded_where=tuple(dict.fromkeys(conditions)))

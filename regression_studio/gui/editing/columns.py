@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
-from regression_studio.data.derived import Operation
 from regression_studio.data.table import Column
 from regression_studio.gui.panes.table_view import DataTable
 from regression_studio.gui.session.session import Session
@@ -15,15 +14,15 @@ from regression_studio.limits import MAX_LEVELS
 from regression_studio.study import editing
 from regression_studio.text.phrases import shorten
 
-_RECIPES: tuple[tuple[str, Operation, float], ...] = (
-    ("Logarithm…", "log", 1),
-    ("Power…", "power", 2),
-    ("Root…", "power", 0.5),
-    ("Reciprocal…", "reciprocal", 1),
-    ("Product of two columns…", "product", 1),
-    ("Ratio of two columns…", "ratio", 1),
-    ("Multiple…", "multiple", 2),
-)
+_RECIPES = {
+    "Logarithm…": "log({0})",
+    "Power…": "{0}^2",
+    "Root…": "sqrt({0})",
+    "Reciprocal…": "1 / {0}",
+    "Product of two columns…": "{0} * {1}",
+    "Ratio of two columns…": "{0} / {1}",
+    "Any expression…": "{0}",
+}
 
 
 class ColumnCommands:
@@ -37,14 +36,15 @@ class ColumnCommands:
 
         self._session.editor.apply("Add a column", editing.add_column, visit)
 
-    def ask_condition(self, name: str | None = None) -> None:
+    def ask_condition(self, name: str | None = None, splits: bool = False) -> None:
         from regression_studio.gui.editing.column_forms import ConditionForm
 
-        ConditionForm(self._table.window(), self._session, name or self._table.current_name).open()
+        name = name or self._table.current_name
+        ConditionForm(self._table.window(), self._session, name, splits).open()
 
     def fill_recipes(self, menu: QMenu, source: str | None = None) -> None:
-        for text, operation, number in _RECIPES:
-            _add(menu, text, partial(self._ask_recipe, operation, number, source))
+        for text, template in _RECIPES.items():
+            _add(menu, text, partial(self._ask_recipe, template, source))
 
     def fill(self, menu: QMenu, name: str | None) -> None:
         """The menu of the column with this name."""
@@ -110,12 +110,12 @@ class ColumnCommands:
 
         RenameForm(self._table.window(), self._session, name).open()
 
-    def _ask_recipe(self, operation: Operation, number: float, source: str | None) -> None:
+    def _ask_recipe(self, template: str, source: str | None) -> None:
         from regression_studio.gui.editing.column_forms import DerivedForm
 
         features = self._session.chosen.features or (None,)
         source = source or self._table.current_name or features[0]
-        DerivedForm(self._table.window(), self._session, operation, number, source).open()
+        DerivedForm(self._table.window(), self._session, template, source).open()
 
 
 def _offer_labels(

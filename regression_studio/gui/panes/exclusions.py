@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from regression_studio.explain.column_summary import condition_text
 from regression_studio.gui.session.document import Document
 from regression_studio.gui.widgets.offers import Offer, OfferButtons
 from regression_studio.text.phrases import counted, shorten
@@ -28,7 +27,7 @@ class Exclusions(OfferButtons):
         conditions = settings.excluded_where
         for condition in conditions[-_MOST_LISTED:]:
             others = tuple(each for each in conditions if each != condition)
-            text = f"✕ Excluded: {shorten(condition_text(condition), 28)}"
+            text = f"✕ Excluded: {shorten(condition, 28)}"
             offers.append((text, partial(include, excluded_where=others)))
         if earlier := len(conditions[:-_MOST_LISTED]):
             text = f"✕ {counted(earlier, 'earlier condition')}"

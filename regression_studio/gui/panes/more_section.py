@@ -156,8 +156,9 @@ class MoreSection(Section):
         names = [
             column.name
             for column in self.session.study.table.columns
-            if 0 < len(column.levels) <= _MOST_SPLIT_LABELS or column.name == settings.split
+            if 0 < len(column.levels) <= _MOST_SPLIT_LABELS
         ]
+        names += [settings.split] if settings.split and settings.split not in names else []
         self._split.offer([("No column", None), *((name, name) for name in names)])
         self._split.show_value(settings.split)
         no_column = "The table needs a text column that marks rows as train, validation or test."

@@ -159,7 +159,7 @@ class TableModel(QAbstractTableModel):
 
     def _recipes(self) -> dict[str, str]:
         derived = self.settings.derived
-        return {r.name: r.formula() for r in derived if r.name in self.table.by_name}
+        return {r.name: r.expression for r in derived if r.name in self.table.by_name}
 
     def _description(self, position: int) -> list[str]:
         if self.matrix is not None:

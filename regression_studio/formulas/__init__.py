@@ -1,0 +1,1 @@
+"""Model formulas in R’s notation: reading them, their splines, and editing them."""
