@@ -13,6 +13,7 @@ import json
 import os
 import random
 import shutil
+import struct
 import subprocess
 import sys
 import tempfile
@@ -74,10 +75,14 @@ class Installation:
         expect(names, f"some {kind}")
         return names
 
-    def screenshot(self, name: str, *arguments: object) -> None:
+    def screenshot(self, name: str, *arguments: object, size: str = "1366x768") -> None:
         picture = self.folder / f"{name}.png"
-        self.run("regression-studio", *arguments, "--size", "1366x768", "--screenshot", picture)
+        self.run("regression-studio", *arguments, "--size", size, "--screenshot", picture)
         expect(picture.stat().st_size > 10_000, "a picture that is not blank")
+        width, height = struct.unpack(">II", picture.read_bytes()[16:24])  # a PNG's size
+        asked_width, asked_height = map(int, size.split("x"))
+        shape = width / height * asked_height / asked_width  # the same at any pixel density
+        expect(abs(shape - 1) < 0.01, f"a window of {size}")
 
     def table(
         self, name: str, rows: Iterable[Iterable[object]], between: str = ",", code: str = "utf-8"
@@ -201,6 +206,7 @@ def checks(app: Installation) -> dict[str, Callable[[], None]]:
     for view in app.names("views"):
         study = "logistic.regstudio" if view in ("classes", "newton") else "linear.regstudio"
         found[f"view {view}"] = partial(app.screenshot, f"view-{view}", study, "--view", view)
+    found["small laptop"] = partial(app.screenshot, "laptop", "--lesson", 1, size="910x470")
     for lesson in app.names("lessons"):
         found[f"lesson {lesson}"] = partial(app.screenshot, f"lesson-{lesson}", "--lesson", lesson)
     return found

@@ -5,10 +5,13 @@ from itertools import combinations
 import numpy as np
 import pytest
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QDockWidget, QLayout, QScrollArea
+from PySide6.QtGui import QScreen
+from PySide6.QtWidgets import QDialog, QDockWidget, QFileDialog, QLayout, QScrollArea
 
 from regression_studio.gui.panes.view_panel import ViewHost
 from regression_studio.gui.views.registry import view_names
+from regression_studio.lessons.names import built_in
+from tests.support.monkey.gestures import leaves
 
 LONG = "measured at the surveyor's office in the surrounding census district"
 
@@ -38,7 +41,10 @@ def faults(window):
 
 @pytest.mark.parametrize(
     ("width", "height", "projector"),
-    [(1280, 680, False), (1920, 1080, False), (1366, 768, True), (1920, 1080, True)],
+    [
+        *((910, 470, False), (1280, 680, False), (1920, 1080, False)),
+        *((1366, 768, True), (1920, 1080, True)),
+    ],
 )
 def test_every_view_fits_with_long_names_and_more_open(studio, width, height, projector):
     window, size = studio.window, QSize(width, height)
@@ -67,6 +73,52 @@ def test_a_full_hd_screen_at_double_scale_puts_the_panes_in_tabs(studio):
     window.resize(1366, 768)
     studio.wait_for(lambda: 0 < window.docks.data.x() < window.stage.width(), seconds=3)
     assert studio["dataTable"].isVisible() and not faults(window)
+
+
+@pytest.mark.parametrize("lesson", built_in())
+def test_every_step_of_a_lesson_fits_a_small_laptop(studio, lesson):
+    window = studio.window
+    window.resize(910, 470)
+    window.lessons.open(built_in()[lesson])
+    studio.settle()
+    player = window.lessons.player
+    while True:
+        if "timing" not in window.stage.visible_names():  # which measures for seconds
+            studio.settle()
+            studio.settle()
+            assert window.size() == QSize(910, 470) and not faults(window), player.position
+            assert window.stage.height() >= 190
+        if player.position == 0 and lesson == next(iter(built_in())):
+            assert studio["fitPlot"].view_box.height() >= 110
+        if player.at_last_step and not player.asking:
+            break
+        player.forward()
+
+
+def test_the_main_parts_are_all_in_sight_once_a_table_is_open(studio):
+    studio.open_line(features=12)
+    names = "dataTable methodBox alphaBox iterationsBox degreeBox scalingToggle fitPlot costPlot"
+    for widget in map(studio.__getitem__, [*names.split(), "verdictLabel"]):
+        assert widget.visibleRegion().boundingRect().size() == widget.size(), widget.objectName()
+
+
+def test_every_dialog_fits_a_small_laptop(studio, monkeypatch):
+    room = QSize(910, 470)
+    monkeypatch.setattr(QScreen, "availableSize", lambda _: room)
+    studio.window.resize(room)
+    studio.open_line(features=2)
+    seen = set()
+    for action in leaves(studio.window.menuBar()):
+        if action.text().endswith("…") or action.text() == "&Manual":
+            action.trigger()
+            studio.settle()
+            for dialog in filter(QDialog.isVisible, studio.window.findChildren(QDialog)):
+                if not isinstance(dialog, QFileDialog):
+                    seen.add(type(dialog))
+                    needed = dialog.size().expandedTo(dialog.minimumSizeHint())
+                    assert needed.boundedTo(room) == needed, action.text()
+                dialog.reject()
+    assert len(seen) >= 10
 
 
 def test_a_long_verdict_gets_the_lines_it_needs(studio):

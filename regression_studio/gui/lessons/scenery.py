@@ -11,6 +11,8 @@ from regression_studio.gui.session.shared import Value
 from regression_studio.gui.views.registry import view_names
 from regression_studio.study.view_states import PanesState, ViewStates
 
+_WIDTH_FOR_THE_LESSON = 630
+
 
 class Scene(NamedTuple):
     """Named as the fields of a step."""
@@ -79,7 +81,8 @@ class _TableRoom(QObject):
             (self._dock if wanted else docks.settings).raise_()
         self._raised = wanted
         if options.wide_table:
-            docks.set_data_width(docks.data_pane.wide_width())
+            spare = docks.window.width() - _WIDTH_FOR_THE_LESSON
+            docks.set_data_width(min(docks.data_pane.wide_width(), spare))
         elif self._own_width is not None and not self._dock.isHidden():
             docks.set_data_width(self._own_width)
             if not self._projecting.value:

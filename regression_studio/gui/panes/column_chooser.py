@@ -18,7 +18,7 @@ from regression_studio.study.defaults import target_is_a_guess
 from regression_studio.study.unsuitable import Reason
 from regression_studio.text.phrases import listed, quoted
 
-_LINES_SHOWN = 6
+_LINES_SHOWN, _FEWEST_LINES = 6, 4
 _HEIGHT_FOR_THE_REST = 500
 _MOST_LEVELS_OFFERED = 30
 _QUESTION = "What do you want to predict? This target is a guess."
@@ -129,9 +129,10 @@ class ColumnChooser(QWidget):
         for button in self._bulk:
             button.setVisible(len(names) > 3)
         room = (self.window().height() - _HEIGHT_FOR_THE_REST) // self._session.theme.pixels(3)
-        lines = min(max(len(names) - 1, 1), max(room, _LINES_SHOWN))
+        lines = min(max(len(names) - 1, 1), max(room, _FEWEST_LINES))
         line_height = max(self._list.sizeHintForRow(0), self._session.theme.pixels(1.35))
-        self._list.setFixedHeight(lines * line_height + 4)
+        self._list.setMaximumHeight(lines * line_height + 4)
+        self._list.setMinimumHeight(min(lines, _FEWEST_LINES) * line_height + 4)
         self._suggest()
 
     def _suggest(self) -> None:

@@ -101,4 +101,6 @@ class DataPane(QFrame):
 
     def _fit_notes(self) -> None:
         wanted = self._notes.heightForWidth(self.width() - 24) + 4
-        self._notes_area.setFixedHeight(min(max(wanted, 0), self._session.theme.pixels(9)))
+        most = min(self._session.theme.pixels(9), self.window().height() // 7)
+        self._notes_area.setMaximumHeight(min(max(wanted, 0), most))
+        self._notes_area.setMinimumHeight(min(max(wanted, 0), self._session.theme.pixels(1.2)))

@@ -226,7 +226,7 @@ def _drawing(view):
     parts = [(view.title, np.empty(0))]
     for widget in view.findChildren(QWidget):
         shown = widget.isVisibleTo(view) and widget.window() is view.window()
-        if not shown or widget.objectName() == "viewTitle":  # which may make way for tabs
+        if not shown:
             continue
         if isinstance(widget, Plot) and view.name in _BY_PIXEL:
             parts += [(text, np.empty(0)) for text in _texts(widget)]

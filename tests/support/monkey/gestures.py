@@ -130,7 +130,6 @@ def switch_tab(bar, random):
     if not bar.count():
         return None
     index = random.randrange(bar.count())
-    bar.tabBarClicked.emit(index)
     bar.setCurrentIndex(index)
     return bar.tabText(index)
 

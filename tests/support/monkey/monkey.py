@@ -21,7 +21,7 @@ from tests.support.monkey import checks, gestures
 from tests.support.monkey.files import write_files
 
 _HANG_SECONDS = 90
-_SIZES = ((1366, 768), (1366, 768), (1024, 640), (700, 500), (1700, 1000))
+_SIZES = ((1366, 768), (1366, 768), (1024, 640), (910, 470), (1700, 1000))
 _SETTINGS = {
     "method": (None, "gd", "gd", "sgd", "momentum", "adam", "newton"),
     "alpha": (None, None, 1e-9, 0.1, 1.9, 30.0, 1e200),
@@ -80,6 +80,7 @@ class Monkey:
     def _act(self, random):
         dialogs = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
         modal, luck = QApplication.activeModalWidget(), random.random()
+        modal = modal or next((each for each in dialogs if each.objectName() == "viewPicker"), None)
         if isinstance(modal, QFileDialog):
             self._answer(modal, random)
         elif modal or (dialogs and luck < 0.45):
@@ -101,7 +102,7 @@ class Monkey:
             self._interrupt_a_drag(random)
         elif luck < 0.27:
             self._note("show", name := random.choice(view_names()))
-            self.window.stage.show_view(name)
+            self.window.stage.pick(name)
         elif luck < 0.45:
             self._work_menu(random)
         else:
