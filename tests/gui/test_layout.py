@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QDialog, QDockWidget, QFileDialog, QLayout, QScrollArea
 
@@ -99,7 +99,11 @@ def test_the_main_parts_are_all_in_sight_once_a_table_is_open(studio):
     studio.open_line(features=12)
     names = "dataTable methodBox alphaBox iterationsBox degreeBox scalingToggle fitPlot costPlot"
     for widget in map(studio.__getitem__, [*names.split(), "verdictLabel"]):
-        assert widget.visibleRegion().boundingRect().size() == widget.size(), widget.objectName()
+        assert widget.isVisible(), widget.objectName()
+        holder = widget
+        while holder := holder.parentWidget():
+            place = QRect(widget.mapTo(holder, QPoint()), widget.size())
+            assert holder.rect().contains(place), widget.objectName()
 
 
 def test_every_dialog_fits_a_small_laptop(studio, monkeypatch):

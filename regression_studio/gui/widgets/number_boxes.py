@@ -11,7 +11,7 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtGui import QValidator
-from PySide6.QtWidgets import QDoubleSpinBox, QSpinBox
+from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QSpinBox
 
 from regression_studio.data.cells import parse_value
 from regression_studio.data.numbers import number_form
@@ -97,6 +97,7 @@ class NumberBox(_Typed, QDoubleSpinBox):
         self, refuse: Refuse, least: float = -_LARGEST, most: float = _LARGEST, step: float = 0.0
     ) -> None:
         super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.refuse, self.step, self._limits = refuse, step, (least, most)
         self.setDecimals(323)
         self.setRange(-_LARGEST, _LARGEST)  # so that it can show whatever a file has set
@@ -132,7 +133,7 @@ class NumberBox(_Typed, QDoubleSpinBox):
         return QSize(width, super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
+        return self.sizeHint() - QSize(self.fontMetrics().horizontalAdvance("000"), 0)
 
 
 def _check_range(text: str, value: float, least: float, most: float) -> None:
