@@ -38,6 +38,7 @@ def _worksheet(frame: Frame, likelihood: bool) -> Worksheet:
         gradient=shown_gradient(frame),
         cost=problem.cost,
         working=here and here.working,
+        leaving=(after := run.working(frame.step + 1)) and after.working,
         newton_move=partial(_newton_move, frame),
         arrival=shown_theta(following) if following.step == frame.step + 1 else None,
         is_last=run.finished and frame.step >= run.last_step,

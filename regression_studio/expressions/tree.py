@@ -116,6 +116,14 @@ def is_condition(tree: Node) -> bool:
     return isinstance(tree, Apply) and tree.operation in (*COMPARISONS, "and", "or", "not")
 
 
+def operate(operation: str, operands: Sequence[Any]) -> Any:
+    if compare := COMPARISONS.get(operation):
+        return _known(compare(*operands), *operands)
+    if function := FUNCTIONS.get(operation):
+        return function(*operands) if function.nin == 1 else reduce(function, operands)
+    return _OPERATORS[operation](*operands)
+
+
 def evaluate(tree: Node, values: Mapping[str, Floats | float]) -> Floats:
     """True is 1 and false 0. What is undefined or missing is not finite.
 
@@ -128,11 +136,7 @@ def evaluate(tree: Node, values: Mapping[str, Floats | float]) -> Floats:
         if isinstance(node, Number):
             return np.float64(node.value)
         assert isinstance(node, Apply)
-        if compare := COMPARISONS.get(node.operation):
-            return _known(compare(*operands), *operands)
-        if function := FUNCTIONS.get(node.operation):
-            return function(*operands) if function.nin == 1 else reduce(function, operands)
-        return _OPERATORS[node.operation](*operands)
+        return operate(node.operation, operands)
 
     with np.errstate(all="ignore"):
         return np.asarray(fold(tree, visit))

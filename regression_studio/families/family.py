@@ -68,6 +68,8 @@ class Family(ABC):
     """The loss is (z - y)² / 2, so the rows can be reduced once and never read again."""
     known_dispersion = True
     """The loss is a negative log likelihood as it stands, with no noise level to estimate."""
+    has_terms = True
+    """The score is a sum of terms, each times its θ. A typed equation's is not."""
     has_likelihood = True
     predicts_class = False
     """y is 1 for the positive class and 0 for the other, and h is the probability of 1."""

@@ -50,6 +50,8 @@ class Worksheet:
     """J over θ."""
     working: Any
     """That of this step."""
+    leaving: Any
+    """That of the step that follows, if the run has kept it."""
     newton_move: Callable[[], tuple[Floats, float | None]]
     """H⁻¹∇J from here, found in accurate coordinates, and the share of it that the run took."""
     arrival: Floats | None

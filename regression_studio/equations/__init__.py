@@ -1,0 +1,1 @@
+"""Typed equations: their derivatives, and the search for their parameters."""

@@ -1,0 +1,94 @@
+"""The lowest cost that can be found for a typed equation, and a start that leads there."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from regression_studio.arrays import EPSILON, Floats
+from regression_studio.costs.residual_squares import ResidualSquares, columns_of
+from regression_studio.design.rows import ALL, Observations
+from regression_studio.equations.curve import Curve
+from regression_studio.equations.search import SAMPLE_ROWS, Sample, search
+from regression_studio.progress import checkpoint
+from regression_studio.solvers.levenberg_marquardt import levenberg_marquardt
+from regression_studio.solvers.method import Step, StepOptions
+
+_CHECKING_ROWS = 5000
+_MOST_STEPS, _STEPS_WORTH_WATCHING = 3000, 100
+
+
+@dataclass(frozen=True, eq=False)
+class Lowest:
+    theta: Floats
+    cost: float
+    start: Floats
+
+
+def descend(cost: ResidualSquares, theta: Floats, most: int = _MOST_STEPS) -> Step:
+    """Where Levenberg-Marquardt ends."""
+    with np.errstate(all="ignore"):
+        for step in islice(levenberg_marquardt(cost, theta, StepOptions()), most + 1):  # noqa: B007
+            checkpoint("Polishing the parameters")
+    return step
+
+
+def find_lowest(curve: Curve, data: Observations) -> Lowest | None:
+    """None if no parameters were found that give every row a finite value.
+
+    A large table is searched on a sample, and the minima found are compared on a larger one.
+    """
+    few, more = _samples(data, SAMPLE_ROWS, _CHECKING_ROWS)
+    weights = np.ones(len(few)) if few.weights is None else few.weights / few.weights.max()
+    unit = float(np.ptp(few.y)) or float(abs(few.y[0])) or 1.0
+    found = search(Sample(curve, columns_of(curve, few.rows, ALL), few.y, np.sqrt(weights) / unit))
+    if found is None:
+        return None
+    rough, whole = ResidualSquares(curve, more), ResidualSquares(curve, data)
+    thetas = list(found.thetas[:1])
+    if len(few) < len(data):
+        ends = [descend(rough, theta, _STEPS_WORTH_WATCHING) for theta in found.thetas]
+        least = min(end.cost for end in ends)
+        thetas = [
+            end.theta for end in sorted(ends, key=lambda end: max(end.cost, least * 1.000001))
+        ]
+    for theta in thetas:
+        best = descend(whole, theta)
+        if np.isfinite(best.cost):
+            start = _start_towards(rough, theta, found.guess)
+            return Lowest(
+                best.theta, best.cost, start if np.isfinite(whole.value(start)) else theta
+            )
+    return None
+
+
+def _samples(data: Observations, *sizes: int) -> list[Observations]:
+    """Seeded, and the same in whatever order the rows come. The first holds each column's ends."""
+    values = np.column_stack([data.rows.values(), data.y])
+    if len(data) <= max(sizes):
+        order = np.lexsort(values.T)
+        order = order[np.random.default_rng(0).permutation(len(order))]
+    else:  # sorting them all would take longer than the search
+        keys = np.zeros(len(data), np.uint64)
+        for column in values.T:
+            keys = (keys ^ np.ascontiguousarray(column).view(np.uint64)) * np.uint64(
+                0x9E3779B97F4A7C15
+            )
+            keys ^= keys >> np.uint64(29)
+        order = np.argpartition(keys, max(sizes))[: max(sizes)]
+        order = order[np.argsort(keys[order], kind="stable")]
+    ends = np.r_[values[:, :-1].argmin(axis=0), values[:, :-1].argmax(axis=0)]
+    order = np.array(list(dict.fromkeys([*ends.tolist(), *order.tolist()])))
+    chosen = (order[:size] for size in sizes)
+    return [data.subset(each[np.lexsort(values[each].T)]) for each in chosen]
+
+
+def _start_towards(cost: ResidualSquares, theta: Floats, guess: Floats) -> Floats:
+    """The search's guess, moved towards the answer until plain steps lead from it to there."""
+    goal = descend(cost, theta, _STEPS_WORTH_WATCHING)
+    slack = 1e-5 * abs(goal.theta) + EPSILON * abs(guess)
+    for share in 0.25 ** np.arange(6):
+        start = theta + share * (guess - theta)
+        if (abs(descend(cost, start, _STEPS_WORTH_WATCHING).theta - goal.theta) <= slack).all():
+            return start
+    return theta
