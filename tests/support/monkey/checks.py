@@ -195,6 +195,7 @@ def _twin_of(window, view):
     twin.resize(view.size())
     twin.show()
     yield twin
+    page.hide()  # while its session is still there to be told
     still.close()
     page.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
