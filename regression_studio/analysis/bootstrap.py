@@ -106,9 +106,11 @@ def _together(problem: Problem, best: Estimate, root: Floats) -> Callable[[Ints]
         return np.where(firm[:, None], steps, np.nan)
 
     def refit(drawn: Ints) -> Floats:
-        places = drawn + rows * np.arange(len(drawn))[:, None]
-        counts = np.bincount(places.ravel(), minlength=drawn.size).reshape(drawn.shape) * 1.0
-        points = -step(counts @ first_gradients, counts * first_curvatures)
+        counts = np.empty(drawn.shape)
+        for line, positions in zip(counts, drawn, strict=True):
+            line[:] = np.bincount(positions, minlength=rows)
+        plain = family.quadratic and data.weights is None
+        points = -step(counts @ first_gradients, counts if plain else counts * first_curvatures)
         moving = np.arange(0 if family.quadratic else len(drawn))
         for _ in range(_MOST_STEPS):
             if not len(moving):

@@ -62,7 +62,8 @@ def why_incomparable(first: Run, other: Run) -> str | None:
     one, two = first.selection, other.selection
     if first.study.table is not other.study.table:
         return "The models were fitted to different data, so they cannot be compared."
-    if not np.array_equal(one.target.values, two.target.values, equal_nan=True):
+    mine, theirs = one.target.values, two.target.values
+    if mine is not theirs and not np.array_equal(mine, theirs, equal_nan=True):
         return (
             f"One model predicts “{one.target.name}” and another “{two.target.name}”, so they "
             "cannot be compared. Give them the same left side."

@@ -1,5 +1,7 @@
 """Tests of terms and of nested models, against statsmodels."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ from scipy.stats import chi2
 
 import regression_studio as rs
 from regression_studio.api.inputs import study_from
+from regression_studio.cli.main import main
 from regression_studio.study import term_tests
 from regression_studio.study.model_comparison import compare_models
 
@@ -161,3 +164,60 @@ def test_the_mse_of_least_squares_is_twice_its_cost(frame, options):
     assert mse.training_cost == pytest.approx(2 * np.array(cost.training_cost))
     with pytest.raises(rs.InputError, match="classes"):
         rs.sweep(frame, target="y", measure="error_rate")
+
+
+@pytest.mark.parametrize("right", ["a + a:b", "a * g + I(a ** 3)", "g + g:a - 1", "a * b * g"])
+def test_each_test_of_a_formula_is_the_difference_of_two_fits(frame, right):
+    fit = rs.fit(frame, formula=f"y ~ {right}")
+    x = smf.ols(f"y ~ {right}", frame).data
+    terms = {
+        frozenset(name.replace(" ** ", "^").split(":")): range(100)[place]
+        for name, place in sm_slices(x).items()
+    }
+
+    def squares(dropped):
+        kept = [j for parts, places in terms.items() if not dropped(parts) for j in places]
+        return sm.OLS(x.endog, x.exog[:, kept]).fit().ssr if kept else x.endog @ x.endog
+
+    for name, gain in zip(fit.tested_terms, fit.test_deviances, strict=True):
+        own = frozenset(name.split(":"))
+        assert gain == pytest.approx(squares(own.__le__) - squares(own.__lt__))
+
+
+def sm_slices(data):
+    return (getattr(data, "model_spec", None) or data.design_info).term_name_slices
+
+
+def test_an_offset_stays_in_every_smaller_model(frame):
+    def theirs(right):
+        family, offset = sm.families.Poisson(), np.log(frame.w)
+        return smf.glm(f"count ~ {right}", frame, family=family, offset=offset).fit().deviance
+
+    fit = rs.fit(frame, formula="count ~ a + g + offset(log(w))", model="poisson")
+    assert fit.null_deviance == pytest.approx(theirs("1"))
+    assert fit.test_deviances == pytest.approx([theirs(r) - theirs("a + g") for r in "ga"])
+
+
+def test_an_offset_is_nested_in_the_model_that_fits_its_slope(frame):
+    formulas = ["y ~ a + offset(b)", "y ~ a + b", "y ~ offset(w)"]
+    theirs = smf.ols("y ~ a + b", frame).fit().t_test("b = 1").pvalue
+    assert rs.compare(frame, formulas).p_values == [
+        None,
+        pytest.approx(theirs, abs=0, rel=1e-6),
+        None,
+    ]
+
+
+def test_the_compare_command(frame, tmp_path, capsys):
+    frame.to_csv(path := tmp_path / "data.csv", index=False)
+    command = ["compare", str(path), "--formula", "yes ~ 1", "--formula", "yes ~ poly(b, 2)"]
+    assert main([*command, "--json"]) == 0
+    found, theirs = json.loads(capsys.readouterr().out), smf.logit("yes ~ b + I(b**2)", frame).fit()
+    assert found["p_values"] == [None, pytest.approx(theirs.llr_pvalue)]
+    swept = rs.sweep(frame, target="yes", features=["b"], max_degree=2)
+    assert found["validation_cost"][1] == pytest.approx(swept.validation_cost[1])
+    assert main(command) == 0
+    assert "lowest AIC" in capsys.readouterr().out
+    for wrong, words in ((command[:4], "two formulas"), ([*command[:5], "y ~ b"], "left side")):
+        assert main(wrong) == 2
+        assert words in capsys.readouterr().err

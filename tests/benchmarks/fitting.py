@@ -97,6 +97,21 @@ def degree_sweep(rows, is_logistic=False):
     return race(work, ours, {"validation_curve": peer}, None if is_logistic else 30, rtol=2e-3)
 
 
+def resampling(rows, features, count):
+    x, y, table = problem(rows, features)
+    x = np.column_stack([np.ones(rows), x])
+
+    def ours():
+        return rs.fit(table, errors="bootstrap", resamples=count).standard_errors
+
+    def peer():
+        draws = np.random.default_rng(0).integers(rows, size=(count, rows))
+        return np.std([np.linalg.lstsq(x[each], y[each])[0] for each in draws], axis=0, ddof=1)
+
+    work = f"{count:,} bootstrap refits, {shape(rows, features)}"
+    return race(work, ours, {"a loop of lstsq": peer}, faster=5)
+
+
 def small():
     x, y, table = problem(100, 3)
     frame = pd.DataFrame({column.name: column.values for column in table.columns})
@@ -165,6 +180,7 @@ def measure():
     yield descent(MILLION, 20, 200, is_logistic=True)
     yield degree_sweep(200_000)
     yield degree_sweep(200_000, is_logistic=True)
+    yield resampling(400, 5, 2000)
     yield from small()
     yield wide(1000, 2000)
     yield wide(330, 4100)

@@ -1,0 +1,62 @@
+"""Tests of terms, models side by side, kinds of errors and the sweeps' measures, in the window."""
+
+import pytest
+import statsmodels.api as sm
+
+
+def column(table, heading):
+    place = [cell.value for cell in table.model().headings].index(heading)
+    return [line[place].value for line in table.lines]
+
+
+def test_a_curve_is_tested_as_a_whole(studio):
+    x, y = studio.open_line()
+    studio.change(degree=2)
+    view = studio.view("coefficients")
+    studio.click("termTestsButton")
+    theirs = sm.OLS(y, sm.add_constant(x ** [1, 2])).fit()
+    assert column(view.table, "Term") == ["poly(x1, 2)"]
+    assert column(view.table, "F") == pytest.approx([theirs.fvalue])
+
+
+def test_the_kind_of_errors_reaches_the_table(studio):
+    x, y = studio.open_line()
+    view = studio.view("coefficients")
+    studio.click("moreButton")
+    studio.choose("errorsBox", "robust")
+    theirs = sm.OLS(y, sm.add_constant(x)).fit()
+    assert column(view.table, "Std. error") == pytest.approx(theirs.HC3_se)
+    assert "HC3" in studio["coefficientsFootnote"].text()
+    assert studio["resamplesBox"].isHidden()
+    studio.choose("errorsBox", "bootstrap")
+    studio.set("resamplesBox", 300)
+    assert not studio["resamplesBox"].isHidden()
+    assert "300 bootstrap" in studio["coefficientsFootnote"].text()
+
+
+def test_different_models_are_set_side_by_side(studio):
+    x, y = studio.open_line(features=2)
+    view = studio.view("compare")
+    studio.click("pinButton")
+    studio.change(method="gd")
+    assert not view.models.isVisible()
+    studio.change(features=("x1",))
+    small, large = (sm.OLS(y, sm.add_constant(each)).fit() for each in (x[:, 0], x))
+    assert view.models.isVisible()
+    assert column(view.models.table, "AIC") == pytest.approx([small.aic, large.aic])
+    assert column(view.models.table, "F") == [None, pytest.approx(large.compare_f_test(small)[0])]
+    studio.click("modelsToggle")
+    assert not view.models.isVisible()
+    studio.click("modelsToggle")
+    studio.change(target="x2")
+    assert not view.models.isVisible()
+
+
+def test_a_sweep_shows_the_error_rate_only_for_classes(studio):
+    studio.open_classes()
+    view = studio.view("degrees")
+    studio.choose("degreesMeasureBox", "error_rate")
+    assert "validation error rate" in view.sentence.text()
+    assert view.curves.scores[0].training == pytest.approx(1 - studio.run.inference.accuracy)
+    studio.change(model="linear")
+    assert view.plot.y_axis.title == "Cost J"
