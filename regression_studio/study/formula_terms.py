@@ -101,19 +101,18 @@ class FormulaTerms:
     @lazy
     def _with_every_level(self) -> set[tuple[int, int]]:
         """The positions of a term, and of a factor in it, where no earlier term holds the rest of
-        that term. Without an intercept, also the first other factor."""
-        found, first_other = set(), list[tuple[int, int]]()
+        that term. Without an intercept, also the very first factor."""
+        found = set[tuple[int, int]]()
         holding = defaultdict[Atom, set[int]](set)
         for k, term in enumerate(self.formula.terms):
             for j in (j for j, atom in enumerate(term) if _is_factor(atom)):
                 rest = [holding[other] for other in term if other is not term[j]]
-                if rest and not set.intersection(*rest):
+                stands_for_intercept = not self.formula.intercept and not found
+                if stands_for_intercept or (rest and not set.intersection(*rest)):
                     found.add((k, j))
-                elif not self.formula.intercept and not first_other:
-                    first_other.append((k, j))
             for atom in term:
                 holding[atom].add(k)
-        return found.union(first_other)
+        return found
 
     def expand(
         self, variables: tuple[Variable, ...], degree: int

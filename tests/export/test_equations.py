@@ -12,11 +12,13 @@ from regression_studio.export.csv_text import write_csv
 from regression_studio.export.script import write_script
 from regression_studio.export.spreadsheet import as_formula
 from regression_studio.export.tables import predictions_table
+from tests.support.formulas import FORMULAS, mixed_table
 from tests.support.tables import linear_table, logistic_table, run_of
 
 FUNCTIONS = {
     "EXP": math.exp,
     "LN": math.log,
+    "SQRT": math.sqrt,
     "IF": lambda test, yes, no: yes if test else no,
     "NA": lambda: math.nan,
     "OR": lambda *tests: any(tests),
@@ -46,7 +48,7 @@ def calculated(run, table):
     """The formula's value in each row, as a spreadsheet would work it out."""
     formula = as_formula(run.final)
     assert formula.startswith("=")
-    code = re.sub(r'"(?:[^"]|"")*"|[=^]|<>', in_python, formula[1:])
+    code = re.sub(r'"(?:[^"]|"")*"|(?<![<>])=|\^|<>', in_python, formula[1:])
     cells = [
         {
             f"{letter}2": value.toordinal() if isinstance(value, date) else value
@@ -80,6 +82,14 @@ def test_the_formula_takes_labels_dates_and_source_columns():
     derived += (Derived("p", "x2^-0.5"),)
     fit = rs.fit(table, target="y", features=["r", "p", "kind", "day"], derived=derived, degree=2)
     np.testing.assert_allclose(calculated(fit.run, table), fit.predict(table), rtol=1e-6)
+
+
+@pytest.mark.parametrize("formula", FORMULAS)
+def test_the_formula_of_any_model_formula(formula):
+    table = {name: values.tolist() for name, values in mixed_table().items()}
+    fit = rs.fit(table, formula=formula)
+    table["x"][:2] = [0.25, 12.0]
+    np.testing.assert_allclose(calculated(fit.run, table), fit.predict(table), rtol=1e-9)
 
 
 def test_a_formula_whose_terms_would_cancel_is_centred():

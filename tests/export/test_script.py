@@ -12,6 +12,7 @@ import regression_studio as rs
 from regression_studio.data.derived import Derived
 from regression_studio.export.script import write_script
 from regression_studio.solvers.registry import METHODS
+from tests.support.formulas import FORMULAS, mixed_table
 from tests.support.tables import linear_table, logistic_table, run_of
 
 TABLES = {"linear": linear_table(features=2), "logistic": logistic_table(rows=120)}
@@ -65,6 +66,13 @@ def test_it_repeats_the_fit(printed, method, model, variant):
     lines = printed(run)
     assert lines[0].startswith("Not ") != run.at_optimum
     assert_repeats(lines, run)
+
+
+@pytest.mark.parametrize("formula", FORMULAS)
+@pytest.mark.parametrize("options", [{}, {"method": "gd", "ridge": 2.0, "iterations": 40}])
+def test_it_repeats_a_formula(printed, formula, options):
+    run = run_of(mixed_table(), formula=formula, **options)
+    assert_repeats(printed(run), run, digits=8)
 
 
 def test_derived_columns_gaps_and_conditions(printed):
