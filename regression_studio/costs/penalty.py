@@ -27,25 +27,27 @@ class Penalty:
     def name(self) -> str:
         return "Ridge" if not self.l1 else "The elastic net" if self.l2 else "The lasso"
 
-    def weights(self, terms: Terms) -> Floats:
+    def weights(self, terms: Terms, scores: int = 1) -> Floats:
         """λ for each θ."""
-        return np.array([self.l2 if term else 0.0 for term in terms])
+        return np.array([self.l2 if term else 0.0 for term in terms] * scores)
 
-    def l1_weights(self, terms: Terms) -> Floats:
-        return np.array([self.l1 if term else 0.0 for term in terms])
+    def l1_weights(self, terms: Terms, scores: int = 1) -> Floats:
+        return np.array([self.l1 if term else 0.0 for term in terms] * scores)
 
     def total(self, theta: Floats, terms: Terms) -> float:
         """m times what it adds to J."""
-        slopes = theta[terms.intercept :]
+        slopes = theta.reshape(-1, len(terms))[:, terms.intercept :].ravel()
         squares = self.l2 * float(slopes @ slopes) / 2 if self.l2 else 0.0
         return squares + (self.l1 * float(abs(slopes).sum()) if self.l1 else 0.0)
 
-    def added_to(self, cost: RowCost, terms: Terms, total_weight: float) -> RowCost:
+    def added_to(
+        self, cost: RowCost, terms: Terms, total_weight: float, scores: int = 1
+    ) -> RowCost:
         """`cost` is of θ, over the training rows, whose weights total m, or a sample of them."""
         if not self:
             return cost
-        l1 = self.l1_weights(terms) / total_weight if self.l1 else None
-        return Penalised(cost, np.sqrt(self.weights(terms) / total_weight), l1)
+        l1 = self.l1_weights(terms, scores) / total_weight if self.l1 else None
+        return Penalised(cost, np.sqrt(self.weights(terms, scores) / total_weight), l1)
 
     def latex(self, rows: str) -> list[str]:
         """Its terms, over m for a cost or over nothing for a log likelihood."""

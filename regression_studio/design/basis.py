@@ -8,6 +8,7 @@ import numpy as np
 from regression_studio.arrays import Floats
 from regression_studio.design.expansion import Expansion
 from regression_studio.design.rows import ALL, RowIndex, Rows
+from regression_studio.design.scores import against_first
 from regression_studio.design.terms import Term, Terms, lowered
 from regression_studio.lazy import lazy
 from regression_studio.progress import checkpoint
@@ -118,12 +119,32 @@ class Basis:
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """A model's parameters β on some basis. All predictions are made from one."""
+    """A model's parameters β on some basis. All predictions are made from one.
+
+    With several scores for each row, β holds each one's parameters in turn.
+    """
 
     basis: Basis
     beta: Floats
     remainder: Floats | None = None
     """Digits of β beyond float64, where they are known."""
+
+    @property
+    def parts(self) -> list["Estimate"]:
+        """One for each score."""
+        count = len(self.beta) // len(self.basis.terms)
+        if count == 1:
+            return [self]
+        left = [None] * count if self.remainder is None else np.split(self.remainder, count)
+        betas = np.split(self.beta, count)
+        return [Estimate(self.basis, *each) for each in zip(betas, left, strict=True)]
+
+    @staticmethod
+    def joined(parts: list["Estimate"]) -> "Estimate":
+        if len(parts) == 1:
+            return parts[0]
+        left = [np.zeros_like(p.beta) if p.remainder is None else p.remainder for p in parts]
+        return Estimate(parts[0].basis, np.concatenate([p.beta for p in parts]), np.hstack(left))
 
     def scores(self, rows: Rows) -> Floats:
         """θᵀx for each row, with its offset."""
@@ -132,24 +153,29 @@ class Estimate:
 
     def moves(self, rows: Rows) -> Floats:
         """θᵀx alone: what taking this as a step adds to each row's score."""
-        total = np.empty(len(rows))
+        width = len(self.basis.terms)
+        beta = self.beta if len(self.beta) == width else self.beta.reshape(-1, width)
+        total = np.empty((*beta.shape[:-1], len(rows)))
         with np.errstate(all="ignore"):
             for index, block in self.basis.blocks(rows, "Predicting"):
-                np.dot(block, self.beta, out=total[index])
+                if beta.ndim == 1:
+                    np.dot(block, beta, out=total[index])
+                else:
+                    total[:, index] = beta @ block.T
         return total
 
     @lazy
     def coefficients(self) -> Floats:
         """In the columns' own units. One that is beyond the range of a float is NaN."""
-        return self.basis.to_raw.apply(self.beta, self.remainder)
+        each = [self.basis.to_raw.apply(part.beta, part.remainder) for part in self.parts]
+        return against_first(np.concatenate(each), len(self.basis.terms))
 
     def on(self, basis: Basis) -> "Estimate":
         """The same model on another basis of its terms."""
         if basis is self.basis:
             return self
-        return Estimate(
-            basis, *Expansion(self.basis, basis).apply_finely(self.beta, self.remainder)
-        )
+        convert = Expansion(self.basis, basis).apply_finely
+        return Estimate.joined([Estimate(basis, *convert(p.beta, p.remainder)) for p in self.parts])
 
 
 def good_basis(terms: Terms, rows: Rows, weights: Floats | None = None) -> Basis:

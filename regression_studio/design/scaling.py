@@ -11,6 +11,7 @@ from regression_studio.design.design import Design
 from regression_studio.design.expansion import Expansion, Matrix, dense, rescaled
 from regression_studio.design.linalg import nonzero, norms
 from regression_studio.design.rows import ALL, RowIndex, Rows
+from regression_studio.design.scores import against_first, for_each_score
 from regression_studio.lazy import lazy
 
 ScalingKind = Literal["standard", "range", "none"]
@@ -137,7 +138,13 @@ class Scaling:
 
     def theta(self, estimate: Estimate) -> Floats:
         """As `to_theta` gives it, but to full precision."""
-        estimate = estimate.on(self.design.basis)
+        return np.concatenate([self._theta(part) for part in estimate.on(self.design.basis).parts])
+
+    def rough_theta(self, beta: Floats) -> Floats:
+        """For a β, or for each column of an array of them."""
+        return for_each_score(self.to_theta.__matmul__, beta, self.design.term_count)
+
+    def _theta(self, estimate: Estimate) -> Floats:
         theta = self._to_powers.apply(estimate.beta, estimate.remainder) * self.spreads
         if self.is_centred:
             theta[0] = self.design.unweighted.means @ estimate.beta
@@ -151,10 +158,17 @@ class Scaling:
         return to_theta[self.design.intercept :]
 
     def estimate(self, theta: Floats) -> Estimate:
-        return Estimate(self.design.basis, self.to_beta @ theta)
+        design = self.design
+        return Estimate(
+            design.basis, for_each_score(self.to_beta.__matmul__, theta, design.term_count)
+        )
 
     def coefficients(self, theta: Floats) -> Floats:
         """θ in the columns' own units."""
+        width = self.design.term_count
+        return for_each_score(self._coefficients, against_first(theta, width), width)
+
+    def _coefficients(self, theta: Floats) -> Floats:
         weights = theta / self.spreads
         if self.is_centred:
             weights[0] -= weights @ self.means

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regression_studio.arrays import Floats
+from regression_studio.arrays import Floats, Ints
 
 H, Y = r"h_\theta(x^{(i)})", "y^{(i)}"
 SUM = r"\sum_{i=1}^{m}"
@@ -53,9 +53,10 @@ def written(form: str, score: str) -> str:
 
 
 class Family(ABC):
-    """A model that gives each row one score z = θᵀx, and a loss that is convex in it.
+    """A model that gives each row a score z = θᵀx, and a loss that is convex in it.
 
-    Scores and y are arrays that broadcast together, and each function is taken row by row.
+    Scores and y are arrays that broadcast together, and each function is taken row by row. Where a
+    row has several scores, they lie along a first axis of their own.
     """
 
     name: str
@@ -72,7 +73,11 @@ class Family(ABC):
     """The score is a sum of terms, each times its θ. A typed equation's is not."""
     has_likelihood = True
     predicts_class = False
-    """y is 1 for the positive class and 0 for the other, and h is the probability of 1."""
+    """y is a class's place among the classes. With one score, h is the probability of class 1."""
+    scores_each_class = False
+    """It takes any number of classes, which `with_classes` sets, and h has a row for each."""
+    score_names: tuple[str, ...] = ()
+    """Where a row has several scores."""
     canonical = True
     """The gradient is h - y, and the curvature does not depend on y."""
     takes_delta = False
@@ -85,6 +90,10 @@ class Family(ABC):
     def in_prose(self) -> str:
         """The label as it stands inside a sentence. A proper name overrides this."""
         return self.label.lower()
+
+    @property
+    def score_count(self) -> int:
+        return len(self.score_names) or 1
 
     @property
     def has_link(self) -> bool:
@@ -159,6 +168,13 @@ class Family(ABC):
     def error_scale(self, scores: Floats, y: Floats, weights: Floats, rank: int) -> float:
         """Without a likelihood: s, for which s²(XᵀX)⁻¹ is the covariance of the coefficients."""
         raise NotImplementedError
+
+    def classify(self, scores: Floats) -> Ints:
+        """The place of each row's likeliest class."""
+        return (scores >= 0).astype(np.intp)
+
+    def with_classes(self, classes: tuple[str, ...]) -> "Family":
+        return self
 
     def with_delta(self, delta: float) -> "Family":
         return self

@@ -57,7 +57,7 @@ class Minimiser(ABC):
         design, data = self.design, self.design.data
         if self.family.takes_delta:
             return Estimate(design.basis, self.workspace.triangle.solve())
-        beta = np.zeros(design.term_count)
+        beta = np.zeros(design.term_count * self.family.score_count)
         if design.intercept:
             beta[0] = self.family.first_score(float(data.mean(data.y)))
             if data.rows.offsets is not None:

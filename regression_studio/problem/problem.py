@@ -7,6 +7,7 @@ import numpy as np
 from regression_studio.arrays import EPSILON, Floats, finite_or_none
 from regression_studio.costs.cost import RowCost
 from regression_studio.costs.curvature import Curvature
+from regression_studio.costs.joint_loss import JointLoss
 from regression_studio.costs.least_squares import LeastSquares
 from regression_studio.costs.mean_loss import MeanLoss
 from regression_studio.costs.penalty import Penalty
@@ -16,9 +17,12 @@ from regression_studio.design.matrix import DesignMatrix
 from regression_studio.design.reduction import reduce_rows
 from regression_studio.design.rows import Observations
 from regression_studio.design.scaling import Scaling
+from regression_studio.design.scores import for_each_score
 from regression_studio.errors import InputError
 from regression_studio.families.family import Family
+from regression_studio.families.softmax import Softmax
 from regression_studio.lazy import lazy
+from regression_studio.problem.joint_search import JointSearch
 from regression_studio.problem.least_norm import LeastNorm
 from regression_studio.problem.minimiser import Factorisation, Minimiser, Optimum
 from regression_studio.problem.search import Search
@@ -68,7 +72,23 @@ class Problem:
 
     @property
     def parameter_count(self) -> int:
-        return self.design.term_count
+        return self.design.term_count * self.family.score_count
+
+    @lazy
+    def parameter_names(self) -> tuple[str, ...]:
+        """One for each θ."""
+        names, scores = self.design.terms.names, self.family.score_names
+        return tuple(f"{score}: {name}" for score in scores for name in names) or names
+
+    @property
+    def coefficient_names(self) -> tuple[str, ...]:
+        """Of several scores, the first has no coefficients: the others are measured against it."""
+        return self.parameter_names[-self.design.term_count * self.free_scores :]
+
+    @property
+    def free_scores(self) -> int:
+        """How many scores have coefficients."""
+        return max(self.family.score_count - 1, 1)
 
     @property
     def rank(self) -> int:
@@ -101,6 +121,9 @@ class Problem:
         """J(θ) as a sample of the training rows estimates it, with `offset` taken from y."""
         design, to_beta = self.design, self.scaling.to_beta
         x = DesignMatrix(design.basis, data.rows, to_beta)
+        if isinstance(self.family, Softmax):
+            joint, count = JointLoss(self.family, x, data), self.family.score_count
+            return self.penalty.added_to(joint, design.terms, self.total_weight, count)
         cost: RowCost = MeanLoss(
             self.family, x, replace(data, y=data.y - offset) if offset else data
         )
@@ -132,6 +155,9 @@ class Problem:
         first, reduction = int(self.design.intercept), self.design.reduction
         with np.errstate(all="ignore"):
             slopes = reduction.factor[first:, -1] @ self.scaling.factor[first:, first:]
+            if self.family.score_count > 1:
+                gradient = self.cost.evaluate(np.zeros(self.parameter_count))[1] * self.total_weight
+                slopes = gradient.reshape(self.family.score_count, -1)[:, first:]
         return finite_or_none(abs(slopes).max(initial=0.0)) or 0.0
 
     def penalty_at(self, theta: Floats) -> float:
@@ -143,7 +169,8 @@ class Problem:
         if not self.family.quadratic and design.data.is_plain:
             return self.family.flat_cost(0.0, design.data.y)
         if not self.family.quadratic:
-            return self.mean_loss(Estimate(design.basis, np.zeros(design.term_count)), design.data)
+            zero = Estimate(design.basis, np.zeros(self.parameter_count))
+            return self.mean_loss(zero, design.data)
         target = design.reduction.target
         return float(target @ target) / (2 * self.total_weight)
 
@@ -176,7 +203,8 @@ class Problem:
             return SparseSearch(
                 self.scaling, self.family, self.penalty, self.descent_cost, self.offset
             )
-        kind = Factorisation if self.family.quadratic else Search
+        search = JointSearch if self.family.score_count > 1 else Search
+        kind = Factorisation if self.family.quadratic else search
         return self.shared or kind(self.scaling, self.family, self.penalty)
 
     @property
@@ -206,11 +234,15 @@ class Problem:
     def beta_at(self, points: Floats) -> Floats:
         """β for a workspace point, or for each column of an array of them."""
         beta = self.workspace.to_beta @ points
-        return beta if self._least_norm is None else beta + self._least_norm.shift(beta)
+        if self._least_norm is None:
+            return beta
+        return beta + for_each_score(self._least_norm.shift, beta, self.design.term_count)
 
     def least_norm(self, estimate: Estimate) -> Estimate:
         """Of all that predict the same, the estimate whose θ is shortest."""
-        return estimate if self._least_norm is None else self._least_norm.applied(estimate)
+        if self._least_norm is None:
+            return estimate
+        return Estimate.joined([self._least_norm.applied(part) for part in estimate.parts])
 
     @lazy
     def _least_norm(self) -> LeastNorm | None:
@@ -236,11 +268,12 @@ class Problem:
     def minimum_near(self, beta: Floats | None) -> Estimate | None:
         """To nine digits or so, and sooner from the β of a similar or smaller problem."""
         design, minimiser = self.design, self.minimiser
-        if beta is not None and len(beta) < design.term_count:
-            beta = np.pad(beta, (0, design.term_count - len(beta)))
+        if beta is not None and len(beta) < self.parameter_count:
+            each = beta.reshape(self.family.score_count, -1)
+            beta = np.pad(each, ((0, 0), (0, design.term_count - each.shape[1]))).ravel()
         if isinstance(minimiser, SparseSearch):
             if beta is not None:
-                return minimiser.from_near(self.scaling.to_theta @ beta).estimate
+                return minimiser.from_near(self.scaling.rough_theta(beta)).estimate
         elif isinstance(minimiser, Search):
             point = minimiser.rough_minimum(minimiser.start.beta if beta is None else beta)
             if point is not None:

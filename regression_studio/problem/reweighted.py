@@ -24,7 +24,7 @@ from regression_studio.solvers.newton import ROUNDING
 
 SHORT_MOVE = 0.1
 """A row that is on its way to infinity moves its score by 1 or more in every step."""
-_SETTLED_GAIN = 1e-12  # one more step is taken after it
+SETTLED_GAIN = 1e-12  # one more step is taken after it
 _MOST_HALVINGS = 400
 
 
@@ -48,29 +48,29 @@ def reweighted_steps(of: Minimiser, estimate: Estimate) -> Iterator[Reweighted]:
         if data.weights is not None:
             weights, errors, needs = (data.weights * each for each in (weights, errors, needs))
         basis = good_basis(terms, data.rows, needs)
-        penalty, sizes = _penalty_rows(of, basis), _penalty_rows(of, estimate.basis) @ estimate.beta
+        penalty, sizes = penalty_rows(of, basis), penalty_rows(of, estimate.basis) @ estimate.beta
         if (root := _inverse_root(of, basis, weights, penalty)) is None:
             return
         blocks = basis.blocks(data.rows, "Finding the minimum")
         whitened = (sum(errors[which] @ block for which, block in blocks) + sizes @ penalty) @ root
         direction = Estimate(basis, root @ whitened)
         moves = direction.moves(data.rows)
-        if not (damped := _damp(of, scores, moves, sizes, penalty @ direction.beta)):
+        if not (damped := damp(of, scores, moves, sizes, penalty @ direction.beta)):
             return
         share, total = damped
         holder = good_basis(terms, data.rows, 1 / (1 + (scores - share * moves) ** 2))
-        estimate = _sum_on(holder, estimate, Estimate(basis, -share * direction.beta))
+        estimate = sum_on(holder, estimate, Estimate(basis, -share * direction.beta))
         scores = estimate.scores(data.rows)
         last = (basis, root) if settled else None
         yield Reweighted(estimate, total / data.total_weight, direction, share, last)
         is_short = of.escapes is None or abs(moves[weights > 0]).max() < SHORT_MOVE
         settled = bool(
             is_short
-            and whitened @ whitened <= _SETTLED_GAIN * total + of.rounding * data.total_weight
+            and whitened @ whitened <= SETTLED_GAIN * total + of.rounding * data.total_weight
         )
 
 
-def _penalty_rows(of: Minimiser, basis: Basis) -> Floats:
+def penalty_rows(of: Minimiser, basis: Basis) -> Floats:
     """P, for which the penalty is |Pβ|² / 2m."""
     if of.workspace.penalty_root is None:
         return np.zeros((0, len(basis.terms)))
@@ -91,7 +91,7 @@ def _inverse_root(of: Minimiser, basis: Basis, weights: Floats, penalty: Floats)
     return triangle.whitening if exists else None
 
 
-def _damp(
+def damp(
     of: Minimiser, scores: Floats, moves: Floats, sizes: Floats, shrinkage: Floats
 ) -> tuple[float, float] | None:
     """The largest share of the step, by halves, that does not raise the cost; and mJ there."""
@@ -110,7 +110,7 @@ def _damp(
     return (0.5**halvings, total(0.5**halvings)) if halvings < _MOST_HALVINGS else None
 
 
-def _sum_on(basis: Basis, first: Estimate, second: Estimate) -> Estimate:
+def sum_on(basis: Basis, first: Estimate, second: Estimate) -> Estimate:
     a, b = first.on(basis), second.on(basis)
     assert a.remainder is not None and b.remainder is not None
     return Estimate(basis, add((a.beta, a.remainder), (b.beta, b.remainder))[0])

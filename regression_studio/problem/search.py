@@ -6,6 +6,7 @@ needs a direction whose margins have been checked.
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -21,10 +22,10 @@ from regression_studio.design.matrix import DesignMatrix
 from regression_studio.errors import InputError
 from regression_studio.lazy import lazy
 from regression_studio.problem.minimiser import Minimiser, Optimum
-from regression_studio.problem.reweighted import SHORT_MOVE, reweighted_steps
+from regression_studio.problem.reweighted import SHORT_MOVE, Reweighted, reweighted_steps
 from regression_studio.problem.separation import Separation, by_direction, by_one_column
 from regression_studio.progress import checkpoint
-from regression_studio.solvers.method import Step, StepOptions
+from regression_studio.solvers.method import Step, StepOptions, Steps
 from regression_studio.solvers.newton import ROUNDING, Move, newton, newton_direction
 
 _TASK = "Finding the minimum"
@@ -98,8 +99,22 @@ class Search(Minimiser):
         signs = self.escapes
         if signs is None or not self.design.intercept or np.ptp(signs) or not signs[0]:
             return None
-        start = Step(self.workspace.point(self.start.beta), self._cost_at_start)
-        return Trail([start], [self.start], separation=Separation(True))
+        return Trail([self._first_step], [self.start], separation=Separation(True))
+
+    @property
+    def leaps(self) -> bool:
+        """Whether the trail's first step goes to the fit to a sample, and is not Newton's own."""
+        return False
+
+    @property
+    def _first_step(self) -> Step:
+        return Step(self.workspace.point(self.start.beta), self._cost_at_start)
+
+    def _newton_steps(self) -> Steps:
+        return newton(self.cost, self.workspace.point(self.start.beta), StepOptions())
+
+    def _careful_steps(self) -> Iterator[Reweighted]:
+        return reweighted_steps(self, self.start)
 
     @property
     def _cost_at_start(self) -> float:
@@ -123,7 +138,7 @@ class Search(Minimiser):
     def _in_the_workspace(self) -> Trail | None:
         """The quick way. None if the rows' weights become too uneven for it."""
         space, cost, trail = self.workspace, self.cost, Trail([], [])
-        for step in islice(newton(cost, space.point(self.start.beta), StepOptions()), _MOST_STEPS):
+        for step in islice(self._newton_steps(), _MOST_STEPS):
             estimate = Estimate(self.design.basis, space.to_beta @ step.theta)
             if ended := self._extend(trail, step, estimate):
                 return ended
@@ -163,13 +178,17 @@ class Search(Minimiser):
         trail.estimates.append(estimate)
         if self.penalty or not _is_due(trail):
             return None
+        shown = _SUSPICIOUS_STEPS + 1
+        found = self._separation(trail.estimates[-2], estimate, len(trail.steps) == shown)
+        return Trail(trail.steps[:shown], trail.estimates[:shown], None, found) if found else None
+
+    def _separation(self, before: Estimate, after: Estimate, first: bool) -> Separation | None:
+        """From two successive steps. The columns alone need only be tried the `first` time."""
         signs = self.escapes
         if signs is None:
             return None
-        shown = _SUSPICIOUS_STEPS + 1
-        found = by_one_column(self.design, signs) if len(trail.steps) == shown else None
-        found = found or by_direction(self.design, signs, *trail.estimates[-2:])
-        return Trail(trail.steps[:shown], trail.estimates[:shown], None, found) if found else None
+        found = by_one_column(self.design, signs) if first else None
+        return found or by_direction(self.design, signs, before, after)
 
     def _reweighted(self) -> Trail | None:
         """The careful way."""
@@ -177,8 +196,8 @@ class Search(Minimiser):
         def point(estimate: Estimate) -> Floats:
             return self.workspace.point(estimate.on(self.design.basis).beta)
 
-        trail = Trail([Step(point(self.start), self._cost_at_start)], [self.start])
-        for each in islice(reweighted_steps(self, self.start), _MOST_STEPS):
+        trail = Trail([self._first_step], [self.start])
+        for each in islice(self._careful_steps(), _MOST_STEPS):
             step = Step(point(each.estimate), each.cost, Move(point(each.direction), each.share))
             if ended := self._extend(trail, step, each.estimate):
                 return ended

@@ -25,6 +25,8 @@ class Separation:
     """A boundary is known that leaves no row on it."""
     columns: tuple[str, ...] = ()
     """The columns that each separate the rows alone."""
+    classes: tuple[int, ...] = ()
+    """Where each class has a score: the places of those that can be split off."""
 
 
 def by_one_column(design: Design, signs: Floats) -> Separation | None:

@@ -55,11 +55,15 @@ class SparseSearch(Minimiser):
 
     @lazy
     def _l1(self) -> Floats:
-        return self.penalty.l1_weights(self.design.terms) / self.design.data.total_weight
+        weights = self.penalty.l1_weights(self.design.terms, self.family.score_count)
+        return weights / self.design.data.total_weight
 
     def _at(self, point: Floats) -> Optimum:
         theta = point.copy()
         theta[0] += self.offset
+        if self.family.score_count > 1 and self.design.intercept:  # only their differences matter
+            intercepts = theta[:: self.design.term_count]
+            intercepts -= intercepts.mean()
         return Optimum(self.scaling.estimate(theta), self.cost.value(point), theta)
 
     def _descend(self, theta: Floats) -> Floats:

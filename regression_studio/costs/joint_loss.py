@@ -1,0 +1,104 @@
+"""The cost of a family with a score for each class, a block of rows at a time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from regression_studio.arrays import Floats, Ints
+from regression_studio.costs.mean_loss import Derivatives
+from regression_studio.design.matrix import DesignMatrix
+from regression_studio.design.rows import Observations, RowIndex
+from regression_studio.families.softmax import Softmax, own_cells
+
+_TASK = "Passing over the rows"
+_PIECE_CELLS, _LEAST_PIECE = 100_000, 512  # a piece of the Hessian's work stays in the cache
+
+
+class JointLoss:
+    """J = Σ loss / m, where the scores are `mix` · Θ · Xᵀ and θ is Θ's rows, one after another.
+
+    With `eager_hessian`, one pass over the rows gives J, its gradient and its Hessian.
+    """
+
+    def __init__(
+        self,
+        family: Softmax,
+        x: DesignMatrix,
+        data: Observations,
+        mix: Floats | None = None,
+        eager_hessian: bool = False,
+    ) -> None:
+        self.row_count = len(data)
+        self._family, self._x, self._data = family, x, data
+        self._mix = np.eye(family.score_count) if mix is None else mix
+        self._eager_hessian = eager_hessian
+        self._last: tuple[Floats, Derivatives] | None = None
+
+    def value(self, theta: Floats) -> float:
+        return self._over_rows(theta)[0]
+
+    def evaluate(self, theta: Floats) -> tuple[float, Floats]:
+        return (self._with_hessian(theta) if self._eager_hessian else self._over_rows(theta))[:2]
+
+    def hessian(self, theta: Floats) -> Floats:
+        return self._with_hessian(theta)[2]
+
+    def batch_gradient(self, theta: Floats, positions: Ints) -> Floats:
+        batch, data = self._x.take(positions), self._data
+        errors = self._family.shares(self._by_class(theta) @ batch.T, data.y[positions])[1]
+        if data.weights is not None:
+            errors *= data.weights[positions] * (len(data) / data.total_weight)
+        return (self._mix.T @ errors @ batch).ravel() / len(positions)
+
+    def _by_class(self, theta: Floats) -> Floats:
+        return self._mix @ theta.reshape(self._mix.shape[1], -1)
+
+    def _with_hessian(self, theta: Floats) -> Derivatives:
+        last = self._last
+        if last is None or not np.array_equal(last[0], theta):
+            last = self._last = theta.copy(), self._over_rows(theta, with_hessian=True)
+        return last[1]
+
+    def _over_rows(self, theta: Floats, with_hessian: bool = False) -> Derivatives:
+        x, data = self._x, self._data
+        inward = x.inward(self._by_class(theta).T).T
+        count, width = inward.shape
+        size = (count - 1) * width * with_hessian
+        total, gradient = 0.0, np.zeros((count, width))
+        within, between = np.zeros((size, width)), np.zeros((size, size))
+        for which, block in x.blocks(_TASK):
+            y, weights = data.y[which], None if data.weights is None else data.weights[which]
+            losses, errors = self._family.shares(inward @ block.T, y)
+            total += float(losses.sum() if weights is None else losses @ weights)
+            gradient += (errors if weights is None else errors * weights) @ block
+            if with_hessian:
+                errors.reshape(-1)[own_cells(y)] += 1.0
+                for piece in _pieces(len(y), size):
+                    columns = block[piece].T
+                    if weights is not None:
+                        columns = columns * np.sqrt(weights[piece])
+                    spread = (errors[1:, None, piece] * columns).reshape(size, -1)
+                    within += spread @ columns.T
+                    between += spread @ spread.T
+        hessian = self._assembled(within, between) if with_hessian else between
+        slopes = x.outward(gradient.T) @ self._mix
+        scale = data.total_weight
+        return total / scale, slopes.T.ravel() / scale, hessian / scale
+
+    def _assembled(self, within: Floats, between: Floats) -> Floats:
+        """From Σ hₖxxᵀ and Σ hₖhₗxxᵀ over the classes after the first, which decide the rest."""
+        mix, width = self._mix[1:] - self._mix[0], within.shape[1]
+        blocks = -between.reshape(len(mix), width, len(mix), width)
+        for k, own in enumerate(np.split(within, len(mix))):
+            blocks[k, :, k] += own
+
+        def on_one_side(matrix: Floats) -> Floats:
+            parts = np.array([self._x.outward(part) for part in np.split(matrix, len(mix))])
+            return np.tensordot(mix.T, parts, 1).reshape(-1, matrix.shape[1])
+
+        return on_one_side(on_one_side(blocks.reshape(between.shape)).T)
+
+
+def _pieces(count: int, size: int) -> Iterator[RowIndex]:
+    height = max(_PIECE_CELLS // size, _LEAST_PIECE)
+    return (slice(start, start + height) for start in range(0, count, height))
