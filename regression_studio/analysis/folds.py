@@ -74,7 +74,7 @@ class Pool:
         filled, labels = np.unique(labels[self.complete], return_inverse=True)
         folds = Folds(labels.astype(turns.dtype), len(filled))
         classes = None if self.classes is None else self.classes[self.complete]
-        groups = [] if classes is None else [labels[classes == code] for code in (0, 1)]
+        groups = [] if classes is None else [labels[classes == code] for code in np.unique(classes)]
         if count < row_count and folds.fewest_to_fit() > 1 and all(map(np.ptp, groups)):
             return folds
         # Leave-one-out, or the gaps have left some fold without the rows or classes to fit.
@@ -92,10 +92,13 @@ class Pool:
 
     def _shuffled_groups(self, seed: int) -> list[Ints]:
         order = np.random.default_rng(seed).permutation(len(self.complete))
-        if self.classes is None:
-            return [order]
-        positive = self.classes[order] > 0
-        return [order[~positive], order[positive]]
+        return [order] if self.classes is None else by_class(order, self.classes)
+
+
+def by_class(order: Ints, classes: Floats) -> list[Ints]:
+    """These rows, still in order, in a group for each class."""
+    found = classes[order]
+    return [order[found == code] for code in np.unique(found)]
 
 
 def _check_fold_count(count: int, row_count: int) -> None:

@@ -13,7 +13,19 @@ _TIE = 1e-13  # equal rows can get scores that differ in the last bit
 
 def accuracy(scores: Floats, y: Floats) -> float:
     """The share of rows put in their own class, a probability of ½ counting as positive."""
-    return float(np.count_nonzero((scores >= 0) == (y > 0))) / len(y)
+    return float(np.count_nonzero(classify(scores) == y)) / len(y)
+
+
+def classify(scores: Floats) -> Ints:
+    """The place of each row's likeliest class, from one score or from a row for each class."""
+    return (scores >= 0).view(np.int8) if scores.ndim == 1 else scores.argmax(axis=0)
+
+
+def confusion_counts(scores: Floats, y: Floats) -> Ints:
+    """From a row of scores for each class. Indexed [actual, predicted]."""
+    count = len(scores)
+    cells = y.astype(np.intp) * count + classify(scores)
+    return np.bincount(cells, minlength=count**2).reshape(count, count)
 
 
 def area_under_curve(scores: Floats, y: Floats) -> float:

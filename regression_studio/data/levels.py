@@ -83,6 +83,33 @@ def require_level(label: str, labels: list[str], column: Column, row: int | None
     return level
 
 
+def all_classes(target: Column, values: Floats) -> dict[str, float]:
+    """For a model of any number of classes: each label, with the value that stands for it."""
+    found, name = distinct_values(target, values), target.name
+    if len(found) == 1:
+        raise InputError(
+            f"“{name}” is “{label_of(target, found[0])}” in every row to fit, so there are no "
+            "classes to tell apart.",
+            column=name,
+        )
+    if len(found) > MAX_LEVELS:
+        raise InputError(
+            f"“{name}” has {len(found):,} different values, and a model may have at most "
+            f"{MAX_LEVELS} classes. {_advice(target, found)}",
+            column=name,
+        )
+    return {label_of(target, value): value for value in found}
+
+
+def _advice(target: Column, found: list[float]) -> str:
+    """For a target with more values than the model has classes."""
+    if target.kind != "text" and (len(found) > MAX_LEVELS or any(value % 1 for value in found)):
+        return "Use the linear model if they are amounts, or choose another target."
+    if len(found) > MAX_LEVELS:
+        return "Choose another target, or leave some classes out."
+    return "Use the softmax model, name one as the positive class, or leave the others out."
+
+
 def choose_classes(
     target: Column, values: Floats, positive: str | None
 ) -> tuple[tuple[str, str], float]:
@@ -96,14 +123,9 @@ def choose_classes(
             column=name,
         )
     if len(found) > (2 if positive is None else MAX_LEVELS):
-        advice = (
-            "Name one as the positive class, or leave the others out."
-            if target.kind == "text"
-            else "Use a linear model, or another target."
-        )
         raise InputError(
             f"A logistic model needs two classes, but “{name}” has {len(found):,} different "
-            f"values. {advice}",
+            f"values. {_advice(target, found)}",
             column=name,
         )
     levels = {label_of(target, value): value for value in found}

@@ -19,9 +19,9 @@ def findings(run: Run) -> Iterator[Finding]:
     if not run.at_optimum:
         return
     if run.settings.lasso:
-        slopes = run.final.theta[design.intercept :]
-        kept = np.count_nonzero(slopes)
-        yield f"The lasso keeps {kept:,} of {counted(len(slopes), 'term')}.", False
+        slopes = run.final.theta.reshape(family.score_count, -1)[:, design.intercept :]
+        kept = np.count_nonzero(slopes.any(axis=0))
+        yield f"The lasso keeps {kept:,} of {counted(slopes.shape[1], 'term')}.", False
     if family.delta is not None:
         sizes = abs(run.final.score(design.data.rows) - design.data.y)
         rows = counted(int(np.count_nonzero(sizes > family.delta)), "row")

@@ -198,9 +198,11 @@ def _selection(run: Run) -> Iterator[Note]:
         yield Note(f"{counted(excluded, 'row')} excluded from the fit.")
     for part, data in selection.held_out.items():
         yield Note(f"{counted(len(data), 'row')} held out for {part.replace('test', 'testing')}.")
-    if selection.classes and selection.classes != ("0", "1"):
-        positive, target = quoted(selection.classes[1]), quoted(selection.target.name)
-        yield Note(f"The positive class of {target} is {positive}.")
+    target = quoted(selection.target.name)
+    if selection.positive_class is not None and selection.classes != ("0", "1"):
+        yield Note(f"The positive class of {target} is {quoted(selection.positive_class)}.")
+    for first in run.family.score_names[:1]:
+        yield Note(f"The classes of {target} are measured against {quoted(first)}.")
     whole = {variable.column for variable in selection.variables if variable.is_baseline}
     for name, levels in selection.levels.items():
         if len(levels) > 1 and name not in whole:

@@ -25,6 +25,7 @@ def shown_coefficients(frame: Frame) -> Floats:
     with np.errstate(all="ignore"):
         on_basis = _noise(run.problem) / nonzero(norms(design.reduction.matrix))
         noise = abs(design.basis.to_raw.matrix) @ on_basis
+    noise = np.tile(noise, run.problem.free_scores)
     if frame.is_answer and is_exact(frame):  # correlated terms magnify the noise
         noise = np.fmax(noise, _ERRORS_OF_NOISE * run.inference.standard_errors)
     is_noise = (abs(judged.coefficients) <= noise) & np.isfinite(noise)
@@ -34,13 +35,13 @@ def shown_coefficients(frame: Frame) -> Floats:
 def shown_theta(frame: Frame) -> Floats:
     problem, theta = frame.run.problem, frame.theta
     with np.errstate(all="ignore"):
-        return np.where(abs(theta) * norms(problem.scaling.factor) <= _noise(problem), 0.0, theta)
+        return np.where(abs(theta) * _lengths(problem) <= _noise(problem), 0.0, theta)
 
 
 def shown_gradient(frame: Frame) -> Floats:
     problem = frame.run.problem
     with np.errstate(all="ignore"):
-        noise = _noise(problem) * norms(problem.scaling.factor) / problem.total_weight
+        noise = _noise(problem) * _lengths(problem) / problem.total_weight
     return np.where(abs(frame.gradient) <= noise, 0.0, frame.gradient)
 
 
@@ -53,6 +54,11 @@ def is_exact(frame: Frame) -> bool:
     problem = frame.run.problem
     residuals = math.sqrt(2 * problem.total_weight * max(frame.cost, 0.0))
     return not problem.family.known_dispersion and residuals <= _noise(problem)
+
+
+def _lengths(problem: Problem) -> Floats:
+    """Of the column that each θ multiplies."""
+    return np.tile(norms(problem.scaling.factor), problem.family.score_count)
 
 
 def _noise(problem: Problem) -> float:

@@ -104,6 +104,12 @@ def _separated(run: Run, separation: Separation) -> str:
     if not run.family.predicts_class:
         along = f" along {columns}" if separation.columns else ""
         cause = f"The cost falls for ever{along}: {run.family.notation.no_minimum}."
+    elif separation.classes:
+        names = listed([run.family.score_names[k] for k in separation.classes])
+        how = "from the other classes" if separation.complete else "from some or all other rows"
+        each = "can each be" if len(separation.classes) > 1 else "can be"
+        along = f" along {columns}" if separation.columns else ""
+        cause = f"{names} {each} split off {how}{along}, so a larger θ always lowers the cost."
     elif len(separation.columns) > 1:
         cause = f"{columns} each separate {what}, so a larger θ always lowers the cost."
     else:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regression_studio.arrays import Floats, Ints
+from regression_studio.arrays import Floats
 
 H, Y = r"h_\theta(x^{(i)})", "y^{(i)}"
 SUM = r"\sum_{i=1}^{m}"
@@ -168,10 +168,6 @@ class Family(ABC):
     def error_scale(self, scores: Floats, y: Floats, weights: Floats, rank: int) -> float:
         """Without a likelihood: s, for which s²(XᵀX)⁻¹ is the covariance of the coefficients."""
         raise NotImplementedError
-
-    def classify(self, scores: Floats) -> Ints:
-        """The place of each row's likeliest class."""
-        return (scores >= 0).astype(np.intp)
 
     def with_classes(self, classes: tuple[str, ...]) -> "Family":
         return self

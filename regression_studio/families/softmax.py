@@ -80,9 +80,6 @@ class Softmax(Family):
     def flat_cost(self, score: float, y: Floats) -> float:
         return math.log(self.score_count)
 
-    def classify(self, scores: Floats) -> Ints:
-        return scores.argmax(axis=0)
-
 
 def own_cells(y: Floats) -> Ints:
     """Where each row's own class lies in a flattened array of scores."""

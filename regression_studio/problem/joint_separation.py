@@ -59,14 +59,14 @@ def class_by_direction(design: Design, before: Estimate, after: Estimate) -> Sep
 def _free_directions(design: Design, basis: Basis, resting: Bools) -> tuple[Floats, Floats]:
     """Orthonormal rows that span what moves no resting margin; and the terms' units in them."""
     data, count, width = design.data, len(resting), design.term_count
-    pairs = {}
+    pairs: dict[tuple[int, int], Floats] = {}
     for a, b in combinations(range(count), 2):
         checkpoint(_TASK)
         rows = np.flatnonzero((resting[a] & (data.y == b)) | (resting[b] & (data.y == a)))
         for _, block in basis.blocks(data.rows.subset(rows), _TASK):
             pairs[a, b] = triangular_factor(np.vstack([pairs.get((a, b), block[:0]), block]))
     units, classes = nonzero(norms(np.vstack(list(pairs.values())))), np.eye(count)
-    factor = np.zeros((count * width, count * width))
+    factor: Floats = np.zeros((count * width, count * width))
     for first in range(count - 1):
         more = [
             np.kron(classes[a] - classes[b], each / units)

@@ -154,7 +154,7 @@ class Problem:
         """About the least λ₁ that drops every term: exactly that for plain least squares."""
         first, reduction = int(self.design.intercept), self.design.reduction
         with np.errstate(all="ignore"):
-            slopes = reduction.factor[first:, -1] @ self.scaling.factor[first:, first:]
+            slopes: Floats = reduction.factor[first:, -1] @ self.scaling.factor[first:, first:]
             if self.family.score_count > 1:
                 gradient = self.cost.evaluate(np.zeros(self.parameter_count))[1] * self.total_weight
                 slopes = gradient.reshape(self.family.score_count, -1)[:, first:]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from regression_studio.study.run import Frame, Run
 @dataclass(frozen=True)
 class Prediction:
     value: float
-    """The predicted value, or the probability of the positive class."""
+    """The predicted value, or the probability of the positive or the likeliest class."""
     interval: tuple[float, float] | None
     """95%: for a new observation or, where the dispersion is known, for the mean."""
     outside: tuple[str, ...]
@@ -30,6 +30,9 @@ class Prediction:
     rows: Rows
     unlogged: tuple[str, float] | None = None
     """If the target is the log of a column, that column and the value converted back."""
+    label: str | None = None
+    """Where each class has a score: the likeliest."""
+    probabilities: tuple[float, ...] | None = None
 
     @property
     def extrapolated(self) -> bool:
@@ -40,8 +43,9 @@ def predict_table(frame: Frame, table: Table) -> tuple[Floats, Bools]:
     """A prediction for each row of another table, NaN where a needed cell is missing; and which
     of them are undetermined."""
     rows = encode(frame.run, table)
-    predictions, doubtful = np.full(table.row_count, np.nan), np.zeros(table.row_count, bool)
-    predictions[rows.table_rows] = frame.predict(rows)
+    found, doubtful = frame.predict(rows), np.zeros(table.row_count, bool)
+    predictions = np.full((*found.shape[:-1], table.row_count), np.nan)
+    predictions[..., rows.table_rows] = found
     doubtful[rows.table_rows] = undetermined(frame.run, rows)
     return predictions, doubtful
 
@@ -57,15 +61,22 @@ def predict_example(frame: Frame, values: Sequence[str | float]) -> Prediction:
     run = frame.run
     example = example_table(run, values)
     rows = encode(run, example)
-    value = float(frame.predict(rows)[0]) if len(rows) else math.nan
+    found = frame.predict(rows).ravel() if len(rows) else np.full(1, np.nan)
+    likeliest = int(found.argmax())
+    value = float(found[likeliest])
     if not math.isfinite(value):
         raise InputError("There is no finite prediction for these values.")
     interval = None
     if frame.is_answer and (band := run.inference.band(rows, run.family.predicts_observations)):
-        low, high = float(band[0][0]), float(band[1][0])
+        low, high = (float(limit.flat[likeliest]) for limit in band)
         interval = (low, high) if math.isfinite(high - low) else None
     outside, doubtful = _outside(run, example, rows), bool(undetermined(run, rows)[0])
-    return Prediction(value, interval, outside, doubtful, example, rows, _unlogged(run, value))
+    prediction = Prediction(
+        value, interval, outside, doubtful, example, rows, _unlogged(run, value)
+    )
+    if names := run.family.score_names:
+        return replace(prediction, label=names[likeliest], probabilities=tuple(found.tolist()))
+    return prediction
 
 
 def _outside(run: Run, example: Table, rows: Rows) -> tuple[str, ...]:

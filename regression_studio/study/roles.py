@@ -5,6 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from regression_studio.analysis.folds import by_class
 from regression_studio.arrays import Bools, Floats, Ints
 from regression_studio.data.derived import Recipe, condition_column, lineage
 from regression_studio.data.levels import distinct_values, label_of
@@ -133,7 +134,7 @@ def _apply_split(column: Column, roles: Ints, complete: Bools) -> None:
 def hold_out(roles: Ints, fraction: float, seed: int, classes: Floats | None) -> None:
     """Move a seeded share of the training rows to validation, the same share of each class."""
     order = np.random.default_rng(seed).permutation(np.flatnonzero(roles == Role.TRAIN))
-    groups = [order] if classes is None else [order[classes[order] == c] for c in (0, 1)]
+    groups = [order] if classes is None else by_class(order, classes)
     counts = [min(round(fraction * len(group)), len(group) - 1) for group in groups]
     if not any(counts):
         counts[int(np.argmax([len(group) for group in groups]))] = 1

@@ -30,6 +30,7 @@ from regression_studio.text.phrases import first_few
 
 _LOOSEST_OPTIMUM = 1e-8  # a looser tolerance stops a run, but does not make it the best fit
 _COMPARISON_WORK = 20_000_000
+_WHOLE_TRAIL = 50
 
 
 def solve(study: Study, previous: "Run | None" = None) -> "Run":
@@ -61,9 +62,14 @@ class Run:
         # Damped Newton steps from the usual start have already been taken, to find the optimum.
         retraces = self.method.invariant and settings.damped and not self._start.any()
         self._trail = problem.search.trail if problem.search and retraces else None
+        if problem.search and problem.search.leaps and settings.iterations < _WHOLE_TRAIL:
+            self._trail = None  # a few steps were asked for, so they must be Newton's own
         with np.errstate(all="ignore"):
             self._steps = self._begin()
             first = next(self._steps)
+            if self.family.score_count > 1 and self._start.any():
+                # Newton's coordinates drop what all the scores share, which ridge charges for.
+                first = Step(first.theta, problem.cost.value(self._start), first.working)
         if not first.cost < 1e280:
             raise InputError("The starting θ is so large that its cost cannot be represented.")
         self._history = History(first)
@@ -181,7 +187,7 @@ class Run:
         if not self.method.iterative:
             return steps, self.final.theta[None]
         if self.method.invariant:
-            points = (self.problem.scaling.to_theta @ self.problem.beta_at(points.T)).T
+            points = self.problem.scaling.rough_theta(self.problem.beta_at(points.T)).T
         else:
             points = self._with_offset(points)
         points[0] = self.frame(0).theta
@@ -238,7 +244,8 @@ class Run:
         settings = self.settings
         problem, l1 = self.problem, None
         if problem.penalty.l1:
-            l1 = problem.penalty.l1_weights(problem.design.terms) / problem.total_weight
+            l1 = problem.penalty.l1_weights(problem.design.terms, self.family.score_count)
+            l1 = l1 / problem.total_weight
         return StepOptions(alpha or 0.0, settings.batch_size, settings.seed, settings.damped, l1)
 
     def _choose_alpha(self) -> float:
@@ -256,7 +263,7 @@ class Run:
         if start is None or not self.method.iterative:
             return np.zeros(count)
         if len(start) != count:
-            names = first_few(self.problem.design.terms.names, 8)
+            names = first_few(self.problem.parameter_names, 8)
             raise InputError(
                 f"The starting θ needs {count} values, one for each term ({names}), "
                 f"but has {len(start)}.",
@@ -279,7 +286,7 @@ class Run:
             return steps(problem.descent_cost, self._with_offset(self._start, -1), self.options)
         if self._trail:
             return iter(self._trail.steps)
-        beta = problem.scaling.to_beta @ self._start if self._start.any() else self._start
+        beta = problem.scaling.estimate(self._start).beta if self._start.any() else self._start
         return steps(problem.workspace_cost, problem.workspace.point(beta), self.options)
 
 

@@ -94,8 +94,8 @@ def resolved(study: Study) -> Settings:
         settings = settings.replace(model=chosen.model)
         if settings.formula is None:
             settings = settings.replace(target=chosen.target, features=chosen.features)
-        if settings.positive_class is None and (classes := Selection(study).classes):
-            settings = settings.replace(positive_class=classes[1])
+        if settings.positive_class is None and (positive := Selection(study).positive_class):
+            settings = settings.replace(positive_class=positive)
     return settings
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from regression_studio.analysis.folds import Pool
 from regression_studio.arrays import Floats, Ints
 from regression_studio.costs.penalty import Penalty
-from regression_studio.data.levels import choose_classes, levels_in, require_level
+from regression_studio.data.levels import all_classes, choose_classes, levels_in, require_level
 from regression_studio.data.table import Column
 from regression_studio.design.design import Design
 from regression_studio.design.rows import Observations, Rows, Variable
@@ -20,6 +20,7 @@ from regression_studio.families.family import Family
 from regression_studio.families.linear import MEASURED
 from regression_studio.families.registry import family_named
 from regression_studio.formulas.editing import written
+from regression_studio.limits import MAX_TERMS
 from regression_studio.problem.problem import Problem
 from regression_studio.problem.tuning import tuned
 from regression_studio.study.encoder import Encoder
@@ -55,8 +56,8 @@ class Selection:
         weights = row_weights(table, settings, self._drawn_roles)
         self.roles = skip_gaps(self._drawn_roles, self.features)
         """A `Role` for each row of the table."""
-        self.classes: tuple[str, str] | None = None
-        """The negative and the positive label, if the target is a class."""
+        self.classes: tuple[str, ...] | None = None
+        """If the target is a class: the labels, in the order of y. A positive class is last."""
         self.levels: dict[str, list[str]] = {}
         """Per categorical feature, its labels among the training rows, the baseline first."""
         self.constants: dict[str, float | str] = {}
@@ -67,8 +68,7 @@ class Selection:
         index = self._training_index()
         y = self._encode_target(settings, index)
         if settings.validation:
-            classes = y if self.classes else None
-            hold_out(self._drawn_roles, settings.validation, settings.seed, classes)
+            hold_out(self._drawn_roles, settings.validation, settings.seed, self._strata(y))
             self.roles = skip_gaps(self._drawn_roles, self.features)
             index = self._training_index()
             self._check_draw(y)
@@ -99,7 +99,12 @@ class Selection:
     @property
     def pool(self) -> Pool:
         drawn = self._drawn_roles == Role.TRAIN
-        return Pool(self.roles[drawn] == Role.TRAIN, self._all.y[drawn] if self.classes else None)
+        strata = self._strata(self._all.y)
+        return Pool(self.roles[drawn] == Role.TRAIN, None if strata is None else strata[drawn])
+
+    @property
+    def positive_class(self) -> str | None:
+        return self.classes[1] if self.classes and not self.family.scores_each_class else None
 
     def count(self, role: Role) -> int:
         return int(np.count_nonzero(self.roles == role))
@@ -153,12 +158,23 @@ class Selection:
 
     def problem(self, design: Design, settings: Settings) -> Problem:
         """Of a design of these rows, or of some of them."""
+        if (count := design.term_count * self.family.score_count) > MAX_TERMS:
+            raise InputError(
+                f"With {design.term_count:,} terms for each of {self.family.score_count} classes, "
+                f"the model would have {count:,} parameters. The limit is {MAX_TERMS:,}."
+            )
         scaling = Scaling(design, settings.scaling, settings.powers, settings.ddof)
         family = self.family.with_delta(settings.delta) if settings.delta else self.family
         problem = Problem(scaling, family, Penalty(settings.ridge, settings.lasso))
         if family.takes_delta and family.delta is None:
             return replace(problem, family=tuned(problem))
         return problem
+
+    def _strata(self, y: Floats) -> Floats | None:
+        """Draws take the same share of the rows with each of these values."""
+        if self.family.scores_each_class:
+            return self.target.values
+        return y if self.classes else None
 
     def _training_index(self) -> Ints | None:
         index = np.flatnonzero(self.roles == Role.TRAIN) if self.roles.any() else None
@@ -171,7 +187,7 @@ class Selection:
         """Gaps in the features can empty the held-out rows, or a class among the others."""
         if not self.count(Role.VALIDATION):
             harm = "Every row held out for validation has a gap in a feature."
-        elif self.classes and np.ptp(y[self.roles == Role.TRAIN]) == 0:
+        elif self.classes and len(np.unique(y[self.roles == Role.TRAIN])) < len(self.classes):
             harm = "One class has all its complete rows among those held out for validation."
         else:
             return
@@ -193,10 +209,13 @@ class Selection:
     def _encode_target(self, settings: Settings, index: Ints | None) -> Floats:
         target, family = self.target, self.family
         values = target.values if index is None else target.values[index]
+        if family.scores_each_class:
+            return self._encode_classes(values)
         if family.predicts_class or target.kind == "text":
             if not family.predicts_class and len(target.levels) > 2:
                 raise InputError(
-                    f"“{target.name}” holds text, so a {family.in_prose} model cannot predict it.",
+                    f"“{target.name}” holds text, so a {family.in_prose} model cannot predict it. "
+                    "Use the softmax model.",
                     column=target.name,
                 )
             self.classes, positive = choose_classes(target, values, settings.positive_class)
@@ -223,6 +242,18 @@ class Selection:
         steps = (column for column in columns if column.name in by_formula.factors)
         self.features = tuple(dict.fromkeys((*self.features, *steps)))
         return columns
+
+    def _encode_classes(self, values: Floats) -> Floats:
+        """A held-out row of a class that no training row has is skipped."""
+        levels = all_classes(self.target, values)
+        self.classes = tuple(levels)
+        self.family = self.family.with_classes(self.classes)
+        known = np.array(list(levels.values()))
+        places = np.searchsorted(known[:-1], self.target.values)
+        unseen = (self.roles <= Role.TEST) & (known[places] != self.target.values)
+        self.unseen_rows += int(unseen.sum())
+        self.roles[unseen] = Role.SKIPPED
+        return places.astype(float)
 
     def _encode_features(
         self, columns: Sequence[Column], settings: Settings, index: Ints | None
