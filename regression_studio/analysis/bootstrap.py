@@ -15,6 +15,7 @@ from regression_studio.design.basis import Basis, Estimate
 from regression_studio.design.design import Design
 from regression_studio.design.reduction import reduce_rows
 from regression_studio.design.rows import Rows
+from regression_studio.design.scores import against_first, for_each_score
 from regression_studio.lazy import lazy
 from regression_studio.problem.problem import Problem
 from regression_studio.progress import checkpoint
@@ -38,7 +39,8 @@ class Resamples:
     def coefficients(self) -> Floats:
         """In the columns' own units; shape (resamples, terms)."""
         with np.errstate(all="ignore"):
-            return (self.basis.to_raw.matrix @ self.betas.T).T
+            to_raw, width = self.basis.to_raw.matrix.__matmul__, len(self.basis.terms)
+            return for_each_score(to_raw, against_first(self.betas.T, width), width).T
 
     def scores(self, rows: Rows, most: int | None = None) -> Floats:
         """θᵀx under the first refits; shape (resamples, rows)."""
@@ -53,7 +55,8 @@ def bootstrap(problem: Problem, count: int, seed: int) -> Resamples:
     if not problem.penalty:
         basis, root = problem.minimiser.inverse_hessian_root()
     best = problem.optimum.estimate.on(basis)
-    together = None if root is None else _together(problem, best, root)
+    one_score = problem.family.score_count == 1
+    together = _together(problem, best, root) if root is not None and one_score else None
     batch = max(1, min(_BATCH_COUNTS, _MOST_CELLS // problem.design.term_count) // rows)
     betas = np.full((count, len(best.beta)), np.nan)
     for start in range(0, count, batch):

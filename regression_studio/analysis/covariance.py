@@ -1,14 +1,18 @@
 """Estimates of the coefficients' covariance that do not rest on the model's own noise."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
 from regression_studio.analysis.bootstrap import Resamples, bootstrap
+from regression_studio.analysis.class_scores import left_out_moves
 from regression_studio.arrays import Floats
 from regression_studio.design.basis import Basis
 from regression_studio.design.linalg import triangular_factor
+from regression_studio.design.rows import Observations
+from regression_studio.families.family import Family
 from regression_studio.problem.problem import Problem
 
 Errors = Literal["classical", "robust", "bootstrap"]
@@ -43,15 +47,24 @@ def _robust(problem: Problem) -> Covariance:
     basis, root = problem.minimiser.inverse_hessian_root()
     scores = problem.optimum.estimate.scores(data.rows)
     factor: Floats = np.empty((0, root.shape[1]))
+    of_rows = left_out_moves if family.scores_each_class else _left_out_moves
+    with np.errstate(all="ignore"):
+        for moves, slack in of_rows(family, basis, root, scores, data):
+            if not slack.min() > _LEAST_SLACK:
+                return Covariance(None, _LONE_ROW)
+            factor = triangular_factor(np.vstack([factor, moves]))
+    return Covariance((basis, root @ factor.T))
+
+
+def _left_out_moves(
+    family: Family, basis: Basis, root: Floats, scores: Floats, data: Observations
+) -> Iterator[tuple[Floats, Floats]]:
     for which, block in basis.blocks(data.rows, "Measuring robust errors"):
         x, weights = block @ root, 1.0 if data.weights is None else data.weights[which]
         curvatures = weights * family.curvature(scores[which], data.y[which])
         slack = 1 - curvatures * np.einsum("ij,ij->i", x, x)
-        if not slack.min() > _LEAST_SLACK:
-            return Covariance(None, _LONE_ROW)
         x *= (weights * family.gradient(scores[which], data.y[which]) / slack)[:, None]
-        factor = triangular_factor(np.vstack([factor, x]))
-    return Covariance((basis, root @ factor.T))
+        yield x, slack
 
 
 def _resampled(problem: Problem, count: int, seed: int) -> Covariance:

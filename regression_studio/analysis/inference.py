@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regression_studio.analysis.class_scores import log_odds
 from regression_studio.analysis.covariance import Covariance
 from regression_studio.analysis.roc import accuracy, area_under_curve
 from regression_studio.arrays import Bools, Floats
@@ -12,6 +13,8 @@ from regression_studio.costs.penalty import Penalty
 from regression_studio.design.basis import Basis, Estimate
 from regression_studio.design.linalg import norms
 from regression_studio.design.rows import Rows
+from regression_studio.design.scores import against_first, for_each_score
+from regression_studio.families.logistic import sigmoid
 from regression_studio.lazy import lazy
 from regression_studio.problem.problem import Problem
 
@@ -44,7 +47,7 @@ class Inference:
 
     @property
     def residual_df(self) -> int:
-        return self.problem.row_count - self.problem.rank
+        return max(self.problem.row_count - self.problem.freedom, 0)
 
     @lazy
     def obstacle(self) -> str | None:
@@ -152,7 +155,7 @@ class Inference:
 
     @lazy
     def auc(self) -> float | None:
-        if not self.problem.family.predicts_class:
+        if not self.problem.family.predicts_class or self.problem.family.scores_each_class:
             return None
         return area_under_curve(self._training_scores, self.problem.design.data.y)
 
@@ -177,7 +180,8 @@ class Inference:
     @lazy
     def identified(self) -> Bools:
         design = self.problem.design
-        return design.independence.estimable(design.basis.to_raw.matrix)
+        known = design.independence.estimable(design.basis.to_raw.matrix)
+        return np.tile(known, self.problem.free_scores)
 
     @lazy
     def standard_errors(self) -> Floats:
@@ -185,7 +189,8 @@ class Inference:
             return np.full(len(self.coefficients), np.nan)
         basis, root = self._covariance_root
         with np.errstate(all="ignore"):
-            errors = norms(basis.to_raw.matrix @ root, axis=1)
+            to_raw, width = basis.to_raw.matrix.__matmul__, len(basis.terms)
+            errors = norms(for_each_score(to_raw, against_first(root, width), width), axis=1)
         return np.where(self.identified & np.isfinite(errors + self.coefficients), errors, np.nan)
 
     @lazy
@@ -238,10 +243,13 @@ class Inference:
             return None
         basis, root = self._covariance_root
         with np.errstate(all="ignore"):
-            spread = norms(basis.matrix(rows) @ root, axis=1)
+            scores, mean = self.estimate.scores(rows), family.mean
+            if family.scores_each_class:
+                (scores, spread), mean = log_odds(basis, root, scores, rows), sigmoid
+            else:
+                spread = norms(basis.matrix(rows) @ root, axis=1)
             if observations:
                 spread = np.hypot(spread, self.residual_sd or 0.0)
             estimable = self.problem.design.determines(rows)
             reach = np.where(estimable, self._critical_value * spread, np.nan)
-            scores = self.estimate.scores(rows)
-            return family.mean(scores - reach), family.mean(scores + reach)
+            return mean(scores - reach), mean(scores + reach)

@@ -40,7 +40,7 @@ def nested_test(gain: float, df: int, largest: Inference) -> Test:
 
 
 def deviance_of(problem: Problem, places: list[int]) -> tuple[float, int] | None:
-    """The least deviance of these terms alone, unpenalised, and their rank. None if not found."""
+    """The least deviance of these terms alone, unpenalised, and their freedom, if found."""
     design, total = problem.design, 2 * problem.total_weight
     if not places:
         return total * problem.cost_at_zero, 0
@@ -50,7 +50,7 @@ def deviance_of(problem: Problem, places: list[int]) -> tuple[float, int] | None
         estimate = reduced.minimum_near(None)
     except (InputError, np.linalg.LinAlgError):
         return None
-    return None if estimate is None else (total * _mean_loss(reduced, estimate), reduced.rank)
+    return None if estimate is None else (total * _mean_loss(reduced, estimate), reduced.freedom)
 
 
 def _mean_loss(problem: Problem, estimate: Estimate) -> float:

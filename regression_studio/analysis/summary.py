@@ -19,11 +19,12 @@ from regression_studio.design.rows import Observations
 from regression_studio.text.numbers import number, p_value
 
 _SINGULAR = "XᵀX is singular, so the condition number is infinite."
+_NO_AUC = "AUC ranks one class against another. Name a positive class to get it."
 _NO_NULL = "The model without features has no best fit."
 _TIPS = {
     "residual_df": "Degrees of freedom: the rows, less the parameters that were fitted.",
     "null_deviance": "What a model without features leaves unexplained.",
-    "pseudo_r_squared": "1 − deviance / null deviance. For two classes it is McFadden’s.",
+    "pseudo_r_squared": "1 − deviance / null deviance. For classes it is McFadden’s.",
     "f": "Tests all the features at once, with classical errors.",
     "aic": "−2ℓ + 2 for each coefficient. Of models of the same rows, the lowest is preferred.",
     "bic": "−2ℓ + log(rows) for each coefficient, so it favours smaller models than AIC does.",
@@ -49,8 +50,8 @@ def summarise(inference: Inference) -> list[Statistic]:
     family, aic, bic = problem.family, None, None
     no_likelihood = inference.untestable or (not family.has_likelihood and NO_LIKELIHOOD)
     if not no_likelihood:
-        aic = 2 * (problem.rank - inference.log_likelihood)
-        bic = aic + problem.rank * (math.log(problem.row_count) - 2)
+        aic = 2 * (problem.freedom - inference.log_likelihood)
+        bic = aic + problem.freedom * (math.log(problem.row_count) - 2)
     penalised = bool(problem.penalty) and inference.obstacle
     if family.quadratic:
         measures = _of_given_errors if family.known_dispersion else _of_least_squares
@@ -149,6 +150,6 @@ def _of_deviance(inference: Inference) -> list[Statistic]:
     return [
         statistic("accuracy", "Accuracy", inference.accuracy),
         statistic("log_loss", "Log loss", inference.mean_loss),
-        statistic("auc", "AUC", inference.auc),
+        statistic("auc", "AUC", inference.auc, problem.family.scores_each_class and _NO_AUC),
         *measures,
     ]

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 _KEYS = (
     *("model", "method", "target", "features", "positive_class", "rows_used", "rows_skipped"),
+    *("classes", "probabilities"),
     *("rank", "status", "iterations", "alpha", "delta", "cost", "optimal_cost", "validation_cost"),
     *("test_cost", "equation", "terms", "coefficients", "theta", "errors", "standard_errors"),
     *("t_values", "p_values", "confidence_intervals", "ratios", "ratio_intervals"),
@@ -52,6 +53,7 @@ _NO_OBSERVATIONS = "Only least squares, with its noise estimated, has one for ne
 
 Interval = Literal["confidence", "prediction"]
 Listed = list[float | None] | None
+PerTerm = list[Any] | None
 Example = Sequence[str | float] | Mapping[str, str | float]
 
 
@@ -78,7 +80,8 @@ def _statistic(key: str) -> lazy[float | None]:
 class Fit:
     """A finished run. Its attributes are the keys of `fit --json`; one that does not exist is None.
 
-    Per-term attributes are lists, which hold None for a term that lacks the value.
+    Per-term attributes are lists, which hold None for a term that lacks the value. Under
+    softmax they hold such a list for each class after the first, and `theta` for the first too.
     """
 
     def __init__(
@@ -88,12 +91,13 @@ class Fit:
         settings, selection = run.settings, run.selection
         self.model, self.method, self.status = settings.model, settings.method, run.status
         self.target, self.features = settings.target, list(settings.features or ())
-        self.positive_class = selection.classes and selection.classes[1]
+        self.positive_class = selection.positive_class
+        self.classes = list(selection.classes) if selection.classes else None
         self.rows_used, self.rows_skipped = len(selection.training), selection.count(Role.SKIPPED)
         self.rank, self.iterations, self.alpha = run.problem.rank, run.last_step, run.alpha
         self.cost, self.optimal_cost = self._final.cost, run.optimal_cost
         self.errors = settings.errors
-        self.coefficients = _listed(self._final.coefficients)
+        self.coefficients = self._by_class(_listed(self._final.coefficients))
         self.example: Prediction | None = None
         if example is not None:
             self.example = predict_example(self._final, _in_order(run, example))
@@ -116,7 +120,7 @@ class Fit:
         from pandas import DataFrame, Index
 
         columns = {column.export_name: column.values for column in coefficient_columns(self.run)}
-        return DataFrame(columns, Index(self.terms, name="term"), copy=True)
+        return DataFrame(columns, Index(self.run.problem.coefficient_names, name="term"), copy=True)
 
     def report(self, path: AnyPath) -> None:
         """Write the HTML report, with its plots. It needs no display."""
@@ -141,19 +145,28 @@ class Fit:
         """A value or probability for each row of new data; NaN where a needed cell is missing.
 
         With an `interval`, for the mean ("confidence") or a new observation ("prediction"), it
-        gives a DataFrame with their 95% limits. It warns if any is `undetermined`.
+        gives a DataFrame with their 95% limits. It warns if any is `undetermined`. Under softmax
+        there is a column for each of the `classes`.
         """
         table = read_table(data, **reading_like(self.run))
         predictions, doubtful = predict_table(self._final, table)
         if doubtful.any():
             warnings.warn(undetermined_rows(int(doubtful.sum())), stacklevel=2)
         if interval is None:
-            return predictions
+            return predictions.T
         from pandas import DataFrame
 
-        rows, limits = encode(self.run, table), np.full((2, table.row_count), np.nan)
-        limits[:, rows.table_rows] = self._band(rows, interval)
+        rows, limits = encode(self.run, table), np.full((2, *predictions.shape), np.nan)
+        limits[..., rows.table_rows] = self._band(rows, interval)
         columns = {"prediction": predictions, "lower_95": limits[0], "upper_95": limits[1]}
+        if classes := self.run.family.score_names:
+            columns = {
+                f"{heading}({name})": values[k]
+                for k, name in enumerate(classes)
+                for heading, values in zip(
+                    ("P", "lower_95", "upper_95"), columns.values(), strict=True
+                )
+            }
         return DataFrame(columns, data.index if isinstance(data, DataFrame) else None)
 
     def _band(self, rows: Rows, interval: Interval) -> tuple[Floats, Floats]:
@@ -182,8 +195,8 @@ class Fit:
         return list(self.run.problem.design.terms.names)
 
     @property
-    def theta(self) -> Listed:
-        return _listed(self._final.theta)
+    def theta(self) -> PerTerm:
+        return self._by_class(_listed(self._final.theta))
 
     @property
     def cost_history(self) -> Floats:
@@ -204,31 +217,32 @@ class Fit:
         return finite_or_none(self.run.held_out_cost("test"))
 
     @property
-    def standard_errors(self) -> Listed:
-        return _listed(self.run.inference.standard_errors)
+    def standard_errors(self) -> PerTerm:
+        return self._by_class(_listed(self.run.inference.standard_errors))
 
     @property
-    def p_values(self) -> Listed:
-        return _listed(self.run.inference.p_values)
+    def p_values(self) -> PerTerm:
+        return self._by_class(_listed(self.run.inference.p_values))
 
     @property
-    def t_values(self) -> Listed:
+    def t_values(self) -> PerTerm:
         """Or z, where the dispersion is known."""
-        return _listed(self.run.inference.test_statistics)
+        return self._by_class(_listed(self.run.inference.test_statistics))
 
     @property
-    def confidence_intervals(self) -> list[Listed] | None:
-        return _paired(*self.run.inference.intervals)
+    def confidence_intervals(self) -> PerTerm:
+        return self._by_class(_paired(*self.run.inference.intervals))
 
     @property
-    def ratios(self) -> Listed:
+    def ratios(self) -> PerTerm:
         """Of odds or of rates."""
-        return _listed(self.run.inference.ratios) if self.run.family.notation.ratio else None
+        has_ratios = self.run.family.notation.ratio
+        return self._by_class(_listed(self.run.inference.ratios)) if has_ratios else None
 
     @property
-    def ratio_intervals(self) -> list[Listed] | None:
+    def ratio_intervals(self) -> PerTerm:
         has_ratios = self.run.family.notation.ratio
-        return _paired(*self.run.inference.ratio_intervals) if has_ratios else None
+        return self._by_class(_paired(*self.run.inference.ratio_intervals)) if has_ratios else None
 
     @property
     def resampled_coefficients(self) -> Floats | None:
@@ -326,8 +340,17 @@ class Fit:
         return self._unless_diverged(self.run.inference.auc)
 
     @property
-    def prediction(self) -> float | None:
-        return self._unless_diverged(self.example.value if self.example else None)
+    def prediction(self) -> float | str | None:
+        """Under softmax, the likeliest class."""
+        if self.example is None or self.status == "diverged":
+            return None
+        return self.example.value if self.example.label is None else self.example.label
+
+    @property
+    def probabilities(self) -> list[float] | None:
+        """Under softmax, of each of the `classes`."""
+        shares = self.example and self.example.probabilities
+        return list(shares) if shares and self.status != "diverged" else None
 
     @property
     def prediction_interval(self) -> list[float] | None:
@@ -335,8 +358,11 @@ class Fit:
         return list(interval) if interval and self.run.family.predicts_observations else None
 
     @property
-    def mean_interval(self) -> Listed:
+    def mean_interval(self) -> list[Any] | None:
+        """Under softmax, a pair for the probability of each of the `classes`."""
         band = self.example and self.run.inference.band(self.example.rows, False)
+        if band and self.run.family.scores_each_class:
+            return _paired(*band)
         return _listed(np.concatenate(band)) if band else None
 
     @property
@@ -360,6 +386,13 @@ class Fit:
             *run.study.table.notes,
         ]
         return [sentence for sentence in sentences if sentence]
+
+    def _by_class(self, values: list[Any] | None) -> list[Any] | None:
+        """A value for each parameter, in a list for each class if those have their own."""
+        if values is None or not self.run.family.scores_each_class:
+            return values
+        width = self.run.problem.design.term_count
+        return [values[start : start + width] for start in range(0, len(values), width)]
 
     def _unless_diverged(self, value: float | None) -> float | None:
         return None if self.status == "diverged" else finite_or_none(value)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -67,17 +68,22 @@ def answer(frame: Frame) -> Answer:
         else:
             note, errors = PLUS_MINUS, inference.standard_errors
     names = _short_names(run)
+    scores = run.family.score_names
+    prefixes = [f"{name} vs {scores[0]}, " for name in scores[1:]] or [""]
+    places = product(prefixes, design.terms)
     quantities = [
         Quantity(
-            _name(run, term, names),
+            prefix + _name(run, term, names),
             float(value) if is_known else None,
             float(error) if math.isfinite(error) else None,
             _unit(run, term),
         )
-        for term, value, error, is_known in zip(design.terms, values, errors, known, strict=True)
+        for (prefix, term), value, error, is_known in zip(
+            places, values, errors, known, strict=True
+        )
     ]
-    first = int(design.intercept)
-    return Answer((*quantities[first:], *quantities[:first]), note)
+    order = np.roll(np.arange(len(values)).reshape(len(prefixes), -1), -int(design.intercept), 1)
+    return Answer(tuple(quantities[j] for j in order.flat), note)
 
 
 def _short_names(run: Run) -> list[str]:

@@ -17,7 +17,7 @@ from regression_studio.arrays import Bools, Floats
 from regression_studio.explain.rounding import is_exact, shown_coefficients, shown_cost
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import DASH, exact, number, p_value
-from regression_studio.text.phrases import counted
+from regression_studio.text.phrases import counted, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +60,7 @@ def coefficient_columns(run: Run) -> list[CoefficientColumn]:
     test = "z" if run.family.known_dispersion else "t"
     zero = shown_coefficients(run.final) == 0
     certain = np.full(len(zero), is_exact(run.final))
+    inflation = np.tile(run.collinearity.variance_inflation, run.problem.free_scores)
     return [
         CoefficientColumn("coefficient", "Coefficient", inference.coefficients, noise=zero),
         CoefficientColumn("standard_error", "Std. error", inference.standard_errors, noise=certain),
@@ -68,7 +69,7 @@ def coefficient_columns(run: Run) -> list[CoefficientColumn]:
         CoefficientColumn("lower", "95% CI from", inference.intervals[0], noise=zero & certain),
         CoefficientColumn("upper", "95% CI to", inference.intervals[1], noise=zero & certain),
         *ratios,
-        CoefficientColumn("vif", "VIF", run.collinearity.variance_inflation, rare=True),
+        CoefficientColumn("vif", "VIF", inflation, rare=True),
     ]
 
 
@@ -80,6 +81,8 @@ def fitted_rows(run: Run) -> str:
 def coefficients_caption(run: Run) -> str:
     rows = fitted_rows(run)
     caption = f"Fitted to {rows}, in the columns’ own units. CI is the confidence interval."
+    for first in run.family.score_names[:1]:
+        caption += f" Each class is measured against {quoted(first)}."
     return f"{caption} {errors_sentence(run)}".strip()
 
 
@@ -135,6 +138,6 @@ def reason_for_dash(run: Run, column: CoefficientColumn, term: int) -> str | Non
         return None
     if column.key != "vif":
         return (column.key != "coefficient" and run.inference.reason(term)) or OUT_OF_RANGE
-    if not run.problem.design.terms[term]:
+    if not run.problem.design.terms[term % run.problem.design.term_count]:
         return "The intercept has no variance inflation factor."
     return UNIDENTIFIED if run.problem.is_singular else OUT_OF_RANGE

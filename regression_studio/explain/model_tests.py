@@ -18,7 +18,7 @@ def tests_add_something(run: Run) -> bool:
     """Whether some term's test asks another question than its coefficient's own p does."""
     groups = run.selection.groups(run.settings)
     several = any(len(group.places) > 1 or len(group.parts) > 1 for group in groups)
-    return several and not run.inference.untestable
+    return (several or run.problem.free_scores > 1) and not run.inference.untestable
 
 
 def term_test_table(run: Run, digits: int) -> ResultTable:

@@ -8,8 +8,9 @@ from regression_studio.explain.coefficients import (
     fitted_rows,
     interval_name,
 )
-from regression_studio.explain.equation import caveat, equation_text, left_side
+from regression_studio.explain.equation import caveat, equation_text
 from regression_studio.explain.model_tests import term_test_table, tests_add_something
+from regression_studio.explain.predicted import each_probability, predicted
 from regression_studio.study.prediction import Prediction
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import number
@@ -49,14 +50,15 @@ def _coefficients(run: Run) -> ResultTable:
             Entry(name, name, run.inference.reason(j) or ""),
             *(Entry(column.values[j], column.text(j, DIGITS)) for column in columns),
         ]
-        for j, name in enumerate(run.problem.design.terms.names)
+        for j, name in enumerate(run.problem.coefficient_names)
     ]
     return ResultTable(["Term", *(c.heading for c in columns)], rows)
 
 
 def _prediction(run: Run, example: Prediction) -> str:
-    text = f"Prediction: {left_side(run)} = {number(example.value, DIGITS)}"
+    text = f"Prediction: {predicted(run, example, DIGITS)}"
     if example.interval:
         low, high = (number(limit, DIGITS) for limit in example.interval)
         text += f" ({interval_name(run)} {low} to {high})"
-    return text if run.at_optimum else text + " (not from a best fit)"
+    text += "" if run.at_optimum else " (not from a best fit)"
+    return "\n".join([text, *each_probability(run, example, DIGITS)])

@@ -1,5 +1,7 @@
 """The numbers that a script carries, and the Python that turns them into its x and y."""
 
+import numpy as np
+
 from regression_studio.data.derived import lineage, without_labels
 from regression_studio.data.table import Column
 from regression_studio.design.rows import Variable
@@ -35,7 +37,10 @@ class ScriptData:
         for name in run.settings.weight_columns:
             self.weights = _cell(name) if run.settings.weights else f"1 / {_cell(name)} ** 2"
         self.target = _cell(selection.target.name)
-        if selection.classes:
+        if selection.family.scores_each_class:
+            codes = np.unique(selection.target.values[rows]).tolist()
+            self.target = f"1.0 * ({self.target}[:, None] == {codes})  # a column for each class"
+        elif selection.classes:
             positive = selection.target.values[rows[selection.training.y.argmax()]]
             self.target = f"1.0 * ({self.target} == {exact(positive)})  # {selection.classes[1]!r}"
 

@@ -9,6 +9,7 @@ from regression_studio.arrays import Floats
 from regression_studio.data.derived import label_comparison, lineage, without_labels
 from regression_studio.data.table import Column, label_key
 from regression_studio.design.scaling import Scaling
+from regression_studio.design.scores import against_first
 from regression_studio.design.terms import Terms
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import UNWRITABLE, caveat, digits_needed, weighted_sum
@@ -28,7 +29,10 @@ _CONVERTIBLE = re.compile(r"(\W|jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec|(?
 
 
 def as_formula(frame: Frame) -> str:
-    """For row 2 of a sheet that holds the table from cell A1, with its headings in row 1."""
+    """For row 2 of a sheet that holds the table from cell A1, with its headings in row 1.
+
+    Where each class has a score, there is a formula for each one's probability, between tabs.
+    """
     run = frame.run
     design = run.problem.design
     values, plain_inputs, faults = _inputs(run)
@@ -37,21 +41,31 @@ def as_formula(frame: Frame) -> str:
         weights, inputs = _centred(frame, inputs)
     if not np.isfinite(weights).all():
         raise InputError(UNWRITABLE)
-    parts = [
-        (weight, "*".join(inputs[j] + (f"^{power}" if power > 1 else "") for j, power in term))
-        for weight, term in zip(weights.tolist(), design.terms, strict=True)
-    ]
-    if inputs is plain_inputs:
-        parts = _with_splines_summed(parts, design.terms, encoder, values)
-    formula = weighted_sum(parts, _number, "*", "-")
-    if encoder.offset:
-        formula += f" + {values[encoder.offset]}"
-    formula = written(run.family.notation.mean.spreadsheet, formula)
-    if faults:
-        formula = f"IF({'+'.join(faults)},NA(),{formula})"
-    if warning := caveat(frame):
-        formula += f" + N({_string(warning)})"  # N of a text is 0: a comment inside a formula
-    return _within_limit("=" + formula)
+
+    def score(weights: Floats) -> str:
+        parts = [
+            (weight, "*".join(inputs[j] + (f"^{power}" if power > 1 else "") for j, power in term))
+            for weight, term in zip(weights.tolist(), design.terms, strict=True)
+        ]
+        if inputs is plain_inputs:
+            parts = _with_splines_summed(parts, design.terms, encoder, values)
+        offset = f" + {values[encoder.offset]}" if encoder.offset else ""
+        return weighted_sum(parts, _number, "*", "-") + offset
+
+    def cell(formula: str) -> str:
+        if faults:
+            formula = f"IF({'+'.join(faults)},NA(),{formula})"
+        if warning := caveat(frame):
+            formula += f" + N({_string(warning)})"  # N of a text is 0: a comment inside a formula
+        return _within_limit("=" + formula)
+
+    if not run.family.scores_each_class:
+        return cell(written(run.family.notation.mean.spreadsheet, score(weights)))
+    by_class = np.r_[np.zeros(design.term_count), weights].reshape(-1, design.term_count)
+    rivals = (np.delete(by_class, k, axis=0) - own for k, own in enumerate(by_class))
+    # Beyond 700, EXP would overflow where the probability is as good as 0.
+    sums = ("+".join(f"EXP(MIN(700,{score(lead)}))" for lead in leads) for leads in rivals)
+    return "\t".join(cell(f"1/(1+{total})") for total in sums)
 
 
 def _with_splines_summed(
@@ -141,10 +155,14 @@ def _label_test(label: str, cell: str, case_matters: bool) -> str:
 def _centred(frame: Frame, inputs: list[str]) -> tuple[Floats, list[str]]:
     """The same polynomial in standardised columns, whose terms do not cancel."""
     scaling = Scaling(frame.run.problem.design)
-    weights = scaling.theta(frame.estimate) / scaling.spreads
-    weights[0] -= weights @ scaling.means
+    width = scaling.design.term_count
+    weights = against_first(scaling.theta(frame.estimate), width).reshape(-1, width)
+    weights = weights / scaling.spreads
+    weights[:, 0] -= weights @ scaling.means
     pairs = zip(inputs, scaling.centres.tolist(), scaling.scales.tolist(), strict=True)
-    return weights, [f"(({x}-({_number(centre)}))/{_number(scale)})" for x, centre, scale in pairs]
+    return weights.ravel(), [
+        f"(({x}-({_number(centre)}))/{_number(scale)})" for x, centre, scale in pairs
+    ]
 
 
 def _within_limit(formula: str) -> str:

@@ -30,10 +30,10 @@ def predictions_table(run: Run) -> Table:
     roles = tuple(role.name.lower() for role in Role)
     added = [
         *_prediction_columns(run, predictions),
-        Column("residual", targets - predictions),
+        Column("residual", _residuals(targets, predictions)),
         Column("role", selection.roles.astype(float), "text", roles),
     ]
-    doubtful = np.isfinite(predictions) & (selection.roles != Role.TRAIN)
+    doubtful = _known(predictions) & (selection.roles != Role.TRAIN)
     doubtful[doubtful] = undetermined(run, replace(selection.rows, index=np.flatnonzero(doubtful)))
     return _joined(run, run.study.full_table.columns, added, doubtful)
 
@@ -42,24 +42,26 @@ def applied_table(run: Run, table: Table) -> Table:
     """Another table with this fit's predictions. Its notes are what the user should be told."""
     predictions, doubtful = predict_table(run.final, table)
     notes = [*filter(None, [caveat(run.final)])]
-    if run.selection.classes:
-        target, positive = run.selection.target.name, run.selection.classes[1]
+    if (positive := run.selection.positive_class) is not None:
+        target = run.selection.target.name
         notes.append(
             f"The prediction is the probability that {quoted(target)} is {quoted(positive)}."
         )
-    if run.status != "diverged" and (gaps := np.count_nonzero(~np.isfinite(predictions))):
+    if run.status != "diverged" and (gaps := np.count_nonzero(~_known(predictions))):
         notes.append(f"No prediction for {counted(int(gaps), 'row')} with a missing or huge value.")
     predictions = _unless_diverged(run, predictions)
-    doubtful &= np.isfinite(predictions)
+    doubtful &= _known(predictions)
     joined = _joined(run, table.columns, _prediction_columns(run, predictions), doubtful)
     return replace(joined, notes=(*notes, *joined.notes, *table.notes))
 
 
 def coefficients_table(run: Run) -> Table:
-    names = run.problem.design.terms.names
+    """Of several classes, the first has a θ but nothing else: the others are measured from it."""
+    names = run.problem.parameter_names
+    blank = np.full(len(names) - len(run.problem.coefficient_names), np.nan)
     columns = [
         Column("term", np.arange(len(names), dtype=float), "text", names),
-        *(Column(c.export_name, c.values) for c in coefficient_columns(run)),
+        *(Column(c.export_name, np.r_[blank, c.values]) for c in coefficient_columns(run)),
         Column("theta", run.final.theta),
         _repeated("interval", interval_name(run, False).replace(" interval", ""), len(names)),
     ]
@@ -97,10 +99,26 @@ def _own_predictions(run: Run) -> Floats:
 
 
 def _unless_diverged(run: Run, predictions: Floats) -> Floats:
-    return np.full(len(predictions), np.nan) if run.status == "diverged" else predictions
+    return np.full_like(predictions, np.nan) if run.status == "diverged" else predictions
+
+
+def _known(predictions: Floats) -> Bools:
+    return np.asarray(np.isfinite(np.atleast_2d(predictions)).all(axis=0))
+
+
+def _residuals(targets: Floats, predictions: Floats) -> Floats:
+    """With a probability for each class: 1 less that of the row's own."""
+    if predictions.ndim == 1:
+        return targets - predictions
+    own = predictions[np.nan_to_num(targets).astype(np.intp), np.arange(len(targets))]
+    return np.where(np.isnan(targets), np.nan, 1 - own)
 
 
 def _prediction_columns(run: Run, predictions: Floats) -> list[Column]:
+    if classes := run.family.score_names:
+        likeliest = np.where(_known(predictions), predictions.argmax(axis=0), np.nan)
+        shares = map(Column, (f"P({name})" for name in classes), predictions)
+        return [Column("prediction", likeliest, "text", classes), *shares]
     columns = [Column("prediction", predictions)]
     if source := logged_source(run):
         with np.errstate(over="ignore"):

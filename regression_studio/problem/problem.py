@@ -95,6 +95,11 @@ class Problem:
         return self.row_count if self._wide_theta is not None else self.design.independence.rank
 
     @property
+    def freedom(self) -> int:
+        """How many coefficients the data must determine."""
+        return self.rank * self.free_scores
+
+    @property
     def is_singular(self) -> bool:
         return self.rank < self.design.term_count
 

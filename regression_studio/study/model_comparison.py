@@ -111,6 +111,6 @@ def _test(before: Inference, after: Inference, largest: Inference) -> Test:
         return Test(reason=reason)
     if not is_within(smaller.problem.design, larger.problem.design):
         return Test(reason=_NOT_NESTED)
-    if not (df := larger.problem.rank - smaller.problem.rank):
+    if not (df := larger.problem.freedom - smaller.problem.freedom):
         return Test(0, reason=_SAME)
     return nested_test(smaller.deviance - larger.deviance, df, largest)

@@ -77,6 +77,12 @@ class Selection:
         recipes, offset = study.recipes, None
         if by_formula:
             table, offset = by_formula.table, by_formula.offset
+            if offset and self.family.scores_each_class:
+                raise InputError(
+                    "An offset adds the same to every class's score, which changes nothing. Take "
+                    "it out of the formula, or make it an ordinary term.",
+                    setting="formula",
+                )
             recipes += tuple(by_formula.recipes)
             everything = replace(
                 everything, offsets=table.by_name[offset].values if offset else None

@@ -34,12 +34,12 @@ def term_tests(inference: Inference, groups: Sequence[TermGroup]) -> list[Test]:
         for part in group.parts:
             having[part].append(group)
     rows = design.term_count if family.quadratic else problem.row_count
-    affordable = rows * design.term_count**2 * len(groups) <= _MOST_WORK
+    affordable = rows * problem.parameter_count**2 * len(groups) <= _MOST_WORK
 
     @cache
     def without(dropped: frozenset[int]) -> tuple[float, int] | None:
         kept = [j for j in range(design.term_count) if j not in dropped]
-        return deviance_of(problem, kept) if dropped else (inference.deviance, problem.rank)
+        return deviance_of(problem, kept) if dropped else (inference.deviance, problem.freedom)
 
     def test(group: TermGroup) -> Test:
         checkpoint("Testing each term")

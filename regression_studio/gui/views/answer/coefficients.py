@@ -96,7 +96,7 @@ def _tabulate(run: Run, rare: bool, tests: bool) -> _Tables:
     columns = [column for column in coefficient_columns(run) if rare or not column.rare]
     terms = [
         [_name_cell(run, term), *(_term_cell(run, column, term) for column in columns)]
-        for term in range(run.problem.design.term_count)
+        for term in range(len(run.problem.coefficient_names))
     ]
     reasons = (cell.tip for line in terms for cell in line[:3] if cell.value is None)
     sentences = caveat(run.final), next((f"Dashes: {reason}" for reason in reasons), None)
@@ -111,8 +111,11 @@ def _tabulate(run: Run, rare: bool, tests: bool) -> _Tables:
 def _name_cell(run: Run, term: int) -> Cell:
     """Shown as in the equation, and copied as the exports spell it."""
     design = run.problem.design
-    shown = term_text(design, design.terms[term]) or "intercept"
-    return Cell(run.problem.design.terms.names[term], shown, written=shown)
+    score, place = divmod(term, design.term_count)
+    shown = term_text(design, design.terms[place]) or "intercept"
+    if classes := run.family.score_names:
+        shown = f"{classes[score + 1]}: {shown}"
+    return Cell(run.problem.coefficient_names[term], shown, written=shown)
 
 
 def _term_cell(run: Run, column: CoefficientColumn, term: int) -> Cell:
