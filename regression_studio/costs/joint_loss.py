@@ -72,7 +72,7 @@ class JointLoss:
             total += float(losses.sum() if weights is None else losses @ weights)
             gradient += (errors if weights is None else errors * weights) @ block
             if with_hessian:
-                errors.reshape(-1)[own_cells(y)] += 1.0
+                errors.reshape(-1)[own_cells(errors, y)] += 1.0
                 for piece in _pieces(len(y), size):
                     columns = block[piece].T
                     if weights is not None:

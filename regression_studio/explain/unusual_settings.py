@@ -102,6 +102,8 @@ def idle_model_settings(run: Run) -> list[str]:
         sentences.append(
             "The positive class has no effect, since the target is fitted as a number."
         )
+    elif settings.positive_class is not None and selection.positive_class is None:
+        sentences.append("The positive class has no effect, since every class is fitted alike.")
     if idle := [name for name, _ in settings.baselines if name not in selection.levels]:
         sentences.append(
             f"A baseline has no effect on {listed(idle)}: only fitted categories have one."

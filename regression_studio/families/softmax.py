@@ -63,7 +63,7 @@ class Softmax(Family):
     def shares(self, scores: Floats, y: Floats) -> tuple[Floats, Floats]:
         """The loss, and the gradient h - y, which is written over `scores`."""
         scores = np.ascontiguousarray(scores)
-        cells, own = scores.reshape(-1), own_cells(y)
+        cells, own = scores.reshape(-1), own_cells(scores, y)
         scores -= scores.max(axis=0)
         behind = cells[own]
         np.exp(scores, out=scores)
@@ -81,9 +81,9 @@ class Softmax(Family):
         return math.log(self.score_count)
 
 
-def own_cells(y: Floats) -> Ints:
-    """Where each row's own class lies in a flattened array of scores."""
-    return y.astype(np.intp) * len(y) + np.arange(len(y))
+def own_cells(scores: Floats, y: Floats) -> Ints:
+    """Where each row's own class lies among the scores, once they are flattened."""
+    return y.astype(np.intp) * scores[0].size + np.arange(scores[0].size).reshape(scores.shape[1:])
 
 
 SOFTMAX = Softmax()

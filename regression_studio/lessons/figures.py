@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from regression_studio.analysis.diagnostics import Influence, influence, residuals
+from regression_studio.analysis.roc import accuracy
 from regression_studio.arrays import Floats, finite_or_none
 from regression_studio.errors import InputError
 from regression_studio.scenes.playground import walk
@@ -66,7 +67,7 @@ def _accuracy(frame: Frame) -> float | None:
     data = frame.run.selection.training
     if not frame.run.family.predicts_class:
         return None
-    return 100 * float(np.mean((frame.score(data.rows) >= 0) == data.y))
+    return 100 * accuracy(frame.score(data.rows), data.y)
 
 
 def _boundary(frame: Frame) -> float | None:

@@ -37,10 +37,11 @@ def band(run: Run, variable: int, xs: Floats, observations: bool) -> tuple[Float
 
 
 def score_grid(frame: Frame, pair: tuple[int, int], xs: Floats, ys: Floats) -> Floats:
-    """θᵀx over two variables, of shape (len(ys), len(xs))."""
+    """θᵀx over two variables, of shape (len(ys), len(xs)) for each score."""
     across, up = np.meshgrid(xs, ys)
     rows = rows_along(frame.run, {pair[0]: across.ravel(), pair[1]: up.ravel()})
-    return frame.score(rows).reshape(across.shape)
+    scores = frame.score(rows)
+    return scores.reshape(*scores.shape[:-1], *across.shape)
 
 
 def adjusted_targets(frame: Frame, variable: int, xs: Floats, data: Observations) -> Floats:

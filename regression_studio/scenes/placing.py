@@ -14,7 +14,7 @@ class Placing:
     """None where the height only chooses the class."""
     target: str
     classes: tuple[float, ...]
-    """The target's value for the negative and for the positive class, if it is a class."""
+    """The target's value for each class, if it has them."""
     shared: dict[str, float]
     """What else a new row needs to be fitted: constant features, and the mark for training."""
 
@@ -28,9 +28,9 @@ class Placing:
         return {self.across: x, self.up: y}
 
     def added(
-        self, place: tuple[float, float], pixel: tuple[float, float], positive: bool
+        self, place: tuple[float, float], pixel: tuple[float, float], place_of_class: int
     ) -> dict[str, float]:
-        label = {self.target: self.classes[positive]} if self.classes else {}
+        label = {self.target: self.classes[place_of_class]} if self.classes else {}
         return self.shared | label | self.moved(place, pixel)
 
 
@@ -42,6 +42,8 @@ def placing(run: Run, shown: tuple[int, ...]) -> Placing:
     variables, target = [selection.encoder.inputs[j] for j in shown], selection.target.name
     if any(variable.level is not None for variable in variables):
         raise InputError("Points can be edited only where the features are numbers.")
+    if run.family.scores_each_class and len(shown) < 2:
+        raise InputError("Points of several classes can be edited with two features.")
     names = [variable.column for variable in variables]
     others = [*selection.constants, *({run.settings.split or ""} & set(run.study.full_table.names))]
     if computed := [name for name in (*names, target, *others) if name not in table.by_name]:

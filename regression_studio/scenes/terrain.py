@@ -48,8 +48,10 @@ class Terrain:
             return data.subset(np.sort(random.choice(len(data), SAMPLE_ROWS, replace=False)))
         # Each class keeps its share, and a rare one at least a row, or J would have no walls.
         chosen = []
-        positives = min(max(round(SAMPLE_ROWS * float(data.y.mean())), 1), SAMPLE_ROWS - 1)
-        for label, count in ((1, positives), (0, SAMPLE_ROWS - positives)):
+        sizes = np.bincount(data.y.astype(np.intp))
+        counts = np.maximum(np.round(SAMPLE_ROWS * sizes / len(data)), 1).astype(int)
+        counts[counts.argmax()] += SAMPLE_ROWS - counts.sum()
+        for label, count in reversed(list(enumerate(counts))):
             members = np.flatnonzero(data.y == label)
             chosen.append(random.choice(members, min(count, len(members)), replace=False))
         return data.subset(np.sort(np.concatenate(chosen)))
@@ -63,7 +65,14 @@ class Terrain:
     def ridge_root(self) -> Floats:
         """The penalty is half the sum of the squares of this times θ."""
         problem = self.problem
-        return np.sqrt(problem.penalty.weights(problem.design.terms) / problem.total_weight)
+        weights = problem.penalty.weights(problem.design.terms, problem.family.score_count)
+        return np.sqrt(weights / problem.total_weight)
+
+    def moves(self, directions: Floats) -> Floats:
+        """What each direction adds to the sample's scores: [class, if several, direction, row]."""
+        if (count := self.problem.family.score_count) > 1:
+            directions = directions.reshape(len(directions), count, -1).swapaxes(0, 1)
+        return directions @ self.sample_terms.T
 
     def evaluate(self, theta: Floats) -> tuple[float, Floats]:
         """J(θ) and its gradient."""
@@ -80,18 +89,29 @@ class Terrain:
         Its singular values stay accurate where the Hessian's eigenvalues are lost to rounding.
         """
         problem = self.problem
-        terms = problem.scaling.factor if problem.family.quadratic else self.sample_terms
-        root = terms if directions is None else terms @ directions.T
         if problem.family.quadratic:
+            terms = problem.scaling.factor
+            root = terms if directions is None else terms @ directions.T
             root = root / math.sqrt(problem.total_weight)
+        elif problem.family.score_count > 1:
+            root = self._joint_root(theta, np.eye(len(theta)) if directions is None else directions)
         else:
-            sample = self.sample
+            sample, terms = self.sample, self.sample_terms
+            root = terms if directions is None else terms @ directions.T
             weights = problem.family.curvature(terms @ theta + sample.rows.offset(), sample.y)
             root = sample.weighted(root * np.sqrt(weights / sample.total_weight)[:, None], ALL)
         if not problem.penalty.l2:
             return root
         ridge = self.ridge_root
         return np.vstack([root, np.diag(ridge) if directions is None else (directions * ridge).T])
+
+    def _joint_root(self, theta: Floats, directions: Floats) -> Floats:
+        """A row's curvature is the variance, under its probabilities, of how its scores move."""
+        sample, moves = self.sample, self.moves(directions)
+        shares = self.problem.family.mean(self.moves(theta[None]))
+        weights = (1.0 if sample.weights is None else sample.weights) / sample.total_weight
+        root = np.sqrt(shares * weights) * (moves - (shares * moves).sum(axis=0))
+        return root.swapaxes(1, 2).reshape(-1, len(directions))
 
     def section(self, origin: Floats, directions: Floats) -> "Section":
         value, gradient = self.evaluate(origin)
@@ -146,12 +166,12 @@ class Section:
         problem = self.terrain.problem
         if not problem.penalty.l1:
             return self._smooth_rises(offsets)
-        l1 = problem.penalty.l1_weights(problem.design.terms) / problem.total_weight
+        l1 = problem.penalty.l1_weights(problem.design.terms, problem.family.score_count)
         moved = np.flatnonzero(self.directions.any(axis=0))
         sizes = abs(self.origin[moved] + offsets @ self.directions[:, moved]) - abs(
             self.origin[moved]
         )
-        return self._smooth_rises(offsets) + sizes @ l1[moved]
+        return self._smooth_rises(offsets) + sizes @ l1[moved] / problem.total_weight
 
     def _smooth_rises(self, offsets: Floats) -> Floats:
         family, y = self.terrain.problem.family, self.terrain.sample.y
@@ -159,13 +179,13 @@ class Section:
             if family.quadratic:
                 return offsets @ self.slope + _half_squares(offsets @ self.root.T)
             scores, moves = self._scores
-            mean, count = self.terrain.sample.mean, max(1, _SCORES_AT_ONCE // len(scores))
+            mean, count = self.terrain.sample.mean, max(1, _SCORES_AT_ONCE // scores.size)
             losses = np.empty(len(offsets))
             for start in range(0, len(offsets), count):
                 checkpoint("Mapping the cost")
                 part = slice(start, start + count)
                 losses[part] = mean(family.loss(scores + offsets[part] @ moves, y))
-            slope = mean(moves * family.gradient(scores, y))
+            slope = self._along(family.gradient(scores, y))[0]
             tangent = mean(family.loss(scores, y)) + offsets @ slope
             excess = losses - tangent + _half_squares(offsets @ self._ridge_root.T)
             return offsets @ self.slope + excess
@@ -178,14 +198,20 @@ class Section:
                 return self.slope + offsets @ self.root.T @ self.root
             scores, moves = self._scores
             errors = family.gradient(scores + offsets @ moves, y) - family.gradient(scores, y)
-            change = self.terrain.sample.mean(errors[:, None] * moves)
+            change = self._along(errors)
             return self.slope + change + offsets @ self._ridge_root.T @ self._ridge_root
+
+    def _along(self, errors: Floats) -> Floats:
+        """From the rows' gradients at some points, J's slope along each direction at each."""
+        means = self.terrain.sample.mean(errors[..., None, :] * self._scores[1][..., None, :, :])
+        return means.reshape(-1, *means.shape[-2:]).sum(axis=0)
 
     @lazy
     def _scores(self) -> tuple[Floats, Floats]:
         """Each row's θᵀx at the origin, and how it changes along each direction."""
-        terms = self.terrain.sample_terms
-        return terms @ self.origin + self.terrain.sample.rows.offset(), self.directions @ terms.T
+        terrain = self.terrain
+        scores = terrain.moves(self.origin[None]) + terrain.sample.rows.offset()
+        return scores, terrain.moves(self.directions)
 
     @lazy
     def _ridge_root(self) -> Floats:

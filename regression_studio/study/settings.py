@@ -11,6 +11,7 @@ import msgspec
 from regression_studio.analysis.covariance import Errors
 from regression_studio.data.derived import Derived
 from regression_studio.errors import InputError
+from regression_studio.families.logistic import LOGISTIC
 from regression_studio.families.registry import FAMILIES
 from regression_studio.limits import (
     MAX_COMPUTED_COLUMNS,
@@ -129,6 +130,14 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
             if self._left_side not in (None, new._left_side):
                 different.add("target")
                 outdated.update(model=None, positive_class=None)
+        family = FAMILIES.get(new.model or "")
+        if (
+            "positive_class" in different
+            and new.positive_class
+            and family
+            and family.scores_each_class
+        ):
+            outdated["model"] = LOGISTIC.name
         if any(_AFFECTS[name].theta for name in different):
             outdated["start"] = None
         if "validation" in different and new.validation:

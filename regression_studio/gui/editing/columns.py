@@ -90,8 +90,7 @@ class ColumnCommands:
         run = self._session.outcome.run
         if name == chosen.target:
             if categorical or column.kind == "text" or (run and run.family.predicts_class):
-                classes = run and run.selection.classes
-                current = classes[1] if classes else chosen.positive_class
+                current = run.selection.positive_class if run else chosen.positive_class
                 _offer_labels(menu, "Positive class", column, current, self._set_positive)
         elif categorical or column.kind == "text":
             fitted = run.selection.levels.get(name) if run else None

@@ -7,7 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from regression_studio.arrays import Floats
-from regression_studio.gui.theme import Theme
+from regression_studio.gui.theme import Colour, Theme
+from regression_studio.gui.views.fitting.layers.data_points import group_look
 from regression_studio.progress import checkpoint
 from regression_studio.scenes.fit_scene import FitScene, Projection, place_rows
 from regression_studio.scenes.geometry import clip
@@ -21,7 +22,7 @@ _MOST_POINTS = 250
 class Thumbnail:
     """Arrays of shape (count, 2), from 0 to 1 across and down."""
 
-    points: list[tuple[str, Floats]]
+    points: list[tuple[Colour, Floats]]
     """Each group of rows, with its colour."""
     fit: Floats
 
@@ -45,9 +46,9 @@ def _thumbnail(name: str) -> Thumbnail:
 
     points = []
     for (part, label), cloud in placement.clouds.items():
-        colour = "points" if label is None else ("negative", "positive")[label]
+        colour = group_look(run, (part, label)).colour
         some = unit(cloud.x, cloud.y)[:: 1 + len(cloud.x) // _MOST_POINTS]
-        points.append((colour if part == "train" else part, some))
+        points.append((colour, some))
     trace = FitScene(run, placement).trace(run.final, *spans)
     return Thumbnail(points, unit(*clip(*trace, *spans)))
 
@@ -65,7 +66,7 @@ def paint_thumbnail(painter: QPainter, box: QRectF, thumbnail: Thumbnail, theme:
     for colour, points in thumbnail.points:
         painter.setBrush(theme.colour(colour, 0.85))
         for centre in placed(points):
-            if colour == "positive":  # a class must not rest on colour alone
+            if colour in ("positive", 1):  # a class must not rest on colour alone
                 painter.drawRect(
                     QRectF(centre.x() - radius, centre.y() - radius, *[2 * radius] * 2)
                 )

@@ -36,7 +36,7 @@ class Hand:
         start, frame = self._document.study.settings.start, self._playback.frame
         if frame is None:
             return None
-        placed = self.active and start and len(start) == frame.run.problem.design.term_count
+        placed = self.active and start and len(start) == frame.run.problem.parameter_count
         return np.array(start) if placed else frame.theta
 
     def place(self, theta: Floats, merge: Hashable = None) -> None:

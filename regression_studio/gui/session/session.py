@@ -169,7 +169,7 @@ class Session(QObject):
         start, run = attempt.study.settings.start, attempt.run
         if start is None or attempt.study is not self.study:
             return False
-        unused_misfit = run is not None and len(start) != run.problem.design.term_count
+        unused_misfit = run is not None and len(start) != run.problem.parameter_count
         refused = isinstance(attempt.error, InputError) and attempt.error.setting == "start"
         if outgrown := unused_misfit or refused:
             self.document.drop_start()

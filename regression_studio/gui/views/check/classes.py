@@ -1,4 +1,4 @@
-"""The ROC curve and the confusion matrix, for a threshold that can be dragged."""
+"""The confusion matrix and, for two classes, the ROC curve with a threshold to drag."""
 
 from functools import partial
 
@@ -7,7 +7,8 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QSlider
 
-from regression_studio.analysis.roc import Confusion, Ranking
+from regression_studio.analysis.roc import Ranking, confusion_counts
+from regression_studio.arrays import Ints
 from regression_studio.explain.equation import caveat
 from regression_studio.gui.plotting.cell_grid import Cell, CellGrid
 from regression_studio.gui.session.session import Session
@@ -58,21 +59,29 @@ class ClassesView(CaptionedView):
 
     def needs(self, run: Run) -> str | None:
         applies = run.family.predicts_class
-        for widget in (self._reading, self._slider):
-            widget.setVisible(applies)
+        for widget in (self._reading, self._slider, self.roc):
+            widget.setVisible(applies and not run.family.scores_each_class)
         self._part.setVisible(applies and bool(run.selection.held_out))
-        return needs_a_fit(run) if applies else "This needs a logistic model of two classes."
+        return needs_a_fit(run) if applies else "This needs a logistic or a softmax model."
 
     def show_run(self, run: Run) -> None:
         parts = parts_of(run)
         entries = [("Training" if p == "train" else p.capitalize(), p) for p in parts]
         part = self._part.offer_for(self.states[ClassesState].rows, entries)
-        self.probabilities.setVisible(self.roomy)
+        self.probabilities.setVisible(self.roomy and not run.family.scores_each_class)
         self._arrange()
         self._slider.setFixedWidth(self.theme.pixels(16 if self.roomy else 6))
         data, frame = parts[part], run.final
         self._ranking = None
         self._rows = f"{self._part.currentText().lower()} rows" if run.selection.held_out else ""
+        if run.family.scores_each_class:
+            self.work_out(
+                lambda: confusion_counts(frame.score(data.rows), data.y),
+                partial(self._draw_several, run),
+                (run, data),
+                now=is_small(run),
+            )
+            return
         self.work_out(
             lambda: Ranking(frame.score(data.rows), data.y),
             partial(self._draw, run),
@@ -85,14 +94,12 @@ class ClassesView(CaptionedView):
         self._reading.setText(f"Threshold {threshold:.2f}")
         with QSignalBlocker(self._slider):
             self._slider.setValue(round(_STEPS * threshold))
-        if self._ranking is None or run.selection.classes is None:
+        if self._ranking is None:
             return
-        confusion, names = self._ranking.confusion(threshold), run.selection.classes
+        confusion = self._ranking.confusion(threshold)
         self.roc.show_threshold(confusion, f"Threshold {threshold:.2f}" * self.roomy)
         self.probabilities.show_threshold(threshold)
-        target = f" {shorten(run.selection.target.name, 24)}" * self.roomy
-        above = f"Predicted{target} ({self._rows})" if self._rows else f"Predicted{target}"
-        self.matrix.draw(names, _cells(confusion, names), above, f"Actual{target}")
+        self._draw_matrix(run, confusion.counts)
         rates = (
             f"Accuracy {_percent(confusion.accuracy)}, precision {_percent(confusion.precision)}, "
             f"recall {_percent(confusion.recall)} on the {self._rows or 'rows fitted'}."
@@ -114,19 +121,37 @@ class ClassesView(CaptionedView):
         self.roc.draw(ranking, self.roomy, self._rows)
         self.probabilities.draw(ranking, run.selection, self._rows)
 
+    def _draw_matrix(self, run: Run, counts: Ints) -> None:
+        names = run.selection.classes or ()
+        target = f" {shorten(run.selection.target.name, 24)}" * self.roomy
+        above = f"Predicted{target} ({self._rows})" if self._rows else f"Predicted{target}"
+        cells = _cells(counts, names, run.selection.positive_class is not None)
+        self.matrix.draw(names, cells, above, f"Actual{target}")
+
+    def _draw_several(self, run: Run, counts: Ints) -> None:
+        self._draw_matrix(run, counts)
+        accuracy = _percent(counts.trace() / counts.sum())
+        brief = f"Accuracy {accuracy} on the {self._rows or 'rows fitted'}."
+        more = "Each row is put in its likeliest class. A cell's shade is its share of its line."
+        self.caption([caveat(run.final), brief], [more])
+
     def _set_threshold(self, threshold: float) -> None:
         self.session.states.change(
             ClassesState, threshold=min(max(threshold, _MARGIN), 1 - _MARGIN)
         )
 
 
-def _cells(confusion: Confusion, names: tuple[str, str]) -> dict[tuple[int, int], Cell]:
-    counts, cells = confusion.counts, {}
-    for actual, predicted in np.ndindex(2, 2):
-        count, outcome = int(counts[actual, predicted]), _OUTCOMES[actual][predicted]
-        tip = f"{count:,} of class “{names[actual]}” predicted as “{names[predicted]}”: {outcome}."
+def _cells(counts: Ints, names: tuple[str, ...], has_positive: bool) -> dict[tuple[int, int], Cell]:
+    cells = {}
+    for actual, predicted in np.ndindex(counts.shape):
+        count = int(counts[actual, predicted])
         share = count / max(counts[actual].sum(), 1)
-        colour = "good" if actual == predicted else "error"
+        outcome = _OUTCOMES[actual][predicted] if has_positive else ""
+        tip = (
+            f"{count:,} of class “{names[actual]}” predicted as “{names[predicted]}”: "
+            f"{outcome or _percent(share)}."
+        )
+        colour = "good" if actual == predicted else "error" if count or has_positive else "faint"
         cells[actual, predicted] = Cell(number(count), colour, share, outcome, tip)
     return cells
 

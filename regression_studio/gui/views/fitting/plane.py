@@ -119,7 +119,8 @@ class PlaneView(View):
         across, along = (run.selection.encoder.inputs[j].name for j in plane.pair)
         height = left_side(run) + (", adjusted" if is_adjusted(run, plane.pair) else "")
         self.scaffold.set_axes(plane.box, (across, along, height))
-        looks = [replace(look, size=0.85 * look.size) for look in map(group_look, plane.points)]
+        looks = [group_look(run, group) for group in plane.points]
+        looks = [replace(look, size=0.85 * look.size) for look in looks]
         self.in_front.resize(looks)
         self.behind.resize([replace(look, opacity=0.4) for look in looks])
         notes = []

@@ -15,6 +15,7 @@ from regression_studio.study.run import Frame, Run
 from regression_studio.text.phrases import shorten
 
 _HELD_OUT_SYMBOLS = {"validation": "s", "test": "d"}
+_SEVERAL_SYMBOLS = ("o", "t1", "s", "d", "t", "star", "p")  # one fewer than there are colours
 _CLASS_SYMBOLS = {"train": ("o", "t1"), "validation": ("s", "t"), "test": ("d", "star")}
 
 
@@ -30,7 +31,8 @@ class DataPoints(Layer[FitScene]):
             self.groups.pop(group).remove()
         for group, cloud in clouds.items():
             if group not in self.groups:
-                self.groups[group] = Points(self.plot, group_look(group))
+                self.groups[group] = Points(self.plot, group_look(scene.run, group))
+            self.groups[group].set_look(group_look(scene.run, group))
             if not scene.points_move:
                 self.groups[group].draw_cloud(cloud, _label(scene, group))
 
@@ -46,8 +48,11 @@ class DataPoints(Layer[FitScene]):
             points.draw(x, y, _label(scene, group), data.rows.table_rows)
 
 
-def group_look(group: Group) -> Look:
+def group_look(run: Run, group: Group) -> Look:
     part, label = group
+    if label is not None and run.family.scores_each_class:
+        symbol = _SEVERAL_SYMBOLS[label % len(_SEVERAL_SYMBOLS)]
+        return Look(label, 7 if part == "test" else 9, 0.9, symbol=symbol, hollow=part != "train")
     if label is not None:
         colour, symbol = ("negative", "positive")[label], _CLASS_SYMBOLS[part][label]
         return Look(colour, 9 + label, 0.9, symbol=symbol, hollow=part != "train")

@@ -1,0 +1,49 @@
+"""Where several classes stand on the fit plot. Scores on a grid are indexed [class, up, across]."""
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+
+_LANE, _ALL_LANES = 0.07, 0.35
+
+
+def lanes(y: Floats, count: int) -> Floats:
+    """Under the curves of probability, each class's rows have a line of their own."""
+    return -(y + 1) * min(_LANE, _ALL_LANES / count)
+
+
+def borders(xs: Floats, ys: Floats, scores: Floats) -> tuple[Floats, Floats]:
+    """Where the likeliest class changes. NaN separates the pieces."""
+    from contourpy import contour_generator
+    from scipy.ndimage import map_coordinates
+
+    best = scores.argmax(axis=0)
+    pieces: list[Floats] = [np.empty((0, 2))]
+    one, other = (
+        np.r_[best[:, side].ravel(), best[side].ravel()] for side in (slice(-1), slice(1, None))
+    )
+    for a, b in np.unique(np.sort(np.c_[one, other][one != other]), axis=0):
+        contours = contour_generator(z=scores[a] - scores[b], line_type="ChunkCombinedNan")
+        if (line := contours.lines(0.0)[0][0]) is not None:
+            points = np.vstack([np.asarray(line), [np.nan, np.nan]])
+            at = np.nan_to_num(points).T[::-1]
+            heights = np.array([map_coordinates(z, at, order=1, mode="nearest") for z in scores])
+            third = np.delete(heights, [a, b], axis=0).max(axis=0, initial=heights.min() - 1)
+            pieces.append(_while_ahead(points, heights[a] - third))
+    across, up = np.vstack(pieces).T
+    return np.interp(across, np.arange(len(xs)), xs), np.interp(up, np.arange(len(ys)), ys)
+
+
+def _while_ahead(points: Floats, lead: Floats) -> Floats:
+    """A line on which two classes tie, cut off just where a third overtakes them."""
+    kept = np.where(lead[:, None] >= 0, points, np.nan)
+    for i in np.flatnonzero(np.diff(lead >= 0)):
+        share = lead[i] / (lead[i] - lead[i + 1])
+        kept[i + (lead[i] >= 0)] = points[i] + share * (points[i + 1] - points[i])
+    return kept
+
+
+def in_one_path(xs: Floats, curves: Floats) -> tuple[Floats, Floats]:
+    """Several curves over the same xs, with NaN between them."""
+    ys = np.pad(curves, ((0, 0), (0, 1)), constant_values=np.nan)
+    return np.tile(np.r_[xs, np.nan], len(curves)), ys.ravel()
