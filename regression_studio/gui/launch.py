@@ -16,6 +16,7 @@ from regression_studio.errors import InputError
 from regression_studio.files import atomic_write
 from regression_studio.gui.main_window import MainWindow
 from regression_studio.gui.preferences import APP_NAME
+from regression_studio.gui.widgets.layout import room_on_screen
 from regression_studio.lessons.names import is_lesson_file
 from regression_studio.resources import resource_path
 
@@ -42,7 +43,7 @@ def launch(options: argparse.Namespace) -> int:
     if options.size:
         window.resize(*options.size)
     elif not options.screenshot:
-        window.resize(window.size().boundedTo(window.screen().availableSize()))
+        window.resize(window.size().boundedTo(room_on_screen(window)))
     window.session.playback.autoplay = options.screenshot is None
     _open_what_was_asked(window, options)
     with nullcontext() if options.screenshot else window.stage.fit_first():

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow
 from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.preferences import preferences
 from regression_studio.gui.session.session import Session
+from regression_studio.gui.widgets.layout import room_on_screen
 
 _KEY = "layout"
 
@@ -42,7 +43,7 @@ class LayoutMemory(QObject):
             layout = msgspec.json.decode(str(preferences().value(_KEY, "")), type=_Layout)
         except msgspec.DecodeError:
             return  # the first start, or a damaged file: the usual layout serves
-        size_given = window.size() != self._usual_size.boundedTo(window.screen().availableSize())
+        size_given = window.size() != self._usual_size.boundedTo(room_on_screen(window))
         if not size_given:
             window.restoreGeometry(QByteArray(layout.geometry))
         window.restoreState(QByteArray(layout.docks))

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLayout, QWidget
 
 from regression_studio.errors import InputError
-from regression_studio.gui.widgets.layout import column
+from regression_studio.gui.widgets.layout import column, room_on_screen
 from regression_studio.gui.widgets.text import label
 
 _Button = QDialogButtonBox.StandardButton
-_TITLE_BAR_AND_EDGES = QSize(16, 40)
 
 
 class Form(QDialog):
@@ -48,8 +47,7 @@ class Form(QDialog):
         self._problem.setVisible(bool(problem))
 
     def showEvent(self, event: QShowEvent) -> None:
-        room = self.screen().availableSize() - _TITLE_BAR_AND_EDGES
-        self.resize(self.size().expandedTo(self.minimumSizeHint()).boundedTo(room))
+        self.resize(self.size().expandedTo(self.minimumSizeHint()).boundedTo(room_on_screen(self)))
         super().showEvent(event)
 
     def accept(self) -> None:

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 Part = QWidget | QLayout | None
 """None is a stretch."""
 L = TypeVar("L", bound=QBoxLayout)
+_TITLE_BAR = 32
 
 
 def row(*parts: Part, spacing: int = 6, margin: int = 0) -> QHBoxLayout:
@@ -58,8 +59,15 @@ def scrolling(layout: QLayout) -> QScrollArea:
 
 
 def widgets_of(layout: QLayout) -> list[QWidget]:
-    items = map(layout.itemAt, range(layout.count()))
-    return [widget for item in items if item and (widget := item.widget())]
+    """Not by `itemAt`, whose Python wrappers outlive the items when a widget moves."""
+    holder = layout.parentWidget()
+    children = [each for each in holder.children() if isinstance(each, QWidget)] if holder else []
+    return sorted((each for each in children if layout.indexOf(each) >= 0), key=layout.indexOf)
+
+
+def room_on_screen(window: QWidget) -> QSize:
+    """The largest that a window can be under its title bar."""
+    return window.screen().availableSize() - QSize(0, _TITLE_BAR)
 
 
 def clear(layout: QLayout) -> None:

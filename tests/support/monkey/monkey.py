@@ -273,5 +273,5 @@ class Monkey:
 
 
 def _close_popup():
-    if popup := QApplication.activePopupWidget():
+    if (popup := QApplication.activePopupWidget()) and popup.objectName() != "viewPicker":
         popup.close()
