@@ -19,6 +19,7 @@ Errors = Literal["classical", "robust", "bootstrap"]
 
 _LEAST_SLACK = 1e-10
 _MOST_LOST = 0.25
+_EXACT = "The fit is exact, so there are no residuals to measure such errors with."
 _LONE_ROW = (
     "A row alone decides its own prediction (its leverage is 1), so robust errors do not exist. "
     "Use classical errors, or merge a level that has only one row."
@@ -37,6 +38,8 @@ def covariance(problem: Problem, errors: Errors, resamples: int, seed: int) -> C
     """Robust or bootstrap errors. None where no errors of any kind exist."""
     if problem.penalty or problem.optimum is None or problem.interpolates:
         return None
+    if problem.optimum.cost <= 1e3 * problem.rounding:
+        return Covariance(None, _EXACT)
     return _robust(problem) if errors == "robust" else _resampled(problem, resamples, seed)
 
 

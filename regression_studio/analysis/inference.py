@@ -198,7 +198,8 @@ class Inference:
         """t, or z where the dispersion is known."""
         if self.is_perfect:
             return np.full(len(self.coefficients), np.nan)
-        return self.coefficients / self.standard_errors
+        # A robust error is 0 for a group whose rows all agree.
+        return self.coefficients / np.where(self.standard_errors > 0, self.standard_errors, np.nan)
 
     @lazy
     def p_values(self) -> Floats:

@@ -100,3 +100,10 @@ def test_dependent_terms_leave_the_others_their_errors(errors):
     fit = rs.fit(data | {"c": 2 * data["a"]}, target="y", features=["a", "b", "c"], errors=errors)
     expected = fitted(data, errors=errors).standard_errors[2]
     assert fit.standard_errors[1:] == [None, pytest.approx(expected), None]
+
+
+@pytest.mark.parametrize("errors", ["robust", "bootstrap"])
+def test_an_exact_fit_has_no_errors_from_its_residuals(errors):
+    x = np.arange(6)
+    fit = rs.fit({"x": x, "y": 2**x}, model="poisson", errors=errors)
+    assert fit.standard_errors is fit.p_values is None
