@@ -46,8 +46,15 @@ def deviance_of(problem: Problem, places: list[int]) -> tuple[float, int] | None
         return total * problem.cost_at_zero, 0
     smaller = design.of_terms(Terms(design.variables, tuple(design.terms[j] for j in places)))
     reduced = Problem(replace(problem.scaling, design=smaller), problem.family)
+    near = None
+    if (
+        problem.optimum
+        and len(places) > 1
+        and np.array_equal(smaller.basis.nodes, design.basis.nodes)
+    ):
+        near = problem.optimum.estimate.on(design.basis).beta[places]
     try:
-        estimate = reduced.minimum_near(None)
+        estimate = reduced.minimum_near(near)
     except (InputError, np.linalg.LinAlgError):
         return None
     return None if estimate is None else (total * _mean_loss(reduced, estimate), reduced.freedom)

@@ -36,6 +36,14 @@ def term_tests(inference: Inference, groups: Sequence[TermGroup]) -> list[Test]:
     rows = design.term_count if family.quadratic else problem.row_count
     affordable = rows * problem.parameter_count**2 * len(groups) <= _MOST_WORK
 
+    sources = defaultdict(set)  # the places of β that each coefficient is made from
+    for place, source in np.transpose(design.basis.to_raw.matrix.nonzero()).tolist():
+        sources[place].add(source)
+
+    def stand_apart(places: list[int]) -> bool:
+        """Whether these coefficients are 0 just when the same places of β are."""
+        return set(places).issuperset(source for j in places for source in sources[j])
+
     @cache
     def without(dropped: frozenset[int]) -> tuple[float, int] | None:
         kept = [j for j in range(design.term_count) if j not in dropped]
@@ -45,13 +53,14 @@ def term_tests(inference: Inference, groups: Sequence[TermGroup]) -> list[Test]:
         checkpoint("Testing each term")
         above = [j for each in having[group.parts[0]] if each.contains(group) for j in each.places]
         own = list(group.places)
+        apart = stand_apart(above) and stand_apart(above + own)
         if not family.has_likelihood:
             if problem.is_singular:
                 return Test(reason=_SINGULAR)
-            f = _wald(inference, above, own) / len(own)
+            f = _wald(inference, above, own, apart) / len(own)
             return Test(len(own), None, f, float(fdtrc(len(own), inference.residual_df, f)))
-        if family.quadratic and not problem.is_singular and _stand_apart(inference, above, own):
-            gain = _wald(inference, above, own) * (inference.residual_sd or 1.0) ** 2
+        if family.quadratic and not problem.is_singular and apart:
+            gain = _wald(inference, above, own, apart) * (inference.residual_sd or 1.0) ** 2
             return nested_test(gain, len(own), inference)
         if not affordable:
             return Test(reason=_TOO_LONG)
@@ -65,22 +74,12 @@ def term_tests(inference: Inference, groups: Sequence[TermGroup]) -> list[Test]:
     return [test(group) for group in groups]
 
 
-def _stand_apart(inference: Inference, above: list[int], own: list[int]) -> bool:
-    """Whether these coefficients are 0 just when the same places of β are."""
-    to_raw = inference.problem.design.basis.to_raw.matrix
-    return all(
-        set(to_raw[places].nonzero()[1].tolist()) <= set(places)
-        for places in (above, above + own)
-        if places
-    )
-
-
-def _wald(inference: Inference, above: list[int], own: list[int]) -> float:
+def _wald(inference: Inference, above: list[int], own: list[int], apart: bool) -> float:
     """Wald's χ² for all these terms, less that for those `above`. It is exact for least squares."""
     basis, root = inference.classical_root
     assert inference.problem.optimum is not None
     beta, places = inference.problem.optimum.estimate.on(basis).beta, above + own
-    if _stand_apart(inference, above, own):
+    if apart:
         root, beta = root[places], beta[places]
     else:
         to_raw = dense(basis.to_raw.matrix[places])

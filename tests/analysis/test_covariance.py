@@ -105,5 +105,5 @@ def test_dependent_terms_leave_the_others_their_errors(errors):
 @pytest.mark.parametrize("errors", ["robust", "bootstrap"])
 def test_an_exact_fit_has_no_errors_from_its_residuals(errors):
     x = np.arange(6)
-    fit = rs.fit({"x": x, "y": 2**x}, model="poisson", errors=errors)
+    fit = rs.fit({"x": x, "y": x / 3, "sd": x + 1}, uncertainty="sd", errors=errors)
     assert fit.standard_errors is fit.p_values is None
