@@ -5,6 +5,7 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
+import statsmodels.formula.api as smf
 from glum import GeneralizedLinearRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.model_selection import KFold, validation_curve
@@ -152,6 +153,23 @@ def text_feature(rows, levels):
     return race(work, lambda: with_inference(table, features=list(frame)), peers, faster=2)
 
 
+def formula(rows):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": rng.uniform(0, 9, rows), "z": rng.normal(size=rows)})
+    for name, levels in (("g", "abcdefghij"), ("h", "uvw")):
+        frame[name] = pd.Categorical.from_codes(rng.integers(len(levels), size=rows), list(levels))
+    frame["y"] = np.sin(frame.x) + frame.z + rng.normal(size=rows)
+    text = "y ~ bs(x, df=6) + g + h * z"
+
+    def by_glum():
+        model = GeneralizedLinearRegressor(formula=text, alpha=0, drop_first=True).fit(frame)
+        return np.sort(np.r_[model.intercept_, model.coef_])
+
+    peers = {"statsmodels": lambda: np.sort(smf.ols(text, frame).fit().params), "glum": by_glum}
+    work = f"A formula with two factors and a spline, {rows:,} rows"
+    return race(work, lambda: np.sort(with_inference(frame, formula=text)), peers, faster=3)
+
+
 def growth():
     """Time and added memory at a million rows, and at ten times that."""
     for is_logistic in (False, True):
@@ -186,4 +204,5 @@ def measure():
     yield wide(330, 4100)
     yield text_feature(MILLION, 8)
     yield text_feature(300_000, 150)
+    yield formula(MILLION)
     yield from growth()

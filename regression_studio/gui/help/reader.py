@@ -15,8 +15,8 @@ from regression_studio.resources import manual_folder
 
 PAGES = (
     *("tour", "install", "teaching", "samples", "homework", "data-files", "editing", "methods"),
-    *("comparing", "statistics", "choosing", "exports", "command-line", "python", "accuracy"),
-    *("performance", "study-file", "lesson-format", "architecture"),
+    *("formulas", "comparing", "statistics", "choosing", "exports", "command-line", "python"),
+    *("accuracy", "performance", "study-file", "lesson-format", "architecture"),
 )
 
 

@@ -68,6 +68,7 @@ class ColumnChooser(QWidget):
         super().__init__()
         self._session = session
         self._names: tuple[str, ...] = ()
+        self._targets: tuple[str | None, ...] = ()
         self._target = describe(Choice(), "targetBox", "Target", _TARGET_TIP)
         self._features = FeatureList(self)
         self._list = describe(QListView(), "featureList", "Features", _FEATURES_TIP)
@@ -115,9 +116,11 @@ class ColumnChooser(QWidget):
 
     def _refresh(self) -> None:
         chosen, names = self._session.chosen, shown_table(self._session.study).names
-        if names != self._names:
-            self._names = names
-            self._target.offer([(name, name) for name in names])
+        # A formula's left side may be no column.
+        targets = (*names, *({chosen.target} - {None, *names} if chosen.formula else ()))
+        if targets != self._targets:
+            self._names, self._targets = names, targets
+            self._target.offer([(str(name), name) for name in targets])
         self._target.show_value(chosen.target)
         many = len(names) - 1 > _LINES_SHOWN
         wanted = self._filter.text().casefold() if many else ""

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QToolButton, QWidget
 
+from regression_studio.data.table import Column
 from regression_studio.explain.unusual_settings import unusual_settings
 from regression_studio.gui.panes.controls import Section, show_tick
 from regression_studio.gui.session.session import Session
@@ -24,7 +25,7 @@ _LASSO_TIP = "A penalty on |θ|, which sets some coefficients to exactly 0 and s
 _WEIGHTS_TIP = "A column that says how much each row counts. A weight of 2 counts as two rows."
 _UNCERTAINTY_TIP = "A column of each y's standard deviation. Surer rows then count for more."
 _MOST_COLUMNS_OFFERED = 500
-_SPLIT_TIP = "A column that marks each row as train, validation or test."
+_SPLIT_TIP = "A column that marks each row as train, validation or test; or as 1 or 0."
 _SEED_TIP = "The same seed gives the same held-out rows, folds, batches and resamples."
 _ERRORS_TIP = (
     "What standard errors, p-values, intervals and bands rest on. Robust errors allow noise of "
@@ -156,12 +157,12 @@ class MoreSection(Section):
         names = [
             column.name
             for column in self.session.study.table.columns
-            if 0 < len(column.levels) <= _MOST_SPLIT_LABELS
+            if 0 < len(column.levels) <= _MOST_SPLIT_LABELS or _holds_truths(column)
         ]
         names += [settings.split] if settings.split and settings.split not in names else []
         self._split.offer([("No column", None), *((name, name) for name in names)])
         self._split.show_value(settings.split)
-        no_column = "The table needs a text column that marks rows as train, validation or test."
+        no_column = "No column marks rows as train or test. See Data › Train on rows where."
         set_applicable(self._split, None if names else no_column)
         has_powers = settings.degree > 1 and settings.scaling != "none"
         set_applicable(self._powers, None if has_powers else "Needs scaling, and degree 2 or more.")
@@ -176,3 +177,8 @@ class MoreSection(Section):
 
     def _choose_split(self, name: str | None) -> None:
         self.change("the split column", split=name, validation=0.0)
+
+
+def _holds_truths(column: Column) -> bool:
+    """Judged by its first rows, since this runs at every change."""
+    return column.kind == "number" and set(column.values[:64].tolist()) <= {0, 1}
