@@ -34,11 +34,9 @@ def term_test_table(run: Run, digits: int) -> ResultTable:
         ]
         for term, test in run.term_tests.items()
     ]
-    caption = (
-        f"Each term is tested whole, after all the others that do not contain it (type II, {kind})."
-    )
+    caption = f"Type II tests ({kind}) of each term as a whole."
     if run.settings.errors != "classical":
-        caption += " These tests use classical errors."
+        caption += " They use classical errors."
     return ResultTable(["Term", "df", *["Sum of squares"] * squares, name, "p"], rows, caption)
 
 
@@ -52,22 +50,22 @@ def validation_cost(curves: Curves | str) -> float | None:
 
 def comparison_table(comparison: Comparison, names: Sequence[str], digits: int) -> ResultTable:
     run, statistics = comparison.runs[0], statistics_of(comparison)
-    keys = ("deviance", "chi_squared", "adjusted_r_squared", "pseudo_r_squared", "aic", "bic")
+    keys = ("aic", "bic", "adjusted_r_squared", "pseudo_r_squared", "deviance", "chi_squared")
     shown = [key for key in keys if key in statistics[0]]
     rows = [
         [
             Entry.label(name),
             Entry.of(fitted.problem.rank, digits),
-            *(Entry.of(found[key].value, digits, found[key].reason) for key in shown),
-            Entry.of(validation_cost(curves), digits, _why_unscored(curves)),
             *_outcome(test, digits),
+            Entry.of(validation_cost(curves), digits, _why_unscored(curves)),
+            *(Entry.of(found[key].value, digits, found[key].reason) for key in shown),
         ]
         for name, fitted, found, curves, test in zip(
             names, comparison.runs, statistics, comparison.curves, comparison.tests, strict=True
         )
     ]
     labels = [statistics[0][key].label.removesuffix(" (about zero)") for key in shown]
-    headings = ["Model", "Terms", *labels, "Validation J", _statistic_name(run), "p"]
+    headings = ["Model", "Terms", _statistic_name(run), "p", "Validation J", *labels]
     scored = next((scored_on(each) for each in comparison.curves if isinstance(each, Curves)), None)
     caption = f"Fitted to the same {fitted_rows(run)}; p tests each against the one above."
     return ResultTable(headings, rows, caption + (f" J is scored on {scored}." if scored else ""))

@@ -35,6 +35,7 @@ BASE = {
 }
 NEWTON = {"method": "newton", "degree": 1, "start": (9.0, -9, 9, -9, 9, -9, 9)}
 # For every field: a new value, and what else it takes for that to matter.
+UNPENALISED = {"ridge": 0.0, "model": "linear"}
 CHANGES = {
     "target": ("other", {}),
     "features": (("a", "code"), {}),
@@ -47,6 +48,8 @@ CHANGES = {
     "batch_size": (3, {}),
     "damped": (False, NEWTON),
     "seed": (1, {"method": "gd"}),
+    "errors": ("robust", {**NEWTON, **UNPENALISED}),
+    "resamples": (30, {**NEWTON, **UNPENALISED, "errors": "bootstrap", "resamples": 20}),
     "formula": ("y ~ a * code", {}),
     "degree": (1, {}),
     "interactions": (True, {}),
@@ -82,6 +85,7 @@ def outcome(study, previous=None):
         fit.optimal_cost or 0,
         fit.validation_cost or 0,
         fit.test_cost or 0,
+        *(fit.standard_errors or ()),
     ]
 
 
@@ -126,6 +130,7 @@ def test_a_change_resets_only_what_it_outdates():
         ({"iterations": 9}, "iterations has no effect"),
         ({"batch_size": 2, "method": "gd"}, "batch size has no effect"),
         ({"damped": False, "method": "adam"}, "damping off has no effect"),
+        ({"resamples": 50}, "resamples has no effect"),
         ({"seed": 3}, "seed has no effect"),
         ({"powers": "raw"}, "raw powers has no effect"),
         ({"ddof": 0, "scaling": "range"}, "(ddof) has no effect"),

@@ -136,7 +136,7 @@ VIEWS = (
         "points curve 1,9 4,4 7.5,6.5 11.5,1.5 15,8; fit dots 4,4; optimum dots 11.5,1.5",
     ),
     ViewEntry(
-        *("compare", "compare.CompareView", "Runs", "Which method or α wins?"),
+        *("compare", "compare.CompareView", "Runs", "Which model or method wins?"),
         "compare race pins pinned learning rate alpha ladder",
         "points curve 1,9 6,7 15,5; optimum curve 1,9 5,4.5 15,2.5; fit curve 1,9 4,2 15,1",
     ),

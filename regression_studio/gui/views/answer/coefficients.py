@@ -24,7 +24,10 @@ from regression_studio.gui.widgets.text_table import Cell, TextTable, cells_of
 from regression_studio.study.run import Run
 from regression_studio.study.view_states import CoefficientsState
 
-_TESTS_TIP = "One test for each term of the formula, a factor or a curve as a whole."
+_TESTS_TIP = (
+    "Test each term of the formula, a factor or a curve as a whole, after all the others that do "
+    "not contain it."
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class CoefficientsView(View):
             self._rare, "moreStatisticsButton", "More statistics", "Show the rarer statistics"
         )
         self._tests = self.follow(CoefficientsState, "term_tests")
-        tests = switch(self._tests, "termTestsButton", "Test each term", _TESTS_TIP)
+        tests = switch(self._tests, "termTestsButton", "Term tests", _TESTS_TIP)
         copy = button("Copy", self.table.copy)
         describe(copy, "copyCoefficientsButton", "Copy", "Copy the table for a spreadsheet.")
         tables, foot = row(self.table, self.statistics), row(self._footnote, tests, more, copy)
