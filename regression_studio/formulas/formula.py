@@ -86,14 +86,18 @@ class Formula:
                 found[name] = Recipe(name, atom.inner, _TRUTHS if is_logical else ())
         return tuple(found.values())
 
+    @property
+    def target_name(self) -> str:
+        return self._inner_name(self.left)
+
     @lazy
     def target_recipes(self) -> tuple[Recipe, ...]:
-        inner, name = self.left.inner, self._inner_name(self.left)
-        return () if isinstance(inner, Name) else (Recipe(name, inner),)
+        inner = self.left.inner
+        return () if isinstance(inner, Name) else (Recipe(self.target_name, inner),)
 
     @lazy
     def target(self) -> Column:
-        return with_computed(self.table, self.target_recipes).by_name[self._inner_name(self.left)]
+        return with_computed(self.table, self.target_recipes).by_name[self.target_name]
 
     def _inner_name(self, atom: Atom) -> str:
         inner = atom.inner

@@ -58,7 +58,7 @@ def choose(
 def from_formula(formula: Formula) -> dict[str, Any]:
     """The settings that it stands in place of."""
     return {
-        "target": formula.target.name,
+        "target": formula.target_name,
         "features": formula.columns,
         "degree": formula.degree,
         "interactions": any(len(term) > 1 for term in formula.terms),

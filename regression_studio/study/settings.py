@@ -159,7 +159,12 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
     @property
     def _left_side(self) -> str | None:
-        return self.formula.partition("~")[0].strip(" `") if self.formula else self.target
+        if self.formula is None:
+            return self.target
+        left = self.formula.partition("~")[0].strip()
+        return (left.removeprefix("factor(")[:-1] if left.startswith("factor(") else left).strip(
+            " `"
+        )
 
     def with_a_possible_method(self) -> "Settings":
         """Without its method, if that cannot fit the model or one that the defaults may choose."""

@@ -47,6 +47,8 @@ def test_a_new_left_side_chooses_its_model_afresh():
     study = STUDY.changed(model="huber")
     assert study.changed(formula="log(y) ~ x").chosen.model == "huber"
     assert study.changed(formula="I(y > 6) ~ x").chosen.model == "logistic"
+    classes = Study(TABLE, Settings(target="k", categorical=("k",), positive_class="6"))
+    assert classes.changed(formula=rs.fit(classes).formula).chosen.positive_class == "6"
 
 
 @pytest.mark.parametrize(
