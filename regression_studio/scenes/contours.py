@@ -42,11 +42,13 @@ def ring_rises(marked: float, highest: float) -> Floats:
     return marked * (radii / radii[_INNER_RINGS - 1]) ** 2
 
 
-def trace_rings(section: Section, rises: Floats, size: Floats) -> Floats:
+def trace_rings(
+    section: Section, rises: Floats, size: Floats, aims: Floats | None = None
+) -> Floats:
     """Offsets at which J has risen by each amount, of shape (rises, rays, 2).
 
     `size` is the picture's half-width and half-height. A contour that never closes is cut off far
-    outside the picture.
+    outside the picture. Further rays go towards the offsets in `aims`.
     """
     terrain = section.terrain
     search = (
@@ -55,7 +57,15 @@ def trace_rings(section: Section, rises: Floats, size: Floats) -> Floats:
         else _CONVEX
     )
     search = _SEPARATED if terrain.bottom is None else search
-    rays = _rays(section.root * size, rises[_INNER_RINGS - 1], search.rays) * size
+    rays = (
+        _rays(
+            section.root * size,
+            rises[_INNER_RINGS - 1],
+            search.rays,
+            np.empty((0, 2)) if aims is None else aims / size,
+        )
+        * size
+    )
     wanted = np.sqrt(rises)[:, None]
 
     def heights(distances: Floats) -> Floats:
@@ -84,12 +94,12 @@ def trace_rings(section: Section, rises: Floats, size: Floats) -> Floats:
     return crossing()[..., None] * rays
 
 
-def _rays(root: Floats, rise: float, count: int) -> Floats:
+def _rays(root: Floats, rise: float, count: int, aims: Floats) -> Floats:
     """Unit vectors in order of angle: half evenly spread, and half crowded along the valley."""
     bounded = np.vstack([root, math.sqrt(2 * rise) / _REACH * np.eye(2)])
     _, steepness, axes = np.linalg.svd(bounded, full_matrices=False)
     turns = np.linspace(-math.pi, math.pi, count, endpoint=False)
-    crowded = (_unit_vectors(turns) / steepness) @ axes
+    crowded = np.vstack([(_unit_vectors(turns) / steepness) @ axes, aims])
     angles = np.r_[np.arctan2(crowded[:, 1], crowded[:, 0]), turns + math.pi / count]
     return _unit_vectors(np.sort(angles))
 

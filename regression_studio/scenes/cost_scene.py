@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from regression_studio.arrays import Floats
+from regression_studio.scenes.geometry import logs_of
 from regression_studio.study.run import Run
 
 _MOST_WATCHED_TERMS = 100
@@ -28,9 +29,7 @@ class CostScene:
         values = np.asarray(costs, float)
         if self.likelihood:
             return -self.run.problem.row_count * values
-        if self.log:
-            return np.log10(values, out=np.full_like(values, np.nan), where=values > 0)
-        return values
+        return logs_of(values) if self.log else values
 
 
 def watchable_alpha(run: Run) -> float | None:

@@ -9,7 +9,7 @@ from regression_studio.arrays import Floats
 from regression_studio.data.table import Table
 from regression_studio.design.rows import Observations, Variable
 from regression_studio.scenes import curves
-from regression_studio.scenes.geometry import Cloud, Span, cloud, span_of
+from regression_studio.scenes.geometry import Cloud, Span, cloud, log_span_of, spaced, span_of
 from regression_studio.study.run import Frame, Run
 
 _CURVE_POINTS = 240
@@ -27,6 +27,8 @@ class Projection:
     kind: Literal["curve", "map", "actual"]
     variables: tuple[int, ...] = ()
     """Positions among the encoder's inputs."""
+    logs: tuple[bool, bool] = (False, False)
+    """Whether the axes, across and up, are logarithmic."""
 
     @staticmethod
     def overview(run: Run) -> "Projection":
@@ -75,6 +77,8 @@ class Placement:
     clouds: dict[Group, Cloud]
     x_span: Span
     y_span: Span
+    unplaced: tuple[int, int] = (0, 0)
+    """How many rows each axis cannot show, if it is logarithmic."""
 
 
 def parts_of(run: Run) -> dict[str, Observations]:
@@ -90,7 +94,12 @@ def place_rows(run: Run, projection: Projection) -> Placement:
         xs = ys = xs + ys
     elif projection.depends_on_fit(run):
         ys += [data.y for data in parts.values()]  # where the points stand at θ = 0
-    spans = span_of(*xs), span_of(*ys, pad=0.07)
+    across, up = (log_span_of if log else span_of for log in projection.logs)
+    spans = across(*xs), up(*ys, pad=0.07)
+    lost_x, lost_y = (
+        sum(int((place[side] <= 0).sum()) for place in places.values()) if log else 0
+        for side, log in enumerate(projection.logs)
+    )
     clouds: dict[Group, Cloud] = {}
     for name, (x, y) in places.items():
         rows = parts[name].rows.table_rows
@@ -99,7 +108,7 @@ def place_rows(run: Run, projection: Projection) -> Placement:
         for label in (0, 1) if run.family.predicts_class else ():
             members = parts[name].y == label
             clouds[name, label] = cloud(x[members], y[members], rows[members], spans)
-    return Placement(projection, clouds, *spans)
+    return Placement(projection, clouds, *spans, (lost_x, lost_y))
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,12 +141,14 @@ class FitScene:
     def grid(self, span: Span) -> Floats:
         """Values of the variable across the plot at which to work out a curve."""
         variable = self.projection.shown(self.run)[0]
-        return np.linspace(*span, _CURVE_POINTS if variable.level is None else 24)
+        count = _CURVE_POINTS if variable.level is None else 24
+        return spaced(span, count, self.projection.logs[0])
 
     def score_grid(self, frame: Frame, x: Span, y: Span) -> tuple[Floats, Floats, Floats]:
         """For a map: values across, values up, and θᵀx indexed [up, across]."""
         count = 80 if frame.run.problem.design.term_count <= 100 else 24
-        xs, ys = np.linspace(*x, count), np.linspace(*y, count)
+        log_x, log_y = self.projection.logs
+        xs, ys = spaced(x, count, log_x), spaced(y, count, log_y)
         across, up = self.projection.variables
         return xs, ys, curves.score_grid(frame, (across, up), xs, ys)
 
@@ -151,6 +162,9 @@ class FitScene:
         if self.projection.kind == "map":
             return curves.boundary(*self.score_grid(frame, x, y), threshold)
         if self.projection.kind == "actual":
-            return np.array(x), np.array(x)
+            diagonal = spaced(
+                x, _CURVE_POINTS if any(self.projection.logs) else 2, self.projection.logs[0]
+            )
+            return diagonal, diagonal
         xs = self.grid(x)
         return xs, curves.broken_at_poles(frame, self.projection.variables[0], xs, y[1] - y[0])

@@ -1,8 +1,10 @@
 """Makes data cheap and safe to draw. Nothing here uses Qt, so jobs may call it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from regression_studio.arrays import Floats, Ints
 from regression_studio.progress import checkpoint
@@ -10,7 +12,8 @@ from regression_studio.progress import checkpoint
 Span = tuple[float, float]
 
 SCATTER_LIMIT = 10_000
-_DENSITY_BINS = (200, 150)
+_COLUMNS, _LINES = 200, 150
+_CELLS = (_COLUMNS + 2) * (_LINES + 2)
 _BLOCK_ROWS = 65_536
 _REACH = 50.0
 _LARGEST = 1e150
@@ -27,6 +30,35 @@ def span_of(*arrays: Floats | list[float], pad: float = 0.05) -> Span:
     low, high = np.clip([min(ends, default=0), max(ends, default=1)], -_LARGEST, _LARGEST)
     margin = (high - low) * pad if high > low else abs(high) * 0.1 or 1.0
     return float(low - margin), float(high + margin)
+
+
+def is_drawable(span: Span) -> bool:
+    """Whether it is finite, and wide enough for pixels to differ by more than rounding."""
+    size = max(abs(span[0]), abs(span[1]))
+    return size <= 2 * _LARGEST and span[1] - span[0] > max(1e-12 * size, 1 / _LARGEST)
+
+
+def logs_of(values: ArrayLike) -> Floats:
+    """To base 10, with NaN for what a log axis has no place for."""
+    values = np.asarray(values, float)
+    return np.log10(values, out=np.full_like(values, np.nan), where=values > 0)
+
+
+def log_span_of(*arrays: Floats, pad: float = 0.05) -> Span:
+    """A range that holds every positive value, with a margin that is even on a log axis."""
+    ends = [[a.min(where=a > 0, initial=np.inf), a.max(where=a > 0, initial=0)] for a in arrays]
+    low, high = np.clip(span_of(logs_of(ends), pad=pad), -300, 300).tolist()
+    return 10**low, 10**high
+
+
+def spaced(span: Span, count: int, log: bool = False) -> Floats:
+    return np.geomspace(*span, count) if log else np.linspace(*span, count)
+
+
+def within(x: Floats, span: Span) -> slice:
+    """The stretch of a rising x that is in the span, and one value beyond each end."""
+    first, last = np.searchsorted(x, span)
+    return slice(max(int(first) - 1, 0), int(last) + 1)
 
 
 def thin(x: Floats, y: Floats, most: int = 1000) -> tuple[Floats, Floats]:
@@ -89,17 +121,46 @@ def cloud(
     if len(x) <= SCATTER_LIMIT:
         return Cloud(x, y, rows)
     spans = spans or (span_of(x), span_of(y))
-    columns, lines = _DENSITY_BINS
-    counts = np.zeros((lines + 2) * (columns + 2), np.intp)
+    counts = np.zeros(_CELLS, np.intp)
     for start in range(0, len(x), _BLOCK_ROWS):
         checkpoint("Drawing the points", start / len(x))
         block = slice(start, start + _BLOCK_ROWS)
-        cell = _bin(y[block], spans[1], lines) * (columns + 2) + _bin(x[block], spans[0], columns)
-        counts += np.bincount(cell, minlength=len(counts))
-    grid = counts.reshape(lines + 2, columns + 2)[1:-1, 1:-1]
+        counts += _counts(x[block], y[block], spans)
+    return Cloud(x, y, rows, _density(counts), spans)
+
+
+def close_up(
+    whole: Cloud, spans: tuple[Span, Span], logs: tuple[bool, bool]
+) -> Iterator[Cloud | None]:
+    """The part of a cloud within `spans`, as it is drawn: in logarithms where `logs` says so.
+
+    None is yielded between blocks of rows, so that a window can work it out between its frames.
+    """
+    (left, right), (bottom, top) = spans
+    counts, total, few = np.zeros(_CELLS, np.intp), 0, [np.empty((2, 0))]
+    for start in range(0, len(whole.x), _BLOCK_ROWS):
+        if start:
+            yield None
+        block = whole.x[start : start + _BLOCK_ROWS], whole.y[start : start + _BLOCK_ROWS]
+        x, y = (logs_of(part) if log else part for part, log in zip(block, logs, strict=True))
+        seen = (left <= x) & (x <= right) & (bottom <= y) & (y <= top)
+        x, y, total = x[seen], y[seen], total + int(seen.sum())
+        counts += _counts(x, y, spans)
+        if total <= SCATTER_LIMIT:
+            few.append(np.array([x, y]))
+    x, y = np.hstack(few)
+    yield Cloud(x, y, None, _density(counts) if total > SCATTER_LIMIT else None, spans)
+
+
+def _counts(x: Floats, y: Floats, spans: tuple[Span, Span]) -> Ints:
+    cells = _bin(y, spans[1], _LINES) * (_COLUMNS + 2) + _bin(x, spans[0], _COLUMNS)
+    return np.bincount(cells, minlength=_CELLS)
+
+
+def _density(counts: Ints) -> Floats:
+    grid = counts.reshape(_LINES + 2, _COLUMNS + 2)[1:-1, 1:-1]
     # A lone point must stay visible: outliers matter most.
-    density = np.where(grid > 0, 0.3 + 0.7 * np.sqrt(grid / max(grid.max(), 1)), 0.0)
-    return Cloud(x, y, rows, density, spans)
+    return np.where(grid > 0, 0.3 + 0.7 * np.sqrt(grid / max(grid.max(), 1)), 0.0)
 
 
 def _bin(values: Floats, span: Span, count: int) -> Ints:

@@ -1,6 +1,6 @@
 """The cost over two parameters, and a run's path across it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from regression_studio.arrays import Floats, Ints
 from regression_studio.design.basis import Estimate
 from regression_studio.errors import InputError
 from regression_studio.scenes.contours import ring_rises, trace_rings
+from regression_studio.scenes.geometry import Span
 from regression_studio.scenes.terrain import Section, Terrain
 from regression_studio.study.run import Run
 
@@ -82,6 +83,21 @@ class Landscape:
 
     def costs_at(self, points: Floats) -> Floats:
         return self.section.values(points - self.centre)
+
+    def close_up(self, x: Span, y: Span) -> "Landscape":
+        """With contours chosen for this part alone, wherever it is and however small."""
+        grid = (
+            np.stack(np.meshgrid(np.linspace(*x, 13), np.linspace(*y, 13)), axis=-1) - self.centre
+        )
+        border = np.vstack([grid[0], grid[-1], grid[1:-1, 0], grid[1:-1, -1]])
+        with np.errstate(all="ignore"):
+            heights = self.section.rises(grid.reshape(-1, 2)).clip(0)
+            if not 0 < heights.max() < 1e290:
+                return self
+            low, high = np.sqrt([heights.min(), heights.max()]).tolist()
+            rises = np.linspace(low, high, len(self.rises) + 1)[1:] ** 2
+            rings = trace_rings(self.section, rises, abs(border).max(axis=0), border)
+        return replace(self, rises=rises, rings=self.centre + rings)
 
     def bounds(self, *routes: Route) -> Floats:
         """The low and the high corner of a picture that takes in as much as it can of the paths."""

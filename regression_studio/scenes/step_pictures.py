@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regression_studio.arrays import Floats
+from regression_studio.scenes.geometry import Span, span_of
 from regression_studio.scenes.landscape import Route
 from regression_studio.scenes.terrain import Section, Terrain
 from regression_studio.solvers.gradient_descent import GRADIENT_DESCENT
@@ -24,6 +25,8 @@ class Slice:
     """J against one parameter, with the others as they are at this step."""
 
     frame: Frame
+    span: Span
+    heights: Span
     xs: Floats
     costs: Floats
     at: float
@@ -36,9 +39,15 @@ class Slice:
     """The parameter's first values on the route, and the curve's height at each: (count, 2)."""
 
 
-def slice_span(terrain: Terrain, route: Route, parameter: int) -> tuple[float, float]:
-    """The values worth showing throughout a run: round the minimum, out to the start."""
-    run, values = route.run, route.points[:, 0]
+def slice_spans(terrain: Terrain, route: Route, parameter: int) -> tuple[Span, Span]:
+    """The values and costs worth showing throughout a run: round the minimum, out to the start.
+
+    A run with no steps is being set by hand. Its axes are those of a start from 0, wherever θ is.
+    """
+    run = route.run
+    by_hand = run.method.iterative and not run.settings.iterations
+    start = _at_zero(run) if by_hand else run.frame(0)
+    values = np.zeros(1) if by_hand else route.points[:, 0]
     theta = run.frame(int(run.costs.argmin())).theta if terrain.bottom is None else terrain.bottom
     centre = float(theta[parameter])
     with np.errstate(all="ignore"):
@@ -46,7 +55,7 @@ def slice_span(terrain: Terrain, route: Route, parameter: int) -> tuple[float, f
         if terrain.bottom is not None:
             # How far this parameter alone would have to go to account for the starting cost.
             section = terrain.section_along(theta, (parameter,))
-            gap = max(run.costs[0] - section.value, 0.0)
+            gap = max(start.cost - section.value, 0.0)
             if gap <= _ROUNDING * run.problem.spread + run.problem.rounding:
                 gap = run.problem.spread
             alone = np.sqrt(2 * gap) / np.linalg.norm(section.root)
@@ -54,27 +63,56 @@ def slice_span(terrain: Terrain, route: Route, parameter: int) -> tuple[float, f
         reach = reach or 1.0
         strays = abs(values - centre)
         reach = 1.25 * float(strays[strays <= 3 * reach].max(initial=reach))
-    return centre - reach, centre + reach
+        ends = centre + reach * np.array([[-1.0], [0.0], [1.0]])
+        costs = [
+            terrain.section_along(at, (parameter,)).values(ends - at[parameter])
+            for at in ((theta,) if by_hand else (theta, start.theta))
+        ]
+    return (centre - reach, centre + reach), span_of(*costs, [start.cost], pad=0)
 
 
 def slice_at(
-    terrain: Terrain, frame: Frame, parameter: int, route: Route, span: tuple[float, float]
+    terrain: Terrain,
+    frame: Frame,
+    parameter: int,
+    route: Route,
+    spans: tuple[Span, Span],
+    zoomed: Span | None = None,
 ) -> Slice:
-    """The span is widened if this step or the next lies outside it."""
+    """The spans are widened if this step or the next lies outside. `zoomed` is drawn finely."""
+    span, heights = spans
     with np.errstate(all="ignore"):
         section = replace(terrain.section_along(frame.theta, (parameter,)), value=frame.cost)
         at, slope = float(frame.theta[parameter]), float(section.slope[0])
         move = _next_move(frame, parameter, slope)
         centre, after = sum(span) / 2, at + (move or 0.0)
-        reach = max(span[1] - centre, 1.1 * abs(at - centre), 1.1 * abs(after - centre))
-        xs = centre + reach * np.linspace(-1, 1, _CURVE_POINTS)
+        span = _doubled(span, centre, max(abs(at - centre), abs(after - centre)))
+        xs = np.concatenate([np.linspace(*each, _CURVE_POINTS) for each in {span, zoomed or span}])
         xs = np.sort(np.r_[xs, at, after])  # so that the curve passes through both dots
         shown = route.position(frame.step) if route.run is frame.run else len(route.steps) - 1
         earlier = route.points[: min(shown, _MOST_EARLIER_STEPS), 0]
         costs = section.values(np.r_[xs, earlier][:, None] - at)
     on_curve, marks = costs[: len(xs)], np.column_stack([earlier, costs[len(xs) :]])
     cost_after = float(np.interp(after, xs, on_curve))
-    return Slice(frame, xs, on_curve, at, slope, move, cost_after, marks)
+    return Slice(
+        frame,
+        span,
+        _doubled(heights, heights[0], frame.cost - heights[0]),
+        xs,
+        on_curve,
+        at,
+        slope,
+        move,
+        cost_after,
+        marks,
+    )
+
+
+def _doubled(span: Span, about: float, reach: float) -> Span:
+    """Grown until it reaches that far above `about`; by doubling, so that it seldom changes."""
+    with np.errstate(all="ignore"):
+        factor = float(2 ** np.ceil(np.log2(np.fmax(np.divide(reach, span[1] - about), 1.0))))
+    return about + factor * (span[0] - about), about + factor * (span[1] - about)
 
 
 def _next_move(frame: Frame, parameter: int, slope: float) -> float | None:

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from regression_studio.scenes.landscape import Route
-from regression_studio.scenes.step_pictures import newton_line, slice_at, slice_span
+from regression_studio.scenes.step_pictures import newton_line, slice_at, slice_spans
 from regression_studio.scenes.terrain import Terrain
 from tests.support.tables import linear_table, logistic_table, run_of
 
 
 def sliced(run, step, parameter):
     terrain, route = Terrain(run.problem), Route.of(run, (parameter,))
-    span = slice_span(terrain, route, parameter)
+    span = slice_spans(terrain, route, parameter)
     return slice_at(terrain, run.frame(step), parameter, route, span)
 
 

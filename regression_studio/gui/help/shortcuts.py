@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from regression_studio.gui.plotting.controls import KEYS
+
 _EVERYWHERE = (
-    "Tab and Shift+Tab move between the controls, and Space presses one. The arrow keys move "
-    "along tabs, lists and sliders."
+    "Tab and Shift+Tab move between the controls and the plots, and Space presses one. The "
+    "arrow keys move along tabs, lists and sliders."
 )
 
 
@@ -26,6 +28,7 @@ def shortcut_page(window: QMainWindow) -> str:
         rows = [f"| {_escaped(text)} | {keys} |" for text, a in entries if (keys := _keys(a))]
         if rows:
             lines += [f"| **{title}** | |", *dict.fromkeys(rows)]
+    lines += ["| **On a plot** | |", *(f"| {text} | {_escaped(keys)} |" for text, keys in KEYS)]
     return "\n".join(lines)
 
 

@@ -3,14 +3,19 @@
 import html
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
+from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 
+from regression_studio.arrays import Floats
+from regression_studio.gui.plotting.date_ticks import date_labels, date_ticks
 from regression_studio.gui.theme import Theme
+from regression_studio.scenes.geometry import Span, logs_of
 from regression_studio.text.phrases import shorten
 
 _FEWEST_TICKS = 2
@@ -22,15 +27,38 @@ class Axis(pg.AxisItem):
     def __init__(self, orientation: str) -> None:
         super().__init__(orientation, maxTickLength=4)
         self.title = ""
+        self.quantity = ""
+        """What it stands for, whatever title an export gives it."""
         self.whole_numbers = False
         self.powers_of_ten = False
         """The values drawn are logarithms, and are labelled with what they stand for."""
+        self.takes_logs = False
+        """The plot takes those logarithms itself, so marks and spans are given plain values."""
+        self.dates = False
         self.names: dict[float, str] = {}
         """If given, the only ticks."""
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTickLevel=0, tickTextOffset=4)
         if orientation == "bottom":
             self.setStyle(hideOverlappingLabels=10)  # the last label may use the plot's margin
+
+    @property
+    def meaning(self) -> Hashable:
+        return self.orientation, self.quantity, self.powers_of_ten
+
+    def place(self, values: ArrayLike) -> Floats:
+        """Where values are drawn."""
+        return logs_of(values) if self.takes_logs else np.asarray(values, float)
+
+    def value_at(self, place: float) -> float:
+        return float(10 ** min(place, 300) if self.takes_logs else place)
+
+    def place_span(self, span: Span) -> Span:
+        low, high = self.place(span).tolist()
+        return low, high
+
+    def value_span(self, places: Span) -> Span:
+        return self.value_at(places[0]), self.value_at(places[1])
 
     def set_title(self, title: str) -> None:
         if title != self.title:
@@ -71,10 +99,17 @@ class Axis(pg.AxisItem):
             self.setLabel(html.escape(text))
 
     def set_scale(
-        self, *, log: bool = False, whole: bool = False, names: dict[float, str] | None = None
+        self,
+        *,
+        log: bool = False,
+        takes_logs: bool = False,
+        whole: bool = False,
+        dates: bool = False,
+        names: dict[float, str] | None = None,
     ) -> None:
-        if (log, whole, names or {}) != (self.powers_of_ten, self.whole_numbers, self.names):
-            self.powers_of_ten, self.whole_numbers, self.names = log, whole, names or {}
+        self.takes_logs, scale = takes_logs, (log or takes_logs, whole, dates, names or {})
+        if scale != (self.powers_of_ten, self.whole_numbers, self.dates, self.names):
+            self.powers_of_ten, self.whole_numbers, self.dates, self.names = scale
             self.picture = None
             self._fit_labels()
             self.update()
@@ -105,11 +140,16 @@ class Axis(pg.AxisItem):
         most = max(pixels / (letter * (5.0 if self.orientation == "bottom" else 3.0)), 2.5)
         if self.powers_of_ten:
             return [(1.0, _log_ticks(low, high, most))]
-        return [_even_ticks(low, high, most, whole=self.whole_numbers)]
+        room = max(most * 0.75, 2.5) if self.orientation == "bottom" else most
+        if self.dates and (found := date_ticks(low, high, room)):
+            return [found]
+        return [_even_ticks(low, high, most, whole=self.whole_numbers or self.dates)]
 
     def tickStrings(self, values: Sequence[float], scale: Any, spacing: float) -> list[str]:
         if self.names:
             return [shorten(self.names[value], 12) for value in values]
+        if self.dates and spacing < 1:
+            return date_labels(list(values), spacing)
         texts = _log_texts(values) if self.powers_of_ten else _even_texts(values, spacing)
         return [re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text).replace("-", "−") for text in texts]
 

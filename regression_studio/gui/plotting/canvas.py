@@ -22,6 +22,7 @@ class Canvas(Plot):
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__(theme, name)
         self.plotItem.hide()
+        self.controls.zoomable = False
         self._sheet = _Sheet(self)
         self.scene().addItem(self._sheet)
 
@@ -33,6 +34,9 @@ class Canvas(Plot):
 
     def tip(self, part: Any) -> str:
         return ""
+
+    def stops(self) -> list[QPointF]:
+        return [box.center() for box in self.parts().values()]
 
     def refresh(self) -> None:
         self._sheet.update()

@@ -36,9 +36,10 @@ class Handles(QObject):
 
     def draw(self, xs: Floats, ys: Floats, label: str = "") -> None:
         """A knob that is off the plot waits at its edge."""
-        bottom, top = self._plot.y_span
+        bottom, top = self._plot.drawn_spans[1]
         margin = 0.025 * (top - bottom)
-        self.xs, self.ys = xs, np.clip(ys, bottom + margin, top - margin)
+        edges = self._plot.y_axis.value_span((bottom + margin, top - margin))
+        self.xs, self.ys = xs, np.clip(ys, *edges)
         self.knobs.draw(xs, self.ys, label)
         self._centres.draw(xs, self.ys)
 
@@ -65,14 +66,14 @@ class Handles(QObject):
 
     def _follow(self, knob: int, position: QPointF, left_down: bool) -> None:
         if left_down:
-            self._moved(knob, self._plot.view_box.mapSceneToView(position).y())
+            self._moved(knob, self._plot.values_at(position)[1])
         else:
             self._held = None
             self._released()
 
     def _under(self, position: QPointF) -> int | None:
         for knob, (x, y) in enumerate(zip(self.xs, self.ys, strict=True)):
-            away = self._plot.view_box.mapViewToScene(QPointF(x, y)) - position
+            away = self._plot.scene_position(x, y) - position
             if np.hypot(away.x(), away.y()) <= _REACH_PIXELS * self._plot.theme.line_scale**0.6:
                 return knob
         return None

@@ -16,6 +16,7 @@ from PySide6.QtGui import QBrush, QPainter, QPen, QPixmap, QTransform
 
 from regression_studio.arrays import Floats
 
+_EDGE = 40
 SymbolStyle = tuple[str, float, QPen, QBrush]
 """One of pyqtgraph's symbols, its diameter in pixels, and how it is outlined and filled."""
 
@@ -63,7 +64,10 @@ class Symbols(_Spanning, pg.GraphicsObject):
         to = painter.transform()
         with np.errstate(all="ignore"):
             pixels = self._places * [to.m11(), to.m22()] + [to.dx(), to.dy()]
-        pixels = pixels[(abs(pixels) < 1e5).all(axis=1)]
+        area = to.mapRect(self.boundingRect()).adjusted(-_EDGE, -_EDGE, _EDGE, _EDGE)
+        x, y = pixels.T
+        across, up = (area.left() < x) & (x < area.right()), (area.top() < y) & (y < area.bottom())
+        pixels = pixels[across & up]
         painter.resetTransform()
         if self._exportOpts is not False:
             self._paint_shapes(painter, pixels)

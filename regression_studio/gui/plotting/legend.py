@@ -71,16 +71,20 @@ class Legend(pg.GraphicsWidget):
 
     def _places(self) -> Iterator[tuple[QRectF, str, Look]]:
         metrics = QFontMetricsF(self._theme.font(0.88))
-        height, left, line = metrics.height() + 2, 0.0, 0
+        height, ends = metrics.height() + 2, [0.0]
         for full_text, look in self.entries:
             text = shorten(full_text, 48)
             width = height + 5 + metrics.horizontalAdvance(text)
-            if left and left + width > self.size().width():
-                left, line = 0.0, line + 1
-            if line == _MOST_LINES:
-                return
-            yield QRectF(left, line * height, width, height), text, look
-            left += width + 12
+            fitting = [
+                j for j, end in enumerate(ends) if not end or end + width <= self.size().width()
+            ]
+            if len(ends) - 1 not in fitting and len(ends) < _MOST_LINES:
+                fitting.append(len(ends))
+                ends.append(0.0)
+            if fitting:  # once the lines are used up, an entry takes what room is left on any
+                line = fitting[-1]
+                yield QRectF(ends[line], line * height, width, height), text, look
+                ends[line] += width + 12
 
 
 def line_style(theme: Theme, look: Look) -> Any:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Generic, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPolygonItem
 
@@ -16,9 +17,10 @@ from regression_studio.gui.plotting.items import Line, Symbols
 from regression_studio.gui.plotting.legend import Look, line_style, symbol_style
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.theme import Colour
-from regression_studio.scenes.geometry import Cloud, Span, clip, thin
+from regression_studio.scenes.geometry import Cloud, Span, clip, close_up, thin, within
 
 _MOST_JOINED_TURNS = 60
+_MOST_UNCUT = 1000
 
 
 class PlotMark:
@@ -27,6 +29,7 @@ class PlotMark:
     def __init__(self, plot: Plot, look: Look, z: float, *items: QGraphicsItem) -> None:
         self.plot, self.look, self.label = plot, look, ""
         self._items = items
+        self._again: Callable[[], None] | None = None
         for item in items:
             item.hide()
             plot.add(item, z)
@@ -44,7 +47,18 @@ class PlotMark:
             self.plot.update_legend()
 
     def clear(self) -> None:
+        self._again = None
         self._show(None, "")
+
+    def draw_again(self) -> None:
+        if self._again:
+            self._again()
+
+    def finish(self) -> None:
+        pass
+
+    def stops(self) -> tuple[float, Floats]:
+        return 0.0, np.empty((0, 2))
 
     def remove(self) -> None:
         """Take it off the plot for good."""
@@ -73,16 +87,28 @@ class Curve(PlotMark):
 
     def draw(self, x: ArrayLike, y: ArrayLike, label: str = "") -> None:
         """Draw y as a function of x, thinned to about a thousand points with its peaks kept."""
-        xs, ys = thin(np.asarray(x, float), np.asarray(y, float))
+        xs, ys = np.asarray(x, float), np.asarray(y, float)
+        seen = within(xs, self.plot.x_span) if len(xs) > _MOST_UNCUT else slice(None)
+        xs, ys = thin(xs[seen], ys[seen])
         # Qt strokes a wide, jagged line ten times faster as separate segments.
         turns = np.count_nonzero(np.diff(ys[1:] > ys[:-1]))
         self.item.setSegmentedLineMode("on" if turns > _MOST_JOINED_TURNS else "auto")
         self.draw_path(xs, ys, label)
+        self._again = partial(self.draw, x, y, label)
+
+    def draw_level(self, y: float, label: str = "") -> None:
+        """From edge to edge, as is `draw_upright`."""
+        self.draw(self.plot.x_span, [y, y], label)
+        self._again = partial(self.draw_level, y, label)
+
+    def draw_upright(self, x: float, label: str = "") -> None:
+        self.draw([x, x], self.plot.y_span, label)
+        self._again = partial(self.draw_upright, x, label)
 
     def draw_path(self, x: ArrayLike, y: ArrayLike, label: str = "") -> None:
         """Draw through every point."""
-        spans = self.plot.x_span, self.plot.y_span
-        xs, ys = clip(np.asarray(x, float), np.asarray(y, float), *spans)
+        plot, self._again = self.plot, partial(self.draw_path, x, y, label)
+        xs, ys = clip(plot.x_axis.place(x), plot.y_axis.place(y), *plot.drawn_spans)
         if not (np.isfinite(xs) & np.isfinite(ys)).any():
             xs = ys = np.empty(0)
         self.item.setData(xs, ys, connect="finite", antialias=True)
@@ -105,7 +131,14 @@ class Points(PlotMark):
         self.item = Symbols()
         self.image = pg.ImageItem(axisOrder="row-major")
         self.cloud: Cloud | None = None
+        self._seen: Cloud | None = None
+        """The cloud, or a close-up of it."""
+        self._seen_for: object = None
+        self._steps: Iterator[Cloud | None] | None = None
         super().__init__(plot, replace(look, symbol=look.symbol or "o"), z, self.item, self.image)
+
+    def set_look(self, look: Look) -> None:
+        super().set_look(replace(look, symbol=look.symbol or "o"))
 
     def draw(self, x: ArrayLike, y: ArrayLike, label: str = "", rows: Ints | None = None) -> None:
         """A few points. Those off the plot are left out."""
@@ -113,16 +146,54 @@ class Points(PlotMark):
         (left, right), (bottom, top) = self.plot.x_span, self.plot.y_span
         seen = (left <= xs) & (xs <= right) & (bottom <= ys) & (ys <= top)
         self.draw_cloud(Cloud(xs[seen], ys[seen], None if rows is None else rows[seen]), label)
+        self._again = partial(self.draw, x, y, label, rows)
 
     def draw_cloud(self, cloud: Cloud, label: str = "") -> None:
         """Any number of points, as prepared by `geometry.cloud`."""
-        if cloud is not self.cloud:
-            self.cloud = cloud
-            self.restyle()
-        self._show(self.item if cloud.density is None else self.image, label)
+        plot, self._again = self.plot, partial(self.draw_cloud, cloud, label)
+        logs, (x, y) = (plot.x_axis.takes_logs, plot.y_axis.takes_logs), plot.drawn_spans
+        wanted = (x, y, logs) if any(logs) or plot.zoom.active else None
+        if cloud is not self.cloud or wanted != self._seen_for:
+            self.cloud, self._seen_for, self._steps = cloud, wanted, None
+            if wanted is None:
+                self._see(cloud)
+            elif cloud.density is None:
+                self._see(Cloud(plot.x_axis.place(cloud.x), plot.y_axis.place(cloud.y)))
+            else:  # the last picture stands in until this one is ready
+                self._steps = close_up(cloud, (x, y), logs)
+                QTimer.singleShot(0, plot, partial(self._work_on, self._steps))
+        dense = self._seen is not None and self._seen.density is not None
+        self._show(self.image if dense else self.item, label)
+
+    def finish(self) -> None:
+        if self._steps and (found := next(filter(None, self._steps))):
+            self._arrive(found)
+
+    def stops(self) -> tuple[float, Floats]:
+        (left, right), (bottom, top) = self.plot.drawn_spans
+        x, y = self.item.getData()
+        seen = (left <= x) & (x <= right) & (bottom <= y) & (y <= top) & self.item.isVisible()
+        return self.item.zValue(), np.c_[x[seen], y[seen]]
+
+    def _work_on(self, steps: Iterator[Cloud | None]) -> None:
+        if steps is not self._steps:
+            return
+        if found := next(steps):
+            self._arrive(found)
+        else:
+            QTimer.singleShot(0, self.plot, partial(self._work_on, steps))
+
+    def _arrive(self, found: Cloud) -> None:
+        self._steps = None
+        self._see(found)
+        self.draw_again()
+
+    def _see(self, seen: Cloud) -> None:
+        self._seen = seen
+        self.restyle()
 
     def restyle(self) -> None:
-        cloud, theme, look = self.cloud, self.plot.theme, self.look
+        cloud, theme, look = self._seen, self.plot.theme, self.look
         if cloud is None:
             return
         if cloud.density is not None:
@@ -148,15 +219,18 @@ class Band(PlotMark):
         super().__init__(plot, Look(colour, opacity=opacity, symbol="s"), z, self.item)
 
     def draw(self, x: Floats, low: Floats, high: Floats, label: str = "") -> None:
-        bottom, top = self.plot.y_span
-        outline = np.clip(np.r_[low, high[::-1]], 2 * bottom - top, 2 * top - bottom)
-        known = np.isfinite(outline)
+        plot, (bottom, top) = self.plot, self.plot.drawn_spans[1]
+        floor, ceiling = plot.y_axis.value_span((2 * bottom - top, 2 * top - bottom))
+        outline = plot.y_axis.place(np.clip(np.r_[low, high[::-1]], floor, ceiling))
+        across = plot.x_axis.place(np.r_[x, x[::-1]])
+        known = np.isfinite(outline) & np.isfinite(across)
         if not known.any():
             self.clear()
             return
         polygon: QPolygonF = pg.functions.create_qpolygonf(int(known.sum()))
         corners = pg.functions.ndarray_from_qpolygonf(polygon)
-        corners[:] = np.c_[np.r_[x, x[::-1]], outline][known]
+        corners[:] = np.c_[across, outline][known]
+        self._again = partial(self.draw, x, low, high, label)
         self.item.setPolygon(polygon)
         self._show(self.item, label)
 
@@ -174,7 +248,8 @@ class Shading(PlotMark):
 
     def draw(self, values: Floats, x_span: Span, y_span: Span, label: str = "") -> None:
         """`values` is indexed [y, x]."""
-        _show_image(self.item, np.nan_to_num(values, nan=0.5), self._shades, x_span, y_span)
+        x, y = self.plot.x_axis.place_span(x_span), self.plot.y_axis.place_span(y_span)
+        _show_image(self.item, np.nan_to_num(values, nan=0.5), self._shades, x, y)
         self._show(self.item, label)
 
     def restyle(self) -> None:

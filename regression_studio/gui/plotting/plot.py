@@ -1,14 +1,18 @@
-"""A plot with fixed ranges that follows the theme."""
+"""A plot that follows the theme, and can be zoomed by mouse and by keyboard."""
 
 from typing import Any, Protocol
 
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QCoreApplication, QEvent, QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGraphicsItem
+from PySide6.QtWidgets import QAbstractSlider, QGraphicsItem
 
+from regression_studio.arrays import Floats
 from regression_studio.gui.plotting.axis import Axis
+from regression_studio.gui.plotting.controls import Controls
 from regression_studio.gui.plotting.legend import Legend, Look
+from regression_studio.gui.plotting.zoom import Zoom, ZoomBox
 from regression_studio.gui.theme import Theme
 from regression_studio.scenes.geometry import Span
 
@@ -22,21 +26,43 @@ class Mark(Protocol):
 
     def restyle(self) -> None: ...
 
+    def draw_again(self) -> None:
+        """For other spans."""
+
+    def finish(self) -> None:
+        """Complete what is being worked out between frames."""
+
+    def stops(self) -> tuple[float, Floats]:
+        """How far in front it is, and the points that the keyboard can go to: (count, 2)."""
+
 
 class Plot(pg.PlotWidget):
+    """`x_span` and `y_span` are what is on show, and `whole` what would be without a zoom.
+
+    Marks follow a zoom by themselves. What is sampled over the spans is drawn again on `moved`.
+    """
+
+    moved = Signal()
+    """The spans have changed, other than by `set_spans`."""
+
     def __init__(self, theme: Theme, name: str = "") -> None:
         x_axis, y_axis = Axis("bottom"), Axis("left")
-        super().__init__(axisItems={"bottom": x_axis, "left": y_axis}, enableMenu=False)
-        self.theme, self.x_axis, self.y_axis = theme, x_axis, y_axis
+        axes, box = {"bottom": x_axis, "left": y_axis}, ZoomBox(enableMenu=False)
+        super().__init__(viewBox=box, axisItems=axes, enableMenu=False)
+        self.theme, self.x_axis, self.y_axis, self.view_box = theme, x_axis, y_axis, box
         self.marks: list[Mark] = []
         self.x_span: Span = (0.0, 1.0)
         self.y_span: Span = (0.0, 1.0)
+        self.zoom = box.zoom = Zoom(self, (x_axis, y_axis))
+        self.zoom.changed.connect(self._follow_zoom)
+        self.drawn_spans = self.zoom.spans
+        self._meanings: list[object] = [None, None]
+        self._waiting: tuple[Span, Span] | None = None
+        self.controls = Controls(self, self.zoom, theme, self.stops)
         self.setObjectName(name)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(120, 80)
-        self.view_box = self.plotItem.vb
         self.view_box.disableAutoRange()
-        self.view_box.setMouseEnabled(False, False)
         self.plotItem.hideButtons()
         self.plotItem.layout.setContentsMargins(2, 0, 10, 2)
         self.key = Legend(theme)
@@ -53,16 +79,66 @@ class Plot(pg.PlotWidget):
         self.plotItem.addItem(item, ignoreBounds=True)
 
     def set_titles(self, x: str, y: str) -> None:
+        self.x_axis.quantity, self.y_axis.quantity = x, y
         self.x_axis.set_title(x)
         self.y_axis.set_title(y)
         self.setAccessibleName(f"Plot of {y} against {x}")
+        self._show_spans()
+
+    @property
+    def whole(self) -> tuple[Span, Span]:
+        x, y = self.zoom.whole
+        return self.x_axis.value_span(x), self.y_axis.value_span(y)
 
     def set_spans(self, x: Span, y: Span) -> None:
-        """Fix the ranges. Do this before drawing, since curves are clipped to them."""
-        if (x, y) != (self.x_span, self.y_span):
-            self.x_span, self.y_span = x, y
+        """Give the ranges that show everything. Do this before drawing, and after naming the axes.
+
+        While a slider is held the axes keep still, so that what moves is seen to move.
+        """
+        wanted = [self.x_axis.place_span(x), self.y_axis.place_span(y)]
+        meanings: list[object] = [self.x_axis.meaning, self.y_axis.meaning]
+        if wanted != self.zoom.whole and meanings == self._meanings and self._wait_for_slider():
+            self._waiting = x, y
+            return
+        for side, span in enumerate(wanted):
+            self.zoom.set_whole(side, span, meanings[side] == self._meanings[side])
+        self._meanings, self._waiting = meanings, None
+        self._show_spans()
+
+    def _wait_for_slider(self) -> bool:
+        held = [each for each in self.window().findChildren(QAbstractSlider) if each.isSliderDown()]
+        if held and self._waiting is None:
+            held[0].sliderReleased.connect(self._catch_up, Qt.ConnectionType.SingleShotConnection)
+        return bool(held)
+
+    def _catch_up(self) -> None:
+        if self._waiting:
+            self.set_spans(*self._waiting)
+            self._follow_zoom()
+
+    def _show_spans(self) -> None:
+        x, y = spans = self.zoom.spans
+        self.x_span, self.y_span = self.x_axis.value_span(x), self.y_axis.value_span(y)
+        if spans != self.drawn_spans:
+            self.drawn_spans = spans
             self.view_box.setRange(xRange=x, yRange=y, padding=0)
             self.view_box.prepareForPaint()  # left to the next paint, it would cause another
+        self.controls.show_buttons()
+
+    def _follow_zoom(self) -> None:
+        self._show_spans()
+        for mark in self.marks:
+            mark.draw_again()
+        self.moved.emit()
+
+    def stops(self) -> list[QPointF]:
+        """Where the keyboard can go, in pixels: the marks in front first, each from the left."""
+        found: dict[tuple[int, int], None] = {}
+        for _, points in sorted((mark.stops() for mark in self.marks), key=lambda each: -each[0]):
+            for x, y in points[np.argsort(points[:, 0])].tolist():
+                pixel = self.mapFromScene(self.view_box.mapViewToScene(QPointF(x, y)))
+                found[pixel.x(), pixel.y()] = None
+        return [QPointF(*pixel) for pixel in found]
 
     def paint_now(self) -> None:
         """Put what has been drawn on the screen, without waiting for the event loop."""
@@ -72,8 +148,16 @@ class Plot(pg.PlotWidget):
         """Where a mouse event points, in data units; None if outside the axes."""
         if not self.view_box.sceneBoundingRect().contains(scene_position):
             return None
+        return self.values_at(scene_position)
+
+    def values_at(self, scene_position: QPointF) -> tuple[float, float]:
         point = self.view_box.mapSceneToView(scene_position)
-        return point.x(), point.y()
+        return self.x_axis.value_at(point.x()), self.y_axis.value_at(point.y())
+
+    def scene_position(self, x: float, y: float) -> QPointF:
+        place = QPointF(float(self.x_axis.place(x)), float(self.y_axis.place(y)))
+        position: QPointF = self.view_box.mapViewToScene(place)
+        return position
 
     def update_legend(self) -> None:
         entries = {mark.label: mark.look for mark in self.marks if mark.label}
@@ -89,6 +173,8 @@ class Plot(pg.PlotWidget):
 
     def paint_for_export(self, painter: QPainter, target: QRectF) -> None:
         """Draw with caches off, so that a vector format gets shapes and not pixels."""
+        for mark in self.marks:
+            mark.finish()
         items = [(item, item.cacheMode()) for item in self.scene().items()]
         exporting = [item for item, _ in items if hasattr(item, "setExportMode")]
         screen_ratio = self._restyle_for(1.0)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QToolTip
 
 from regression_studio.gui.plotting.picking import nearest_point
 from regression_studio.gui.plotting.plot import Plot
+from regression_studio.gui.plotting.zoom import PAN_KEY
 from regression_studio.gui.widgets.text import tooltip
 from regression_studio.scenes.geometry import Cloud
 
@@ -22,6 +23,7 @@ class Pointer(QObject):
     def __init__(self, plot: Plot, tip: Callable[[float, float], str] | None = None) -> None:
         super().__init__(plot)
         self._plot, self._tip, self._held = plot, tip, False
+        plot.view_box.drag_pans = False
         plot.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         plot.viewport().installEventFilter(self)
 
@@ -42,7 +44,7 @@ class Pointer(QObject):
         return False
 
     def _follow(self, event: QMouseEvent, position: QPointF) -> None:
-        if not event.buttons() & Qt.MouseButton.LeftButton:
+        if not event.buttons() & Qt.MouseButton.LeftButton or event.modifiers() & PAN_KEY:
             self._held = False
         elif event.type() != QEvent.Type.MouseMove:
             place = self._plot.data_position(position)
@@ -50,5 +52,4 @@ class Pointer(QObject):
             if place:
                 self.pressed.emit(*place)
         if self._held:
-            point = self._plot.view_box.mapSceneToView(position)
-            self.dragged.emit(point.x(), point.y())
+            self.dragged.emit(*self._plot.values_at(position))

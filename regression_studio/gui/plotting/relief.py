@@ -47,8 +47,12 @@ def is_roomy(plot: Plot, letters_wide: float = 0) -> bool:
 
 def to_pixels(plot: Plot, points: ArrayLike) -> Floats:
     """From the top left corner of the axes."""
-    (left, right), (bottom, top) = plot.x_span, plot.y_span
-    return (np.asarray(points) - [left, top]) / [right - left, bottom - top] * pixel_size(plot)
+    (left, right), (bottom, top) = plot.drawn_spans
+    places = np.asarray(points, float)
+    if plot.x_axis.takes_logs or plot.y_axis.takes_logs:
+        x, y = np.moveaxis(places, -1, 0)
+        places = np.stack([plot.x_axis.place(x), plot.y_axis.place(y)], axis=-1)
+    return (places - [left, top]) / [right - left, bottom - top] * pixel_size(plot)
 
 
 class _Canvas(pg.GraphicsObject):
@@ -215,7 +219,7 @@ class Arrow(PaintedMark):
     def __init__(self, plot: Plot, look: Look) -> None:
         self.tail: Floats = np.zeros(2)
         self.direction: Floats = np.zeros(2)
-        self._length: float | None = None
+        self.length: float | None = None
         super().__init__(plot, look, still=False)
 
     def draw(
@@ -223,7 +227,7 @@ class Arrow(PaintedMark):
     ) -> None:
         """With a `length` in pixels it only points the way; else it reaches tail + direction."""
         self.tail, self.direction = np.asarray(tail, float), np.asarray(direction, float)
-        self._length = length
+        self.length = length
         self.item.update()
         self._show(self.item, label)
 
@@ -236,7 +240,7 @@ class Arrow(PaintedMark):
             full = float(np.hypot(*way))
         if not (0 < full < np.inf and (abs(tail) < 1e4).all()):
             return
-        length, unit = self._length or min(full, 1e4), way / full
+        length, unit = self.length or min(full, 1e4), way / full
         head = min(9 * scale**0.6, length)
         tip, side = tail + length * unit, 0.45 * head * unit[::-1] * [1, -1]
         neck = tip - head * unit

@@ -15,6 +15,7 @@ from regression_studio.gui.plotting.relief import (
     PaintedMark,
     depth_colour,
     is_roomy,
+    pixel_size,
     polygon,
     to_pixels,
 )
@@ -196,7 +197,9 @@ class Solid(Scaffold):
         colours = (top + depths[:, None] * (deep - top)).clip(0, 1).tolist()
         corners, line = self._pixels(faces), theme.pen("points", opacity=0.75)
         order = np.argsort(-self.camera.view(faces * [1, 1, 0.01]).mean(axis=1)[:, 2])
-        for face in order[areas[order] > 1e-12].tolist():
+        in_view = (corners.max(axis=1) >= 0) & (corners.min(axis=1) <= pixel_size(self.plot))
+        seen = (areas > 1e-12) & in_view.all(axis=1)
+        for face in order[seen[order]].tolist():
             colour, shape = QColor.fromRgbF(*colours[face]), polygon(corners[face])
             painter.setPen(QPen(colour, 0))  # it closes the seams that antialiasing leaves
             painter.setBrush(colour)

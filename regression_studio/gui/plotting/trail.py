@@ -19,7 +19,7 @@ _LONGEST_WIDE_LINE = 3500.0
 
 
 class Trail:
-    """Call `lay` again whenever the plot's spans or size have changed."""
+    """Call `lay` again after `set_spans`, or when the plot's size has changed."""
 
     def __init__(self, plot: Plot, look: Look, z: float = 10, dot: float = 6.5) -> None:
         self.plot, self.look = plot, look
@@ -29,6 +29,9 @@ class Trail:
         self._corners: Ints = np.empty(0, np.intp)
         self._reached: Ints = self._corners
         self._dotted: Ints = self._corners
+        self._shown: tuple[int | None, str] = None, ""
+        self._astray: Bools = np.empty(0, bool)
+        plot.moved.connect(self._follow_zoom)
 
     def lay(self, points: Floats, look: Look | None = None) -> None:
         """Take the whole path, of shape (steps, 2). Nothing is drawn yet."""
@@ -39,8 +42,11 @@ class Trail:
         starts, ends = _distinct_segments(pixels)
         # A diverging path would rule the plot all over with steps that neither start nor end on it.
         on_plot = (pixels == pixels.clip(0, size)).sum(axis=1) == 2
-        passing = ~on_plot[starts] & ~on_plot[ends]
-        kept = ~passing | (passing.cumsum() <= _MOST_PASSING) | on_plot[-1:].all()
+        low, high = np.transpose(self.plot.whole)
+        self._astray = ~on_plot & ~((low <= points) & (points <= high)).all(axis=1)
+        self._astray &= self._astray[-1:].all()
+        passing = self._astray[starts] & self._astray[ends]
+        kept = ~passing | (passing.cumsum() <= _MOST_PASSING)
         starts, ends = starts[kept], ends[kept]
         joined = np.r_[False, starts[1:] == ends[:-1]][: len(starts)]
         corners = np.column_stack([np.full(len(starts), -1), starts, ends])
@@ -57,8 +63,10 @@ class Trail:
     def draw(self, last: int | None = None, label: str = "") -> None:
         """Up to the point at this position, or all of it."""
         last = len(self.points) - 1 if last is None else last
+        self._shown = last, label
         corners = self._corners[: np.searchsorted(self._reached, last, side="right")]
-        if last > 0 and (not len(corners) or corners[-1] != last):
+        strays = self._astray[last - 1 : last + 1].all()
+        if last > 0 and not strays and (not len(corners) or corners[-1] != last):
             corners = np.r_[corners, -1, last - 1, last]
         line = np.where(corners[:, None] < 0, np.nan, self.points[corners])
         self.line.draw_path(line[:, 0], line[:, 1], label)
@@ -68,7 +76,13 @@ class Trail:
         self.line.clear()
         self.dots.clear()
 
+    def _follow_zoom(self) -> None:
+        if self.line.shown:
+            self.lay(self.points)
+            self.draw(*self._shown)
+
     def remove(self) -> None:
+        self.plot.moved.disconnect(self._follow_zoom)
         self.line.remove()
         self.dots.remove()
 

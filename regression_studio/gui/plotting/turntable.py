@@ -7,8 +7,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from regression_studio.gui.plotting.relief import is_roomy, pixel_size
 from regression_studio.gui.plotting.solid import NUMBERED_LETTERS, Scaffold
+from regression_studio.gui.plotting.zoom import PAN_KEY
 
-HINT = "Drag to turn it, or hold Shift and press the arrow keys."
+HINT = "Drag to turn it, or hold Shift and press the arrow keys. The wheel zooms."
 _DEGREES_PER_PIXEL = 0.45
 _KEY_TURNS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-10, 0),
@@ -29,7 +30,7 @@ class Turntable(QObject):
         self._dragged_from = QPointF()
         for part in (plot.grid, plot.x_axis, plot.y_axis):
             part.hide()
-        plot.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        plot.view_box.drag_pans = False
         plot.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
         plot.viewport().installEventFilter(self)
         plot.installEventFilter(self)
@@ -42,7 +43,8 @@ class Turntable(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent) and watched is not self.parent():
             moved, self._dragged_from = event.position() - self._dragged_from, event.position()
-            if event.type() == QEvent.Type.MouseMove and event.buttons():
+            panning = event.buttons() & Qt.MouseButton.MiddleButton or event.modifiers() & PAN_KEY
+            if event.type() == QEvent.Type.MouseMove and event.buttons() and not panning:
                 self.turn(_DEGREES_PER_PIXEL * moved.x(), _DEGREES_PER_PIXEL * moved.y())
         elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier

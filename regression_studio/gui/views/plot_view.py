@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 from regression_studio.arrays import Floats
+from regression_studio.gui.plotting.axis import Axis
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.view import View
@@ -60,7 +61,8 @@ class LayeredView(PlotView, Generic[Scene]):
         self.layers: list[Layer[Scene]] = []
         self.axes_held = False
         """Set while something is dragged on the plot, so that the axes stay under the pointer."""
-        self._spans = self.plot.x_span, self.plot.y_span
+        self._spans = self.plot.whole
+        self.plot.moved.connect(self.reset_scene)
 
     def add_layers(self, kinds: Sequence[Callable[["LayeredView[Scene]"], Layer[Scene]]]) -> None:
         for kind in kinds:  # one at a time, so that a layer can find those before it
@@ -74,14 +76,14 @@ class LayeredView(PlotView, Generic[Scene]):
         self.scene, self._spans = scene, (x, y)
         for layer in self.layers:
             more_x, more_y = layer.extent(scene)
-            x, y = _widened(x, more_x), _widened(y, more_y)
+            x, y = _widened(self.plot.x_axis, x, more_x), _widened(self.plot.y_axis, y, more_y)
         if not self.axes_held:
             self.plot.set_spans(x, y)
         for layer in self.layers:
             layer.show_scene(scene)
 
     def reset_scene(self) -> None:
-        """Draw every layer again, after one's `extent` has changed."""
+        """Draw every layer again, after a zoom or when one's `extent` has changed."""
         if self.scene is not None:
             self.set_scene(self.scene, *self._spans)
             self.redraw_frame()
@@ -92,11 +94,11 @@ class LayeredView(PlotView, Generic[Scene]):
                 layer.show_frame(self.scene, frame)
 
 
-def _widened(span: Span, values: Sequence[float]) -> Span:
-    outside = [value for value in values if value < span[0] or value > span[1]]
+def _widened(axis: Axis, span: Span, values: Sequence[float]) -> Span:
+    low, high = axis.place_span(span)
+    outside = [place for place in axis.place(values).tolist() if place < low or place > high]
     if not outside:
         return span
-    margin = 0.04 * (max(span[1], *outside) - min(span[0], *outside))
-    return span_of(
-        [*span, *(value + side for value in outside for side in (-margin, margin))], pad=0
-    )
+    margin = 0.04 * (max(high, *outside) - min(low, *outside))
+    ends = [low, high, min(outside) - margin, max(outside) + margin]
+    return axis.value_span(span_of(ends, pad=0))

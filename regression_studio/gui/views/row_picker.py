@@ -3,6 +3,7 @@
 It works on every `Points` mark of the plot whose cloud has `rows`.
 """
 
+import math
 from functools import partial
 from typing import Any, Protocol
 
@@ -16,6 +17,7 @@ from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Points
 from regression_studio.gui.plotting.picking import Place, nearest_row, places_of, rows_within
 from regression_studio.gui.plotting.plot import Plot
+from regression_studio.gui.plotting.zoom import PAN_KEY
 from regression_studio.gui.session.session import Session
 from regression_studio.scenes.geometry import SCATTER_LIMIT, Cloud, Span, cloud
 
@@ -43,6 +45,7 @@ class RowPicker(pg.GraphicsObject):
         self.rings = Points(plot, Look("text", 15, hollow=True), z=7)
         self._box = QRubberBand(QRubberBand.Shape.Rectangle, plot.viewport())
         plot.add(self, z=8)
+        plot.view_box.drag_pans = False
         plot.view_box.sigRangeChanged.connect(self._reshape)
         session.document.selection_changed.connect(self.show_selection)
 
@@ -52,7 +55,7 @@ class RowPicker(pg.GraphicsObject):
         jobs.cancel(self)
         if self._held_by:
             return
-        work = partial(_cloud_of, self._clouds(), rows, (plot.x_span, plot.y_span))
+        work = partial(_cloud_of, self._clouds(), rows, plot.whole)
         if not len(rows):
             self.rings.clear()
         elif len(rows) == 1 or self._session.study.table.row_count <= SCATTER_LIMIT:
@@ -60,14 +63,10 @@ class RowPicker(pg.GraphicsObject):
         else:
             jobs.request(self, work, self.rings.draw_cloud)
 
-    def pixel(self) -> Place:
-        """A pixel's width and height in the units of the data."""
-        (left, right), (bottom, top), box = (
-            self._plot.x_span,
-            self._plot.y_span,
-            self._plot.view_box,
-        )
-        return (right - left) / max(box.width(), 1), (top - bottom) / max(box.height(), 1)
+    def pixel(self, place: Place) -> Place:
+        """The width and height of the pixel at this place, in the units of the data."""
+        x, y = self._plot.values_at(self._plot.scene_position(*place) + QPointF(1, -1))
+        return abs(x - place[0]) or math.ulp(x), abs(y - place[1]) or math.ulp(y)
 
     def let_go(self) -> None:
         self._held_by = None
@@ -92,7 +91,7 @@ class RowPicker(pg.GraphicsObject):
             document.select(np.setxor1d(document.selection, rows, True) if adding else rows)
 
     def mouseDragEvent(self, event: Any) -> None:
-        if event.button() != _LEFT:
+        if event.button() != _LEFT or (event.isStart() and event.modifiers() & PAN_KEY):
             return
         event.accept()
         start, end = event.buttonDownScenePos(), event.scenePos()
@@ -134,13 +133,13 @@ class RowPicker(pg.GraphicsObject):
         return [mark.cloud for mark in marks if mark.cloud and mark.cloud.rows is not None]
 
     def _row_at(self, place: Place) -> int | None:
-        (across, up), reach = self.pixel(), _REACH_PIXELS * self._plot.theme.line_scale**0.6
+        (across, up), reach = self.pixel(place), _REACH_PIXELS * self._plot.theme.line_scale**0.6
         return nearest_row(self._clouds(), place, (across * reach, up * reach))
 
     def _place(self, position: QPointF) -> Place:
         """The nearest place inside the axes."""
-        point, plot = self._plot.view_box.mapSceneToView(position), self._plot
-        return float(np.clip(point.x(), *plot.x_span)), float(np.clip(point.y(), *plot.y_span))
+        (x, y), plot = self._plot.values_at(position), self._plot
+        return float(np.clip(x, *plot.x_span)), float(np.clip(y, *plot.y_span))
 
     def _reshape(self) -> None:
         self.prepareGeometryChange()

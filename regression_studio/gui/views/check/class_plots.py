@@ -85,4 +85,4 @@ class ProbabilityPlot(Plot):
             self._areas[code].draw(x, np.zeros_like(y), y)
 
     def show_threshold(self, threshold: float) -> None:
-        self.cut.draw([threshold] * 2, self.y_span)
+        self.cut.draw_upright(threshold)

@@ -52,7 +52,7 @@ class SweepPlot(Plot):
         for mark in (self.spread, self.best, self.simplest, self.in_use, self.too_low):
             mark.clear()
         # A log axis has no place for 0, so what falls off it runs along the bottom.
-        bottom, top = self.y_span
+        bottom, top = self.whole[1]
         low, floor = training < bottom, bottom + 0.03 * (top - bottom)
         self._lines[0].draw(x, np.where(low, floor, training))
         if low.any():
@@ -69,7 +69,7 @@ class SweepPlot(Plot):
             label = "Simplest within one standard error" if roomy else "Within 1 SE"
             self.simplest.draw(x[simplest], validation[simplest], label)
         if in_use is not None:
-            self.in_use.draw([in_use] * 2, self.y_span, "In use")
+            self.in_use.draw_upright(in_use, "In use")
         self._draw_gaps(curves, x, roomy)
 
     def _scale(self, curves: Curves, costs: Floats, x_span: Span) -> Floats:
@@ -94,7 +94,7 @@ class SweepPlot(Plot):
 
     def _draw_gaps(self, curves: Curves, x: Floats, roomy: bool) -> None:
         """At the top, which is empty wherever there is no validation cost."""
-        bottom, top = self.y_span
+        bottom, top = self.whole[1]
         reasons = [why_missing(curves, score, brief=not roomy) for score in curves.scores]
         absent = x[[reason is not None for reason in reasons]]
         self.missing.draw(absent, np.full(len(absent), top - 0.07 * (top - bottom)))

@@ -48,7 +48,7 @@ class RacePlot(Plot):
         if above is None:
             self._floor.clear()
         else:
-            self._floor.draw(reach, [floor, floor], "The minimum, to rounding")
+            self._floor.draw_level(floor, "The minimum, to rounding")
         self._draw(entries, places, heights)
 
     def _draw(self, entries: Sequence[Entry], places: list[Floats], heights: list[Floats]) -> None:
@@ -59,7 +59,7 @@ class RacePlot(Plot):
             entries, self.curves, self.ends, places, heights, strict=True
         ):
             curve.draw(x, y, entry.name * (len(x) > 1))
-            last = np.flatnonzero(y <= self.y_span[1])[-1:]  # none, if no axis reaches its costs
+            last = np.flatnonzero(y <= self.whole[1][1])[-1:]  # none, if no axis reaches its costs
             end.draw(x[last], y[last], entry.name * (len(x) == 1))
 
 

@@ -17,7 +17,8 @@ from regression_studio.gui.views.fitting.layers.pinned_runs import PinnedCosts
 from regression_studio.gui.views.plot_view import LayeredView
 from regression_studio.gui.widgets.text import button, describe
 from regression_studio.scenes.cost_scene import CostScene, watchable_alpha
-from regression_studio.scenes.geometry import span_of
+from regression_studio.scenes.geometry import span_of, within
+from regression_studio.study.pins import LADDER_STEPS
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.view_states import CostState
 
@@ -52,6 +53,17 @@ class CostView(LayeredView[CostScene]):
         self._watch.setMinimumWidth(self.theme.pixels(5))
         self._watch.hide()
         self.add_layers(LAYERS)
+        session.pins.ladder_pinned.connect(self._show_ladder)
+
+    def reset_scene(self) -> None:
+        if self.scene is not None:
+            self._draw(self.scene.run, self.scene.stepped)
+            self.redraw_frame()
+
+    def _show_ladder(self) -> None:
+        """Beside a long run, the rungs would be squashed against the axis."""
+        if self.scene and len(self.scene.costs) > 3 * LADDER_STEPS:
+            self.plot.zoom.choose(x=span_of([0.0, LADDER_STEPS], pad=0.025))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._watch.setText(_WATCH if self.width() >= self.theme.pixels(26) else "Watch")
@@ -89,5 +101,8 @@ class CostView(LayeredView[CostScene]):
         self.plot.y_axis.set_scale(log=log)
         self.plot.set_titles("Iteration", "Log likelihood ℓ" if likelihood else "Cost J")
         steps = np.array([0, max(len(scene.costs) - 1, 1)], float)
-        heights = span_of(scene.heights(scene.costs), scene.heights(least), floor)
+        costs, zoom = scene.costs, self.plot.zoom
+        if (chosen := zoom.chosen(0)) and not zoom.chosen(1):  # the height suits the steps on show
+            costs = costs[within(np.arange(len(costs), dtype=float), chosen)]
+        heights = span_of(scene.heights(costs), scene.heights(least), floor)
         self.set_scene(scene, span_of(steps, pad=0.025), heights)

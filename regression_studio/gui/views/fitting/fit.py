@@ -129,11 +129,24 @@ class FitView(LayeredView[FitScene]):
             titles.append(f"{shorten(target, 28)}, adjusted for the others")
         else:
             titles.append(target)
+        for side, lost in enumerate(scene.placement.unplaced):
+            if lost:
+                titles[side] += f" ({lost:,} ≤ 0, not shown)"
         self.plot.set_titles(*titles[:2])
-        axes = self.plot.x_axis, self.plot.y_axis
-        for position, axis in enumerate(axes):
-            indicator = position < len(shown) and shown[position].level is not None
-            axis.set_scale(names={0.0: "no", 1.0: "yes"} if indicator else None)
+        kinds = _axis_kinds(scene.run, projection)
+        for axis, kind, log in zip(self.plot.zoom.axes, kinds, projection.logs, strict=True):
+            names = {0.0: "no", 1.0: "yes"} if kind == "indicator" else None
+            axis.set_scale(takes_logs=log, dates=kind == "date", names=names)
+
+
+def _axis_kinds(run: Run, projection: Projection) -> list[str]:
+    """Across and up: "number", "date", "indicator" or "probability"."""
+    columns = run.study.full_table.by_name
+    target = "probability" if run.family.predicts_class else run.selection.target.kind
+    shown = [
+        columns[v.column].kind if v.level is None else "indicator" for v in projection.shown(run)
+    ]
+    return [*shown, target, target][:2]
 
 
 def _alike(a: Run, b: Run) -> bool:
@@ -149,6 +162,6 @@ def _with_start(run: Run, placement: Placement) -> Span:
     """Descent starts from the line y = 0, which is shown unless it would squash the data."""
     low, high = placement.y_span
     stepping = run.method.iterative and placement.projection.kind != "map"
-    if stepping and low - 0.7 * (high - low) < 0 < low:
+    if stepping and not placement.projection.logs[1] and low - 0.7 * (high - low) < 0 < low:
         return span_of([-0.04 * high, high], pad=0)
     return low, high

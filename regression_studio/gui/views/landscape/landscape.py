@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
@@ -10,7 +11,7 @@ from regression_studio.arrays import Floats
 from regression_studio.explain.landscape import landscape_note, path_label
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Points
-from regression_studio.gui.plotting.relief import Arrow, Caption, pixel_size, to_pixels
+from regression_studio.gui.plotting.relief import Arrow, Caption, pixel_size
 from regression_studio.gui.plotting.trail import Trail
 from regression_studio.gui.session.pins import SolvedPin
 from regression_studio.gui.session.session import Session
@@ -22,12 +23,15 @@ from regression_studio.study.run import Frame, Run
 from regression_studio.study.view_states import LandscapeState
 from regression_studio.text.numbers import number
 
-_ARRIVED_PIXELS = 4
 _HINT = "Point to see that θ on the fit plot; click to start there."
 
 
 def _routes_of(pins: list[SolvedPin], pair: Pair) -> list[tuple[SolvedPin, Route]]:
     return [(pin, Route.of(pin.run, pair)) for pin in pins]
+
+
+def _downhill(landscape: Landscape, theta: Floats) -> Floats:
+    return -landscape.terrain.evaluate(theta)[1][list(landscape.pair)]
 
 
 class LandscapeView(PairView):
@@ -44,6 +48,9 @@ class LandscapeView(PairView):
         self._equal = self.follow(LandscapeState, "equal_scales")
         self.add_option(self._equal, "equalAspectOption", "Equal scales", EQUAL_TIP)
         self.plot.view_box.sigResized.connect(self.rearrange)
+        self.plot.moved.connect(self.redraw_frame)
+        self.plot.scene().sigMouseClicked.connect(self._start_at_click)
+        self._steepest = 0.0
         self.plot.setAccessibleDescription(_HINT)
         self.plot.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self.plot.viewport().installEventFilter(self)
@@ -66,6 +73,7 @@ class LandscapeView(PairView):
             return
         if not self.arranged:
             self._arrange(landscape, frame.run)
+        self.request_contours(frame.run, plot, landscape)
         x, y = frame.theta[list(landscape.pair)]
         seen = plot.x_span[0] <= x <= plot.x_span[1] and plot.y_span[0] <= y <= plot.y_span[1]
         plot.note.draw(f"{landscape_note(landscape)}{' θ is off the plot.' * (not seen)}".strip())
@@ -77,8 +85,7 @@ class LandscapeView(PairView):
         elif frame.run.method.iterative:
             plot.trail.draw(route.position(frame.step), path_label(frame.run, route.run))
             plot.current.draw(x, y)
-            # At the minimum there is no gradient left, so the one at the start is shown.
-            self._draw_arrow(landscape, (frame.run.frame(0) if frame.is_answer else frame).theta)
+            self._draw_arrow(landscape, frame.theta)
         else:
             plot.trail.draw(None, path_label(frame.run, route.run))
             plot.current.clear()
@@ -90,12 +97,14 @@ class LandscapeView(PairView):
         if event.type() in (QEvent.Type.Leave, QEvent.Type.Hide):
             self.session.shared.preview_theta.set(None)
         elif isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseMove:
-            self.session.shared.preview_theta.set(self._theta_under(event.position()))
-        elif isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
-            theta = self._theta_under(event.position())
-            if theta is not None and event.button() == Qt.MouseButton.LeftButton:
-                self._start_from(theta)
+            theta = None if event.buttons() else self._theta_under(event.position())
+            self.session.shared.preview_theta.set(theta)
         return False
+
+    def _start_at_click(self, event: MouseClickEvent) -> None:
+        theta = self._theta_under(event.scenePos())
+        if theta is not None and event.button() == Qt.MouseButton.LeftButton:
+            self._start_from(theta)
 
     def _take_pins(self, routes: list[tuple[SolvedPin, Route]]) -> None:
         for _, _, trail in self.pinned:
@@ -111,19 +120,21 @@ class LandscapeView(PairView):
         self.plot.set_titles(*self.pair_titles(run))
         routes = [path for path in (route, *(pinned for _, pinned, _ in self.pinned)) if path]
         self.plot.arrange(landscape, routes, self._equal.value)
+        starts = landscape.theta_at(np.zeros(2)), (route.run if route else run).frame(0).theta
+        self._steepest = max(np.hypot(*_downhill(landscape, theta)) for theta in starts)
         for _, pinned, trail in self.pinned:
             trail.lay(pinned.points)
         if route is not None:
             self.plot.trail.lay(route.points, PATH if route.run is run else FAINT_PATH)
 
     def _draw_arrow(self, landscape: Landscape, theta: Floats) -> None:
-        pair, plot = list(landscape.pair), self.plot
+        """Its length goes with the root of ‖∇J‖, or it would vanish on entering a valley."""
+        downhill = _downhill(landscape, theta)
         with np.errstate(all="ignore"):
-            gap = np.hypot(*(to_pixels(plot, theta[pair]) - to_pixels(plot, landscape.centre)))
-        arrived = landscape.has_minimum and gap < _ARRIVED_PIXELS
-        downhill = np.zeros(2) if arrived else -landscape.terrain.evaluate(theta)[1][pair]
-        length = float(np.clip(0.16 * pixel_size(plot).min(), 28, 70))
-        self.arrow.draw(theta[pair], downhill, "−∇J", length)
+            share = np.sqrt(np.hypot(*downhill) / self._steepest)
+        longest = np.clip(0.2 * pixel_size(self.plot).min(), 36, 90)
+        length = max(float(longest * np.fmin(share, 1.5)), 1e-3)
+        self.arrow.draw(theta[list(landscape.pair)], downhill, "−∇J", length)
 
     def _theta_under(self, position: QPointF) -> Floats | None:
         point = self.plot.data_position(self.plot.mapToScene(position.toPoint()))

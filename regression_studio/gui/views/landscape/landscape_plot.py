@@ -39,13 +39,17 @@ class LandscapePlot(CaptionedPlot):
         bounds = landscape.bounds(*routes)
         (left, bottom), (right, top) = (self._equalised(bounds) if equal else bounds).tolist()
         self.set_spans((left, right), (bottom, top))
-        self.contours.draw(landscape.rings, landscape.levels, landscape.centre)
+        if not self.zoom.active:
+            self.show_contours(landscape)
         if landscape.has_minimum:
             self.minimum.draw(
                 landscape.centre[0], landscape.centre[1], minimum_label(problem) * labelled
             )
         else:
             self.minimum.clear()
+
+    def show_contours(self, landscape: Landscape) -> None:
+        self.contours.draw(landscape.rings, landscape.levels, landscape.centre)
 
     def _equalised(self, bounds: Floats) -> Floats:
         pixels = pixel_size(self)

@@ -5,6 +5,7 @@ from functools import partial
 from regression_studio.explain.landscape import theta_titles
 from regression_studio.gui.plotting.relief import CaptionedPlot
 from regression_studio.gui.session.session import Session
+from regression_studio.gui.views.landscape.landscape_plot import LandscapePlot
 from regression_studio.gui.views.route_view import ParameterBox, RouteView, is_quick
 from regression_studio.gui.widgets.text import describe
 from regression_studio.scenes.landscape import (
@@ -69,6 +70,17 @@ class PairView(RouteView):
         # Under a new λ or start the old picture may stand for a moment, but not for other data.
         if self.landscape is None and old and old.terrain.problem.design is not run.problem.design:
             plot.wipe()
+
+    def request_contours(self, run: Run, plot: LandscapePlot, landscape: Landscape) -> None:
+        """From `show_frame`: those that suit the plot's zoom."""
+        spans = (plot.x_span, plot.y_span) if plot.zoom.active else None
+        self.request(
+            partial(landscape.close_up, *spans) if spans else lambda: landscape,
+            plot.show_contours,
+            key=plot.objectName(),
+            inputs=(landscape, spans),
+            now=spans is None or run.family.quadratic,
+        )
 
     def take_route(self, route: Route) -> None:
         self.route, self.arranged = route, False

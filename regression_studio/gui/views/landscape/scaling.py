@@ -50,6 +50,7 @@ class ScalingView(PairView):
         self.add_option(self._equal, "equalScalesOption", "Equal scales", EQUAL_TIP)
         for plot in self.plots:
             plot.view_box.sigResized.connect(self.rearrange)
+            plot.moved.connect(self.redraw_frame)
 
     def needs(self, run: Run) -> str | None:
         if run.optimum is None:
@@ -70,6 +71,7 @@ class ScalingView(PairView):
         if self.panels and not self.arranged:
             self._arrange(frame.run)
         for plot, panel in zip(self.plots, self.panels, strict=False):
+            self.request_contours(frame.run, plot, panel.landscape)
             last = panel.route.position(frame_beside(panel.route.run, frame).step)
             plot.trail.draw(last, plot.trail.line.label)
             plot.current.draw(*panel.route.points[last])

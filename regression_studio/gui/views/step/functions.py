@@ -52,6 +52,7 @@ class FunctionsView(View):
         self.plot.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self.plot.scene().sigMouseClicked.connect(self._start_at_click)
         self.plot.view_box.sigResized.connect(self._draw_function)
+        self.plot.moved.connect(self._draw_function)
         session.playback.frame_changed.connect(self._follow_scrubber)
         self.states.changed.connect(self._take_state)
         self._show_walk()
@@ -128,9 +129,12 @@ class FunctionsView(View):
     def _draw_function(self) -> None:
         plot, function = self.plot, self.walk.function
         thetas = np.linspace(*function.span, 241)
-        low, high = span_of(costs := function.value(thetas), pad=0)
+        low, high = span_of(function.value(thetas), pad=0)
         plot.set_titles("θ", "Cost J")
         plot.set_spans(function.span, (low - 0.15 * (high - low), high + 0.1 * (high - low)))
+        thetas = np.linspace(*plot.x_span, 241)
+        with np.errstate(all="ignore"):
+            costs = function.value(thetas)
         plot.curve.draw(thetas, costs, f"J = {function.formula}")
         lowest = np.array(function.lowest)
         self.lowest.draw(lowest, function.value(lowest), "Global minimum")

@@ -56,7 +56,7 @@ class NewtonView(RouteView):
         # Far from the minimum J′ can climb so high that the tangent would seem to lie on the axis.
         heights = np.r_[line.slopes.clip(2 * slope, -3 * slope), -0.45 * slope]
         plot.set_spans((ts[0], ts[-1]), span_of(heights))
-        self.axis.draw(plot.x_span, [0, 0])
+        self.axis.draw_level(0)
         plot.curve.draw(ts, line.slopes, "J′")
         plot.tangent.draw_path(ts[[0, -1]], slope * (1 - ts[[0, -1]]), "Tangent")
         plot.current.draw(0, slope)

@@ -19,9 +19,9 @@ from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.route_view import ParameterBox, RouteView, is_quick
 from regression_studio.gui.views.step.tangent_plot import TangentPlot
 from regression_studio.gui.widgets.text import describe
-from regression_studio.scenes.geometry import Span, span_of
+from regression_studio.scenes.geometry import Span
 from regression_studio.scenes.landscape import Route
-from regression_studio.scenes.step_pictures import LARGEST_DRAWN, Slice, slice_at, slice_span
+from regression_studio.scenes.step_pictures import LARGEST_DRAWN, Slice, slice_at, slice_spans
 from regression_studio.scenes.terrain import Terrain
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.view_states import SliceState
@@ -41,9 +41,10 @@ class SliceView(RouteView):
         self._box = describe(ParameterBox(), "sliceThetaBox", "Parameter", _TIP)
         self.tools.addWidget(self._box)
         self.plot.view_box.sigResized.connect(self.redraw_frame)
+        self.plot.moved.connect(self.redraw_frame)
         self._box.chosen.connect(self.follow(SliceState, "theta").set)
         self.parameter = 1
-        self._stage: tuple[Terrain, Route, Span] | None = None
+        self._stage: tuple[Terrain, Route, tuple[Span, Span]] | None = None
 
     def show_run(self, run: Run) -> None:
         count, wanted = run.problem.design.term_count, self.states[SliceState].theta
@@ -57,19 +58,19 @@ class SliceView(RouteView):
         self.follow_growth(self._stage and self._stage[1], self._take_route)
         if self._stage is None:
             return
-        terrain, route, span = self._stage
+        (terrain, route, spans), zoomed = self._stage, self.plot.zoom.chosen(0)
         self.request(
-            partial(slice_at, terrain, frame, self.parameter, route, span),
+            partial(slice_at, terrain, frame, self.parameter, route, spans, zoomed),
             partial(self._draw, terrain, route),
             key="slice",
-            inputs=(frame.run, frame.step, route),
+            inputs=(frame.run, frame.step, route, zoomed),
             now=frame.run.problem.design.term_count <= _MOST_TERMS_AT_ONCE,
         )
 
     def _take_route(self, route: Route) -> None:
         terrain, parameter = self.terrain_of(route.run), self.parameter
         self.request(
-            lambda: (terrain, route, slice_span(terrain, route, parameter)),
+            lambda: (terrain, route, slice_spans(terrain, route, parameter)),
             partial(setattr, self, "_stage"),
             key="span",
             inputs=route,
@@ -80,13 +81,13 @@ class SliceView(RouteView):
         plot, frame, xs = self.plot, picture.frame, picture.xs
         run, at, cost = frame.run, picture.at, frame.cost
         plot.set_titles(theta_titles(run)[self.parameter], "Cost J")
-        if not (abs(np.r_[xs, picture.costs]) < LARGEST_DRAWN).all():
+        if not (abs(np.r_[xs, picture.costs, picture.heights]) < LARGEST_DRAWN).all():
             plot.wipe("The cost here is too large to draw.")
             return
-        low, high = span_of(picture.costs, pad=0)
-        plot.set_spans((xs[0], xs[-1]), (low - 0.18 * (high - low), high + 0.04 * (high - low)))
+        low, high = picture.heights
+        plot.set_spans(picture.span, (low - 0.18 * (high - low), high + 0.04 * (high - low)))
         plot.curve.draw(xs, picture.costs)
-        ends = at + (xs[-1] - xs[0]) * np.array([-0.24, 0.24])
+        ends = at + np.ptp(plot.x_span) * np.array([-0.24, 0.24])
         plot.tangent.draw_path(ends, cost + picture.slope * (ends - at), slope_label(picture))
         plot.current.draw(at, cost)
         if picture.move is None:

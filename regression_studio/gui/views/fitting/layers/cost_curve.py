@@ -45,7 +45,8 @@ class CostCurve(Layer[CostScene]):
             steps, heights, f"{name} (training)" if scene.run.selection.held_out else name
         )
         self.marker.draw(steps[-1], heights[-1])
-        if len(self._heights) <= _MOST_DOTTED_STEPS:
+        left, right = self.plot.x_span
+        if min(len(self._heights), right - left) <= _MOST_DOTTED_STEPS:
             self.steps.draw(steps, heights)
         else:
             self.steps.clear()
@@ -67,7 +68,7 @@ class LeastCost(Layer[CostScene]):
         text = (
             f"Greatest ℓ = {number(height)}" if scene.likelihood else f"Least J = {number(least)}"
         )
-        self.line.draw(self.plot.x_span, [height, height], text)
+        self.line.draw_level(height, text)
         if not scene.run.method.iterative:
             self.solved.draw(0, height, f"{scene.run.method.label}: no iterations")
 

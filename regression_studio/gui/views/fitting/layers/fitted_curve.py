@@ -40,7 +40,7 @@ class FittedCurve(Layer[FitScene]):
             unseen = (ys < spans[1][0]).all() or (ys > spans[1][1]).all()
             self.curve.draw_path(xs, ys, _label(scene, frame) + " (off the plot)" * bool(unseen))
         if kind == "curve" and scene.run.family.predicts_class:
-            self.cut.draw(spans[0], [threshold] * 2, f"Threshold {threshold:.2g}")
+            self.cut.draw_level(threshold, f"Threshold {threshold:.2g}")
         else:
             self.cut.clear()
 

@@ -51,5 +51,5 @@ class GhostCost(_Ghost[CostScene]):
         if frame is None or not frame.run.method.iterative:
             self.curve.clear()
         else:
-            heights = scene.heights(frame.run.costs[: int(self.plot.x_span[1]) + 2])
+            heights = scene.heights(frame.run.costs[: max(int(self.plot.x_span[1]), 0) + 2])
             self.curve.draw(np.arange(len(heights)), heights, _LABEL)

@@ -16,7 +16,7 @@ from regression_studio.scenes.fit_scene import FitScene
 from regression_studio.study.run import Frame
 
 _ENOUGH_SQUARES = 60
-_HANDLE_PLACES = np.array([0.12, 0.88])
+_HANDLE_PLACES = (0.12, 0.88)
 _FAR_PIXELS = 1e4
 
 
@@ -93,8 +93,10 @@ class HandFit(Layer[FitScene]):
         self.squares.draw(*projection.residual_ends(frame, data), label)
 
     def _handle_places(self, count: int) -> Floats:
-        left, right = self.plot.x_span
-        xs = left + (right - left) * _HANDLE_PLACES
+        left, right = self.plot.drawn_spans[0]
+        xs = np.array(
+            [self.plot.x_axis.value_at(left + (right - left) * p) for p in _HANDLE_PLACES]
+        )
         # A line without an intercept turns about the origin, so its handle is far from there.
         return xs if count == 2 else xs[[abs(xs).argmax()]]
 

@@ -65,7 +65,7 @@ class PointEditing(Layer[FitScene]):
         if button == Qt.MouseButton.RightButton and row is not None:
             apply("Remove a point", partial(editing.delete_rows, rows=np.array([row])))
         elif button == Qt.MouseButton.LeftButton and row is None and self._placing:
-            values = self._placing.added(place, self._picker.pixel(), bool(self._class.value))
+            values = self._placing.added(place, self._picker.pixel(place), bool(self._class.value))
             end = editing.first_free_row(study.table)
             select = partial(self.session.document.select, np.array([end]))
             apply("Add a point", partial(editing.set_values, row=end, values=values), select)
@@ -93,7 +93,7 @@ class PointEditing(Layer[FitScene]):
         if self._row is not None and self.session.outcome.error:
             self._let_go()  # the plot gives way to a message, so no release will come
         elif place and self._placing and self._row is not None:
-            values = self._placing.moved(place, self._picker.pixel())
+            values = self._placing.moved(place, self._picker.pixel(place))
             study = editing.set_values(self.session.study, self._row, values)
             self.session.document.edit("Move a point", study, merge=self)
 
@@ -122,7 +122,10 @@ class PointEditing(Layer[FitScene]):
 
     def _show_mode(self, on: bool) -> None:
         plot = self.plot
-        spans = (span_of(list(span), pad=_ROOM) for span in (plot.x_span, plot.y_span))
+        spans = (
+            axis.value_span(span_of(list(span), pad=_ROOM))
+            for axis, span in zip(plot.zoom.axes, plot.zoom.whole, strict=True)
+        )
         self._room = (next(spans), next(spans)) if on else None
         self._picker.tool = self if on else None
         self._hint.setVisible(on)
