@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, get_args
 from regression_studio.cli.options import add_model_options, add_reading_options
 from regression_studio.errors import InputError
 from regression_studio.files import check_destination, is_same_file
+from regression_studio.text.letters import Letters
 
 if TYPE_CHECKING:
     from regression_studio.study.run import Run
@@ -28,6 +29,7 @@ def register(commands: Any) -> None:
     add("--save", metavar="OUT.regstudio", help="save the data and settings")
     add("--report", metavar="OUT.html", help="write a report with plots; needs no display")
     add("--script", metavar="OUT.py", help="write a numpy script that repeats the fit")
+    add("--notation", choices=get_args(Letters), help="θ and h, or w, b and f, in those three")
     add("--json", action="store_true", help="print one JSON object instead of the summary")
     add = parser.add_argument_group("the report").add_argument
     add("--title", metavar="TEXT")
@@ -49,9 +51,10 @@ def run(options: dict[str, Any]) -> int:
     _check_outputs(outputs, source)
     wording = {name: options.pop(name) for name in _WORDING if name in options}
     _check_wording(wording, outputs)
+    letters = options.pop("notation", None)
     result = fit(source, **options)
     if outputs:
-        document = _document(result.run, source, wording)
+        document = _document(result.run, source, wording, letters)
         for name, path in outputs.items():
             _WRITERS[name](result.run, document, path, source)
     print(json.dumps(result.to_dict(), allow_nan=False) if as_json else result.summary())
@@ -81,15 +84,18 @@ def _check_wording(wording: dict[str, Any], outputs: dict[str, str]) -> None:
             raise InputError(f"A report has no section “{section}”. Choose {_SECTIONS}.")
 
 
-def _document(fitted: "Run", source: str, wording: dict[str, Any]) -> "SavedDocument":
+def _document(
+    fitted: "Run", source: str, wording: dict[str, Any], letters: Letters | None
+) -> "SavedDocument":
     """The fit, with the pins and views of the study that it started from."""
     from msgspec.structs import replace
 
     from regression_studio.study.saved import SavedDocument, is_saved, load_document
-    from regression_studio.study.view_states import ReportState
+    from regression_studio.study.view_states import NotationState, ReportState
 
     before = load_document(source) if is_saved(source) else SavedDocument(fitted.study)
     views = before.views.replace(replace(before.views[ReportState], **wording))
+    views = views.replace(NotationState(letters=letters)) if letters else views
     return SavedDocument(fitted.study, before.pins, views=views)
 
 
@@ -101,20 +107,20 @@ def _save(fitted: "Run", document: "SavedDocument", path: str, source: str) -> N
 
 def _report(fitted: "Run", document: "SavedDocument", path: str, source: str) -> None:
     from regression_studio.export.report import write_report
-    from regression_studio.study.view_states import ReportState
 
     try:
         from regression_studio.gui.exporting.figures import figures_without_window
     except ImportError as error:
         raise InputError(f"The report's plots need Qt, which cannot be loaded ({error}).") from None
     figures = figures_without_window(fitted, document.views)
-    write_report(fitted, figures, path, document.views[ReportState])
+    write_report(fitted, figures, path, document.views)
 
 
 def _script(fitted: "Run", document: "SavedDocument", path: str, source: str) -> None:
     from regression_studio.export.script import write_script
+    from regression_studio.study.view_states import NotationState
 
-    if beside := write_script(fitted, path, source):
+    if beside := write_script(fitted, path, source, document.views[NotationState].letters):
         print(f"The script reads its data from “{beside}”.", file=sys.stderr)
 
 

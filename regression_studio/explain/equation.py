@@ -12,18 +12,26 @@ from regression_studio.explain.rounding import shown_coefficients
 from regression_studio.families.family import written
 from regression_studio.study.run import Frame, Run
 from regression_studio.text.latex import latex_text
+from regression_studio.text.letters import (
+    THETA,
+    WB,
+    Letters,
+    parameter_name,
+)
 from regression_studio.text.numbers import exact, latex_number, number, subscript, superscript
 
 SHOWN_DIGITS = 4
 UNWRITABLE = "The equation cannot be written in these units: a coefficient is out of range."
 
+_UNNAMED = re.compile(r"\bcolumn \d+\b")
+_SYMBOL = re.compile("y|x[₀-₉]+")
 _HAS_OPERATOR = re.compile(r"[-+*/×^²³]")
 
 
-def theta_names(run: Run) -> list[str]:
-    """θ₀, θ₁, …, starting from θ₁ when there is no intercept."""
+def theta_names(run: Run, letters: Letters = THETA) -> list[str]:
+    """θ₀, θ₁, … or b, w₁, …, starting from the second when there is no intercept."""
     design = run.problem.design
-    return [f"θ{subscript(j + (not design.intercept))}" for j in range(design.term_count)]
+    return [parameter_name(j + (not design.intercept), letters) for j in range(design.term_count)]
 
 
 def left_side(run: Run) -> str:
@@ -32,6 +40,26 @@ def left_side(run: Run) -> str:
     if selection.classes is None:
         return selection.target.name
     return f"P({selection.target.name} = {selection.classes[1]})"
+
+
+def _symbols(run: Run) -> dict[str, str]:
+    """y, x₁, x₂, … for the columns of a table that has no header; else nothing."""
+    names = run.study.table.names
+    if not all(map(_UNNAMED.fullmatch, names)):
+        return {}
+    target = run.selection.target.name
+    used = _UNNAMED.findall(" ".join(variable.name for variable in run.problem.design.variables))
+    features = dict.fromkeys(name for name in used if name in names and name != target)
+    symbols = {name: f"x{subscript(j)}" for j, name in enumerate(features, 1)}
+    return symbols | {target: "y"} if target in names else symbols
+
+
+def formula_names(run: Run) -> tuple[str, list[str]]:
+    """What a formula calls its left side, and each variable."""
+    names = [left_side(run), *(variable.name for variable in run.problem.design.variables)]
+    if symbols := _symbols(run):
+        names = [_UNNAMED.sub(lambda found: symbols.get(found[0], found[0]), n) for n in names]
+    return names[0], names[1:]
 
 
 def term_text(design: Design, term: Term, names: Sequence[str] | None = None) -> str:
@@ -61,7 +89,9 @@ def weighted_sum(
     return text or "0"
 
 
-def equation_text(frame: Frame, digits: int | None = SHOWN_DIGITS, most_terms: int = 0) -> str:
+def equation_text(
+    frame: Frame, digits: int | None = SHOWN_DIGITS, most_terms: int = 0, letters: Letters = THETA
+) -> str:
     """With `digits` None, at full precision and in plain ASCII notation, for copying.
 
     `most_terms`, if given, elides the rest. Anything but the best fit needs its `caveat` too.
@@ -71,20 +101,23 @@ def equation_text(frame: Frame, digits: int | None = SHOWN_DIGITS, most_terms: i
     if not np.isfinite(values).all():
         return UNWRITABLE
     terms = design.terms.products[: most_terms or None]
+    mean, rest = frame.run.family.notation.mean, " + …" if len(terms) < len(values) else ""
+    if offset := frame.run.selection.encoder.offset:
+        rest += f" + {offset}"
     if digits is None:
         names = (
             name if term else "" for term, name in zip(terms, design.terms.names, strict=False)
         )
         right = weighted_sum(zip(values.tolist(), names, strict=False), exact, " * ", "-")
-    else:
-        names = (term_text(design, term) for term in terms)
-        right = weighted_sum(zip(values.tolist(), names, strict=False), lambda v: number(v, digits))
-    right += " + …" if len(terms) < len(values) else ""
-    if offset := frame.run.selection.encoder.offset:
-        right += f" + {offset}"
-    mean = frame.run.family.notation.mean
-    right = written(mean.plain if digits is None else mean.shown, right)
-    return f"{left_side(frame.run)} = {right}"
+        return f"{left_side(frame.run)} = {written(mean.plain, right + rest)}"
+    left, factors = formula_names(frame.run)
+    parts = [
+        (v, term_text(design, t, factors)) for v, t in zip(values.tolist(), terms, strict=False)
+    ]
+    if letters == WB and design.intercept and len(terms) == len(values):
+        parts.append(parts.pop(0))  # w·x + b
+    right = weighted_sum(parts, lambda value: number(value, digits))
+    return f"{left} = {written(mean.shown, right + rest)}"
 
 
 def equation_latex(frame: Frame, digits: int = SHOWN_DIGITS) -> str:
@@ -94,7 +127,11 @@ def equation_latex(frame: Frame, digits: int = SHOWN_DIGITS) -> str:
         return rf"\text{{{UNWRITABLE}}}"
     names = {"y": left_side(frame.run)}
     names |= {f"x_{{{j}}}": variable.name for j, variable in enumerate(design.variables, 1)}
-    latexes = {symbol: latex_text(name) for symbol, name in names.items()}
+    left, factors = formula_names(frame.run)
+    latexes = {
+        symbol: None if _SYMBOL.fullmatch(shown) and shown != name else latex_text(shown)
+        for (symbol, name), shown in zip(names.items(), [left, *factors], strict=True)
+    }
     key = "".join(f"% {s} is {names[s]!r}\n" for s in names if not latexes[s])
     left, *factors = (latex or symbol for symbol, latex in latexes.items())
 

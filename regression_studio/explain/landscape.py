@@ -13,11 +13,14 @@ from regression_studio.scenes.terrain import Terrain
 from regression_studio.solvers.gradient_descent import GRADIENT_DESCENT
 from regression_studio.solvers.newton import NEWTON
 from regression_studio.study.run import Run
+from regression_studio.text.letters import (
+    Letters,
+)
 from regression_studio.text.numbers import number
 
 
-def theta_titles(run: Run) -> list[str]:
-    pairs = zip(theta_names(run), run.problem.design.terms.names, strict=True)
+def theta_titles(run: Run, letters: Letters) -> list[str]:
+    pairs = zip(theta_names(run, letters), run.problem.design.terms.names, strict=True)
     return [f"{theta} ({term})" for theta, term in pairs]
 
 

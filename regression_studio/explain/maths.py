@@ -1,32 +1,64 @@
 """One step of a run as mathematics: the symbols, and then the run's own numbers."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from regression_studio.explain.equation import left_side, term_text, theta_names
 from regression_studio.explain.rounding import shown_cost, shown_gradient, shown_theta
-from regression_studio.families.family import SUM, written
+from regression_studio.families.family import SUM, H, Y, written
 from regression_studio.scenes.step_pictures import newton_move
 from regression_studio.solvers.method import Worksheet
 from regression_studio.solvers.newton import Move
 from regression_studio.study.run import Frame, Run
 from regression_studio.text.latex import kept, scalar, vector
+from regression_studio.text.letters import (
+    THETA,
+    WB,
+    Letters,
+    in_latex,
+    in_lines,
+    stacked,
+)
 from regression_studio.text.numbers import number
 from regression_studio.text.phrases import counted, quoted
 from regression_studio.text.worked import Line, T
 
 
-def worked_step(frame: Frame, likelihood: bool = False) -> list[Line]:
+def worked_step(frame: Frame, likelihood: bool = False, letters: Letters = THETA) -> list[Line]:
     """With `likelihood`, a family that has one climbs ℓ in place of descending J."""
-    run = frame.run
+    run, intercept = frame.run, frame.run.problem.design.intercept
     likelihood &= run.family.notation.log_likelihood is not None and not run.settings.lasso
+    apart = letters == WB and intercept
     with np.errstate(all="ignore"):
         own = run.method.typeset(_worksheet(frame, likelihood))
+        hypothesis = _hypothesis(frame, intercept_last=apart)
         if not run.method.iterative:
-            return [*own, _hypothesis(frame), _cost(frame)]
+            return in_lines([*own, hypothesis, _cost(frame)], letters, intercept)
         measures = (_likelihood, _ascent) if likelihood else (_cost, _gradient)
-        return [line(frame) for line in (_hypothesis, *measures)] + own
+        lines = in_lines([hypothesis, *(m(frame) for m in measures), *own], letters, intercept)
+    if apart:
+        lines[2] = _by_w_and_b(lines[2], frame, likelihood)
+    return lines
+
+
+def _by_w_and_b(gradient: Line, frame: Frame, likelihood: bool) -> Line:
+    """The course writes the gradient as a sum for each wⱼ and another for b, with no matrix."""
+    problem = frame.run.problem
+    error = rf"\left({Y} - {H}\right)" if likelihood else problem.family.notation.row_error
+    total = in_latex(_weighted(frame, SUM + error), intercept=True)
+    name, total = (r"\ell", total) if likelihood else ("J", rf"\frac{{1}}{{m}}{total}")
+    ridge = r"- \lambda w_j" if likelihood else r"+ \frac{\lambda}{m} w_j"
+    by = rf"\partial {name} / \partial "
+    symbols = (
+        rf"\frac{{\partial {name}}}{{\partial w_j}} = {total}x_j^{{(i)}}"
+        + ridge * bool(problem.penalty.l2)
+        + ",",
+        rf"\quad\frac{{\partial {name}}}{{\partial b}} = {total},",
+        r"\quad" + stacked(f"{by}b", f"{by}w"),
+    )
+    return replace(gradient, symbols=symbols, remark=_about_gradient(frame, with_mask=False))
 
 
 def _worksheet(frame: Frame, likelihood: bool) -> Worksheet:
@@ -56,15 +88,17 @@ def _newton_move(frame: Frame) -> Move:
     return Move(problem.scaling.to_theta @ problem.beta_at(direction), share)
 
 
-def _hypothesis(frame: Frame) -> Line:
+def _hypothesis(frame: Frame, intercept_last: bool) -> Line:
     run, design = frame.run, frame.run.problem.design
     shown, first = kept(design.term_count), int(not design.intercept)
     thetas = shown_theta(frame)
     parts = [(float(thetas[j]), f"x_{{{j + first}}}" if j + first else "") for j in shown]
+    if intercept_last:
+        parts.append(parts.pop(0))
     numbers = [rf"{'-' if theta < 0 else '+'}\; {scalar(abs(theta))}\,{x}" for theta, x in parts]
     numbers[0] = rf"= {scalar(parts[0][0])}\,{parts[0][1]}"
     if len(shown) < design.term_count:
-        numbers.insert(-1, r"+\; \cdots")
+        numbers.insert(-1 - intercept_last, r"+\; \cdots")
     score = rf"\theta{T} x"
     mean = written(run.family.notation.mean.latex.replace("-(§)", "-§"), score)
     symbols: tuple[str, ...] = (rf"h_\theta(x) = {mean}",)
@@ -149,9 +183,9 @@ def _ascent(frame: Frame) -> Line:
     return Line("Gradient", (symbols,), (value,), _about_gradient(frame))
 
 
-def _about_gradient(frame: Frame) -> str:
+def _about_gradient(frame: Frame, with_mask: bool = True) -> str:
     problem = frame.run.problem
     flat = "At the best fit it is as good as 0." if frame.is_answer else ""
     if problem.penalty.l1:
         flat = "This leaves out the lasso's part, which has no slope at 0."
-    return f"{flat} {problem.penalty.about_mask(problem.design.terms)}".strip()
+    return f"{flat} {problem.penalty.about_mask(problem.design.terms) * with_mask}".strip()

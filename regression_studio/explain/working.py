@@ -8,6 +8,11 @@ from regression_studio.explain.rounding import shown_theta
 from regression_studio.families.family import written
 from regression_studio.study.prediction import Prediction
 from regression_studio.study.run import Frame, Run
+from regression_studio.text.letters import (
+    THETA,
+    Letters,
+    in_words,
+)
 from regression_studio.text.numbers import number, subscript, superscript
 from regression_studio.text.phrases import counted, listed, quoted
 
@@ -32,12 +37,14 @@ class StoredScaling:
     spread: float
 
 
-def stored_scaling(run: Run, most: int | None = None) -> list[StoredScaling]:
+def stored_scaling(
+    run: Run, most: int | None = None, letters: Letters = THETA
+) -> list[StoredScaling]:
     """An entry for each term, or the first `most`; the intercept's has mean 0 and spread 1."""
     design, scaling = run.problem.design, run.problem.scaling
     entries = []
     for j, (term, theta) in enumerate(
-        zip(design.terms.products[:most], theta_names(run), strict=False)
+        zip(design.terms.products[:most], theta_names(run, letters), strict=False)
     ):
         name = of = term_text(design, term) or "1"
         mean, spread = scaling.means[j], scaling.spreads[j]
@@ -46,14 +53,14 @@ def stored_scaling(run: Run, most: int | None = None) -> list[StoredScaling]:
         elif scaling.scales_columns_first and term:
             of = " ".join(f"x{subscript(v + 1)}{superscript(k) * (k > 1)}" for v, k in term)
         mean = 0.0 if abs(mean) < _CENTRED * spread and scaling.kind != "none" else mean
-        symbol = theta.replace("θ", "x")
+        symbol = f"x{subscript(j + (not design.intercept))}"
         entries.append(
             StoredScaling(theta, symbol, name if term else "intercept", of, mean, spread)
         )
     return entries
 
 
-def working(frame: Frame, prediction: Prediction) -> list[str]:
+def working(frame: Frame, prediction: Prediction, letters: Letters = THETA) -> list[str]:
     """x₁ = (size − μ) / σ = (1,650 − 2,000.7) / 794.7 = −0.44127, and so on to the answer."""
     run, rows = frame.run, prediction.rows
     design, scaling = run.problem.design, run.problem.scaling
@@ -77,12 +84,13 @@ def working(frame: Frame, prediction: Prediction) -> list[str]:
     )
     total += " + …" if design.term_count > _MOST_LINES else ""
     mean = written(run.family.notation.mean.plain.replace("-(§)", "-§").replace("-", "−"), "z")
+    dot = in_words("θᵀx", letters, design.intercept)
     if mean == "z":
-        return [*lines, f"{left_side(run)} = θᵀx = {total} = {_show(prediction.value)}"]
+        return [*lines, f"{left_side(run)} = {dot} = {total} = {_show(prediction.value)}"]
     score = _show(frame.score(rows)[0])
     return [
         *lines,
-        f"z = θᵀx = {total} = {score}",
+        f"z = {dot} = {total} = {score}",
         f"{left_side(run)} = {mean} = {_show(prediction.value)}",
     ]
 

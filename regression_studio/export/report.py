@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -25,7 +26,10 @@ from regression_studio.export.templates import render
 from regression_studio.files import AnyPath, atomic_write
 from regression_studio.progress import checkpoint
 from regression_studio.study.run import Run
-from regression_studio.study.view_states import ReportState
+from regression_studio.study.view_states import NotationState, ReportState, ViewStates
+from regression_studio.text.letters import (
+    in_words,
+)
 from regression_studio.text.numbers import DASH, number
 
 _DIGITS = 6
@@ -50,15 +54,17 @@ def usual_title(run: Run) -> str:
     return f"{str(run.settings.model).capitalize()} model of {run.selection.target.name}"
 
 
-def write_report(run: Run, figures: Sequence[Figure], path: AnyPath, state: ReportState) -> None:
-    page = report_html(run, figures, state).encode(errors="replace")
+def write_report(run: Run, figures: Sequence[Figure], path: AnyPath, states: ViewStates) -> None:
+    page = report_html(run, figures, states).encode(errors="replace")
     with atomic_write(path) as file:
         file.write(page)
 
 
-def report_html(run: Run, figures: Sequence[Figure], state: ReportState) -> str:
+def report_html(run: Run, figures: Sequence[Figure], states: ViewStates) -> str:
     checkpoint("Writing the report")
     fit, outcome, warning = Fit(run), verdict(run), caveat(run.final)
+    state, letters = states[ReportState], states[NotationState].letters
+    lettered = partial(in_words, letters=letters, intercept=run.settings.intercept)
     terms = range(len(fit.terms))
     columns = [c for c in coefficient_columns(run) if np.isfinite(c.values).any()]
     return render(
@@ -75,7 +81,7 @@ def report_html(run: Run, figures: Sequence[Figure], state: ReportState) -> str:
         caption=coefficients_caption(run),
         verdict=outcome,
         caveat=warning,
-        equation=equation_text(run.final, safe_digits(run.final), _MOST_TERMS_WRITTEN),
+        equation=equation_text(run.final, safe_digits(run.final), _MOST_TERMS_WRITTEN, letters),
         headings=[column.heading for column in columns],
         coefficients=[
             (name, [c.text(j, _TABLE_DIGITS.get(c.key, SHOWN_DIGITS)) for c in columns])
@@ -84,7 +90,7 @@ def report_html(run: Run, figures: Sequence[Figure], state: ReportState) -> str:
         reasons=list(dict.fromkeys(filter(None, map(run.inference.reason, terms)))),
         tests=term_test_table(run, SHOWN_DIGITS) if tests_add_something(run) else None,
         statistics=list(_statistics(fit)),
-        settings=list(_settings(run)),
+        settings=[(lettered(label), value) for label, value in _settings(run)],
         columns=[_describe(run, c) for c in (run.selection.target, *run.selection.features)],
         notes=[note for note in fit.notes if note not in (outcome.text, warning)],
         figures=[(f, _inline(f.svg, f"figure{n}-")) for n, f in enumerate(figures, 1)],

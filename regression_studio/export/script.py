@@ -20,6 +20,11 @@ from regression_studio.families.family import written
 from regression_studio.files import AnyPath, atomic_write, check_destination, is_same_file
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run
+from regression_studio.text.letters import (
+    THETA,
+    WB,
+    Letters,
+)
 from regression_studio.text.numbers import exact
 from regression_studio.text.phrases import counted
 
@@ -29,17 +34,19 @@ _MOST_TERMS_CHECKED = 300
 _POLISHING_STEPS = 3
 
 
-def write_script(run: Run, path: AnyPath, source: AnyPath | None = None) -> Path | None:
+def write_script(
+    run: Run, path: AnyPath, source: AnyPath | None = None, letters: Letters = THETA
+) -> Path | None:
     """Returns the data file that was written beside the script, if the table is large."""
     check_destination(path, source)
     data = ScriptData(run)
     rows, width = len(run.selection.rows), len(data.columns)
     with atomic_write(path) as script:
         if rows <= _MOST_ROWS_INSIDE and rows * width <= _MOST_CELLS_INSIDE:
-            script.write(_script_text(run, data, None).encode())
+            script.write(_script_text(run, data, None, letters).encode())
             return None
         beside = _data_path(Path(path), source)
-        script.write(_script_text(run, data, beside.name).encode())
+        script.write(_script_text(run, data, beside.name, letters).encode())
         script.flush()  # a full disk must show before the data file is replaced
         with atomic_write(beside) as file:
             file.writelines(csv_blocks(data.columns))
@@ -63,17 +70,21 @@ def _data_path(script: Path, source: AnyPath | None) -> Path:
     )
 
 
-def _script_text(run: Run, data: ScriptData, data_file: str | None) -> str:
+def _script_text(run: Run, data: ScriptData, data_file: str | None, letters: Letters) -> str:
     design = run.problem.design
     scaling = _scaling(run)
     exponents = (
         tuple(dict(term).get(j, 0) for j in range(len(design.variables))) for term in design.terms
     )
     polynomial = design.terms.degree > 1
+    has_b = letters == WB and design.intercept
     return render(
         "script.py.j2",
         **_solver(run, scaling),
         run=run,
+        letters=letters,
+        apart=has_b and run.method.script_has_b_apart,
+        stacked=has_b and not run.method.script_has_b_apart,
         settings=run.settings,
         family=run.family,
         method=run.method,

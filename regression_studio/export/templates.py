@@ -3,6 +3,9 @@
 from typing import Any
 
 from regression_studio.resources import resource_path
+from regression_studio.text.letters import (
+    in_numpy,
+)
 
 
 def render(name: str, **values: Any) -> str:
@@ -18,5 +21,6 @@ def render(name: str, **values: Any) -> str:
         keep_trailing_newline=True,
     )
     environment.filters["literal"] = repr
+    environment.filters["lettered"] = in_numpy
     environment.filters["template"] = environment.from_string
     return environment.get_template(name).render(values)

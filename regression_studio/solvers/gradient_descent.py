@@ -9,7 +9,13 @@ from regression_studio.text.worked import Line
 
 _SCRIPT = """\
 for i in range(iterations):
+{% if apart %}
+    dj_dw, dj_db = gradient(w, b)
+    w = w - alpha * dj_dw
+    b = b - alpha * dj_db
+{% else %}
     theta = theta - alpha * gradient(theta)
+{% endif %}
 {% if lasso %}
     theta = np.sign(theta) * np.maximum(abs(theta) - alpha * l1 / m, 0)  # the lasso's proximal step
 {% endif %}
@@ -56,6 +62,7 @@ GRADIENT_DESCENT = Method(
     steps=gradient_descent,
     typeset=_typeset,
     script=_SCRIPT,
+    script_has_b_apart=True,
     auto_alpha=lambda curvature, _: fastest_alpha(curvature.steepest, curvature.flattest),
     stability=2.0,
     monotone=True,

@@ -102,6 +102,8 @@ class Method:
     typeset: Callable[[Worksheet], list[Line]]
     script: str
     """Its part of the exported script, as a Jinja template within `script.py.j2`."""
+    script_has_b_apart: bool = False
+    """In the notation of w and b, its script steps the two apart. Any other has them stacked."""
     auto_alpha: Callable[[Curvature, StepOptions], float] | None = None
     cannot_fit: Callable[[Family], str | None] = lambda family: None
     takes_l1: bool = False

@@ -14,7 +14,8 @@ _SCRIPT = """\
 y = y - offset
 {% endif %}
 {% if weighted %}
-X, y = X * np.sqrt(w)[:, None], y * np.sqrt(w)  # weighted least squares is plain on these rows
+# Weighted least squares is plain on these rows.
+X, y = X * np.sqrt(weights)[:, None], y * np.sqrt(weights)
 {% endif %}
 {% if ridge %}
 # The normal equation (X'X + lambda) theta = X'y, solved by factorising X with a row for each

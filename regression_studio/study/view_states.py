@@ -13,6 +13,10 @@ from msgspec import Meta
 
 from regression_studio.analysis.folds import Measure
 from regression_studio.limits import MAX_DEGREE
+from regression_studio.text.letters import (
+    THETA,
+    Letters,
+)
 
 AGAINST_ACTUAL = "predicted against actual"
 Position = Annotated[int, Meta(ge=0)]
@@ -146,6 +150,10 @@ class PredictState(ViewState, frozen=True):
     def typed_for(self, columns: Sequence[str]) -> list[str]:
         typed = dict(zip(self.columns or columns, self.example, strict=False))
         return [typed.get(column, "") for column in columns]
+
+
+class NotationState(ViewState, frozen=True):
+    letters: Letters = THETA
 
 
 class FigureState(ViewState, frozen=True):

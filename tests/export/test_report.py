@@ -4,7 +4,7 @@ import statsmodels.api as sm
 from bs4 import BeautifulSoup
 
 from regression_studio.export.report import Figure, report_html
-from regression_studio.study.view_states import ReportState
+from regression_studio.study.view_states import ViewStates
 from tests.support.tables import linear_table, logistic_table, matrix_of, run_of
 
 TABLE = linear_table()
@@ -13,7 +13,7 @@ SVG = '<?xml version="1.0"?><svg><clipPath id="c"/><g clip-path="url(#c)"/></svg
 
 def page_of(table, figures=(), **options):
     return BeautifulSoup(
-        report_html(run_of(table, **options), figures, ReportState()), "html.parser"
+        report_html(run_of(table, **options), figures, ViewStates()), "html.parser"
     )
 
 

@@ -12,6 +12,7 @@ import regression_studio as rs
 from regression_studio.data.derived import Derived
 from regression_studio.export.script import write_script
 from regression_studio.solvers.registry import METHODS
+from regression_studio.text.letters import THETA, WB
 from tests.support.formulas import FORMULAS, mixed_table
 from tests.support.tables import linear_table, logistic_table, run_of
 
@@ -33,12 +34,12 @@ VARIANTS = {
 }
 
 
-@pytest.fixture
-def printed(tmp_path, capsys):
+@pytest.fixture(params=[THETA, WB])
+def printed(tmp_path, capsys, request):
     """Runs the script of a run, and gives the lines that it prints."""
 
     def execute(run):
-        write_script(run, tmp_path / "fit.py")
+        write_script(run, tmp_path / "fit.py", letters=request.param)
         runpy.run_path(str(tmp_path / "fit.py"))
         return capsys.readouterr().out.splitlines()
 

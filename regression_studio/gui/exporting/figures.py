@@ -14,7 +14,13 @@ from regression_studio.gui.exporting.relay import Drawing
 from regression_studio.gui.views.registry import view_entry
 from regression_studio.gui.views.rendering import to_svg
 from regression_studio.study.run import Run
-from regression_studio.study.view_states import CostState, FitState, ReportState, ViewStates
+from regression_studio.study.view_states import (
+    CostState,
+    FitState,
+    NotationState,
+    ReportState,
+    ViewStates,
+)
 
 _HALF_PAGE, _WHOLE_PAGE = QSize(440, 340), QSize(880, 400)
 
@@ -28,7 +34,7 @@ def report_figures(run: Run, states: ViewStates) -> Drawing[Figure]:
     wanted = [name for part, name in possible.items() if part not in states[ReportState].leave_out]
     easel = Easel(run)
     # The captions speak of the training rows, and the statistics of the usual threshold.
-    easel.states.set(states[FitState], states[CostState])
+    easel.states.set(states[FitState], states[CostState], states[NotationState])
     try:
         for name in wanted:
             paired = name != check and {"fit", "cost"} <= set(wanted)

@@ -25,7 +25,6 @@ from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.menus import Menus
 from regression_studio.study.run import Frame, Run
-from regression_studio.study.view_states import ReportState
 
 _TABLES = (
     ("predictions", "Every row with its prediction and residual.", tables.predictions_table),
@@ -94,17 +93,16 @@ class ExportMenu(QObject):
 
         states = self._session.states.all
         relay = Relay(self._exporter, report_figures(run, states), "Drawing the report")
-        state = states[ReportState]
-        self._exporter.write(path, lambda: write_report(run, list(relay), path, state), relay)
+        self._exporter.write(path, lambda: write_report(run, list(relay), path, states), relay)
 
     def _write_script(self, run: Run, path: Path) -> None:
         from regression_studio.export.script import write_script
 
-        state = self._session.document.state
+        state, letters = self._session.document.state, self._session.states.letters
         source = state.source[0] if state.source else state.path
 
         def write() -> str | None:
-            if beside := write_script(run, path, source):
+            if beside := write_script(run, path, source, letters):
                 return f"It reads its data from “{beside.name}”, so keep the two together."
             return None
 

@@ -13,6 +13,7 @@ from regression_studio.gui.exporting.easel import Easel
 from regression_studio.gui.exporting.relay import Drawing
 from regression_studio.gui.plotting.axis import Axis
 from regression_studio.gui.plotting.svg import SvgPicture, png_bytes
+from regression_studio.gui.views.registry import view_entry
 from regression_studio.gui.views.rendering import drawn_size, paint_view, plots_of
 from regression_studio.gui.views.view import View
 from regression_studio.gui.widgets.formula_sheet import FormulaSheet
@@ -58,17 +59,21 @@ class Picture:
             if view.message:
                 raise InputError(f"There is nothing to export. {view.message}")
             names = [axis.title for axis in self._axes()]
-            plain = view.title or view.accessibleName() or view.name.capitalize()
-            self.usual = [f"{names[1]} against {names[0]}" if names else plain, *names]
+            title = view.title or view_entry(view.name).label
+            if names and self.has_equation:
+                title = f"{names[1]} against {names[0]}"
+            self.usual = [title, *names]
         wording = dict(state.wording)
         self._title, *names = (wording.get(text, text) for text in self.usual)
 
         self._texts = []
         top = self._write(self._title, theme.font(1.2, bold=True), _MARGIN)
         if state.equation and self.has_equation and frame.run.status != "diverged":
-            top = self._write(equation_text(frame, most_terms=_MOST_TERMS), theme.font(), top)
+            equation = equation_text(frame, most_terms=_MOST_TERMS, letters=view.states.letters)
+            top = self._write(equation, theme.font(), top)
             top = self._write(self._answer, theme.font(0.88), top)
-        warning, small = caveat(frame) or "", theme.font(0.88)
+        stands_still = type(view).show_frame is View.show_frame  # so it is of the last step
+        warning, small = caveat(frame.run.final if stands_still else frame) or "", theme.font(0.88)
         below = self._room_for(warning, small) + _MARGIN
         room = QSize(self.size.width() - 2 * _MARGIN, int(self.size.height() - top - below))
         if room.boundedTo(_LEAST_PLOT * scale) != _LEAST_PLOT * scale:
@@ -87,7 +92,7 @@ class Picture:
 
     @property
     def has_equation(self) -> bool:
-        return self._view.name in ("fit", "plane", "residuals", "classes")
+        return self._view.name in ("fit", "plane")
 
     def image(self, scale: float = _PRINT_DPI / _DPI) -> QImage:
         image = QImage(self.size * scale, QImage.Format.Format_RGB32)

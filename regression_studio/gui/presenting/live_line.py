@@ -25,6 +25,7 @@ class LiveLine(QWidget):
         layout = row(self._equation, self._cost, spacing=16)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        session.states.changed.connect(self._write)
         session.playback.run_changed.connect(self._write)
         session.playback.frame_changed.connect(self._write)
 
@@ -40,7 +41,9 @@ class LiveLine(QWidget):
         if frame is not None:
             cost = f"J = {number(shown_cost(frame))}"
             if frame.run.problem.design.term_count <= _MOST_TERMS_WORKED_OUT:
-                equation = " ".join(equation_text(frame, most_terms=_MOST_TERMS).split())
+                letters = self._session.states.letters
+                text = equation_text(frame, most_terms=_MOST_TERMS, letters=letters)
+                equation = " ".join(text.split())
         metrics = self._cost.fontMetrics()
         self._cost.setFixedWidth(metrics.horizontalAdvance("J = 8.888e+888"))
         self._cost.setText(cost)

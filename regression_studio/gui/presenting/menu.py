@@ -1,14 +1,20 @@
-"""Menu items for a lecture: holding the picture, projector mode, and light or dark."""
+"""Menu items for a lecture: holding the picture, projector mode, notation, and light or dark."""
 
 from PySide6.QtGui import QAction, QActionGroup
 
 from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.panes.transport import HOLD_TIP, Transport
+from regression_studio.gui.preferences import preferences
 from regression_studio.gui.presenting.projector import Projector
 from regression_studio.gui.session.guess import Guess
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.widgets.menus import Menus
+from regression_studio.study.view_states import NotationState
+from regression_studio.text.letters import (
+    THETA,
+    WB,
+)
 
 _PROJECTOR_TIP = "Full screen, with large type and only the plots, the main controls and a lesson."
 _THEMES = (
@@ -42,6 +48,7 @@ def add_presenting(
     )
     session.shared.projecting.changed.connect(lambda: mode.setChecked(projector.active))
     session.shared.projecting.changed.connect(lambda: transport.set_lecturing(projector.active))
+    _add_notation(menus, session)
     _add_themes(menus, session.theme)
 
 
@@ -64,6 +71,25 @@ def _add_way_back(menus: Menus, session: Session, stage: Stage, projector: Proje
     session.shared.projecting.changed.connect(update)
     update()
     return back
+
+
+def _add_notation(menus: Menus, session: Session) -> None:
+    """Only the user's own choice is remembered, and not a lesson's or a saved study's."""
+    letters = session.states.field(NotationState, "letters")
+
+    def choose(newer: bool) -> None:
+        letters.set(WB if newer else THETA)
+        preferences().setValue("notation", letters.value)
+
+    tick = menus.add(
+        *("View", "present", "&Write w, b and f for θ and h", choose),
+        name="notationAction",
+        tip="The notation of the course's newer edition, in formulas, axes and the script.",
+        checked=False,
+    )
+    letters.changed.connect(lambda: tick.setChecked(letters.value == WB))
+    if preferences().value("notation") == WB:
+        letters.set(WB)
 
 
 def _add_themes(menus: Menus, theme: Theme) -> None:

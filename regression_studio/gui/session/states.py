@@ -8,7 +8,10 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QToolButton
 
 from regression_studio.gui.widgets.text import tool
-from regression_studio.study.view_states import State, ViewState, ViewStates
+from regression_studio.study.view_states import NotationState, State, ViewState, ViewStates
+from regression_studio.text.letters import (
+    Letters,
+)
 
 
 class Field(QObject):
@@ -40,6 +43,10 @@ class States(QObject):
 
     def __getitem__(self, kind: type[State]) -> State:
         return self.all[kind]
+
+    @property
+    def letters(self) -> Letters:
+        return self[NotationState].letters
 
     def field(self, kind: type[ViewState], name: str) -> Field:
         assert name in kind.__struct_fields__, name

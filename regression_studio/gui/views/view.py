@@ -23,7 +23,10 @@ from regression_studio.gui.widgets.text import (
     tooltip,
 )
 from regression_studio.study.run import Frame, Run
-from regression_studio.study.view_states import ViewState
+from regression_studio.study.view_states import NotationState, ViewState
+from regression_studio.text.letters import (
+    in_words,
+)
 
 T = TypeVar("T")
 _SMALL_PROBLEM_CELLS = 100_000
@@ -68,6 +71,7 @@ class View(QFrame):
         self._build()
         self.redraw_on(session.playback.run_changed)
         self.redraw_on(session.theme.changed)
+        self.follow(NotationState, "letters")
         session.playback.frame_changed.connect(self.redraw_frame)
 
     def needs(self, run: Run) -> str | None:
@@ -183,6 +187,11 @@ class View(QFrame):
         field = self.states.field(kind, name)
         self.redraw_on(field.changed)
         return field
+
+    def lettered(self, text: str) -> str:
+        """Words of the app's own about θ, in the chosen notation."""
+        run = self.session.run
+        return in_words(text, self.states.letters, run is None or run.settings.intercept)
 
     def add_option(self, field: Field, name: str, text: str, tip: str) -> QAction:
         """A tick in the view's Show menu."""

@@ -18,18 +18,21 @@ from regression_studio.gui.widgets.layout import column, row, scrolling
 from regression_studio.gui.widgets.text import button, describe, label
 from regression_studio.gui.widgets.text_table import Cell, TextTable
 from regression_studio.study.run import Frame
+from regression_studio.text.letters import (
+    Letters,
+)
 
 _MOST_TERMS_SHOWN = 40
 _MOST_IN_LARGE_TYPE = 4
 _LARGE = 1.35
 _COPY_TIP = "Copy the equation with every digit of its coefficients."
 _SCALED = (
-    Cell("Term"),
-    Cell("Scaled θ", "What the solver works with. These are not in the columns’ own units."),
-    Cell("Mean μ", "Subtracted from the term when it is scaled. A new example needs the same."),
-    Cell("Spread σ", "What the term is divided by when it is scaled. It is not an uncertainty."),
+    ("Term", ""),
+    ("Scaled θ", "What the solver works with. These are not in the columns’ own units."),
+    ("Mean μ", "Subtracted from the term when it is scaled. A new example needs the same."),
+    ("Spread σ", "What the term is divided by when it is scaled. It is not an uncertainty."),
 )
-_UNSCALED = (Cell("Term"), Cell("θ", "What the solver works with."))
+_UNSCALED = (("Term", ""), ("θ", "What the solver works with."))
 
 
 class _Written(NamedTuple):
@@ -74,8 +77,11 @@ class EquationView(View):
         run = frame.run
         few = run.problem.design.term_count <= _MOST_TERMS_SHOWN
         quick = few and (run.family.quadratic or is_small(run) or not frame.is_answer)
-        inputs = frame, frame.is_answer
-        self.request(partial(_write, frame), partial(self._show, frame), inputs=inputs, now=quick)
+        letters = self.states.letters
+        inputs = frame, frame.is_answer, letters
+        self.request(
+            partial(_write, frame, letters), partial(self._show, frame), inputs=inputs, now=quick
+        )
 
     def _show(self, frame: Frame, written: _Written) -> None:
         self._answer.setText("\n".join(written.answer.lines(_MOST_TERMS_SHOWN)))
@@ -83,9 +89,8 @@ class EquationView(View):
         self._equation.setText(written.equation)
         self._note.setText(written.answer.note)
         self.table.setVisible(bool(written.thetas))
-        self.table.fill(
-            _UNSCALED if frame.run.settings.scaling == "none" else _SCALED, written.thetas
-        )
+        headings = _UNSCALED if frame.run.settings.scaling == "none" else _SCALED
+        self.table.fill([Cell(self.lettered(text), tip) for text, tip in headings], written.thetas)
         self._arrange()
 
     def _copy(self) -> None:
@@ -93,10 +98,14 @@ class EquationView(View):
             QGuiApplication.clipboard().setText(as_text(frame))
 
 
-def _write(frame: Frame) -> _Written:
+def _write(frame: Frame, letters: Letters) -> _Written:
     run, lines = frame.run, []
     if run.method.uses_alpha or frame.step < 0:
-        for entry, theta in zip(stored_scaling(run), shown_theta(frame).tolist(), strict=True):
+        for entry, theta in zip(
+            stored_scaling(run, letters=letters), shown_theta(frame).tolist(), strict=True
+        ):
             name = Cell(f"{entry.theta}  {entry.term}", f"{entry.symbol} = ({entry.of} − μ) / σ")
             lines.append([name, Cell(theta), Cell(entry.mean), Cell(entry.spread)])
-    return _Written(answer(frame), equation_text(frame, most_terms=_MOST_TERMS_SHOWN), lines)
+    return _Written(
+        answer(frame), equation_text(frame, most_terms=_MOST_TERMS_SHOWN, letters=letters), lines
+    )

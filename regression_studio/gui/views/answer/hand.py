@@ -55,22 +55,24 @@ class HandView(View):
         )
         head = row(self._cost, self._closeness, spacing=10)
         head.setStretch(1, 1)
-        foot = row(label("θ ="), self._text, descend, self._leave)
+        self._whole = label()
+        foot = row(self._whole, self._text, descend, self._leave)
         lines = scrolling(column(self._sliders, None))
         lines.setMinimumHeight(30)
         self._controls = boxed(column(head, lines, foot, spacing=3))
         self.body.addWidget(self._controls)
 
     def show_run(self, run: Run) -> None:
-        design, symbols = run.problem.design, theta_names(run)
+        design, symbols = run.problem.design, theta_names(run, self.states.letters)
         self._names = [
             f"{symbol}  {term_text(design, term) or 'intercept'}"
             for symbol, term in zip(symbols[:_MOST_SLIDERS], design.terms, strict=False)
         ]
         self._sliders.set_headings(
             f"{_MOST_SLIDERS} of {len(symbols):,}" if len(symbols) > _MOST_SLIDERS else "",
-            "θ" if run.settings.scaling == "none" else "θ (scaled)",
+            self.lettered("θ" if run.settings.scaling == "none" else "θ (scaled)"),
         )
+        self._whole.setText(self.lettered("θ ="))
         set_applicable(self._leave, None if self._hand.active else "Move a θ to start.")
         work = partial(reaches, run, _MOST_SLIDERS)
         self.request(work, self._keep_reaches, key="reaches", inputs=run.problem, now=is_small(run))

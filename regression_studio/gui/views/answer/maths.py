@@ -16,6 +16,9 @@ from regression_studio.gui.widgets.typesetting import typeset
 from regression_studio.progress import checkpoint
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.view_states import CostState
+from regression_studio.text.letters import (
+    Letters,
+)
 from regression_studio.text.worked import Line
 
 _REST_SECONDS = 0.09
@@ -39,7 +42,7 @@ class MathsView(View):
         # Typesetting has its own thread, so that no plot waits for it.
         self._worker = Worker(self)
         session.enlist(self._worker)
-        self._asked: tuple[Run, int, bool, bool] | None = None
+        self._asked: tuple[Run, int, bool, bool, Letters] | None = None
         session.playback.state_changed.connect(self.redraw_frame)
 
     def show_run(self, run: Run) -> None:
@@ -47,18 +50,18 @@ class MathsView(View):
 
     def show_frame(self, frame: Frame) -> None:
         run = frame.run
-        likelihood = self.states[CostState].likelihood
+        likelihood, letters = self.states[CostState].likelihood, self.states.letters
         moving = self.session.playback.playing or not run.finished
         step = "the numbers come when it rests" if moving else f"step {frame.step:,}"
         self.set_title(f"{run.method.label}: {step}" if run.method.iterative else run.method.label)
         # While it moves, the symbols are typeset once and then stand.
-        wanted = run, 0 if moving else frame.step, likelihood, moving
+        wanted = run, 0 if moving else frame.step, likelihood, moving, letters
         if wanted == self._asked:
             return
         self._asked = wanted
         self.sheet.fade_numbers()
         work = partial(
-            _typeset, run.frame(0) if moving else frame, likelihood, bool(self.sheet.lines)
+            _typeset, run.frame(0) if moving else frame, likelihood, letters, bool(self.sheet.lines)
         )
         done = partial(self._show, moving)
         self._worker.submit(Task("maths", work, done, self._job_failed, self._cancelled))
@@ -79,10 +82,12 @@ class MathsView(View):
             self.sheet.fade_numbers()
 
 
-def _typeset(frame: Frame, likelihood: bool, wait: bool) -> tuple[list[Line], dict[str, bytes]]:
+def _typeset(
+    frame: Frame, likelihood: bool, letters: Letters, wait: bool
+) -> tuple[list[Line], dict[str, bytes]]:
     # During a drag each request is superseded while it waits, and so costs nothing.
     for _ in range(round(_REST_SECONDS / _NAP_SECONDS) * wait):
         time.sleep(_NAP_SECONDS)
         checkpoint("Typesetting")
-    lines = worked_step(frame, likelihood)
+    lines = worked_step(frame, likelihood, letters)
     return lines, {latex: typeset(latex) for line in lines for latex in line.symbols + line.numbers}

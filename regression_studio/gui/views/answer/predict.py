@@ -22,6 +22,9 @@ from regression_studio.study.new_rows import source_columns
 from regression_studio.study.prediction import Prediction, predict_example
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.view_states import PredictState
+from regression_studio.text.letters import (
+    Letters,
+)
 from regression_studio.text.numbers import number
 from regression_studio.text.phrases import shorten
 
@@ -105,8 +108,11 @@ class PredictView(View):
             return
         if self._pasted:
             values = re.split("\t" if "\t" in values[0] else r"[;, ]+", values[0])
-        work, done = partial(_predict, frame, values), partial(self._show, frame)
-        self.request(work, done, inputs=(frame, values), now=is_small(frame.run))
+        work, done = (
+            partial(_predict, frame, values, self.states.letters),
+            partial(self._show, frame),
+        )
+        self.request(work, done, inputs=work.args, now=is_small(frame.run))
 
     def _show(self, frame: Frame, result: _Result) -> None:
         answer, sentences = "", []
@@ -162,9 +168,9 @@ def _field_for(asked: _Asked) -> QLineEdit | Choice:
     return QLineEdit(placeholderText=asked.hint, maxLength=2**24)
 
 
-def _predict(frame: Frame, values: list[str]) -> _Result:
+def _predict(frame: Frame, values: list[str], letters: Letters) -> _Result:
     try:
         prediction = predict_example(frame, values)
     except InputError as error:
         return error
-    return prediction, working(frame, prediction)
+    return prediction, working(frame, prediction, letters)

@@ -64,7 +64,7 @@ class ThetaSliders(QWidget):
         self._grid.setVerticalSpacing(1)
         self._grid.setColumnStretch(2, 1)
         self._headings = label(role="small"), label(role="small")
-        slope = describe(label("Gradient ∂J/∂θ", "small"), "slopeHeading", "Gradient", _SLOPE_TIP)
+        slope = describe(label("Gradient of J", "small"), "slopeHeading", "Gradient", _SLOPE_TIP)
         slope.setAlignment(_RIGHT)
         self._grid.addWidget(self._headings[0], 0, 0)
         self._grid.addWidget(self._headings[1], 0, 1)

@@ -83,7 +83,9 @@ class RidgeView(SweepView):
         # With little ridge θ can be huge, which would flatten the paths where λ is worth using.
         reach = 5 * sizes[:, min(curves.best or 0, len(x) // 2) :].max()
         scaled = self.roomy and run.settings.scaling != "none"
-        plot.set_titles(plot.x_axis.title, "θ, on the scaled terms" if scaled else "θ")
+        plot.set_titles(
+            plot.x_axis.title, self.lettered("θⱼ, on the scaled terms" if scaled else "θⱼ")
+        )
         plot.set_spans(self.plot.x_span, span_of(np.clip(thetas[shown], -reach, reach), [0.0]))
         for path in (*self.paths[len(shown) :], self._other_paths):
             path.clear()

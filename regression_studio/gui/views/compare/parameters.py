@@ -17,6 +17,9 @@ from regression_studio.gui.widgets.text import describe
 from regression_studio.scenes.geometry import span_of
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.view_states import ParametersState
+from regression_studio.text.letters import (
+    Letters,
+)
 from regression_studio.text.phrases import shorten
 
 _AT_ONCE = 8
@@ -50,7 +53,7 @@ class ParametersView(PlotView):
         self._traces: Traces | None = None
 
     def show_run(self, run: Run) -> None:
-        names = theta_names(run)
+        names = theta_names(run, self.states.letters)
         firsts = range(0, len(names), _AT_ONCE)
         groups = [(f"{names[j]} to {names[j : j + _AT_ONCE][-1]}", j) for j in firsts]
         self._first = self._group.offer_for(self.states[ParametersState].first, groups)
@@ -75,10 +78,10 @@ class ParametersView(PlotView):
             marker.draw(steps[-1], line[count - 1], name)
 
     def _trace(self, run: Run) -> None:
-        first = self._first
+        first, letters = self._first, self.states.letters
         # A growing run is asked for again only when it has grown by a good part.
-        inputs = run, first, run.finished or int(8 * np.log1p(run.last_step))
-        work = partial(_traces, run, slice(first, first + _AT_ONCE))
+        inputs = run, first, letters, run.finished or int(8 * np.log1p(run.last_step))
+        work = partial(_traces, run, slice(first, first + _AT_ONCE), letters)
         now = is_small(run) and run.last_step < 2000
         self.request(work, self._draw, key="traces", inputs=inputs, now=now)
 
@@ -87,7 +90,9 @@ class ParametersView(PlotView):
         own = traces.run is self.session.run
         plot.x_axis.set_scale(whole=True)
         across = "Iteration" if own else "Iteration of gradient descent, for comparison"
-        plot.set_titles(across, "θ" if traces.run.settings.scaling == "none" else "θ (scaled)")
+        plot.set_titles(
+            across, self.lettered("θ" if traces.run.settings.scaling == "none" else "θ (scaled)")
+        )
         best = np.empty(0) if traces.best is None else traces.best
         steps = [0.0, max(traces.steps[-1], 1)]
         plot.set_spans(span_of(steps, pad=0.03), span_of(traces.thetas, best, pad=0.07))
@@ -101,11 +106,13 @@ class ParametersView(PlotView):
         self.levels.draw_segments(left, best, right, best, "At the minimum" if len(best) else "")
 
 
-def _traces(run: Run, shown: slice) -> Traces:
+def _traces(run: Run, shown: slice, letters: Letters) -> Traces:
     design, (steps, thetas), best = run.problem.design, run.path(), run.best
     names = [
         f"{theta} {shorten(term_text(design, term), 16) or 'intercept'}"
-        for theta, term in zip(theta_names(run)[shown], design.terms.products[shown], strict=True)
+        for theta, term in zip(
+            theta_names(run, letters)[shown], design.terms.products[shown], strict=True
+        )
     ]
     levels = None if best is None else best.theta[shown]
     return Traces(run, steps, thetas[:, shown].T.copy(), levels, names)

@@ -50,14 +50,17 @@ class PairView(RouteView):
 
     def show_pair(self, run: Run, usual: Pair) -> None:
         """The user's choice if the run has those parameters, and else `usual`."""
-        titles, wanted = theta_titles(run), self.session.states[LandscapeState].pair
+        titles, wanted = (
+            theta_titles(run, self.states.letters),
+            self.session.states[LandscapeState].pair,
+        )
         self.pair = wanted if wanted and max(wanted) < len(titles) else usual
         for box, position in zip(self._boxes, self.pair, strict=True):
             box.show_parameter(titles, position)
             box.setVisible(len(titles) > 2)
 
     def pair_titles(self, run: Run) -> tuple[str, str]:
-        titles = theta_titles(run)
+        titles = theta_titles(run, self.states.letters)
         return titles[self.pair[0]], titles[self.pair[1]]
 
     def request_scene(self, run: Run, plot: CaptionedPlot, square: bool = False) -> None:

@@ -49,7 +49,7 @@ class SliceView(RouteView):
     def show_run(self, run: Run) -> None:
         count, wanted = run.problem.design.term_count, self.states[SliceState].theta
         self.parameter = wanted if wanted < count else min(count - 1, 1)
-        self._box.show_parameter(theta_titles(run), self.parameter)
+        self._box.show_parameter(theta_titles(run, self.states.letters), self.parameter)
         self._box.setVisible(count > 1)
         self._stage = None
         self.request_route(run, (self.parameter,), self._take_route)
@@ -80,7 +80,7 @@ class SliceView(RouteView):
     def _draw(self, terrain: Terrain, route: Route, picture: Slice) -> None:
         plot, frame, xs = self.plot, picture.frame, picture.xs
         run, at, cost = frame.run, picture.at, frame.cost
-        plot.set_titles(theta_titles(run)[self.parameter], "Cost J")
+        plot.set_titles(theta_titles(run, self.states.letters)[self.parameter], "Cost J")
         if not (abs(np.r_[xs, picture.costs, picture.heights]) < LARGEST_DRAWN).all():
             plot.wipe("The cost here is too large to draw.")
             return
@@ -96,10 +96,10 @@ class SliceView(RouteView):
             plot.draw_step(
                 at, cost, picture.move, picture.cost_after, move_label(picture, is_roomy(plot, 36))
             )
-        name = theta_names(run)[self.parameter]
+        name = theta_names(run, self.states.letters)[self.parameter]
         earlier = f"Earlier {name}" if route.run is run else path_label(run, route.run)
         values, heights = picture.earlier.T
         self.earlier.draw(values, heights, earlier if run.method.iterative or len(values) else "")
         held = "as they are at this step" if run.method.iterative else "at the minimum"
-        others = f"The other θ are held {held}. " * (len(frame.theta) > 1)
+        others = f"The others are held {held}. " * (len(frame.theta) > 1)
         plot.note.draw((others + sample_note(terrain)).strip())
