@@ -62,7 +62,7 @@ class MainWindow(QMainWindow):
         self.docks = Docks(self, self.data_pane, self.settings_pane, session.shared.projecting)
         guess = Guess(session)
         transport = Transport(session, guess)
-        bar = ProjectorBar(self.settings_pane, self.docks.data.toggleViewAction())
+        bar = ProjectorBar(self.settings_pane, self.stage, self.docks.data.toggleViewAction())
         self.projector = Projector(session, self.stage, self.docks, bar)
         self._add_bottom_bar(bar, transport, guess)
         self.setContentsMargins(8, 0, 8, 4)

@@ -109,7 +109,8 @@ def test_the_maths_is_exported_whole(spring):
 
 
 def test_what_cannot_be_drawn_or_saved_is_refused_in_the_form(spring):
-    open_form(spring, "classes")
+    spring.change(method="gd", alpha=50.0)
+    open_form(spring, "residuals")
     assert "nothing to export" in spring["problemLabel"].text()
     spring.choose("figureView", "fit")
     spring.set("figureTextSize", 36)

@@ -1,5 +1,7 @@
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel
+
+from regression_studio.gui.views.registry import view_names
 
 MAIN_CONTROLS = ("methodBox", "alphaBox", "iterationsBox", "degreeBox", "scalingToggle")
 
@@ -100,3 +102,15 @@ def test_large_type_fits_a_small_projector(studio):
     studio.click("moreButton")
     least = studio.window.minimumSizeHint()
     assert studio.session.theme.pixels() >= 18 and least.width() <= 1024 and least.height() <= 768
+
+
+def test_every_view_can_be_reached(studio):
+    stage = studio.window.stage
+    studio.trigger("projectorAction")
+    studio.click("projectorViewsButton")
+    popup = QApplication.activePopupWidget()
+    assert popup.isVisible()
+    popup.close()
+    for name in view_names():
+        stage.pick(name)
+        assert name in stage.visible_names()

@@ -13,7 +13,7 @@ from regression_studio.gui.exporting.recording import record
 from regression_studio.gui.exporting.relay import Relay
 from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.session.session import Session
-from regression_studio.gui.views.registry import view_names
+from regression_studio.gui.views.registry import VIEWS
 from regression_studio.gui.views.view import View
 from regression_studio.gui.widgets.text import button, describe
 from regression_studio.study.run import Run
@@ -75,11 +75,11 @@ class PlotExports(QObject):
     def _ask(self, name: str) -> None:
         from regression_studio.gui.exporting.figure_form import FigureForm
 
-        if self._session.run is None:
+        if (run := self._session.run) is None:
             self._session.messages.show("Nothing is fitted, so there is no figure to export.")
             return
         self._session.playback.pause()
-        names = [each for each in view_names() if each not in _OF_TEXT]
+        names = [entry.name for entry in VIEWS if entry.name not in _OF_TEXT and entry.applies(run)]
         first = name if name in names else "fit"
         FigureForm(self._exporter, self._session, self._stage.view, names, first).open()
 

@@ -116,5 +116,6 @@ class SmallPlots(Canvas):
         pen = self.theme.pen("points" if chosen else "muted", size, opacity=0.6)
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         pen.setCosmetic(False)  # so that an enlarged export keeps its proportions
+        pen.setWidthF(size * self.theme.line_scale)
         painter.setPen(pen)
         painter.drawPoints(points)

@@ -1,52 +1,65 @@
-"""For projector mode: the equation, the main controls in one row, and under More a second."""
+"""For projector mode: the equation, the main controls, and under More some others."""
 
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QWidget
 
 from regression_studio.explain.unusual_settings import unusual_settings
 from regression_studio.gui.panes.settings_pane import SettingsPane
+from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.presenting.live_line import LiveLine
 from regression_studio.gui.widgets.layout import boxed, column, row
-from regression_studio.gui.widgets.text import label, tick
+from regression_studio.gui.widgets.text import label, tick, tool
 
 # Each control's caption and object name, and its share of the spare width.
 _Controls = tuple[tuple[str, str, int], ...]
-_MAIN: _Controls = (
+_METHOD: _Controls = (
     ("", "methodBox", 24),
     ("α", "alphaBox", 0),
     ("", "alphaSlider", 13),
     ("", "autoAlphaToggle", 0),
+)
+_REST: _Controls = (
     ("Iterations", "iterationsBox", 0),
     ("Degree", "degreeBox", 0),
     ("", "scalingToggle", 0),
     ("", "moreButton", 0),
 )
 _MORE: _Controls = (("Model", "modelBox", 5), ("Ridge λ", "ridgeBox", 5), ("", "ridgeSlider", 20))
+_WIDTH_FOR_ONE_ROW = 64  # in the height of a letter
 _DATA_TIP = "Show the table, and the choice of target and features."
 
 
 class ProjectorBar(QFrame):
     """It borrows the settings pane's own controls, so that the two can never disagree."""
 
-    def __init__(self, settings_pane: SettingsPane, show_data: QAction) -> None:
+    def __init__(self, settings_pane: SettingsPane, stage: Stage, show_data: QAction) -> None:
         super().__init__()
         self.setObjectName("projectorBar")
         self.setProperty("role", "card")
         self._pairs: list[tuple[QWidget, QWidget]] = []
-        main, more = (self._row(settings_pane, controls) for controls in (_MAIN, _MORE))
+        method, rest, more = (self._row(settings_pane, part) for part in (_METHOD, _REST, _MORE))
+        self._main = row(method, rest, spacing=6)
+        self._main.setStretch(0, 1)
+        views = tool("Views ▾", "projectorViewsButton", "Choose a view", "Find any view. (Ctrl+F)")
+        views.clicked.connect(lambda: stage.open_picker())
         data = tick("Data", "projectorDataButton", _DATA_TIP, "Show the data")
         data.clicked.connect(show_data.trigger)
         show_data.toggled.connect(data.setChecked)
         more.addWidget(data)
         self._more, self._second_row = settings_pane.more, boxed(more)
         self._others = label(role="muted", wrap=True, name="otherSettingsLabel")
-        layout = column(
-            LiveLine(self._more.session), main, self._second_row, self._others, spacing=4
-        )
+        live = row(LiveLine(self._more.session), views)
+        live.setStretch(0, 1)
+        layout = column(live, self._main, self._second_row, self._others, spacing=4)
         layout.setContentsMargins(10, 4, 10, 4)
         self.setLayout(layout)
         self._more.refreshed.connect(self._show_what_bears)
         self.hide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        wide = self.width() >= self._more.session.theme.pixels(_WIDTH_FOR_ONE_ROW)
+        ways = QBoxLayout.Direction
+        self._main.setDirection(ways.LeftToRight if wide else ways.TopToBottom)
 
     def _show_what_bears(self) -> None:
         others = unusual_settings(self._more.session.chosen)
