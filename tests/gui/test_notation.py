@@ -11,6 +11,7 @@ from regression_studio.export.equations import as_latex, as_text
 from regression_studio.export.script import write_script
 from regression_studio.families.registry import FAMILIES
 from regression_studio.gui import MainWindow
+from regression_studio.gui.preferences import preferences
 from regression_studio.gui.views.rendering import plots_of
 from regression_studio.gui.widgets.typesetting import typeset
 from regression_studio.solvers.registry import METHODS
@@ -81,7 +82,7 @@ def test_the_switch_reaches_the_views_and_the_next_start(studio):
 def test_a_lesson_keeps_its_own(studio):
     studio.trigger("notationAction")
     studio.press("Start lesson 1")
-    assert not studio["notationAction"].isChecked()
+    assert not studio["notationAction"].isChecked() and preferences().value("notation") == WB
     studio.window.lessons.player.leave()
     studio.settle()
     assert studio["notationAction"].isChecked()

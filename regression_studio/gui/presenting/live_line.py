@@ -45,7 +45,7 @@ class LiveLine(QWidget):
                 text = equation_text(frame, most_terms=_MOST_TERMS, letters=letters)
                 equation = " ".join(text.split())
         metrics = self._cost.fontMetrics()
-        self._cost.setFixedWidth(metrics.horizontalAdvance("J = 8.888e+888"))
+        self._cost.setFixedWidth(metrics.horizontalAdvance("J = 8,888,888,888"))
         self._cost.setText(cost)
         room = self.width() - self._cost.width() - 16
         self._equation.setText(metrics.elidedText(equation, Qt.TextElideMode.ElideRight, room))

@@ -78,8 +78,9 @@ def _add_notation(menus: Menus, session: Session) -> None:
     letters = session.states.field(NotationState, "letters")
 
     def choose(newer: bool) -> None:
-        letters.set(WB if newer else THETA)
-        preferences().setValue("notation", letters.value)
+        if newer != (letters.value == WB):  # or else the tick has only followed the state
+            letters.set(WB if newer else THETA)
+            preferences().setValue("notation", letters.value)
 
     tick = menus.add(
         *("View", "present", "&Write w, b and f for θ and h", choose),
