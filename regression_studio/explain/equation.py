@@ -12,12 +12,7 @@ from regression_studio.explain.rounding import shown_coefficients
 from regression_studio.families.family import written
 from regression_studio.study.run import Frame, Run
 from regression_studio.text.latex import latex_text
-from regression_studio.text.letters import (
-    THETA,
-    WB,
-    Letters,
-    parameter_name,
-)
+from regression_studio.text.letters import THETA, WB, Letters, parameter_name
 from regression_studio.text.numbers import exact, latex_number, number, subscript, superscript
 
 SHOWN_DIGITS = 4

@@ -13,9 +13,7 @@ from regression_studio.scenes.terrain import Terrain
 from regression_studio.solvers.gradient_descent import GRADIENT_DESCENT
 from regression_studio.solvers.newton import NEWTON
 from regression_studio.study.run import Run
-from regression_studio.text.letters import (
-    Letters,
-)
+from regression_studio.text.letters import Letters
 from regression_studio.text.numbers import number
 
 

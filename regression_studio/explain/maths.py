@@ -13,14 +13,7 @@ from regression_studio.solvers.method import Worksheet
 from regression_studio.solvers.newton import Move
 from regression_studio.study.run import Frame, Run
 from regression_studio.text.latex import kept, scalar, vector
-from regression_studio.text.letters import (
-    THETA,
-    WB,
-    Letters,
-    in_latex,
-    in_lines,
-    stacked,
-)
+from regression_studio.text.letters import THETA, WB, Letters, in_latex, in_lines, stacked
 from regression_studio.text.numbers import number
 from regression_studio.text.phrases import counted, quoted
 from regression_studio.text.worked import Line, T

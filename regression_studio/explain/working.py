@@ -8,11 +8,7 @@ from regression_studio.explain.rounding import shown_theta
 from regression_studio.families.family import written
 from regression_studio.study.prediction import Prediction
 from regression_studio.study.run import Frame, Run
-from regression_studio.text.letters import (
-    THETA,
-    Letters,
-    in_words,
-)
+from regression_studio.text.letters import THETA, Letters, in_words
 from regression_studio.text.numbers import number, subscript, superscript
 from regression_studio.text.phrases import counted, listed, quoted
 

@@ -27,9 +27,7 @@ from regression_studio.files import AnyPath, atomic_write
 from regression_studio.progress import checkpoint
 from regression_studio.study.run import Run
 from regression_studio.study.view_states import NotationState, ReportState, ViewStates
-from regression_studio.text.letters import (
-    in_words,
-)
+from regression_studio.text.letters import in_words
 from regression_studio.text.numbers import DASH, number
 
 _DIGITS = 6

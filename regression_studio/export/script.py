@@ -20,11 +20,7 @@ from regression_studio.families.family import written
 from regression_studio.files import AnyPath, atomic_write, check_destination, is_same_file
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run
-from regression_studio.text.letters import (
-    THETA,
-    WB,
-    Letters,
-)
+from regression_studio.text.letters import THETA, WB, Letters
 from regression_studio.text.numbers import exact
 from regression_studio.text.phrases import counted
 

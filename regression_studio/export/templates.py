@@ -3,9 +3,7 @@
 from typing import Any
 
 from regression_studio.resources import resource_path
-from regression_studio.text.letters import (
-    in_numpy,
-)
+from regression_studio.text.letters import in_numpy
 
 
 def render(name: str, **values: Any) -> str:

@@ -13,10 +13,7 @@ from msgspec import Meta
 
 from regression_studio.analysis.folds import Measure
 from regression_studio.limits import MAX_DEGREE
-from regression_studio.text.letters import (
-    THETA,
-    Letters,
-)
+from regression_studio.text.letters import THETA, Letters
 
 AGAINST_ACTUAL = "predicted against actual"
 Position = Annotated[int, Meta(ge=0)]

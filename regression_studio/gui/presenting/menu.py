@@ -11,10 +11,7 @@ from regression_studio.gui.session.session import Session
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.widgets.menus import Menus
 from regression_studio.study.view_states import NotationState
-from regression_studio.text.letters import (
-    THETA,
-    WB,
-)
+from regression_studio.text.letters import THETA, WB
 
 _PROJECTOR_TIP = "Full screen, with large type and only the plots, the main controls and a lesson."
 _THEMES = (

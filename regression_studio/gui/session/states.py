@@ -9,9 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QToolButton
 
 from regression_studio.gui.widgets.text import tool
 from regression_studio.study.view_states import NotationState, State, ViewState, ViewStates
-from regression_studio.text.letters import (
-    Letters,
-)
+from regression_studio.text.letters import Letters
 
 
 class Field(QObject):

@@ -24,9 +24,7 @@ from regression_studio.gui.widgets.text import (
 )
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.view_states import NotationState, ViewState
-from regression_studio.text.letters import (
-    in_words,
-)
+from regression_studio.text.letters import in_words
 
 T = TypeVar("T")
 _SMALL_PROBLEM_CELLS = 100_000

@@ -18,9 +18,7 @@ from regression_studio.gui.widgets.layout import column, row, scrolling
 from regression_studio.gui.widgets.text import button, describe, label
 from regression_studio.gui.widgets.text_table import Cell, TextTable
 from regression_studio.study.run import Frame
-from regression_studio.text.letters import (
-    Letters,
-)
+from regression_studio.text.letters import Letters
 
 _MOST_TERMS_SHOWN = 40
 _MOST_IN_LARGE_TYPE = 4

@@ -16,9 +16,7 @@ from regression_studio.gui.widgets.typesetting import typeset
 from regression_studio.progress import checkpoint
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.view_states import CostState
-from regression_studio.text.letters import (
-    Letters,
-)
+from regression_studio.text.letters import Letters
 from regression_studio.text.worked import Line
 
 _REST_SECONDS = 0.09

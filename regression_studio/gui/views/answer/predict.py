@@ -22,9 +22,7 @@ from regression_studio.study.new_rows import source_columns
 from regression_studio.study.prediction import Prediction, predict_example
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.view_states import PredictState
-from regression_studio.text.letters import (
-    Letters,
-)
+from regression_studio.text.letters import Letters
 from regression_studio.text.numbers import number
 from regression_studio.text.phrases import shorten
 

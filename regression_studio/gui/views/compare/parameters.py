@@ -17,9 +17,7 @@ from regression_studio.gui.widgets.text import describe
 from regression_studio.scenes.geometry import span_of
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.view_states import ParametersState
-from regression_studio.text.letters import (
-    Letters,
-)
+from regression_studio.text.letters import Letters
 from regression_studio.text.phrases import shorten
 
 _AT_ONCE = 8
