@@ -128,3 +128,13 @@ def test_a_right_click_copies_the_figure(spring):
     copy.trigger()
     spring.settle()
     assert QGuiApplication.clipboard().image().width() == pytest.approx(16 / 2.54 * 300, abs=2)
+
+
+def test_a_zoom_survives_a_new_axis_name_and_size(spring):
+    spring["fitPlot"].zoom.choose(x=(0.1, 0.2))
+    open_form(spring)
+    spring.qtbot.keyClicks(spring["figureAcross"], "!")
+    drawn(spring)
+    spring.set("figureWidth", 20)
+    text = words(save(spring, "fit.svg"))
+    assert "!Extension" in text and "0.12" in text and "0.35" not in text
