@@ -106,6 +106,7 @@ def test_an_exact_line_shows_no_rounding_noise(studio):
     studio.open_columns(x=x + 0.1 - 0.1, y=0.7 * x)
     assert studio["answerLabel"].text().split() == ["slope", "=", "0.7", "intercept", "=", "0"]
     assert "e-" not in studio.verdict + Fit(studio.run).summary()
+    assert "Least J = 0" in dict(studio.view("cost").plot.key.entries)
     assert "10^{-" not in str(worked_step(studio.run.final)[3:])
 
 

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
+from regression_studio.explain.rounding import shown_cost
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Curve, Points
 from regression_studio.gui.views.plot_view import Layer, LayeredView
@@ -65,9 +66,8 @@ class LeastCost(Layer[CostScene]):
             self.line.clear()
             return
         height = float(scene.heights(least))
-        text = (
-            f"Greatest ℓ = {number(height)}" if scene.likelihood else f"Least J = {number(least)}"
-        )
+        cost = number(shown_cost(scene.run.best or scene.run.final))
+        text = f"Greatest ℓ = {number(height)}" if scene.likelihood else f"Least J = {cost}"
         self.line.draw_level(height, text)
         if not scene.run.method.iterative:
             self.solved.draw(0, height, f"{scene.run.method.label}: no iterations")
