@@ -67,8 +67,9 @@ def test_figures_name_their_rows_and_intervals_their_kind():
     figure = Figure("Classes", SVG, "of the training rows")
     page = page_of(logistic_table(), [figure], validation=0.25)
     labels = [cell.text for cell in page.select_one(".pairs").select("th")]
-    assert [*labels[:2], labels[-1]] == ["Training J", "Accuracy (training)", "Validation J"]
-    assert all(label.endswith("(training)") for label in labels[1:-1])
+    assert labels[:2] == ["Training J", "Accuracy (training)"]
+    assert labels[-2:] == ["Validation J", "Validation accuracy"]
+    assert all(label.endswith("(training)") for label in labels[1:-2])
     assert page.select_one("figcaption").text == "Classes of the training rows"
     assert "95% CI from" in page.select_one("#coefficients").text
     assert "CI is the confidence interval" in page.body.text
