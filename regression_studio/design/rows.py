@@ -66,7 +66,9 @@ class Rows:
     @lazy
     def extents(self) -> list[tuple[float, float]]:
         """Each variable's least and greatest value."""
-        columns = map(self.variable, range(len(self.sources)))
+        sources = (each if self.index is None else each[self.index] for each in self.sources)
+        pairs = zip(sources, self.codes, strict=True)
+        columns = (values if code is None else values == code for values, code in pairs)
         return [(float(values.min()), float(values.max())) for values in columns]
 
     def subset(self, which: RowIndex) -> "Rows":

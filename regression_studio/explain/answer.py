@@ -99,7 +99,8 @@ def _name(run: Run, term: Term, names: list[str]) -> str:
         return "intercept"
     variable = design.variables[term[0][0]]
     if len(term) == 1 == term[0][1]:
-        if variable.level is None and design.terms.degree == 1:
+        is_spline = variable.column in run.selection.learnt_columns
+        if variable.level is None and design.terms.degree == 1 and not is_spline:
             alone = design.term_count - design.intercept == 1
             return "slope" if alone else f"slope for {names[term[0][0]]}"
         if variable.level is not None:

@@ -36,7 +36,9 @@ class Spline:
         with np.errstate(all="ignore"):
             for start in range(0, len(x), _BLOCK_ROWS):
                 block = slice(start, start + _BLOCK_ROWS)
-                piece = self.breaks.searchsorted(x[block], "right")
+                piece = (
+                    (x[block] >= self.breaks[:, None]).sum(axis=0, dtype=np.uint16).astype(np.intp)
+                )
                 distance = x[block] - origins[piece]
                 for line, (*lower, highest) in zip(out[:, block], weights, strict=True):
                     highest.take(piece, out=line, mode="clip")
@@ -123,7 +125,7 @@ def _spline(atom: Atom, training: Floats) -> Spline:
     if atom.pieces > 1:
         if not len(inside):
             raise ExpressionError("No value to fit lies between the boundary knots.", atom.span)
-        knots = np.quantile(inside, np.linspace(0, 1, atom.pieces + 1)[1:-1])
+        knots = _quantiles(inside, np.linspace(0, 1, atom.pieces + 1)[1:-1])
     every = np.r_[[low] * order, knots, [high] * order]
     breaks = np.unique(every)
     # The last piece starts at the boundary itself, so that what is 0 there is exactly 0.
@@ -135,6 +137,13 @@ def _spline(atom: Atom, training: Floats) -> Spline:
         weights = np.tensordot(np.linalg.qr(bends, "complete").Q[:, 2:], weights, (0, 0))
         weights[:, 2:, [0, -1]] = 0.0
     return Spline(breaks, weights)
+
+
+def _quantiles(values: Floats, shares: Floats) -> Floats:
+    """As np.quantile, whose partial sort takes three times as long as a whole one."""
+    ordered, (fractions, places) = np.sort(values), np.modf(shares * (len(values) - 1))
+    below, above = (ordered.take(places.astype(np.intp) + k, mode="clip") for k in (0, 1))
+    return below + fractions * (above - below)
 
 
 def _b_splines(knots: Floats, order: int, span: int, origin: float) -> Floats:

@@ -15,7 +15,7 @@ from regression_studio.data.numbers import number_text
 from regression_studio.data.options import GUESS, ReadOptions
 from regression_studio.data.reading.columns import column_from_texts
 from regression_studio.data.reading.identifiers import EXACT
-from regression_studio.data.table import Column, Table, without_unused_levels
+from regression_studio.data.table import Column, Table
 from regression_studio.errors import InputError
 from regression_studio.text.phrases import Notes, counted
 
@@ -130,7 +130,10 @@ def _numeric(name: str, values: Floats, options: ReadOptions) -> Column:
 
 def _categorical(name: str, cells: Any) -> Column:
     """The categories as given, and in their order."""
+    codes = cells.codes.astype(np.intp)
+    used = np.bincount(codes + 1, minlength=len(cells.categories) + 1)[1:].tolist()
     texts = [number_text(c) if isinstance(c, float) else str(c) for c in cells.categories]
+    texts = [text if count else "" for text, count in zip(texts, used, strict=True)]
     levels = {text: code for code, text in enumerate(filter(None, dict.fromkeys(texts)))}
-    values = np.array([levels.get(text, np.nan) for text in (*texts, "")], _FLOAT)[cells.codes]
-    return without_unused_levels(Column(name, values, "text", tuple(levels), exact_labels=True))
+    values = np.array([levels.get(text, np.nan) for text in (*texts, "")], _FLOAT)[codes]
+    return Column(name, values, "text", tuple(levels), exact_labels=True)
