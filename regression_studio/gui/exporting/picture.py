@@ -12,6 +12,7 @@ from regression_studio.explain.equation import caveat, equation_text
 from regression_studio.gui.exporting.easel import Easel
 from regression_studio.gui.exporting.relay import Drawing
 from regression_studio.gui.plotting.axis import Axis
+from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.plotting.svg import SvgPicture, png_bytes
 from regression_studio.gui.views.registry import view_entry
 from regression_studio.gui.views.rendering import drawn_size, paint_view, plots_of
@@ -36,6 +37,9 @@ class Picture:
         self._easel, self._theme = easel, easel.theme
         self._view = easel.put_up(shown.name)
         self._view.take_after(shown)
+        for plot in self._view.findChildren(Plot):
+            if original := shown.findChild(Plot, plot.objectName()):
+                plot.zoom.take_after(original.zoom)
         self.size = QSize()
         self.usual: list[str] = []
         """The app's own title and, for a plot with axes, its names across and up."""
@@ -64,7 +68,7 @@ class Picture:
                 title = f"{names[1]} against {names[0]}"
             self.usual = [title, *names]
         wording = dict(state.wording)
-        self._title, *names = (wording.get(text, text) for text in self.usual)
+        self._title = wording.get(self.usual[0], self.usual[0])
 
         self._texts = []
         top = self._write(self._title, theme.font(1.2, bold=True), _MARGIN)
@@ -79,8 +83,9 @@ class Picture:
         if room.boundedTo(_LEAST_PLOT * scale) != _LEAST_PLOT * scale:
             raise InputError("The text leaves no room. Choose a larger size or smaller text.")
         yield from self._easel.fit_to(room)
-        for axis, name in zip(self._axes(), names, strict=False):
-            axis.set_title(name)
+        for axis in self._axes():
+            axis.wording = wording
+            axis.resizeEvent()
         yield None
         drawn = QSizeF(drawn_size(view))
         if view.findChild(FormulaSheet):  # formulas take the height that they need
@@ -134,7 +139,7 @@ class Picture:
         """Those of the first plot, if it has any."""
         plots = plots_of(self._view)
         axes = [plots[0].x_axis, plots[0].y_axis] if plots else []
-        return axes if all(axis.isVisible() and (axis.title or self.usual) for axis in axes) else []
+        return axes if all(axis.isVisible() and axis.title for axis in axes) else []
 
     def _scale_pens(self, scale: float) -> None:
         self._theme.pen_scale = scale

@@ -26,6 +26,8 @@ _Ticks = list[tuple[float, list[float]]]
 class Axis(pg.AxisItem):
     def __init__(self, orientation: str) -> None:
         super().__init__(orientation, maxTickLength=4)
+        self.wording: dict[str, str] = {}
+        """What to write in place of a title, which still says what the axis stands for."""
         self.title = ""
         self.quantity = ""
         """What it stands for, whatever title an export gives it."""
@@ -94,7 +96,8 @@ class Axis(pg.AxisItem):
         metrics, size = QFontMetricsF(self.label.font()), self.size()
         across = self.orientation == "bottom"
         room = (size.width() if across else size.height()) + 8
-        text = metrics.elidedText(shorten(self.title, 80), Qt.TextElideMode.ElideRight, room)
+        words = self.wording.get(self.title, self.title)
+        text = metrics.elidedText(shorten(words, 80), Qt.TextElideMode.ElideRight, room)
         if html.escape(text) != self.labelText:
             self.setLabel(html.escape(text))
 
