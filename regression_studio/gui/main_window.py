@@ -67,7 +67,7 @@ class MainWindow(QMainWindow):
         self._add_bottom_bar(bar, transport, guess)
         self.setContentsMargins(8, 0, 8, 4)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        self.setMinimumSize(860, 440)  # the panes rearrange themselves only once it has shrunk
+        self.setMinimumSize(860, 430)  # the panes rearrange themselves only once it has shrunk
         self.resize(1366, 740)
         self.reset_layout()
         LayoutMemory(self, session, self.stage)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QAbstractSpinBox,
     QApplication,
+    QCheckBox,
     QComboBox,
     QDockWidget,
     QHeaderView,
@@ -83,6 +84,14 @@ def test_every_control_has_a_name_and_a_tooltip_and_can_be_tabbed_to(studio, key
     assert len(everything) > 80
     assert not [named(c) for c in everything if not (c.accessibleName() and c.toolTip())]
     assert not unreached
+
+
+def test_whatever_is_on_or_off_is_a_tick_box(studio):
+    for name in view_names():
+        studio.window.stage.view(name)
+    toggles = [each for each in studio.window.findChildren(QAbstractButton) if each.isCheckable()]
+    others = [named(each) for each in toggles if not isinstance(each, QCheckBox)]
+    assert len(toggles) > 12 and others == ["moreButton"]  # a fold, with its arrow
 
 
 def test_tab_follows_the_order_of_reading_and_shows_where_it_is(studio, keys):

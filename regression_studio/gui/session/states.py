@@ -5,9 +5,9 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QAbstractButton, QToolButton
+from PySide6.QtWidgets import QAbstractButton, QCheckBox
 
-from regression_studio.gui.widgets.text import tool
+from regression_studio.gui.widgets.text import tick
 from regression_studio.study.view_states import NotationState, State, ViewState, ViewStates
 from regression_studio.text.letters import Letters
 
@@ -75,7 +75,7 @@ def tie(control: QAbstractButton | QAction, field: Field) -> None:
     field.changed.connect(lambda: control.setChecked(field.value))
 
 
-def switch(field: Field, name: str, text: str, tip: str, spoken: str = "") -> QToolButton:
-    button = tool(text, name, spoken or text, tip)
-    tie(button, field)
-    return button
+def switch(field: Field, name: str, text: str, tip: str, spoken: str = "") -> QCheckBox:
+    box = tick(text, name, tip, spoken)
+    tie(box, field)
+    return box

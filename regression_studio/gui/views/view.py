@@ -216,11 +216,11 @@ class View(QFrame):
         while excess > _GAP and count < len(tools):
             excess -= _room_for(tools[count])
             count += 1
+        while 0 < count < len(tools) and isinstance(tools[count], QComboBox):
+            count += 1  # a pair of lists stays together, and in order
         for tool_widget in tools[len(moved) : count]:
-            self.tools.removeWidget(tool_widget)
             self._overflow.addWidget(tool_widget)
         for tool_widget in reversed(moved[count:]):
-            self._overflow.removeWidget(tool_widget)
             self.tools.insertWidget(0, tool_widget)
 
     def showEvent(self, event: QShowEvent) -> None:

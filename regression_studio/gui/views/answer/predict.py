@@ -45,6 +45,7 @@ class PredictView(View):
         self._pasted = False
         """With too many columns for a field each, one field takes them all."""
         self._form = QFormLayout()
+        self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self._form.setContentsMargins(0, 2, 4, 0)
         self._answer, self._remarks = label("", "large", wrap=True), label("", "warning", wrap=True)
         self._working = label(role="muted", wrap=True)
