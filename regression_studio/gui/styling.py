@@ -46,6 +46,7 @@ QToolButton[role="icon"] { background: transparent; border-color: transparent; p
 QToolButton:hover { background: $tint; }
 QToolButton:focus { border-color: $accent; }
 QToolButton:disabled { color: $faint; }
+[role="tools"] QCheckBox { min-height: ${tool}px; margin-right: 2px; }
 [role="tools"] QPushButton, #lessonPanel QPushButton { padding: 3px 7px; }
 QToolButton::menu-indicator { image: none; }
 QToolButton[role="fold"], QToolButton[role="fold"]:checked { background: transparent;
@@ -117,7 +118,7 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
     for role in _PALETTE["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, role, theme.colour("faint"))
     QApplication.setPalette(palette)
-    sizes = {"body": 1.0, "small": 0.9, "title": 1.08, "large": 1.35}
+    sizes = {"body": 1.0, "small": 0.9, "title": 1.08, "large": 1.35, "tool": 2.0}
     pixels = {name: theme.pixels(size) for name, size in sizes.items()}
     radius = theme.pixels(0.54)  # of a slider's handle, whose border and groove are 2 px a side
     pixels |= {"radius": radius, "overhang": radius - 2, "knob": 2 * radius - 4}

@@ -89,7 +89,8 @@ def test_every_control_has_a_name_and_a_tooltip_and_can_be_tabbed_to(studio, key
 def test_whatever_is_on_or_off_is_a_tick_box(studio):
     for name in view_names():
         studio.window.stage.view(name)
-    toggles = [each for each in studio.window.findChildren(QAbstractButton) if each.isCheckable()]
+    buttons = [each for each in controls(studio.window) if isinstance(each, QAbstractButton)]
+    toggles = [each for each in buttons if each.isCheckable()]
     others = [named(each) for each in toggles if not isinstance(each, QCheckBox)]
     assert len(toggles) > 12 and others == ["moreButton"]  # a fold, with its arrow
 
