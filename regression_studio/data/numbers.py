@@ -119,6 +119,12 @@ def number_form(text: str) -> Form | None:
     return form_of(shapes_of([text])[0])
 
 
+def number_in(text: str) -> float | None:
+    """A stripped cell's number, if it is one. The point is the decimal mark where it can be."""
+    form = number_form(text)
+    return form.value(text, form.decimals[0]) if form else None
+
+
 def number_text(value: float) -> str:
     """The shortest text that reads back as the same number."""
     return repr(float(value)).removesuffix(".0")

@@ -108,6 +108,16 @@ def test_undo_stops_the_edit_under_way_and_spares_the_one_before(studio, table, 
     assert values(studio, "y")[0] == 1
 
 
+def test_space_selects_and_empties_nothing(studio, table, qtbot):
+    before, held = shown(table), Qt.KeyboardModifier
+    sizes = {held.NoModifier: 1, held.ControlModifier: len(before), held.ShiftModifier: 3}
+    for modifier, size in sizes.items():
+        table.go_to(0, "y")
+        qtbot.keyClick(table, Qt.Key.Key_Space, modifier)
+        table.finish_typing()
+        assert (shown(table), len(table.selectedIndexes())) == (before, size)
+
+
 def test_only_delete_and_backspace_empty_cells(studio, table, qtbot):
     studio.window.activateWindow()
     table.go_to(0, "y")

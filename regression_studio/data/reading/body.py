@@ -12,7 +12,7 @@ from regression_studio.data.reading.decimals import shared_decimal
 from regression_studio.data.reading.footers import TOTAL, footer_start, summary_count
 from regression_studio.data.reading.layout import Layout, is_comment, is_rule
 from regression_studio.data.reading.raw import Cells, Part, RawColumn
-from regression_studio.data.reading.rows import Row, is_aligned, is_value, kinds_of
+from regression_studio.data.reading.rows import Row, is_aligned, kinds_of
 from regression_studio.data.table import Column, Table
 from regression_studio.errors import InputError
 from regression_studio.text.phrases import counted, first_few, listed, quoted
@@ -96,7 +96,7 @@ class Body:
         """Whether a row that starts with # is data, as "#12,3.5" is under a column of labels."""
         if 0 in self.layout.value_columns or not 1 < len(row.cells) == self.layout.width:
             return False
-        return row.cells[0].strip()[1:2].isalnum() and any(map(is_value, kinds_of(row.cells)))
+        return row.cells[0].strip()[1:2].isalnum() and row.has_value
 
     def _fitted(self, row: Row) -> Row | None:
         """A row of the wrong length, at the right one; None if its cells may have shifted."""

@@ -12,6 +12,8 @@ from regression_studio.data.reading.rows import Row, is_value, kinds_of
 from regression_studio.errors import InputError
 
 _MOST_TITLES = 12
+_WORDY_ROWS = 400
+"""A second table without numbers is looked for only this far down."""
 _NUMBER = re.compile(r"(?!(?:1[89]|20)\d\d$)[-+]?[\d.,]*\d")
 _PAGE = re.compile(r"\bpage \d", re.IGNORECASE)
 
@@ -38,8 +40,8 @@ def first_table(head: list[Row], *, aligned: bool) -> list[Row]:
     """The rows before a second table, which would confuse the guesses about the first."""
     top = list(takewhile(lambda row: not row.has_value or is_comment(row), head))
     top = [row for row in top if row.filled]
-    first = head.index(top[-1]) + 1 if top and is_comment(top[-1]) else 0
-    if first and (end := _commented_end(head[first:])):
+    first = head.index(top[-1]) + 1 if top else 0
+    if top and is_comment(top[-1]) and (end := _commented_end(head[first:])):
         return head[: first + end]
     for each in _breaks(head, head[:_MOST_TITLES]):
         block = [row for row in head[: each.above + 1] if row.filled]
@@ -58,8 +60,8 @@ def first_table(head: list[Row], *, aligned: bool) -> list[Row]:
 def _unusual_end(rows: list[Row], top: list[Row]) -> int | None:
     if top and is_comment(top[-1]):
         return _commented_end(rows)
-    if not any(row.has_value for row in rows):
-        return _wordy_end(rows)
+    if not any(row.has_value for row in rows[:_WORDY_ROWS] if row.cells):
+        return _wordy_end(rows[:_WORDY_ROWS])
     return _abrupt_end(rows, top) if top else None
 
 

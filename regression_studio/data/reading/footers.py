@@ -8,7 +8,7 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.data.cells import is_missing
-from regression_studio.data.numbers import number_form
+from regression_studio.data.numbers import number_in
 from regression_studio.data.reading.headings import is_prose
 from regression_studio.data.reading.layout import Layout
 from regression_studio.data.reading.rows import Row, is_value, kinds_of
@@ -102,9 +102,7 @@ def _is_remark(
 
 
 def _number(row: Row, position: int) -> float | None:
-    text = row.cells[position].strip() if position < len(row.cells) else ""
-    form = number_form(text)
-    return form.value(text, form.decimals[0]) if form else None
+    return number_in(row.cells[position].strip()) if position < len(row.cells) else None
 
 
 def _adds_up(rows: list[Row], index: int, layout: Layout, divisor: int) -> bool:

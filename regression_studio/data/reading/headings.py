@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from regression_studio.data.numbers import number_form
+from regression_studio.data.numbers import number_in
 from regression_studio.data.reading.rows import Row, is_value, kinds_of
 
 _UNIT = re.compile(
@@ -72,10 +72,7 @@ def _count_from(start: int, cells: list[str]) -> bool:
 
 
 def _belongs(cell: str, column: list[str]) -> bool:
-    own, *others = (
-        form.value(text, form.decimals[0]) if (form := number_form(text)) else None
-        for text in map(str.strip, [cell, *column])
-    )
+    own, *others = map(number_in, map(str.strip, [cell, *column]))
     numbers = [number for number in others if number is not None]
     if own is None or not numbers:
         return own is None

@@ -148,12 +148,8 @@ def _joined_header(rows: list[Row], sample: FirstRows, notes: Notes) -> Row | No
 def _without_comments(rows: list[Row]) -> list[Row]:
     """A "#" may also head a column of row numbers, or begin each label, as in "#12"."""
     plain = [row for row in rows if not is_comment(row)]
-    labels = [
-        row
-        for row in rows
-        if is_comment(row) and re.match(r"#\w", row.cells[0]) and len(row.cells) > 1
-        if any(map(is_value, kinds_of(row.cells)))
-    ]
+    marked = (row for row in rows if is_comment(row) and re.match(r"#\w", row.cells[0]))
+    labels = [row for row in marked if len(row.cells) > 1 and row.has_value]
     if len(labels) >= len(plain):
         plain = sorted(plain + labels)
     if not plain:

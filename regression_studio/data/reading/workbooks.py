@@ -126,6 +126,8 @@ class SheetSource:
         lines = islice(enumerate(self._sheet.iter_rows(), 1), min(line - 1, height), height)
         rows = (
             Row(number, margin + [v if type(v) is str else object_text(v, decimal) for v in values])
+            if values[0] != "" or values.count("") < len(values)
+            else Row(number, [])
             for number, values in lines
         )
         return marked(rows, self._scan)

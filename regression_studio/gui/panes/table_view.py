@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QWidget
 
 from regression_studio.arrays import Bools, Ints
@@ -94,6 +95,16 @@ class DataTable(TableGrid):
         if editor := self.indexWidget(self.currentIndex()):
             self.commitData(editor)
             self.closeEditor(editor, _Hint.NoHint)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Space selects as in a spreadsheet. Qt would type it over the cell, which empties it."""
+        index, held = self.currentIndex(), event.modifiers()
+        if event.key() != Qt.Key.Key_Space:
+            super().keyPressEvent(event)
+        elif held == Qt.KeyboardModifier.ControlModifier:
+            self.selectionModel().select(index, _Flag.ClearAndSelect | _Flag.Columns)
+        elif held == Qt.KeyboardModifier.ShiftModifier:
+            self.selectionModel().select(index, _Flag.ClearAndSelect | _Flag.Rows)
 
     def closeEditor(self, editor: QWidget, hint: _Hint) -> None:
         """As in a spreadsheet, Tab moves on, and Enter goes down from where the Tabs began."""
