@@ -42,7 +42,7 @@ def sensitivity(lengths: Floats, inverse: Floats | None) -> float:
     """
     if inverse is None:
         return math.inf
-    worst = float((norms(inverse, axis=1) * lengths).max())
+    worst = float((norms(inverse, axis=1) * lengths).max(initial=1.0))
     return worst if math.isfinite(worst) else math.inf
 
 

@@ -46,10 +46,10 @@ class Minimiser(ABC):
 
     @lazy
     def rounding(self) -> float:
-        """The gain in J that rounding alone can promise, where the scores are as large as y."""
-        if self.family.has_link:
-            return 0.0
-        return (16 * EPSILON * self.family.score_size(self.design.data.y)) ** 2
+        """The gain in J that the rounding of the scores alone can promise."""
+        y = self.design.data.y
+        curvature = float(y.mean()) if self.family.has_link else 1.0
+        return (16 * EPSILON * self.family.score_size(y)) ** 2 * curvature
 
     @lazy
     def start(self) -> Estimate:

@@ -270,6 +270,7 @@ class Problem:
             raise InputError(BEYOND_FLOATS)
         return best
 
+    @np.errstate(all="ignore")
     def minimum_near(self, beta: Floats | None) -> Estimate | None:
         """To nine digits or so, and sooner from the β of a similar or smaller problem."""
         design, minimiser = self.design, self.minimiser

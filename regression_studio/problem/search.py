@@ -162,7 +162,7 @@ class Search(Minimiser):
             )
         except np.linalg.LinAlgError:
             return None
-        return root if norms(root, axis=1).max() < _LARGEST_ROOT else None
+        return root if norms(root, axis=1).max(initial=0.0) < _LARGEST_ROOT else None
 
     def _is_short(self, direction: Floats) -> bool:
         is_bounded = self.design.data.weights is None and abs(direction).sum() < SHORT_MOVE

@@ -8,6 +8,7 @@ from regression_studio.arrays import Floats
 from regression_studio.costs.cost import RowCost
 from regression_studio.design.basis import Basis
 from regression_studio.design.expansion import dense
+from regression_studio.design.linalg import norms, sensitivity
 from regression_studio.errors import InputError
 from regression_studio.lazy import lazy
 from regression_studio.problem.minimiser import Minimiser, Optimum
@@ -16,6 +17,7 @@ from regression_studio.solvers.coordinate_descent import proximal_step
 
 _MOST_STEPS = 300
 _SETTLED = 1e-11
+_WORST_SENSITIVITY = 3e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +47,18 @@ class SparseSearch(Minimiser):
 
     @lazy
     def _optimum(self) -> Optimum:
+        self._check_conditioning()
         return self._at(self._point)
+
+    def _check_conditioning(self) -> None:
+        """The search works on XᵀX in θ, where a large unscaled offset would drown the slope."""
+        if self.scaling.kind != "none" and self.scaling.powers_kind == "scaled":
+            return
+        design = self.design
+        if design.independence.rank == design.term_count:
+            inverse = self.scaling.to_theta @ design.independence.triangle.whitening
+            if sensitivity(norms(self.scaling.factor), inverse) > _WORST_SENSITIVITY:
+                raise InputError(BEYOND_FLOATS)
 
     @lazy
     def _point(self) -> Floats:

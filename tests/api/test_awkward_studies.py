@@ -104,3 +104,34 @@ def test_a_sweep_at_the_edge_of_floats_leaves_gaps(ridge):
     found = rs.sweep(table, max_degree=6, scaling="none", ridge=ridge, interactions=True)
     assert found.validation_cost[0] > 0
     assert found.validation_cost[-1] is None
+
+
+def check_another_model(seed):
+    """The same tables as counts or with outliers, under weights and the lasso."""
+    (table, options), random = awkward_study(seed), np.random.default_rng(seed)
+    model, y = ["poisson", "huber", "linear"][seed % 3], 1.0 * np.asarray(table["y"])
+    table["y"] = abs(y).round() if model == "poisson" else y
+    table["w"] = random.lognormal(0, 2, len(y))
+    options |= {"model": model, "method": None, "iterations": 1500, "tolerance": 1e-12}
+    options |= {"damped": True, "lasso": random.choice([0, 0, 0.01, 3]), "predict": None}
+    try:
+        fit = rs.fit(table, target="y", weights="w" if seed % 2 else None, **options)
+    except rs.InputError as error:
+        return str(error)
+    json.dumps(fit.to_dict(), allow_nan=False)
+    assert "nan" not in fit.summary().lower()
+    assert fit.status in ("solved", "converged", "separated")
+    return None
+
+
+@pytest.mark.filterwarnings("error")
+def test_awkward_studies_of_other_models():
+    for seed in range(150):
+        check_another_model(seed)
+
+
+@pytest.mark.parametrize("y", [[1, 2, 4, 8], [3, 3, 3, 3], [1e6, 1e7, 1e8, 1e9]])
+def test_counts_that_lie_exactly_on_a_curve(y):
+    fit = rs.fit({"x": [0, 1, 2, 3], "y": y}, model="poisson")
+    assert fit.status == "converged"
+    assert fit.coefficients == pytest.approx([np.log(y[0]), np.log(y[1] / y[0])], abs=1e-12)

@@ -171,3 +171,15 @@ def test_each_method_with_weights_and_the_lasso_or_its_refusal(model, method, la
     printed = subprocess.check_output([sys.executable, tmp_path / "fit.py"], text=True)
     values = [float(line.split()[-1]) for line in printed.splitlines()[-len(fit.terms) :]]
     assert_allclose(values, fit.coefficients, rtol=1e-7)
+
+
+@pytest.mark.parametrize("offset", [2000, 1e6, 1.7e9])
+def test_an_unscaled_lasso_is_right_or_refused(offset):
+    table = linear_table()
+    centred = rs.fit(table, lasso=50, scaling="none")
+    try:
+        moved = rs.fit({**table, "x1": table["x1"] + offset}, lasso=50, scaling="none")
+    except rs.InputError as error:
+        assert offset > 1e6 and "Scale the features" in str(error)
+    else:
+        assert_allclose(moved.coefficients[1:], centred.coefficients[1:], rtol=1e-6)
