@@ -153,6 +153,8 @@ class Scaffold(PaintedMark):
     ) -> None:
         """Outward from a place, and beyond any numbers there that are `past` pixels wide."""
         anchor, beyond = self._pixels([place, place + outward])
+        if self.plot.zoom.active and not self.item.boundingRect().contains(QPointF(*anchor)):
+            return  # it would be pulled into view, away from what it names
         way = (beyond - anchor) / (np.hypot(*(beyond - anchor)) or 1.0)
         letter = self.plot.theme.pixels()
         size = np.array([painter.fontMetrics().horizontalAdvance(text), letter]) + 4.0
