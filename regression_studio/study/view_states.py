@@ -40,6 +40,8 @@ class FitState(ViewState, frozen=True):
     residuals: bool = False
     confidence_band: bool = False
     prediction_band: bool = False
+    log_x: bool = False
+    log_y: bool = False
 
 
 class PlaneState(ViewState, frozen=True):

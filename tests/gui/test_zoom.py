@@ -1,5 +1,7 @@
 """Zooming, panning, typed limits, log and date axes, and working a plot by keyboard."""
 
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -7,6 +9,8 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QSlider
 
 from regression_studio.data.cells import parse_value
+from regression_studio.gui.exporting.easel import Easel
+from regression_studio.gui.exporting.picture import Picture
 from regression_studio.gui.help.shortcuts import shortcut_page
 from regression_studio.gui.plotting.canvas import Canvas
 from regression_studio.gui.plotting.date_ticks import date_labels, date_ticks
@@ -16,6 +20,7 @@ from regression_studio.gui.views.fitting.layers.cost_curve import CostCurve
 from regression_studio.gui.views.fitting.layers.data_points import DataPoints
 from regression_studio.gui.views.fitting.layers.fitted_curve import FittedCurve
 from regression_studio.gui.views.registry import view_names
+from regression_studio.study.view_states import FigureState
 
 Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
 PLAIN, SHIFT = Modifier.NoModifier, Modifier.ShiftModifier
@@ -104,6 +109,8 @@ def test_the_wheel_keeps_the_place_under_the_pointer_until_another_table_opens(s
     studio.change(degree=2)
     x = studio.view("fit").layer(FittedCurve).curve.item.getData()[0]
     assert plot.x_span == span == pytest.approx((x[0], x[-1])) and len(x) > 200
+    studio.open_line(rows=30)
+    assert not plot.zoom.active
 
 
 def test_a_drag_pans_unless_it_selects_and_never_restarts_a_descent(studio):
@@ -160,6 +167,19 @@ def test_a_density_comes_apart_into_its_points(studio):
     assert points.item.getData()[1] == pytest.approx(y[inside])
 
 
+def test_an_export_shows_the_zoom_under_any_axis_name(studio):
+    studio.open_line()
+    view = studio.view("fit")
+    type_limits(studio, view.plot, "20.1", "20.5")
+    easel = Easel.copying(studio.session)
+    picture = Picture(easel, view)
+    for _ in picture.arrange(FigureState(wording=(("x1", "Length"),))):
+        studio.qtbot.wait(2)
+    svg = picture.in_format("svg").decode()
+    easel.close()
+    assert "Length" in svg and re.search(r">20\.30?<", svg) and "Reset" not in svg
+
+
 def test_axes_hold_still_while_a_slider_is_held(studio):
     studio.open_line()
     studio.change(method="gd", alpha=0.01)
@@ -200,6 +220,26 @@ def test_a_diverging_path_ends_where_it_leaves_the_plot(studio):
     at_the_end = np.array(line.getData())
     studio.session.playback.seek(studio.run.last_step - 1)
     assert np.array_equal(line.getData(), at_the_end, equal_nan=True)
+
+
+def test_log_axes_place_and_pick_points_and_say_what_they_leave_out(studio):
+    studio.open_columns(x=[0, 1, 10, 100, 1000], y=[1.5, 2, 30, 200, 3000])
+    studio.trigger("logXOption")
+    studio.trigger("logYOption")
+    view = studio.view("fit")
+    plot, points = view.plot, view.layer(DataPoints).groups["train", None]
+    assert points.item.getData()[0][1:] == pytest.approx([0, 1, 2, 3])
+    assert {"1", "10", "100", "1000"} <= set(labels(plot.x_axis))
+    assert plot.x_axis.title == "x (1 ≤ 0, not shown)"
+    at = plot.mapFromScene(plot.scene_position(10, 30))
+    studio.qtbot.mouseClick(plot.viewport(), Button.LeftButton, pos=at)
+    assert studio.session.document.selection.tolist() == [2]
+    x, y = 10 ** np.array(view.layer(FittedCurve).curve.item.getData())[:, -50:]
+    line = np.polyfit([0, 1, 10, 100, 1000], [1.5, 2, 30, 200, 3000], 1)
+    assert y == pytest.approx(np.polyval(line, x))
+    assert "no place" in type_limits(studio, plot, "0", "10")
+    type_limits(studio, plot, "2", "500")
+    assert plot.x_span == pytest.approx((2, 500))
 
 
 def test_a_date_axis_reads_and_takes_dates(studio):

@@ -14,6 +14,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from regression_studio.gui.panes.view_panel import ViewHost, ViewPanel
+from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.registry import ALWAYS, BOTTOM, SIDE, VIEWS
 from regression_studio.gui.views.view import View
@@ -59,6 +60,11 @@ class Stage(QSplitter):
         self._arrange()
         for name in ("fit", "cost"):
             self.view(name)
+        session.document.replaced.connect(self._reset_zooms)
+
+    def _reset_zooms(self) -> None:
+        for plot in self.findChildren(Plot):
+            plot.zoom.reset()
 
     def view(self, name: str) -> View:
         """The named view, built if need be, but not brought forward."""

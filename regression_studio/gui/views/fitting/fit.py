@@ -1,5 +1,6 @@
 """The data, and the fitted curve or decision boundary."""
 
+from dataclasses import replace
 from functools import partial
 
 from regression_studio.gui.session.session import Session
@@ -44,6 +45,7 @@ _ACROSS_TIP = (
     "The column along the bottom. Features computed from it follow it, and the others are held at "
     "their means."
 )
+_LOG_TIP = "Equal ratios look equal. The fit itself does not change."
 
 
 class FitView(LayeredView[FitScene]):
@@ -58,11 +60,20 @@ class FitView(LayeredView[FitScene]):
             box.hide()
             box.chosen.connect(self.follow(FitState, field).set)
         self.add_layers(LAYERS)
+        self._logs = [
+            self.add_option(
+                self.follow(FitState, f"log_{side}"),
+                f"log{side.upper()}Option",
+                f"Logarithmic {side} axis",
+                _LOG_TIP,
+            )
+            for side in "xy"
+        ]
         session.playback.run_changed.connect(self._paint_first)
         session.document.study_changed.connect(self._keep_axes)
 
     def show_run(self, run: Run) -> None:
-        projection, last = self._choose_projection(run), self.scene
+        projection, last = self._with_logs(run, self._choose_projection(run)), self.scene
         fit = (run.optimum or run) if projection.depends_on_fit(run) else None
         self.scene = None
         self.request(
@@ -110,6 +121,13 @@ class FitView(LayeredView[FitScene]):
         if ups:
             return Projection("map", (across, positions[up]))
         return Projection("curve", (across,))
+
+    def _with_logs(self, run: Run, projection: Projection) -> Projection:
+        state, kinds = self.states[FitState], _axis_kinds(run, projection)
+        for option, kind in zip(self._logs, kinds, strict=True):
+            option.setEnabled(kind == "number")
+        across, up = (kind == "number" for kind in kinds)
+        return replace(projection, logs=(state.log_x and across, state.log_y and up))
 
     def _draw(self, run: Run, placement: Placement) -> None:
         scene = FitScene(run, placement)
