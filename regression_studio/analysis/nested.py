@@ -52,7 +52,8 @@ def deviance_of(problem: Problem, places: list[int]) -> tuple[float, int] | None
         and len(places) > 1
         and np.array_equal(smaller.basis.nodes, design.basis.nodes)
     ):
-        near = problem.optimum.estimate.on(design.basis).beta[places]
+        parts = problem.optimum.estimate.on(design.basis).parts
+        near = np.concatenate([part.beta[places] for part in parts])
     try:
         estimate = reduced.minimum_near(near)
     except (InputError, np.linalg.LinAlgError):

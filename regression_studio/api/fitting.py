@@ -282,14 +282,17 @@ class Fit:
 
     @property
     def fitted(self) -> Floats | None:
-        """The prediction h for each of `rows`."""
-        return None if self.status == "diverged" else self._final.predict(self.run.selection.rows)
+        """The prediction h for each of `rows`; under softmax, a column for each class."""
+        return None if self.status == "diverged" else self._final.predict(self.run.selection.rows).T
 
     @property
     def residuals(self) -> Floats | None:
         """y - h for each of `rows`."""
-        fitted = self.fitted
-        return None if fitted is None else self.run.selection.training.y - fitted
+        if self.status == "diverged":
+            return None
+        family, data = self.run.family, self.run.selection.training
+        scores = self._final.score(data.rows)
+        return -family.gradient(scores, data.y).T if family.canonical else data.y - scores
 
     @lazy
     def _statistics(self) -> dict[str, float | None]:

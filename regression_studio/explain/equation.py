@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
+from regression_studio.arrays import Floats
 from regression_studio.design.design import Design
 from regression_studio.design.terms import Term
 from regression_studio.explain.rounding import shown_coefficients
@@ -23,10 +24,27 @@ _SYMBOL = re.compile("y|x[₀-₉]+")
 _HAS_OPERATOR = re.compile(r"[-+*/×^²³]")
 
 
+def letters_for(run: Run, wanted: Letters) -> Letters:
+    """w and b are for one score. With one for each class, the letters are θ and h."""
+    return THETA if run.family.scores_each_class else wanted
+
+
 def theta_names(run: Run, letters: Letters = THETA) -> list[str]:
-    """θ₀, θ₁, … or b, w₁, …, starting from the second when there is no intercept."""
-    design = run.problem.design
-    return [parameter_name(j + (not design.intercept), letters) for j in range(design.term_count)]
+    """θ₀, θ₁, … or b, w₁, …, starting from the second when there is no intercept.
+
+    Where each class has its own, its number stands above, as in θ₀⁽¹⁾.
+    """
+    design, letters = run.problem.design, letters_for(run, letters)
+    names = [parameter_name(j + (not design.intercept), letters) for j in range(design.term_count)]
+    marks = [f"⁽{superscript(k)}⁾" for k, _ in enumerate(run.family.score_names, 1)]
+    return [name + mark for mark in marks or [""] for name in names]
+
+
+def theta_terms(run: Run) -> list[str]:
+    """What each θ multiplies, after its class if each has its own."""
+    design, scores = run.problem.design, run.family.score_names
+    names = [term_text(design, term) or "intercept" for term in design.terms]
+    return [f"{score}: {name}" for score in scores for name in names] or names
 
 
 def left_side(run: Run) -> str:
@@ -34,7 +52,8 @@ def left_side(run: Run) -> str:
     selection = run.selection
     if selection.classes is None:
         return selection.target.name
-    return f"P({selection.target.name} = {selection.classes[1]})"
+    classes = ", ".join(run.family.score_names) or selection.classes[1]
+    return f"P({selection.target.name} = {classes})"
 
 
 def _symbols(run: Run) -> dict[str, str]:
@@ -96,23 +115,33 @@ def equation_text(
     if not np.isfinite(values).all():
         return UNWRITABLE
     terms = design.terms.products[: most_terms or None]
-    mean, rest = frame.run.family.notation.mean, " + …" if len(terms) < len(values) else ""
+    mean, rest = frame.run.family.notation.mean, " + …" if len(terms) < design.term_count else ""
     if offset := frame.run.selection.encoder.offset:
         rest += f" + {offset}"
     if digits is None:
-        names = (
-            name if term else "" for term, name in zip(terms, design.terms.names, strict=False)
+        names = [name * bool(term) for term, name in zip(terms, design.terms.names, strict=False)]
+        right = _each_score(
+            frame.run,
+            values,
+            lambda own: weighted_sum(zip(own, names, strict=False), exact, " * ", "-") + rest,
+            ", ",
         )
-        right = weighted_sum(zip(values.tolist(), names, strict=False), exact, " * ", "-")
-        return f"{left_side(frame.run)} = {written(mean.plain, right + rest)}"
+        return f"{left_side(frame.run)} = {written(mean.plain, right)}"
     left, factors = formula_names(frame.run)
-    parts = [
-        (v, term_text(design, t, factors)) for v, t in zip(values.tolist(), terms, strict=False)
-    ]
-    if letters == WB and design.intercept and len(terms) == len(values):
-        parts.append(parts.pop(0))  # w·x + b
-    right = weighted_sum(parts, lambda value: number(value, digits))
-    return f"{left} = {written(mean.shown, right + rest)}"
+
+    def shown(own: list[float]) -> str:
+        parts = [(v, term_text(design, t, factors)) for v, t in zip(own, terms, strict=False)]
+        if letters == WB and design.intercept and len(terms) == len(own):
+            parts.append(parts.pop(0))  # w·x + b
+        return weighted_sum(parts, lambda value: number(value, digits)) + rest
+
+    return f"{left} = {written(mean.shown, _each_score(frame.run, values, shown, ';  '))}"
+
+
+def _each_score(run: Run, values: Floats, write: Callable[[list[float]], str], between: str) -> str:
+    """Of several, the first is 0, since the others are measured against it."""
+    scores = map(write, values.reshape(run.problem.free_scores, -1).tolist())
+    return between.join([*["0"] * run.family.scores_each_class, *scores])
 
 
 def equation_latex(frame: Frame, digits: int = SHOWN_DIGITS) -> str:
@@ -134,9 +163,13 @@ def equation_latex(frame: Frame, digits: int = SHOWN_DIGITS) -> str:
         base = f"({factors[j]})" if "{}^" in factors[j] else factors[j]
         return f"{base}^{{{power}}}" if power > 1 else factors[j]
 
-    terms = (r" \cdot ".join(raised(*factor) for factor in term) for term in design.terms)
-    parts = zip(values.tolist(), terms, strict=True)
-    right = weighted_sum(parts, lambda value: latex_number(value, digits), r" \cdot ", "-")
+    terms = [r" \cdot ".join(raised(*factor) for factor in term) for term in design.terms]
+
+    def score(own: list[float]) -> str:
+        parts = zip(own, terms, strict=True)
+        return weighted_sum(parts, lambda value: latex_number(value, digits), r" \cdot ", "-")
+
+    right = _each_score(frame.run, values, score, r" \\ ")
     if offset := frame.run.selection.encoder.offset:
         right += " + " + (latex_text(offset) or r"\text{offset}")
     right = written(frame.run.family.notation.mean.latex, right)
@@ -168,7 +201,7 @@ def digits_needed(frame: Frame) -> int:
     rows = design.data.rows
     with np.errstate(all="ignore"):
         terms = abs(design.basis.raw.matrix(rows, rows.evenly(50)))
-        largest = float((abs(frame.coefficients) * terms).max())
+        largest = float((abs(frame.coefficients).reshape(-1, 1, design.term_count) * terms).max())
     spread = math.sqrt(design.reduction.total_squares / len(rows))
     ratio = largest / (spread or largest or 1.0 if not frame.run.family.has_link else 1.0)
     return 18 if not math.isfinite(ratio) else math.ceil(math.log10(max(ratio, 1e-3) * 100))

@@ -18,7 +18,7 @@ from regression_studio.text.numbers import number
 
 
 def theta_titles(run: Run, letters: Letters) -> list[str]:
-    pairs = zip(theta_names(run, letters), run.problem.design.terms.names, strict=True)
+    pairs = zip(theta_names(run, letters), run.problem.parameter_names, strict=True)
     return [f"{theta} ({term})" for theta, term in pairs]
 
 

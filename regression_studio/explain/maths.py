@@ -5,16 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from regression_studio.explain.equation import left_side, term_text, theta_names
+from regression_studio.explain.equation import left_side, letters_for, term_text
 from regression_studio.explain.rounding import shown_cost, shown_gradient, shown_theta
 from regression_studio.families.family import SUM, H, Y, written
 from regression_studio.scenes.step_pictures import newton_move
 from regression_studio.solvers.method import Worksheet
 from regression_studio.solvers.newton import Move
 from regression_studio.study.run import Frame, Run
-from regression_studio.text.latex import kept, scalar, vector
+from regression_studio.text.latex import kept, matrix, scalar, vector
 from regression_studio.text.letters import THETA, WB, Letters, in_latex, in_lines, stacked
-from regression_studio.text.numbers import number
+from regression_studio.text.numbers import number, subscript
 from regression_studio.text.phrases import counted, quoted
 from regression_studio.text.worked import Line, T
 
@@ -23,6 +23,7 @@ def worked_step(frame: Frame, likelihood: bool = False, letters: Letters = THETA
     """With `likelihood`, a family that has one climbs ℓ in place of descending J."""
     run, intercept = frame.run, frame.run.problem.design.intercept
     likelihood &= run.family.notation.log_likelihood is not None and not run.settings.lasso
+    letters = letters_for(run, letters)
     apart = letters == WB and intercept
     with np.errstate(all="ignore"):
         own = run.method.typeset(_worksheet(frame, likelihood))
@@ -78,11 +79,13 @@ def _worksheet(frame: Frame, likelihood: bool) -> Worksheet:
 
 def _newton_move(frame: Frame) -> Move:
     problem, (direction, share) = frame.run.problem, newton_move(frame)
-    return Move(problem.scaling.to_theta @ problem.beta_at(direction), share)
+    return Move(problem.scaling.rough_theta(problem.beta_at(direction)), share)
 
 
 def _hypothesis(frame: Frame, intercept_last: bool) -> Line:
     run, design = frame.run, frame.run.problem.design
+    if run.family.scores_each_class:
+        return _hypothesis_by_class(frame)
     shown, first = kept(design.term_count), int(not design.intercept)
     thetas = shown_theta(frame)
     parts = [(float(thetas[j]), f"x_{{{j + first}}}" if j + first else "") for j in shown]
@@ -103,10 +106,25 @@ def _hypothesis(frame: Frame, intercept_last: bool) -> Line:
     return Line("Hypothesis", symbols, tuple(numbers), _legend(run))
 
 
+def _hypothesis_by_class(frame: Frame) -> Line:
+    thetas = shown_theta(frame).reshape(frame.run.family.score_count, -1)
+    score = r"e^{\theta^{(§)}\cdot x}"
+    share = rf"\frac{{{written(score, 'k')}}}{{\sum_l {written(score, 'l')}}}"
+    values = matrix(thetas[np.ix_(*map(kept, thetas.shape))], *thetas.shape)
+    layout = (
+        "Θ has a line for each class, and θ is those lines end to end. In h − y, y is 1 for a "
+        "row's own class and 0 for the others."
+    )
+    symbols = rf"h_\theta(x)_k = {share},", r"\quad\Theta"
+    return Line("Hypothesis", symbols, (f"= {values}",), f"{_legend(frame.run)} {layout}")
+
+
 def _legend(run: Run) -> str:
-    design, symbols = run.problem.design, theta_names(run)
+    design, first = run.problem.design, not run.problem.design.intercept
     terms = [(j, design.terms[j]) for j in kept(design.term_count)]
-    names = [f"x{symbols[j][1:]} is {quoted(term_text(design, term))}" for j, term in terms if term]
+    names = [
+        f"x{subscript(j + first)} is {quoted(term_text(design, term))}" for j, term in terms if term
+    ]
     if len(terms) < design.term_count:
         names.insert(-1, "…")
     scaled = "" if run.settings.scaling == "none" else ", all scaled" if names[1:] else ", scaled"

@@ -75,10 +75,15 @@ def working(frame: Frame, prediction: Prediction, letters: Letters = THETA) -> l
             steps = f"{entry.of} / {spread} = {value} / {size}"
         lines.append(f"{entry.symbol} = {steps} = {_show(scaled[j])}")
     factors = [_bracket(_show(x)) if t else "" for x, t in zip(scaled, design.terms, strict=True)]
-    total = weighted_sum(
-        zip(shown_theta(frame)[:_MOST_LINES].tolist(), factors, strict=False), _show
-    )
-    total += " + …" if design.term_count > _MOST_LINES else ""
+    rest = " + …" if design.term_count > _MOST_LINES else ""
+    thetas = shown_theta(frame).reshape(run.family.score_count, -1)[:, :_MOST_LINES].tolist()
+    totals = [weighted_sum(zip(own, factors, strict=False), _show) + rest for own in thetas]
+    if prediction.probabilities:
+        each = zip(run.family.score_names, totals, frame.score(rows)[:, 0], strict=True)
+        lines += [f"z({name}) = {total} = {_show(score)}" for name, total, score in each]
+        shares = "; ".join(map(_show, prediction.probabilities))
+        return [*lines, f"{left_side(run)} = exp(z) / Σ exp(z) = {shares}"]
+    (total,) = totals
     mean = written(run.family.notation.mean.plain.replace("-(§)", "-§").replace("-", "−"), "z")
     dot = in_words("θᵀx", letters, design.intercept)
     if mean == "z":

@@ -63,7 +63,7 @@ def report_html(run: Run, figures: Sequence[Figure], states: ViewStates) -> str:
     fit, outcome, warning = Fit(run), verdict(run), caveat(run.final)
     state, letters = states[ReportState], states[NotationState].letters
     lettered = partial(in_words, letters=letters, intercept=run.settings.intercept)
-    terms = range(len(fit.terms))
+    terms = range(len(run.problem.coefficient_names))
     columns = [c for c in coefficient_columns(run) if np.isfinite(c.values).any()]
     return render(
         "report.html.j2",
@@ -83,7 +83,7 @@ def report_html(run: Run, figures: Sequence[Figure], states: ViewStates) -> str:
         headings=[column.heading for column in columns],
         coefficients=[
             (name, [c.text(j, _TABLE_DIGITS.get(c.key, SHOWN_DIGITS)) for c in columns])
-            for j, name in enumerate(fit.terms)
+            for j, name in enumerate(run.problem.coefficient_names)
         ],
         reasons=list(dict.fromkeys(filter(None, map(run.inference.reason, terms)))),
         tests=term_test_table(run, SHOWN_DIGITS) if tests_add_something(run) else None,

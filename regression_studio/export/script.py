@@ -12,7 +12,7 @@ import numpy as np
 from regression_studio.data.table import Column
 from regression_studio.design.linalg import nonzero, norms
 from regression_studio.design.scaling import Scaling
-from regression_studio.explain.equation import caveat
+from regression_studio.explain.equation import caveat, letters_for
 from regression_studio.export.csv_text import csv_blocks
 from regression_studio.export.script_data import ScriptData
 from regression_studio.export.templates import render
@@ -73,6 +73,7 @@ def _script_text(run: Run, data: ScriptData, data_file: str | None, letters: Let
         tuple(dict(term).get(j, 0) for j in range(len(design.variables))) for term in design.terms
     )
     polynomial = design.terms.degree > 1
+    letters = letters_for(run, letters)
     has_b = letters == WB and design.intercept
     return render(
         "script.py.j2",
@@ -97,7 +98,7 @@ def _script_text(run: Run, data: ScriptData, data_file: str | None, letters: Let
         data_file=data_file,
         rows=[] if data_file else _rows(data.columns),
         left_out=", ".join(_left_out(run)),
-        names=_wrapped(design.terms.names),
+        names=_wrapped(run.problem.coefficient_names),
         powers=_wrapped(tuple(exponents)) if polynomial else None,
         scaling=scaling.kind,
         scales_first=polynomial and scaling.scales_columns_first,

@@ -6,8 +6,11 @@ from regression_studio.families.huber import HUBER
 from regression_studio.families.linear import LINEAR
 from regression_studio.families.logistic import LOGISTIC
 from regression_studio.families.poisson import POISSON
+from regression_studio.families.softmax import SOFTMAX
 
-FAMILIES: dict[str, Family] = {family.name: family for family in (LINEAR, LOGISTIC, POISSON, HUBER)}
+FAMILIES: dict[str, Family] = {
+    family.name: family for family in (LINEAR, LOGISTIC, SOFTMAX, POISSON, HUBER)
+}
 
 
 def family_named(name: str | None) -> Family:

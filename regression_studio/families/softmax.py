@@ -28,7 +28,7 @@ class Softmax(Family):
         Formula(
             shown="softmax(§)",
             plain="softmax(§)",
-            latex=r"\operatorname{softmax}(§)",
+            latex=r"\operatorname{softmax}\left(\begin{array}{l}§\end{array}\right)",
             numpy="np.exp(§ - np.logaddexp.reduce(§, axis=1, keepdims=True))",
         ),
         cost=rf"{{-\frac{{1}}{{m}}}}{_LOG_LIKELIHOOD}",
@@ -36,7 +36,7 @@ class Softmax(Family):
         log_likelihood=_LOG_LIKELIHOOD,
         numpy_loss="np.logaddexp.reduce(z, axis=1) - (z * y).sum(axis=1)",
         numpy_curvature="h(z)[:, :, None] * (np.eye(K) - h(z)[:, None, :])",
-        curvature="hₖ(1 − hₖ) within class k, and −hₖhₗ between classes k and l,",
+        curvature="hₖ(1 − hₖ) within class k, and −hₖhₗ between k and l,",
         fitted="Probability of the row’s own class",
         ratio="Odds ratio",
         no_minimum="a class can be split off",

@@ -67,6 +67,8 @@ def _require_comparable(run: Run, answer: Answer) -> None:
             "Stochastic descent depends on how the rows were shuffled, so no two programs agree "
             "on it. Choose gradient descent, or an exact method to check where you ended up."
         )
+    if run.family.scores_each_class:
+        raise InputError("Answers can be checked for models with one θ for each term, not softmax.")
     names = run.problem.design.terms.names
     if answer.theta is not None and len(answer.theta) != len(names):
         listed = first_few(names, 6)

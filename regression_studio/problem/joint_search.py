@@ -6,7 +6,6 @@ term's θ then add up to 0 over the classes, which is where ridge puts them too.
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -19,7 +18,7 @@ from regression_studio.design.basis import Basis, Estimate, good_basis
 from regression_studio.design.linalg import triangular_factor, triangular_inverse
 from regression_studio.design.matrix import DesignMatrix
 from regression_studio.design.rows import Observations
-from regression_studio.design.scores import contrasts, for_each_score
+from regression_studio.design.scores import contrasts
 from regression_studio.families.softmax import Softmax
 from regression_studio.lazy import lazy
 from regression_studio.problem.joint_separation import class_by_direction, class_by_one_column
@@ -33,7 +32,7 @@ from regression_studio.problem.reweighted import (
 )
 from regression_studio.problem.search import Search, Trail
 from regression_studio.problem.separation import Separation
-from regression_studio.problem.workspace import Workspace
+from regression_studio.problem.workspace import JointWorkspace
 from regression_studio.progress import checkpoint
 from regression_studio.solvers.method import Step, StepOptions, Steps
 from regression_studio.solvers.newton import Move, newton
@@ -44,33 +43,9 @@ _SAMPLE_STEPS, _BORROWED_STEPS = 12, 3
 _FACTORED_CELLS = 2_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class JointWorkspace(Workspace):
-    """One score's workspace for each contrast. `penalty_root` is still that of one."""
-
-    score_count: int = 2
-
-    @lazy
-    def single(self) -> Workspace:
-        return Workspace(self.design, self.triangle, self.whitened, self.penalty_root)
-
-    @lazy
-    def to_beta(self) -> Floats:
-        return np.kron(contrasts(self.score_count), self.single.to_beta)
-
-    def point(self, beta: Floats) -> Floats:
-        points = for_each_score(self.single.point, beta, self.design.term_count)
-        return (contrasts(self.score_count).T @ points.reshape(self.score_count, -1)).ravel()
-
-
 class JointSearch(Search):
     family: Softmax
-
-    @lazy
-    def workspace(self) -> JointWorkspace:
-        one = Workspace.of(self.scaling, self.penalty.l2, False)
-        count = self.family.score_count
-        return JointWorkspace(one.design, one.triangle, one.whitened, one.penalty_root, count)
+    workspace: JointWorkspace
 
     @lazy
     def cost(self) -> RowCost:

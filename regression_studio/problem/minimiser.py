@@ -13,7 +13,7 @@ from regression_studio.design.scaling import Scaling
 from regression_studio.families.family import Family
 from regression_studio.lazy import lazy
 from regression_studio.problem.refinement import is_small, needs_refinement, refine
-from regression_studio.problem.workspace import Workspace
+from regression_studio.problem.workspace import JointWorkspace, Workspace
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,10 @@ class Minimiser(ABC):
 
     @lazy
     def workspace(self) -> Workspace:
-        return Workspace.of(self.scaling, self.penalty.l2, self.family.quadratic)
+        one = Workspace.of(self.scaling, self.penalty.l2, self.family.quadratic)
+        if (count := self.family.score_count) == 1:
+            return one
+        return JointWorkspace(one.design, one.triangle, one.whitened, one.penalty_root, count)
 
     @lazy
     def escapes(self) -> Floats | None:

@@ -11,6 +11,7 @@ from regression_studio.design.linalg import nonzero, norms
 from regression_studio.design.rank import Triangle, with_intercept
 from regression_studio.design.reduction import Reduction
 from regression_studio.design.scaling import Scaling
+from regression_studio.design.scores import contrasts, for_each_score
 from regression_studio.lazy import lazy
 from regression_studio.problem.unscaled import check_ridge_outweighs_rounding
 from regression_studio.progress import checkpoint
@@ -66,6 +67,25 @@ class Workspace:
             self.design.independence.onto_kept @ beta if self.is_singular else beta[triangle.kept]
         )
         return triangle.matrix @ kept if self.whitened else triangle.lengths * kept
+
+
+@dataclass(frozen=True, eq=False)
+class JointWorkspace(Workspace):
+    """One score's workspace for each contrast. `penalty_root` is still that of one."""
+
+    score_count: int = 2
+
+    @lazy
+    def single(self) -> Workspace:
+        return Workspace(self.design, self.triangle, self.whitened, self.penalty_root)
+
+    @lazy
+    def to_beta(self) -> Floats:
+        return np.kron(contrasts(self.score_count), self.single.to_beta)
+
+    def point(self, beta: Floats) -> Floats:
+        points = for_each_score(self.single.point, beta, self.design.term_count)
+        return (contrasts(self.score_count).T @ points.reshape(self.score_count, -1)).ravel()
 
 
 def with_penalty(reduction: Reduction, penalty: Floats) -> tuple[Triangle, Floats]:

@@ -9,6 +9,7 @@ from regression_studio.arrays import Floats
 from regression_studio.data.table import Table
 from regression_studio.design.rows import Observations, Variable
 from regression_studio.scenes import curves
+from regression_studio.scenes.class_regions import borders, in_one_path, lanes
 from regression_studio.scenes.geometry import Cloud, Span, cloud, log_span_of, spaced, span_of
 from regression_studio.study.run import Frame, Run
 
@@ -89,7 +90,12 @@ def place_rows(run: Run, projection: Projection) -> Placement:
     """This passes over the rows."""
     parts, frame = parts_of(run), run.best or run.final
     places = {name: projection.place(frame, data) for name, data in parts.items()}
+    in_lanes = run.family.scores_each_class and projection.kind == "curve"
+    if in_lanes:
+        count = run.family.score_count
+        places = {name: (x, lanes(parts[name].y, count)) for name, (x, _) in places.items()}
     xs, ys = [x for x, _ in places.values()], [y for _, y in places.values()]
+    ys += [np.ones(1)] * in_lanes
     if projection.kind == "actual":
         xs = ys = xs + ys
     elif projection.depends_on_fit(run):
@@ -101,11 +107,12 @@ def place_rows(run: Run, projection: Projection) -> Placement:
         for side, log in enumerate(projection.logs)
     )
     clouds: dict[Group, Cloud] = {}
+    classes = (run.family.predicts_class and run.selection.classes) or ()
     for name, (x, y) in places.items():
         rows = parts[name].rows.table_rows
         if not run.family.predicts_class:
             clouds[name, None] = cloud(x, y, rows, spans)
-        for label in (0, 1) if run.family.predicts_class else ():
+        for label, _ in enumerate(classes):
             members = parts[name].y == label
             clouds[name, label] = cloud(x[members], y[members], rows[members], spans)
     return Placement(projection, clouds, *spans, (lost_x, lost_y))
@@ -136,7 +143,11 @@ class FitScene:
     def shows_residuals_of(self, frame: Frame) -> bool:
         """Points that stay as for the best fit show the true residuals of that fit alone."""
         true = frame.is_answer or self.points_move or not self.projection.depends_on_fit(self.run)
-        return true and self.projection.kind != "map"
+        return true and self.has_residuals
+
+    @property
+    def has_residuals(self) -> bool:
+        return self.projection.kind != "map" and not self.run.family.scores_each_class
 
     def grid(self, span: Span) -> Floats:
         """Values of the variable across the plot at which to work out a curve."""
@@ -159,6 +170,11 @@ class FitScene:
 
         The frame may be of any run on the same variables. On "actual" it is the diagonal.
         """
+        if frame.run.family.scores_each_class:
+            if self.projection.kind == "map":
+                return borders(*self.score_grid(frame, x, y))
+            xs = self.grid(x)
+            return in_one_path(xs, curves.curve(frame, self.projection.variables[0], xs))
         if self.projection.kind == "map":
             return curves.boundary(*self.score_grid(frame, x, y), threshold)
         if self.projection.kind == "actual":

@@ -168,7 +168,7 @@ def _newton_line(terrain: Terrain, frame: Frame) -> NewtonLine | None:
     slope = float(cost.evaluate(space.point(frame.beta))[1] @ step)
     if not -np.inf < slope < -_ROUNDING * max(frame.cost, _ROUNDING * problem.spread):
         return None
-    direction = problem.scaling.to_theta @ (space.to_beta @ step)
+    direction = problem.scaling.rough_theta(space.to_beta @ step)
     section = Section(terrain, frame.theta, direction[None], frame.cost, np.zeros(1))
     # A sample bends a little differently from the whole table, whose J″ is known here.
     stretch = -slope / float((section.root**2).sum()) if terrain.is_sampled else 1.0

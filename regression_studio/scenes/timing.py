@@ -135,7 +135,7 @@ def seconds_per_step(problem: Problem, method: Method, options: StepOptions) -> 
         else:
             cost = problem.cost_on(data)
         timed = _BatchesOnly(cost) if method.stochastic else cost
-        return scale * _step_seconds(method, timed, terms, options)
+        return scale * _step_seconds(method, timed, problem.parameter_count, options)
 
 
 def _step_seconds(method: Method, cost: object, terms: int, options: StepOptions) -> float:

@@ -77,7 +77,8 @@ class Worksheet:
 
     @property
     def is_singular(self) -> bool:
-        return not self.penalty and self.rank < len(self.theta)
+        """With a score for each class it always is: adding the same to all changes nothing."""
+        return self.family.scores_each_class or (not self.penalty and self.rank < len(self.theta))
 
     def descent(self, symbols: str, rate: float, direction: Floats) -> Line:
         """The update θ ← θ - rate · direction, with `symbols` for what is taken away."""

@@ -20,9 +20,14 @@ _SCRIPT = """\
 {% if singular %}
 # H is singular. Moving only in the directions V that change a prediction gives the least norm.
 V = np.linalg.svd(X, full_matrices=False)[2][:{{ rank }}].T
-{% if start and iterations %}
-theta = V @ V.T @ theta
 {% endif %}
+{% if family.scores_each_class %}
+# Adding the same to every class's score changes nothing, so move only in their differences.
+V = np.kron(np.linalg.svd(np.eye(K) - 1 / K)[0][:, :-1], {{ "V" if singular else "np.eye(p)" }})
+{% set singular = true %}
+{% endif %}
+{% if singular and start and iterations %}
+theta = V @ V.T @ theta
 {% endif %}
 for i in range(iterations):{{ "  # the last few only polish the digits" if at_optimum else "" }}
     g, H = gradient(theta), hessian(theta)
@@ -144,6 +149,9 @@ def _hessian(sheet: Worksheet) -> Line:
             f"X{T}{sheet.weights}X",
             "It is the same everywhere, so one step reaches the minimum.",
         )
+    if family.scores_each_class:
+        gram = rf"X{T}{sheet.weights}W_{{kl}}X"
+        remark = f"H has a block for each two classes. W holds {family.notation.curvature} by row."
     gram = sheet.penalty.latex_added(gram, sheet.scaling.design.terms)
     symbols = rf"H = \frac{{1}}{{m}}{gram}"
     if sheet.likelihood:

@@ -1,18 +1,23 @@
 """Chooses what the user has not: the target, the features, the model and the method."""
 
+from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
+from regression_studio.data.levels import distinct_values
 from regression_studio.data.table import Column, Table
 from regression_studio.errors import InputError
 from regression_studio.families.family import Family
 from regression_studio.families.linear import LINEAR
 from regression_studio.families.logistic import LOGISTIC
 from regression_studio.families.registry import family_named
+from regression_studio.families.softmax import SOFTMAX
 from regression_studio.formulas.atoms import Shape
 from regression_studio.formulas.formula import Formula
 from regression_studio.solvers.gradient_descent import GRADIENT_DESCENT
 from regression_studio.solvers.registry import exact_method, method_named
-from regression_studio.study.roles import is_split_condition
+from regression_studio.study.roles import excluded_rows, is_split_condition, rows_matching
 from regression_studio.study.settings import Settings
 from regression_studio.study.unsuitable import Reason, Reasons, are_copies, reasons
 
@@ -52,6 +57,8 @@ def choose(
         if name == target.name or (field == "split" and name in (settings.features or ())):
             raise InputError(f"“{name}” {use}, so it cannot also be fitted.")
     family = family_named(settings.model) if settings.model else default_family(target, settings)
+    if settings.model is None and family is LOGISTIC and _has_several(full_table, target, settings):
+        family = SOFTMAX
     return settings.replace(model=family.name, method=_method(family, settings))
 
 
@@ -140,6 +147,19 @@ def default_family(target: Column, settings: Settings) -> Family:
     if most != 1 or least not in (0, -1):
         return LINEAR
     return LINEAR if ((target.values > least) & (target.values < 1)).any() else LOGISTIC
+
+
+def _has_several(table: Table, target: Column, settings: Settings) -> bool:
+    """Whether three classes or more are left in, and none is named to stand against the rest."""
+    is_label = target.kind == "text" or target.name in settings.categorical
+    if not is_label or len(target.levels) == 2 or settings.positive_class is not None:
+        return False
+    kept = ~np.isnan(target.values)
+    kept[excluded_rows(settings, len(kept))] = False
+    for condition in settings.excluded_where:
+        with suppress(InputError):  # the fit itself reports it
+            kept &= ~rows_matching(table, condition)
+    return bool(kept.any()) and len(distinct_values(target, target.values[kept])) > 2
 
 
 def _default_features(table: Table, unsuitable: Reasons, settings: Settings) -> tuple[str, ...]:

@@ -77,6 +77,12 @@ _CATALOGUE = (
         Settings(degree=2),
     ),
     Sample("separated", "Ripe peaches", "Classes that never overlap have no best fit."),
+    Sample(
+        "commutes",
+        "Ways to work",
+        "Softmax shares a map among three classes.",
+        Settings(target="transport", method="gd", alpha=1.0),
+    ),
     Sample("outliers", "Salaries", "Two outliers do little; one far point tilts the line."),
     Sample(
         "penguins",

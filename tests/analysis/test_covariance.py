@@ -15,6 +15,9 @@ ROWS = 120
 def table(model="linear"):
     draw, family = np.random.default_rng(5), FAMILIES[model]
     a, b = draw.normal(2, 1, ROWS), draw.normal(size=ROWS)
+    if family.scores_each_class:
+        y = np.digitize(a - b + 2 * draw.normal(size=ROWS), [1, 3])
+        return {"a": a, "b": b, "w": draw.uniform(0.5, 2, ROWS), "y": y}
     mean = family.mean(0.4 * a - 0.5 * b - 0.5)
     y = mean + a * draw.normal(size=ROWS)
     if family.known_dispersion:
@@ -65,7 +68,7 @@ def test_each_resample_is_the_best_fit_to_its_rows(model, options):
     for rows, coefficients in zip(drawn, found.coefficients, strict=True):
         sample = {name: values[rows] for name, values in data.items()}
         again = fitted(sample, model=model, delta=fit.delta, **options)
-        assert coefficients == pytest.approx(again.coefficients, rel=1e-6, abs=1e-8)
+        assert coefficients == pytest.approx(np.ravel(again.coefficients), rel=1e-6, abs=1e-8)
 
 
 def test_a_large_table_is_resampled_alike(monkeypatch):

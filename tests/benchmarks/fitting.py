@@ -53,6 +53,26 @@ def logistic(rows, features):
     return race(work, lambda: with_inference(table), peers, faster=2)
 
 
+def softmax(rows, features, classes):
+    x, _, table = problem(rows, features)
+    random = np.random.default_rng(0)
+    slopes = random.normal(size=(features, classes)) / features**0.5
+    y = (x @ slopes + random.gumbel(size=(rows, classes))).argmax(axis=1)
+    table = {**table, "y": y}
+
+    def by_scikit_learn(solver):
+        model = LogisticRegression(C=np.inf, solver=solver, tol=1e-8).fit(x, y)
+        theta = np.c_[model.intercept_, model.coef_]
+        return theta[1:] - theta[0]
+
+    peers = {
+        "scikit-learn": lambda: by_scikit_learn("newton-cholesky"),
+        "scikit-learn's L-BFGS": lambda: by_scikit_learn("lbfgs"),
+    }
+    work = f"Softmax fit with inference, {shape(rows, features)}, {classes} classes"
+    return race(work, lambda: with_inference(table, model="softmax"), peers, faster=4)
+
+
 def descent(rows, features, steps, is_logistic=False):
     x, y, table = problem(rows, features, is_logistic)
     x = np.column_stack([np.ones(rows), x])
@@ -194,6 +214,7 @@ def measure():
     yield linear(700_000, 13, correlation=1 - 1e-6)
     for rows, features in ((MILLION, 20), (410_000, 7), (60_000, 90)):
         yield logistic(rows, features)
+    yield softmax(300_000, 12, 5)
     yield descent(MILLION, 20, 1500)
     yield descent(MILLION, 20, 200, is_logistic=True)
     yield degree_sweep(200_000)

@@ -18,6 +18,8 @@ from regression_studio.solvers.registry import METHODS
 from tests.support.tables import family_table, matrix_of
 
 every_family = pytest.mark.parametrize("model", FAMILIES)
+ONE_SCORE = [name for name, family in FAMILIES.items() if not family.scores_each_class]
+one_score = pytest.mark.parametrize("model", ONE_SCORE)
 PAIRS = [(f, m) for f in FAMILIES for m in METHODS if not METHODS[m].refusal(FAMILIES[f])]
 every_pair = pytest.mark.parametrize(("model", "method"), PAIRS)
 IN_STATSMODELS = {"linear": "Gaussian", "logistic": "Binomial", "poisson": "Poisson"}
@@ -27,7 +29,7 @@ def fitted(model, **options):
     return rs.fit(family_table(model), model=model, **options)
 
 
-@every_family
+@one_score
 def test_a_rows_derivatives_match_numerical_ones(model):
     family, y = fitted(model).run.family, family_table(model)["y"]
     z, step = np.random.default_rng(0).normal(size=len(y)), 1e-5
@@ -43,7 +45,7 @@ def test_a_rows_derivatives_match_numerical_ones(model):
     assert family.flat_cost(0.7, y) == pytest.approx(family.loss(np.full(len(y), 0.7), y).mean())
 
 
-@every_family
+@one_score
 def test_the_written_forms_compute_the_mean(model):
     family, z = FAMILIES[model], np.array([-1.3, 0.4])
     mean = family.notation.mean
@@ -77,8 +79,10 @@ def test_the_script_repeats_the_fit(model, method, ridge, tmp_path):
     fit = fitted(model, method=method, ridge=ridge, iterations=40)
     write_script(fit.run, tmp_path / "fit.py")
     printed = subprocess.check_output([sys.executable, tmp_path / "fit.py"], text=True)
-    values = [float(line.split()[-1]) for line in printed.splitlines()[-len(fit.terms) :]]
-    assert_allclose(values, fit.coefficients, rtol=1e-8)
+    values = [
+        float(line.split()[-1]) for line in printed.splitlines()[-np.size(fit.coefficients) :]
+    ]
+    assert_allclose(values, np.ravel(fit.coefficients), rtol=1e-8)
 
 
 @every_pair

@@ -155,7 +155,7 @@ def test_the_elastic_net_is_scikit_learns(rows, features, ridge):
     assert_allclose(ours, theirs, rtol=1e-7)
 
 
-@every_family
+@pytest.mark.parametrize("model", [*ONE_SCORE, "softmax"])
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("lasso", [0, 15])
 def test_each_method_with_weights_and_the_lasso_or_its_refusal(model, method, lasso, tmp_path):
@@ -169,8 +169,10 @@ def test_each_method_with_weights_and_the_lasso_or_its_refusal(model, method, la
     assert worked_step(fit.run.frame(1))
     write_script(fit.run, tmp_path / "fit.py")
     printed = subprocess.check_output([sys.executable, tmp_path / "fit.py"], text=True)
-    values = [float(line.split()[-1]) for line in printed.splitlines()[-len(fit.terms) :]]
-    assert_allclose(values, fit.coefficients, rtol=1e-7)
+    values = [
+        float(line.split()[-1]) for line in printed.splitlines()[-np.size(fit.coefficients) :]
+    ]
+    assert_allclose(values, np.ravel(fit.coefficients), rtol=1e-7)
 
 
 @pytest.mark.parametrize("offset", [2000, 1e6, 1.7e9])

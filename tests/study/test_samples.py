@@ -60,6 +60,7 @@ def test_the_values_that_lessons_quote_stay_put():
         "admissions": 13387.0,
         "ring": 32804.5,
         "separated": 651.0,
+        "commutes": 2897.3,
         "outliers": 1397.8,
     }
     assert totals == pytest.approx(expected, rel=1e-12)

@@ -20,11 +20,22 @@ def logistic_table(seed=0, rows=200, features=2):
     return _named(random, x, (random.logistic(size=rows) < score).astype(float))
 
 
+def classes_table(seed=0, rows=200, features=2):
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(features, rows))
+    scores = [[0], [0.3], [-0.2]] + np.array([[-0.6, 0.1], [0.1, -0.7], [0.8, 0.5]])[
+        :, :features
+    ] @ x
+    return _named(random, x, (scores + random.gumbel(size=(3, rows))).argmax(axis=0).astype(float))
+
+
 def family_table(model, seed=0, rows=200):
     """Amounts, classes or counts, whichever the family fits."""
     family = FAMILIES[model]
     if not family.known_dispersion:
         return linear_table(seed)
+    if family.scores_each_class:
+        return classes_table(seed, rows)
     if family.predicts_class:
         return logistic_table(seed, rows)
     random = np.random.default_rng(seed)

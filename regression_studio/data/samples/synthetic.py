@@ -113,6 +113,17 @@ def _separated() -> Columns:
     return _columns(sugar=sugar.round(1), firmness=firmness.round(1), ripe=ripe)
 
 
+def _commutes() -> Columns:
+    draws = Draws(12, 150)
+    distance, temperature = draws.uniform(0.3, 9).round(1), draws.uniform(-2, 28).round(1)
+    warmth = (temperature - 13) / 7
+    appeal = np.array([0.4 * (distance - 5) - warmth, warmth, 0.9 * (3.6 - distance)])
+    whims = [-np.log(-np.log1p(-draws.uniform())) for _ in appeal]
+    chosen = np.argmax(appeal + whims, axis=0).astype(float)
+    transport = Column("transport", chosen, "text", ("bus", "cycle", "walk"))
+    return (*_columns(distance=distance, temperature=temperature), transport)
+
+
 def _outliers() -> Columns:
     draws = Draws(9, 22)
     years = draws.spread(0.5, 12).round(1)
@@ -141,6 +152,7 @@ SYNTHETIC: dict[str, tuple[Callable[[], Columns], str]] = {
     "admissions": (_admissions, "Two marks out of 100, and 1 for a place."),
     "ring": (_ring, "Oven temperature in °C, minutes of baking, and 1 for a good loaf."),
     "separated": (_separated, "Sugar is in °Brix, firmness in kg, and 1 is a ripe peach."),
+    "commutes": (_commutes, "Distance is in kilometres, and temperature in °C."),
     "outliers": (_outliers, "Experience is in years, and salary in thousands."),
 }
 """By name: what makes the columns, and a sentence on their units."""

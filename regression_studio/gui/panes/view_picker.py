@@ -122,7 +122,7 @@ class ViewPicker(QDialog):
     def _fill(self) -> None:
         """A view that does not apply is listed only for someone who searches, and last."""
         run, query = self._session.run, self._search.text().strip()
-        found = [(entry, run is None or entry.applies(run)) for entry in matching(query)]
+        found = [(entry, run is None or entry.suits(run)) for entry in matching(query)]
         self._cards.clear()
         for entry, applies in sorted(found, key=lambda pair: not pair[1]):
             if query or (applies and entry.name not in self._standing):

@@ -32,18 +32,23 @@ class ViewEntry:
     place: str = SIDE
     applies: Callable[["Run"], bool] = lambda run: True
     """Whether the picker offers it for this run. Keep it quick."""
+    several_scores: bool = False
+    """Whether it can draw a model that gives each class a score."""
+
+    def suits(self, run: "Run") -> bool:
+        return (self.several_scores or not run.family.scores_each_class) and self.applies(run)
 
     def build(self, session: "Session") -> "View":
         group, class_name = self.class_path.split(".")
         module = import_module(f"{__package__}.{group}.{self.name.replace('-', '_')}")
         view: View = getattr(module, class_name)(session)
-        view.name = self.name
+        view.name, view.takes_several_scores = self.name, self.several_scores
         view.setObjectName(f"{self.name}View")
         return view
 
 
 def _has_two_parameters(run: "Run") -> bool:
-    return run.problem.design.term_count > 1
+    return run.problem.parameter_count > 1
 
 
 def _has_two_inputs(run: "Run") -> bool:
@@ -67,9 +72,10 @@ VIEWS = (
     ),
     ViewEntry(
         *("classes", "check.ClassesView", "Classes", "How well are the classes told apart?"),
-        "check confusion matrix roc threshold accuracy precision recall logistic",
+        "check confusion matrix roc threshold accuracy precision recall logistic softmax",
         "faint line 2,1 14,9; fit curve 2,1 2.5,5 5,8 9,8.8 14,9",
         applies=lambda run: run.family.predicts_class,
+        several_scores=True,
     ),
     ViewEntry(
         *("plane", "fitting.PlaneView", "Plane", "How do two features act together?"),
@@ -89,28 +95,33 @@ VIEWS = (
         "choose polynomial cross-validation underfitting complexity",
         "points curve 1,8 4,3.5 9,2 15,1; validation curve 1,9 5,4.5 10,5 15,9",
         applies=has_powers,
+        several_scores=True,
     ),
     ViewEntry(
         *("ridge", "choose.RidgeView", "Ridge", "How strong should the penalty be?"),
         "choose lambda λ regularisation regularization shrinkage overfitting",
         "points curve 1,1 7,2 12,4 15,8; validation curve 1,8 6,4.5 11,5 15,9",
+        several_scores=True,
     ),
     ViewEntry(
         *("learning", "choose.LearningView", "Learning curve", "Would more data help?"),
         "choose bias variance sample size rows overfitting",
         "points curve 1,1 4,3 9,4 15,4.3; validation curve 1,9 4,6.5 9,5.5 15,5.2",
+        several_scores=True,
     ),
     ViewEntry(
         *("landscape", "landscape.LandscapeView", "Contours", "Which way is downhill?"),
         "landscape cost gradient descent path minimum",
         "points rings 9,5 6,4 4,2.6 2,1.3; fit line 2,1 5,4 7,4.7 9,5; fit dots 9,5",
         applies=_has_two_parameters,
+        several_scores=True,
     ),
     ViewEntry(
         *("surface", "landscape.SurfaceView", "Surface", "What shape is the cost?"),
         "landscape bowl 3d 3-d convex",
         "points rings 8,7.5 6,1.5; points curve 2,7.5 5,2.5 8,1 11,2.5 14,7.5; fit dots 8,1",
         applies=_has_two_parameters,
+        several_scores=True,
     ),
     ViewEntry(
         *("scaling", "landscape.ScalingView", "Scaling", "Why scale the features?"),
@@ -123,27 +134,32 @@ VIEWS = (
         *("slice", "step.SliceView", "Slice", "How big is each step?"),
         "tangent slope derivative gradient learning rate alpha α",
         "points curve 1,9 4.5,3.5 8,1.5 11.5,3.5 15,9; fit line 1.5,6.8 7,0.7; fit dots 4.5,3.5",
+        several_scores=True,
     ),
     ViewEntry(
         *("newton", "step.NewtonView", "Newton", "How does Newton's method aim?"),
         "step root tangent hessian curvature",
         "faint line 1,3 15,3; points curve 1,1.5 6,2.5 10,4.5 14,9; fit line 7,1.5 15,9;"
         "fit dots 8.6,3",
+        several_scores=True,
     ),
     ViewEntry(
         *("functions", "step.FunctionsView", "Functions", "Can descent get stuck?"),
         "step playground local minimum convex",
         "points curve 1,9 4,4 7.5,6.5 11.5,1.5 15,8; fit dots 4,4; optimum dots 11.5,1.5",
+        several_scores=True,
     ),
     ViewEntry(
         *("compare", "compare.CompareView", "Runs", "Which model or method wins?"),
         "compare race pins pinned learning rate alpha ladder",
         "points curve 1,9 6,7 15,5; optimum curve 1,9 5,4.5 15,2.5; fit curve 1,9 4,2 15,1",
+        several_scores=True,
     ),
     ViewEntry(
         *("parameters", "compare.ParametersView", "Parameters", "How does each θ settle?"),
         "compare theta weights trace history",
         "points curve 1,4 5,8 15,9; optimum curve 1,4 5,5.5 15,5.5; fit curve 1,4 5,1.5 15,1",
+        several_scores=True,
     ),
     ViewEntry(
         *("timing", "compare.TimingView", "Timing", "Descent or the normal equation?"),
@@ -155,6 +171,7 @@ VIEWS = (
         "slope intercept formula result",
         "text words 8,5 a+bx",
         BOTTOM,
+        several_scores=True,
     ),
     ViewEntry(
         *("coefficients", "answer.CoefficientsView", "Coefficients", "How sure is each number?"),
@@ -162,18 +179,21 @@ VIEWS = (
         "faint line 6,1 6,9; points line 8,8 14,8; points line 3,5 9,5; points line 7,2 11,2;"
         "fit dots 11,8 6,5 9,2",
         BOTTOM,
+        several_scores=True,
     ),
     ViewEntry(
         *("maths", "answer.MathsView", "Maths", "How is it worked out?"),
         "update rule working algebra matrix",
         "text words 8,5 ∂J/∂θ",
         BOTTOM,
+        several_scores=True,
     ),
     ViewEntry(
         *("predict", "answer.PredictView", "Predict", "What about a new example?"),
         "prediction forecast interval",
         "fit line 1,2 15,9; faint line 11,1 11,7 1,7; optimum dots 11,7",
         BOTTOM,
+        several_scores=True,
     ),
     ViewEntry(
         *("hand", "answer.HandView", "By hand", "Can I fit it myself?"),
@@ -186,12 +206,14 @@ VIEWS = (
         "data scatter line curve boundary",
         "points dots 2,3 4,2 6,5 8,4 10,7.5 12,6 14,9; fit line 1,1.5 15,8.5",
         ALWAYS,
+        several_scores=True,
     ),
     ViewEntry(
         *("cost", "fitting.CostView", "Cost", "Has it converged?"),
         "loss iterations history diverged",
         "optimum line 1,1.5 15,1.5; fit curve 1,9 3,4.5 7,2.3 15,1.8",
         ALWAYS,
+        several_scores=True,
     ),
 )
 

@@ -30,6 +30,10 @@ T = TypeVar("T")
 _SMALL_PROBLEM_CELLS = 100_000
 _BYSTANDER_MILLISECONDS = 150
 _GAP = 4
+_ONE_SCORE = (
+    "This needs one score for each row, and this model has one for each class. To set one class "
+    "against the rest, choose a positive class in the target column's menu."
+)
 _MARGINS = QMargins(10, 6, 8, 6)
 
 
@@ -53,6 +57,8 @@ class View(QFrame):
     title = ""
     """Empty for a view whose tab already names it."""
     name = ""
+    takes_several_scores = True
+    """Set from its entry in the registry."""
     enlarge_requested = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -130,9 +136,14 @@ class View(QFrame):
 
     def _draw_run(self, run: Run | None) -> None:
         with self._jobs.renewing():
-            self.say("Nothing is fitted." if run is None else self.needs(run))
+            self.say("Nothing is fitted." if run is None else self._lack(run))
             if run is not None and not self.message:
                 self.show_run(run)
+
+    def _lack(self, run: Run) -> str | None:
+        if run.family.scores_each_class and not self.takes_several_scores:
+            return _ONE_SCORE
+        return self.needs(run)
 
     def request(
         self,

@@ -1,13 +1,14 @@
 """The result and its equation in the columns' own units and, under descent, the scaled θ."""
 
 from functools import partial
+from itertools import cycle
 from typing import NamedTuple
 
 from PySide6.QtGui import QFontMetrics, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout
 
 from regression_studio.explain.answer import Answer, answer
-from regression_studio.explain.equation import equation_text
+from regression_studio.explain.equation import equation_text, theta_names, theta_terms
 from regression_studio.explain.rounding import shown_theta
 from regression_studio.explain.working import stored_scaling
 from regression_studio.export.equations import as_text
@@ -73,7 +74,7 @@ class EquationView(View):
 
     def show_frame(self, frame: Frame) -> None:
         run = frame.run
-        few = run.problem.design.term_count <= _MOST_TERMS_SHOWN
+        few = run.problem.parameter_count <= _MOST_TERMS_SHOWN
         quick = few and (run.family.quadratic or is_small(run) or not frame.is_answer)
         letters = self.states.letters
         inputs = frame, frame.is_answer, letters
@@ -99,11 +100,10 @@ class EquationView(View):
 def _write(frame: Frame, letters: Letters) -> _Written:
     run, lines = frame.run, []
     if run.method.uses_alpha or frame.step < 0:
-        for entry, theta in zip(
-            stored_scaling(run, letters=letters), shown_theta(frame).tolist(), strict=True
-        ):
-            name = Cell(f"{entry.theta}  {entry.term}", f"{entry.symbol} = ({entry.of} − μ) / σ")
-            lines.append([name, Cell(theta), Cell(entry.mean), Cell(entry.spread)])
+        named = zip(theta_names(run, letters), theta_terms(run), shown_theta(frame), strict=True)
+        for entry, (symbol, term, theta) in zip(cycle(stored_scaling(run)), named):
+            name = Cell(f"{symbol}  {term}", f"{entry.symbol} = ({entry.of} − μ) / σ")
+            lines.append([name, Cell(float(theta)), Cell(entry.mean), Cell(entry.spread)])
     return _Written(
         answer(frame), equation_text(frame, most_terms=_MOST_TERMS_SHOWN, letters=letters), lines
     )

@@ -11,7 +11,8 @@ from regression_studio.data.cells import cell_text
 from regression_studio.data.table import Column
 from regression_studio.errors import InputError
 from regression_studio.explain.coefficients import interval_name
-from regression_studio.explain.equation import caveat, left_side
+from regression_studio.explain.equation import caveat
+from regression_studio.explain.predicted import predicted
 from regression_studio.explain.working import remarks, working
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.view import View, is_small
@@ -120,7 +121,7 @@ class PredictView(View):
             self.session.shared.prediction.set(None)
         else:
             prediction, lines = result
-            answer = f"{left_side(frame.run)} = {number(prediction.value, 5)}"
+            answer = predicted(frame.run, prediction, 5)
             if prediction.interval:
                 low, high = (number(end, 4) for end in prediction.interval)
                 answer += f"   ({interval_name(frame.run)}: {low} to {high})"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 import numpy as np
 
 from regression_studio.arrays import Floats
-from regression_studio.explain.equation import term_text
+from regression_studio.explain.equation import theta_terms
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Curve
 from regression_studio.gui.plotting.plot import Plot
@@ -76,10 +76,11 @@ class RidgeView(SweepView):
     def draw(self, run: Run, curves: Curves) -> None:
         super().draw(run, curves)
         design, plot, x = run.problem.design, self.paths_plot, self.places(curves, curves.values)
-        absent, first = np.full(design.term_count, np.nan), int(design.intercept)
+        absent, names = np.full(run.problem.parameter_count, np.nan), theta_terms(run)
+        slopes = np.flatnonzero(np.arange(len(names)) % design.term_count >= design.intercept)
         thetas = np.array([absent if s.theta is None else s.theta for s in curves.scores]).T
-        sizes = abs(np.nan_to_num(thetas[first:]))
-        shown = np.argsort(-sizes[:, 1:].max(axis=1))[:_MOST_PATHS] + first
+        sizes = abs(np.nan_to_num(thetas[slopes]))
+        shown = slopes[np.argsort(-sizes[:, 1:].max(axis=1))[:_MOST_PATHS]]
         # With little ridge θ can be huge, which would flatten the paths where λ is worth using.
         reach = 5 * sizes[:, min(curves.best or 0, len(x) // 2) :].max()
         scaled = self.roomy and run.settings.scaling != "none"
@@ -90,7 +91,7 @@ class RidgeView(SweepView):
         for path in (*self.paths[len(shown) :], self._other_paths):
             path.clear()
         for path, j in zip(self.paths, np.sort(shown[:_NAMED_PATHS]), strict=False):
-            name = shorten(term_text(design, design.terms[j]), 28 if self.roomy else 20)
+            name = shorten(names[j], 28 if self.roomy else 20)
             path.draw(x, thetas[j], name if self.roomy or len(shown) <= 6 else "")
         if len(rest := thetas[shown[_NAMED_PATHS:]]):
             ys = np.pad(rest, ((0, 0), (0, 1)), constant_values=np.nan).ravel()

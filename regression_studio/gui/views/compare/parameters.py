@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
-from regression_studio.explain.equation import term_text, theta_names
+from regression_studio.explain.equation import theta_names, theta_terms
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Curve, MarkPool, Points
 from regression_studio.gui.session.session import Session
@@ -105,11 +105,11 @@ class ParametersView(PlotView):
 
 
 def _traces(run: Run, shown: slice, letters: Letters) -> Traces:
-    design, (steps, thetas), best = run.problem.design, run.path(), run.best
+    (steps, thetas), best = run.path(), run.best
     names = [
-        f"{theta} {shorten(term_text(design, term), 16) or 'intercept'}"
+        f"{theta} {shorten(term, 20)}"
         for theta, term in zip(
-            theta_names(run, letters)[shown], design.terms.products[shown], strict=True
+            theta_names(run, letters)[shown], theta_terms(run)[shown], strict=True
         )
     ]
     levels = None if best is None else best.theta[shown]

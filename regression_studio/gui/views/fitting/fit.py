@@ -5,6 +5,7 @@ from functools import partial
 
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.fitting.layers.bands import ConfidenceBand, PredictionBand
+from regression_studio.gui.views.fitting.layers.class_fit import ClassFit
 from regression_studio.gui.views.fitting.layers.data_points import DataPoints, SelectedRows
 from regression_studio.gui.views.fitting.layers.fitted_curve import (
     FittedCurve,
@@ -31,6 +32,7 @@ LAYERS = (
     SelectedRows,
     PointEditing,
     FittedCurve,
+    ClassFit,
     ResidualLines,
     ConfidenceBand,
     PredictionBand,
@@ -41,6 +43,7 @@ LAYERS = (
     HandFit,
 )
 
+_SHARES = {quarter / 4: f"{quarter / 4:g}" for quarter in range(5)}
 _ACROSS_TIP = (
     "The column along the bottom. Features computed from it follow it, and the others are held at "
     "their means."
@@ -71,6 +74,10 @@ class FitView(LayeredView[FitScene]):
         ]
         session.playback.run_changed.connect(self._paint_first)
         session.document.study_changed.connect(self._keep_axes)
+
+    def needs(self, run: Run) -> str | None:
+        blank = run.family.scores_each_class and not run.selection.encoder.free_inputs
+        return "This needs a feature to draw the classes along." if blank else None
 
     def show_run(self, run: Run) -> None:
         projection, last = self._with_logs(run, self._choose_projection(run)), self.scene
@@ -141,6 +148,8 @@ class FitView(LayeredView[FitScene]):
         titles = [variable.name for variable in shown]
         if projection.kind == "actual":
             titles = [f"Actual {target}", f"Predicted {target}"]
+        elif scene.run.family.scores_each_class:
+            titles.append(f"Probability of each {shorten(target, 24)}")
         elif selection.classes and scene.run.family.predicts_class:
             titles.append(f"Probability that {shorten(target, 24)} is {selection.classes[1]}")
         elif projection.depends_on_fit(scene.run):
@@ -154,6 +163,8 @@ class FitView(LayeredView[FitScene]):
         kinds = _axis_kinds(scene.run, projection)
         for axis, kind, log in zip(self.plot.zoom.axes, kinds, projection.logs, strict=True):
             names = {0.0: "no", 1.0: "yes"} if kind == "indicator" else None
+            if kind == "probability" and scene.run.family.scores_each_class:
+                names = _SHARES  # the rows lie below 0, where no tick belongs
             axis.set_scale(takes_logs=log, dates=kind == "date", names=names)
 
 
@@ -173,7 +184,8 @@ def _alike(a: Run, b: Run) -> bool:
         (r.study.table.name, r.settings.target, r.settings.model, r.selection.encoder.inputs)
         for r in (a, b)
     )
-    return first == second and a.selection.held_out.keys() == b.selection.held_out.keys()
+    same_parts = a.selection.held_out.keys() == b.selection.held_out.keys()
+    return first == second and same_parts and a.selection.classes == b.selection.classes
 
 
 def _with_start(run: Run, placement: Placement) -> Span:

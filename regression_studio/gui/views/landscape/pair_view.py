@@ -42,7 +42,7 @@ class PairView(RouteView):
         self.follow(LandscapeState, "pair")
 
     def needs(self, run: Run) -> str | None:
-        count = run.problem.design.term_count
+        count = run.problem.parameter_count
         self.show_pair(run, default_pair(count))
         if count < 2:
             return "This needs two parameters, and the model has one. See the Slice view."

@@ -47,7 +47,7 @@ class SliceView(RouteView):
         self._stage: tuple[Terrain, Route, tuple[Span, Span]] | None = None
 
     def show_run(self, run: Run) -> None:
-        count, wanted = run.problem.design.term_count, self.states[SliceState].theta
+        count, wanted = run.problem.parameter_count, self.states[SliceState].theta
         self.parameter = wanted if wanted < count else min(count - 1, 1)
         self._box.show_parameter(theta_titles(run, self.states.letters), self.parameter)
         self._box.setVisible(count > 1)

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import numpy as np
+
 from regression_studio.arrays import Floats
 from regression_studio.explain.coefficients import interval_name
 from regression_studio.gui.plotting.marks import Band
@@ -23,6 +25,8 @@ class _BandLayer(Layer[FitScene]):
         super().__init__(view)
         colour = "faint" if self.observations else "fit"
         self.band = Band(self.plot, colour, 0.22, z=-5 - self.observations)
+        self.class_bands: list[Band] = []
+        """Where each class has a curve, one in each one's colour."""
         self._wanted = view.follow(FitState, self.field)
         self._option = view.add_option(self._wanted, self.option, self.label, self.tip)
         self._limits: _Limits | None = None
@@ -40,10 +44,21 @@ class _BandLayer(Layer[FitScene]):
             self.view.request(work, partial(self._keep, xs), key=self.option, inputs=inputs)
 
     def show_frame(self, scene: FitScene, frame: Frame) -> None:
+        bands: list[Band] = []
         if self._limits is not None and frame.is_answer:
-            self.band.draw(*self._limits, interval_name(scene.run, self.observations, "band"))
-        else:
-            self.band.clear()
+            xs, *limits = self._limits
+            lows, highs = np.atleast_2d(*limits)
+            label = interval_name(scene.run, self.observations, "band")
+            several = len(lows) > 1
+            self.class_bands += [
+                Band(self.plot, k, 0.16) for k in range(len(self.class_bands), len(lows) * several)
+            ]
+            bands = self.class_bands[: len(lows)] if several else [self.band]
+            for k, band in enumerate(bands):
+                band.draw(xs, lows[k], highs[k], label * (not k))
+        for band in (self.band, *self.class_bands):
+            if band not in bands:
+                band.clear()
 
     def _keep(self, xs: Floats, limits: tuple[Floats, Floats] | None) -> None:
         self._limits = None if limits is None else (xs, *limits)

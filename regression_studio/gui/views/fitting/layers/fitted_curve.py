@@ -28,6 +28,10 @@ class FittedCurve(Layer[FitScene]):
     def show_frame(self, scene: FitScene, frame: Frame) -> None:
         spans, kind = (self.plot.x_span, self.plot.y_span), scene.projection.kind
         threshold = self.threshold
+        if scene.run.family.scores_each_class:  # `ClassFit` draws those
+            for mark in (self.curve, self.shading, self.cut):
+                mark.clear()
+            return
         if kind == "map":
             xs, ys, scores = scene.score_grid(frame, *spans)
             self.shading.draw(scene.run.family.mean(scores), *spans)
@@ -60,7 +64,7 @@ class ResidualLines(Layer[FitScene]):
 
     def show_frame(self, scene: FitScene, frame: Frame) -> None:
         projection, training = scene.projection, scene.run.selection.training
-        self._option.setEnabled(projection.kind != "map")
+        self._option.setEnabled(scene.has_residuals)
         if not scene.shows_residuals_of(frame) or not self._wanted.value:
             self.lines.clear()
             return

@@ -55,7 +55,7 @@ class PointEditing(Layer[FitScene]):
 
     def show_scene(self, scene: FitScene) -> None:
         labels = scene.run.selection.classes if scene.projection.kind == "map" else None
-        self._class.offer([(f"Add: {shorten(c, 14)}", bool(i)) for i, c in enumerate(labels or ())])
+        self._class.offer([(f"Add: {shorten(c, 14)}", i) for i, c in enumerate(labels or ())])
         self._class.setVisible(bool(labels))
         if self._pointer:
             self._picker.rings.draw(*self._pointer)
@@ -65,7 +65,7 @@ class PointEditing(Layer[FitScene]):
         if button == Qt.MouseButton.RightButton and row is not None:
             apply("Remove a point", partial(editing.delete_rows, rows=np.array([row])))
         elif button == Qt.MouseButton.LeftButton and row is None and self._placing:
-            values = self._placing.added(place, self._picker.pixel(place), bool(self._class.value))
+            values = self._placing.added(place, self._picker.pixel(place), self._class.value or 0)
             end = editing.first_free_row(study.table)
             select = partial(self.session.document.select, np.array([end]))
             apply("Add a point", partial(editing.set_values, row=end, values=values), select)
