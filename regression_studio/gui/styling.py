@@ -27,10 +27,13 @@ QLabel[role="title"] { font-weight: 600; font-size: ${title}px; }
 QLabel[role="heading"] { color: $muted; font-weight: 600; font-size: ${small}px; }
 QLabel[role="muted"], QLabel[role="working"] { color: $muted; }
 QLabel[role="small"] { color: $muted; font-size: ${small}px; }
+QLabel[role="mistake"] { color: $error; font-size: ${small}px; }
 QLabel[role="large"] { font-size: ${large}px; }
 QLabel[role="good"] { color: $good; font-weight: 600; }
 QLabel[role="warning"] { color: $warning; font-weight: 600; }
 QLabel[role="bad"] { color: $error; font-weight: 600; }
+#formulaBox { background: $field; border: 1px solid $faint; border-radius: 4px; }
+#formulaBox:focus { border-color: $accent; }
 
 QPushButton { background: $field; border: 1px solid $border; border-radius: 6px;
     padding: 4px 11px; }

@@ -100,8 +100,9 @@ def test_tab_follows_the_order_of_reading_and_shows_where_it_is(studio, keys):
     names = [stop.objectName() for stop in tab_round(keys)]
     expected = [
         *("dataTable", "sidePicker", "resultsTabs", "logCostToggle"),
-        *("modelBox", "methodBox", "alphaBox", "autoAlphaToggle", "alphaSlider", "iterationsBox"),
-        *("degreeBox", "moreButton", "playButton", "scrubber", "speedBox", "openButton"),
+        *("formulaBox", "modelBox", "degreeBox", "methodBox", "alphaBox", "autoAlphaToggle"),
+        *("alphaSlider", "iterationsBox", "moreButton", "playButton", "scrubber", "speedBox"),
+        "openButton",
     ]
     assert [name for name in names if name in expected] == expected
     rings = [ring for ring in studio.window.findChildren(FocusRing) if ring.isVisible()]

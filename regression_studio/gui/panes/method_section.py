@@ -1,4 +1,4 @@
-"""The settings of the solver: model, method, α and when to stop."""
+"""The settings of the solver: method, α and when to stop."""
 
 from regression_studio.arrays import rounded
 from regression_studio.families.registry import FAMILIES
@@ -15,7 +15,6 @@ from regression_studio.solvers.registry import METHODS
 from regression_studio.study.settings import DEFAULT_TOLERANCE, Settings
 from regression_studio.text.numbers import number
 
-_MODEL_TIP = " ".join(f"{each.label} regression {each.purpose}." for each in FAMILIES.values())
 _METHOD_TIP = (
     "How the minimum of the cost J is found: solved for at once, or approached step by step."
 )
@@ -24,8 +23,6 @@ _ALPHA_TIP = (
     "too large and it overshoots."
 )
 _SLIDER_TIP = "Drag to change α by powers of ten. The underlined range is safe from divergence."
-_DELTA_TIP = "A residual beyond δ, in the target's units, pulls no harder than one at δ."
-_AUTO_DELTA_TIP = "Take δ from the size of this fit's own residuals."
 _AUTO_TIP = "Choose an α that is stable and fast for this method and these data."
 _STOP_TIP = "Stop once the cost has reached its minimum. Unticked, every iteration is run."
 _BATCH_TIP = "How many rows each step looks at. With 1 it is plain stochastic descent."
@@ -36,47 +33,15 @@ _DAMPED_TIP = "Shorten a step that would raise the cost. Unticked, Newton's meth
 class MethodSection(Section):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        models = Choice([(family.label, name) for name, family in FAMILIES.items()])
         methods = Choice([(method.label, name) for name, method in METHODS.items()])
-        self._model = describe(models, "modelBox", "Model", _MODEL_TIP)
         self._method = describe(methods, "methodBox", "Method", _METHOD_TIP)
-        self._model.chosen.connect(lambda model: self.change("the model", model=model))
         self._method.chosen.connect(session.watch_method)
-        self.add_row("Model", self._model)
-        self._add_delta()
         self.add_row("Method", self._method)
         self._add_alpha()
         self._add_stopping()
         self._add_extras()
         session.playback.state_changed.connect(self.refresh)
         self.refresh()
-
-    def _add_delta(self) -> None:
-        self._delta = describe(NumberBox(self.refuse), "deltaBox", "Threshold δ", _DELTA_TIP)
-        self._auto_delta = tick("Auto", "autoDeltaToggle", _AUTO_DELTA_TIP)
-        self._delta_slider = describe(
-            LogSlider(1e-2, 1e2), "deltaSlider", "Threshold δ", _DELTA_TIP
-        )
-        self._delta.valueChanged.connect(lambda value: self.change("δ", delta=value))
-        self._auto_delta.toggled.connect(
-            lambda auto: self.change("δ", delta=None if auto else _rounded(self._delta.value()))
-        )
-        self.bind_slider("delta", "δ", self._delta_slider)
-        self._delta_row = row(self._delta, self._auto_delta)
-        self.add_row("Threshold δ", self._delta_row)
-        self.form.addRow(self._delta_slider)
-
-    def _show_delta(self, settings: Settings, applies: bool) -> None:
-        for control in (self._delta_row, self._delta_slider):
-            self.form.setRowVisible(control, applies)
-        run = self.session.outcome.run
-        if applies and run:
-            delta = settings.delta or _rounded(run.family.delta or 1.0)
-            spread = (2 * run.problem.spread) ** 0.5 or 1.0
-            self._delta_slider.set_span(spread / 1000, spread * 10)
-            self._delta_slider.show_value(delta)
-            self._delta.show_value(delta)
-        show_tick(self._auto_delta, settings.delta is None)
 
     def _add_alpha(self) -> None:
         self._alpha = describe(NumberBox(self.refuse), "alphaBox", "Learning rate α", _ALPHA_TIP)
@@ -118,14 +83,12 @@ class MethodSection(Section):
 
     def show_settings(self, settings: Settings) -> None:
         method = METHODS.get(settings.method or "", NORMAL_EQUATION)
-        self._model.show_value(settings.model)
         self._method.show_value(settings.method)
         family = FAMILIES.get(settings.model or "")
         for name, each in METHODS.items():
             self._method.set_possible(
                 name, each.refusal(family, settings.lasso) if family else None
             )
-        self._show_delta(settings, bool(family and family.takes_delta))
         self._show_alpha(settings, method)
         show_tick(self._stop, settings.tolerance > 0)
         no_steps = "The normal equation solves for θ at once, without iterations."

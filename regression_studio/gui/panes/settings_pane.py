@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from regression_studio.gui.panes.method_section import MethodSection
+from regression_studio.gui.panes.model_section import ModelSection
 from regression_studio.gui.panes.more_section import MoreSection
 from regression_studio.gui.panes.notes_pane import NotesPane
-from regression_studio.gui.panes.terms_section import TermsSection
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.layout import boxed, column, scrolling
 from regression_studio.gui.widgets.text import label
@@ -14,11 +14,10 @@ from regression_studio.gui.widgets.text import label
 class SettingsPane(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.method, self.terms = MethodSection(session), TermsSection(session)
         self.more = MoreSection(session)
         sections = column(
-            *(label("Solver", "title"), self.method),
-            *(label("Terms", "title"), self.terms),
+            *(label("Model", "title"), ModelSection(session)),
+            *(label("Solver", "title"), MethodSection(session)),
             *(self.more.button, self.more, None),
             spacing=7,
         )

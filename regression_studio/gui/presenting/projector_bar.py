@@ -25,6 +25,7 @@ _REST: _Controls = (
     ("", "moreButton", 0),
 )
 _MORE: _Controls = (("Model", "modelBox", 5), ("Ridge λ", "ridgeBox", 5), ("", "ridgeSlider", 20))
+_FORMULA: _Controls = (("Formula", "formulaPane", 1),)
 _WIDTH_FOR_ONE_ROW = 64  # in the height of a letter
 _DATA_TIP = "Show the table, and the choice of target and features."
 
@@ -47,10 +48,13 @@ class ProjectorBar(QFrame):
         show_data.toggled.connect(data.setChecked)
         more.addWidget(data)
         self._more, self._second_row = settings_pane.more, boxed(more)
+        self._formula_row = boxed(self._row(settings_pane, _FORMULA))
         self._others = label(role="muted", wrap=True, name="otherSettingsLabel")
         live = row(LiveLine(self._more.session), views)
         live.setStretch(0, 1)
-        layout = column(live, self._main, self._second_row, self._others, spacing=4)
+        layout = column(
+            live, self._main, self._formula_row, self._second_row, self._others, spacing=4
+        )
         layout.setContentsMargins(10, 4, 10, 4)
         self.setLayout(layout)
         self._more.refreshed.connect(self._show_what_bears)
@@ -64,6 +68,7 @@ class ProjectorBar(QFrame):
     def _show_what_bears(self) -> None:
         others = unusual_settings(self._more.session.chosen)
         others.pop("ridge", None)
+        self._formula_row.setVisible(self._more.shows("formula"))
         self._second_row.setVisible(self._more.shows("ridge"))
         self._others.setText(" · ".join(others.values()))
         self._others.setVisible(bool(others))

@@ -19,6 +19,7 @@ from regression_studio.gui.session.pins import Pins
 from regression_studio.gui.session.playback import Playback
 from regression_studio.gui.session.shared import Shared
 from regression_studio.gui.session.states import States
+from regression_studio.gui.session.trial import Trial
 from regression_studio.gui.session.worker import Task, Worker, prepare_for_threads
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.widgets.offers import Offer
@@ -53,6 +54,7 @@ class Session(QObject):
         self.shared, self.states = Shared(self), States(self)
         self.jobs = Jobs(self, self.messages.report)
         self.fitter = Fitter(self)
+        self.trial = Trial(self.document, self.fitter, self)
         self.outcome = Attempt(study)
         """The last fit heard of. While a newer one is under way, its study is not the latest."""
         self.pins = Pins(
@@ -74,7 +76,12 @@ class Session(QObject):
         self.fitter.grew.connect(self.playback.grow)
         self.fitter.failed.connect(self._fail)
         self.fitter.cancelled.connect(self._show)
-        for worker in (self.fitter.worker, self.editor.worker, *self.jobs.workers):
+        for worker in (
+            self.fitter.worker,
+            self.editor.worker,
+            self.trial.worker,
+            *self.jobs.workers,
+        ):
             self.enlist(worker)
         self.refit()
 
@@ -192,7 +199,7 @@ class Session(QObject):
             return
         error, fitted, study = attempt.error, self._last_fitted, attempt.study
         assert error is not None
-        offers = self._cell_offers(error)
+        offers = self.cell_offers(error)
         if (
             fitted is not None
             and fitted is not study
@@ -206,7 +213,7 @@ class Session(QObject):
             self._show(attempt)
         self.messages.report(error, offers)
 
-    def _cell_offers(self, error: Exception) -> list[Offer]:
+    def cell_offers(self, error: Exception) -> list[Offer]:
         if not isinstance(error, InputError) or error.column is None or error.row is None:
             return []
         offers: list[Offer] = [

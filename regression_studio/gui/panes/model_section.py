@@ -1,14 +1,20 @@
-"""The settings that shape the terms: degree, interactions and scaling."""
+"""What is fitted: the formula, the kind of model with its own settings, and the terms."""
 
+from regression_studio.arrays import rounded
+from regression_studio.families.registry import FAMILIES
 from regression_studio.gui.panes.controls import Section, show_tick
+from regression_studio.gui.panes.formula_box import FormulaBox
 from regression_studio.gui.session.session import Session
-from regression_studio.gui.widgets.inputs import Choice
+from regression_studio.gui.widgets.inputs import Choice, LogSlider
 from regression_studio.gui.widgets.layout import row
-from regression_studio.gui.widgets.number_boxes import WholeBox
+from regression_studio.gui.widgets.number_boxes import NumberBox, WholeBox
 from regression_studio.gui.widgets.text import describe, set_applicable, tick
 from regression_studio.limits import MAX_DEGREE
 from regression_studio.study.settings import Settings
 
+_MODEL_TIP = " ".join(f"{each.label} regression {each.purpose}." for each in FAMILIES.values())
+_DELTA_TIP = "A residual beyond δ, in the target's units, pulls no harder than one at δ."
+_AUTO_DELTA_TIP = "Take δ from the size of this fit's own residuals."
 _DEGREE_TIP = "The highest power of each feature: 1 fits a straight line, 2 a parabola."
 _INTERACTIONS_TIP = "Add products of features, so that one's effect can depend on another."
 _SCALING_TIP = (
@@ -18,9 +24,14 @@ _SCALING_TIP = (
 _KIND_TIP = "Standard is (x − mean) / sd. Range is (x − mean) / (max − min)."
 
 
-class TermsSection(Section):
+class ModelSection(Section):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self.form.addRow(FormulaBox(session))
+        models = Choice([(family.label, name) for name, family in FAMILIES.items()])
+        self.bind("model", "the model", describe(models, "modelBox", "Model", _MODEL_TIP))
+        self.add_row("Kind", models)
+        self._add_delta()
         degree = describe(
             WholeBox(self.refuse, 1, MAX_DEGREE), "degreeBox", "Polynomial degree", _DEGREE_TIP
         )
@@ -38,7 +49,36 @@ class TermsSection(Section):
         self.form.addRow(row(self._scaling, self._kind))
         self.refresh()
 
+    def _add_delta(self) -> None:
+        self._delta = describe(NumberBox(self.refuse), "deltaBox", "Threshold δ", _DELTA_TIP)
+        self._auto_delta = tick("Auto", "autoDeltaToggle", _AUTO_DELTA_TIP)
+        self._delta_slider = describe(
+            LogSlider(1e-2, 1e2), "deltaSlider", "Threshold δ", _DELTA_TIP
+        )
+        self._delta.valueChanged.connect(lambda value: self.change("δ", delta=value))
+        self._auto_delta.toggled.connect(
+            lambda auto: self.change("δ", delta=None if auto else rounded(self._delta.value(), 3))
+        )
+        self.bind_slider("delta", "δ", self._delta_slider)
+        self._delta_row = row(self._delta, self._auto_delta)
+        self.add_row("Threshold δ", self._delta_row)
+        self.form.addRow(self._delta_slider)
+
+    def _show_delta(self, settings: Settings, applies: bool) -> None:
+        for control in (self._delta_row, self._delta_slider):
+            self.form.setRowVisible(control, applies)
+        run = self.session.outcome.run
+        if applies and run:
+            delta = settings.delta or rounded(run.family.delta or 1.0, 3)
+            spread = (2 * run.problem.spread) ** 0.5 or 1.0
+            self._delta_slider.set_span(spread / 1000, spread * 10)
+            self._delta_slider.show_value(delta)
+            self._delta.show_value(delta)
+        show_tick(self._auto_delta, settings.delta is None)
+
     def show_settings(self, settings: Settings) -> None:
+        family = FAMILIES.get(settings.model or "")
+        self._show_delta(settings, bool(family and family.takes_delta))
         scaled = settings.scaling != "none"
         show_tick(self._scaling, scaled)
         if scaled:
