@@ -67,4 +67,12 @@ def test_greek_letters_survive_an_ascii_console(path):
 
 def test_list_methods(capsys):
     assert main(["list", "methods"]) == 0
-    assert capsys.readouterr().out.split() == ["normal", "newton", "gd", "sgd", "momentum", "adam"]
+    assert capsys.readouterr().out.split() == [
+        "normal",
+        "newton",
+        "cd",
+        "gd",
+        "sgd",
+        "momentum",
+        "adam",
+    ]

@@ -78,7 +78,7 @@ class Editing(QObject):
         ]
         add("Exclude rows &where…", self._columns.ask_condition, "excludeWhere")
         split = partial(self._columns.ask_condition, splits=True)
-        add("Tr&ain on rows where…", split, "trainWhere")
+        add("Train &on rows where…", split, "trainWhere")
         self._include_all = add(
             "Include e&very row", partial(rows.include_all, session), "includeAll"
         )

@@ -170,7 +170,7 @@ class FitView(LayeredView[FitScene]):
 
 def _axis_kinds(run: Run, projection: Projection) -> list[str]:
     """Across and up: "number", "date", "indicator" or "probability"."""
-    columns = run.study.full_table.by_name
+    columns = run.selection.encoder.table.by_name
     target = "probability" if run.family.predicts_class else run.selection.target.kind
     shown = [
         columns[v.column].kind if v.level is None else "indicator" for v in projection.shown(run)
