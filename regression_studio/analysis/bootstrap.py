@@ -17,6 +17,7 @@ from regression_studio.design.reduction import reduce_rows
 from regression_studio.design.rows import Rows
 from regression_studio.design.scores import against_first, for_each_score
 from regression_studio.lazy import lazy
+from regression_studio.problem.equation import EquationProblem
 from regression_studio.problem.problem import Problem
 from regression_studio.progress import checkpoint
 
@@ -55,7 +56,7 @@ def bootstrap(problem: Problem, count: int, seed: int) -> Resamples:
     if not problem.penalty:
         basis, root = problem.minimiser.inverse_hessian_root()
     best = problem.optimum.estimate.on(basis)
-    one_score = problem.family.score_count == 1
+    one_score = problem.family.score_count == 1 and problem.family.has_terms
     together = _together(problem, best, root) if root is not None and one_score else None
     batch = max(1, min(_BATCH_COUNTS, _MOST_CELLS // problem.design.term_count) // rows)
     betas = np.full((count, len(best.beta)), np.nan)
@@ -77,6 +78,9 @@ def bootstrap(problem: Problem, count: int, seed: int) -> Resamples:
 def _alone(problem: Problem, drawn: Ints) -> Estimate | None:
     assert problem.optimum is not None
     basis, data = problem.design.basis, problem.design.data.subset(np.sort(drawn))
+    if isinstance(problem, EquationProblem):
+        again = problem.refit(data)
+        return again.optimum.estimate if again.optimum and again.rank >= problem.rank else None
     design = Design(data, basis, reduce_rows(basis, data))
     refit = Problem(replace(problem.scaling, design=design), problem.family, problem.penalty)
     if not problem.penalty and refit.rank < problem.rank:

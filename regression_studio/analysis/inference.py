@@ -110,7 +110,7 @@ class Inference:
     def pearson_squares(self) -> float:
         """Σ (y - h)² / variance, which is about `residual_df` if the dispersion is as assumed."""
         family, data = self.problem.family, self.problem.design.data
-        if family.quadratic:
+        if family.least_squares:
             return self.deviance
         errors = family.gradient(self._training_scores, data.y)
         with np.errstate(all="ignore"):
@@ -123,19 +123,19 @@ class Inference:
     def chi_squared(self) -> float | None:
         """Where each y's standard deviation is given."""
         family = self.problem.family
-        return self.deviance if family.quadratic and family.known_dispersion else None
+        return self.deviance if family.least_squares and family.known_dispersion else None
 
     @property
     def r_squared(self) -> float | None:
-        """About the mean with an intercept, and about zero without."""
+        """About the mean, but about zero for terms without an intercept."""
         total = self.problem.design.reduction.total_squares
-        return 1 - self.deviance / total if self.problem.family.quadratic and total else None
+        return 1 - self.deviance / total if self.problem.family.least_squares and total else None
 
     @property
     def log_likelihood(self) -> float:
         """At the best fit, with any unknown dispersion at its most likely value."""
         family, data = self.problem.family, self.problem.design.data
-        if not family.quadratic:
+        if not family.least_squares:
             best = data.mean(family.saturated_log_likelihoods(data.y)) * data.total_weight
             return float(best) - self.deviance / 2
         precisions = 0.0 if data.weights is None else float(np.log(data.weights).sum())

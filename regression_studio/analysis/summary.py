@@ -29,6 +29,7 @@ _TIPS = {
     "aic": "−2ℓ + 2 for each coefficient. Of models of the same rows, the lowest is preferred.",
     "bic": "−2ℓ + log(rows) for each coefficient, so it favours smaller models than AIC does.",
 }
+_NOT_NESTED = "An equation need not hold a flat line as a special case, so F does not apply."
 _NO_TERMS = "The model has only an intercept."
 
 
@@ -53,7 +54,7 @@ def summarise(inference: Inference) -> list[Statistic]:
         aic = 2 * (problem.freedom - inference.log_likelihood)
         bic = aic + problem.freedom * (math.log(problem.row_count) - 2)
     penalised = bool(problem.penalty) and inference.obstacle
-    if family.quadratic:
+    if family.least_squares:
         measures = _of_given_errors if family.known_dispersion else _of_least_squares
     else:
         measures = _of_deviance if family.has_likelihood else lambda inference: []
@@ -92,7 +93,8 @@ def statistic(
 
 
 def _r_squared(inference: Inference) -> Statistic:
-    about = "" if inference.problem.design.intercept else " (about zero)"
+    problem = inference.problem
+    about = "" if problem.design.intercept or not problem.family.has_terms else " (about zero)"
     value = inference.r_squared
     return statistic("r_squared", "R²" + about, value, value is None and CONSTANT_TARGET)
 
@@ -101,11 +103,13 @@ def _of_least_squares(inference: Inference) -> list[Statistic]:
     from scipy.special import fdtrc
 
     problem, freedom, r_squared = inference.problem, inference.residual_df, _r_squared(inference)
-    count, intercept = problem.row_count, problem.design.intercept
+    has_terms = problem.family.has_terms
+    count, intercept = problem.row_count, problem.design.intercept or not has_terms
     squares, total = inference.deviance, problem.design.reduction.total_squares
     model_freedom = problem.rank - intercept
     no_adjusted = inference.obstacle or r_squared.reason
     no_f = no_adjusted or inference.untestable or (not model_freedom and _NO_TERMS)
+    no_f = no_f if has_terms else _NOT_NESTED
     adjusted = f = f_p_value = None
     if not no_adjusted:
         adjusted = 1 - squares / total * (count - intercept) / freedom

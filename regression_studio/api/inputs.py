@@ -16,6 +16,7 @@ from regression_studio.data.options import GUESS, ReadOptions
 from regression_studio.data.reading.memory import table_from
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
+from regression_studio.families.equation import EQUATION
 from regression_studio.study.settings import FORMULA_FIELDS
 from regression_studio.study.study import Study
 
@@ -50,6 +51,10 @@ def study_from(source: Any, options: Mapping[str, Any]) -> Study:
     if changes.get("formula") is not None:
         for name in (name for name in FORMULA_FIELDS if changes.get(name) is not None):
             raise InputError(f"A formula already says the {name}. Give one or the other.")
+    if changes.get("equation") is not None:
+        named = [name for name in ("formula", *FORMULA_FIELDS) if changes.get(name) is not None]
+        for name in named + ["model"] * (changes.get("model") not in (None, EQUATION.name)):
+            raise InputError(f"An equation stands in place of the {name}. Give one or the other.")
     if isinstance(source, Study):
         study = source
     elif isinstance(source, str | os.PathLike):

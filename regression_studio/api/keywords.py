@@ -57,6 +57,9 @@ class Options(ReadingOptions, total=False):
 
     formula: str | None
     """In R's notation, in place of the target, features, degree, interactions and intercept."""
+    equation: str | None
+    """Such as "y = a * exp(-x / tau)", in place of a formula. Other names than columns' are its
+    parameters, which need no `start`."""
     target: Name | None
     """The column to predict. By default, the last suitable one."""
     features: Names | None

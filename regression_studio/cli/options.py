@@ -5,6 +5,7 @@ import re
 from typing import Any, NoReturn
 
 from regression_studio.errors import InputError
+from regression_studio.families.equation import EQUATION
 from regression_studio.families.registry import FAMILIES
 from regression_studio.solvers.registry import METHODS
 
@@ -24,9 +25,10 @@ class Parser(argparse.ArgumentParser):
 def add_model_options(parser: Parser) -> None:
     add = parser.add_argument_group("what to fit").add_argument
     add("--formula", help='as in R: "log(y) ~ poly(x, 2) + a * b"; says the target and the terms')
+    add("--equation", help='"y = a * exp(-x / tau)": names that are not columns are parameters')
     add("--target", metavar="COL", help="a name, or else a position counted from 1")
     add("--features", nargs="+", metavar="COL", help="default: the other numeric columns")
-    add("--model", type=str.lower, choices=FAMILIES)
+    add("--model", type=str.lower, choices=[*FAMILIES, EQUATION.name])
     add("--degree", type=int, metavar="D", help="the highest power (default 1)")
     add("--interactions", action="store_true", help="also products of features, up to the degree")
     add("--no-intercept", action="store_true")

@@ -8,13 +8,8 @@ from regression_studio.arrays import Floats, Ints
 from regression_studio.design.basis import block_rows
 from regression_studio.design.linalg import triangular_factor
 from regression_studio.design.rows import Observations, RowIndex, Rows
-from regression_studio.equations.curve import Columns, Curve
+from regression_studio.equations.curve import Columns, Curve, columns_of
 from regression_studio.progress import checkpoint
-
-
-def columns_of(curve: Curve, rows: Rows, which: RowIndex) -> Columns:
-    """The rows' variables are the curve's columns, in order."""
-    return {name: rows.variable(j, which) for j, name in enumerate(curve.columns)}
 
 
 def blocks(curve: Curve, rows: Rows) -> Iterator[tuple[slice, Columns]]:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from regression_studio.arrays import Floats
+from regression_studio.design.rows import RowIndex, Rows
 from regression_studio.expressions.program import Program
 from regression_studio.expressions.tree import Node
 from regression_studio.lazy import lazy
@@ -67,6 +68,11 @@ class Curve:
 
     def _bound(self, theta: Floats, columns: Columns) -> dict[str, Any]:
         return {**columns, **{name: theta[..., j, None] for j, name in enumerate(self.parameters)}}
+
+
+def columns_of(curve: Curve, rows: Rows, which: RowIndex) -> Columns:
+    """The rows' variables are the curve's columns, in order."""
+    return {name: rows.variable(j, which) for j, name in enumerate(curve.columns)}
 
 
 def _shape(theta: Floats, columns: Columns) -> tuple[int, ...]:

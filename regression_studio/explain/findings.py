@@ -40,7 +40,7 @@ def _scatter(run: Run) -> Iterator[Finding]:
     ratio, above = squares / freedom, float(chdtrc(freedom, squares))
     figure = f"χ² = {number(squares, 3)} on {freedom:,} degrees of freedom"
     factor = number(ratio**0.5, 2)
-    if not run.family.quadratic:
+    if not run.family.least_squares:
         if above < _UNLIKELY and ratio > _OVERDISPERSED:
             text = (
                 f"The counts are overdispersed: they vary {number(ratio, 2)} times as much as a "

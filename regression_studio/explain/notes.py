@@ -16,6 +16,7 @@ from regression_studio.explain.equation import (
     weighted_sum,
 )
 from regression_studio.explain.findings import findings
+from regression_studio.explain.typed_equation import parameter_notes
 from regression_studio.explain.unusual_settings import idle_model_settings
 from regression_studio.explain.verdict import ADD_RIDGE, Fix
 from regression_studio.formulas.editing import without_term
@@ -37,12 +38,13 @@ class Note:
 
 def notes(run: Run) -> list[Note]:
     """Findings first, then what was left out. The table's own notes are not among them."""
+    if equation := run.selection.equation:
+        own = [Note(text, (), important) for text, important in parameter_notes(run, equation)]
+    else:
+        kinds = _idle_powers, _singularity, _near_dependence, _sensitivity, _target
+        own = [note for kind in kinds for note in kind(run)]
     return [
-        *_idle_powers(run),
-        *_singularity(run),
-        *_near_dependence(run),
-        *_sensitivity(run),
-        *_target(run),
+        *own,
         *(Note(text, (), important) for text, important in findings(run)),
         *map(Note, idle_model_settings(run)),
         *_selection(run),

@@ -20,7 +20,7 @@ def unusual_settings(chosen: Settings) -> dict[str, str]:
         "lasso": f"Lasso λ₁ = {number(chosen.lasso)}",
         "weights": f"Weighted by {quoted(chosen.weights or '')}",
         "uncertainty": f"Uncertainties from {quoted(chosen.uncertainty or '')}",
-        "intercept": "No intercept",
+        "intercept": chosen.equation is None and "No intercept",
         "interactions": products and "Interactions",
         "validation": f"{percent(chosen.validation)} held out",
         "split": f"Split by {quoted(chosen.split or '')}",

@@ -39,21 +39,27 @@ def verdict(run: Run) -> Verdict:
         return Verdict(_separated(run, separation), "bad", (ADD_RIDGE,))
     if run.status in ("diverged", "oscillating"):
         return Verdict(_unstable(run), "bad", _fixes_for_instability(run))
+    if run.status == "local_minimum":
+        return Verdict(_stuck(run), "bad", (_to_the_lowest(run),))
     if not run.at_optimum:
         return Verdict(_short(run), "warning", _fixes_for_slowness(run))
     problem = run.problem
     outnumbered = problem.design.reduction.is_wide and run.can_fit_exactly
     if problem.interpolates or (outnumbered and not problem.penalty):
+        terms = counted(problem.design.term_count, "term" if run.family.has_terms else "parameter")
         text = (
-            f"A perfect fit means nothing here: {counted(problem.design.term_count, 'term')} can "
+            f"A perfect fit means nothing here: {terms} can "
             f"pass through {problem.row_count:,} points whatever their targets."
         )
-        return Verdict(text, "warning", (ADD_RIDGE,))
+        return Verdict(text, "warning", (ADD_RIDGE,) * run.family.has_terms)
     return Verdict(_at_minimum(run), "good")
 
 
 def _at_minimum(run: Run) -> str:
     cost, steps = f"J = {number(shown_cost(run.final))}", counted(run.last_step, "step")
+    if not run.family.has_terms:
+        ending = f"Converged in {steps}" if run.status == "converged" else f"Ran all {steps}"
+        return f"{ending}: {cost} is the lowest found."
     if run.status == "solved":
         return f"Solved exactly by {run.method.in_prose}: {cost} is the least possible cost."
     if run.status == "converged":
@@ -61,14 +67,31 @@ def _at_minimum(run: Run) -> str:
     return f"Ran all {steps} and is at the minimum, {cost}."
 
 
+def _stuck(run: Run) -> str:
+    cost, lowest = run.final.cost, run.optimal_cost or 0.0
+    digits = next((d for d in range(4, 17) if number(cost, d) != number(lowest, d)), 17)
+    return (
+        f"Stuck in a local minimum, J = {number(cost, digits)}: no small step does better. "
+        f"The lowest found, in another valley, is J = {number(lowest, digits)}."
+    )
+
+
+def _to_the_lowest(run: Run) -> Fix:
+    changes = {"start": None}
+    for fix in _solve_exactly(run):
+        changes |= fix.changes
+    return Fix("Go to the lowest found", changes)
+
+
 def distance_from_minimum(run: Run, cost: float, brief: bool = False) -> str:
     """“12% above the minimum”, or the gap itself where a percentage would say nothing."""
     least = run.optimal_cost or 0.0
+    minimum = "the minimum" if run.family.has_terms else "the lowest found"
     if not run.can_fit_exactly and cost > 10 * least:
         times = number(cost / least, 2)
-        return f"{times} × least J" if brief else f"at {times} times the minimum"
+        return f"{times} × least J" if brief else f"at {times} times {minimum}"
     gap = number(cost - least, 3) if run.can_fit_exactly else percent(cost / least - 1)
-    return f"{gap} above" if brief else f"{gap} above the minimum"
+    return f"{gap} above" if brief else f"{gap} above {minimum}"
 
 
 def _short(run: Run) -> str:
@@ -118,7 +141,7 @@ def _separated(run: Run, separation: Separation) -> str:
 
 
 def _scale(run: Run) -> list[Fix]:
-    if run.settings.scaling != "none" or run.method.invariant:
+    if run.settings.scaling != "none" or run.method.invariant or not run.family.has_terms:
         return []
     return [Fix("Scale the features", {"scaling": "standard", "alpha": None})]
 

@@ -67,6 +67,8 @@ class Family(ABC):
 
     quadratic = False
     """The loss is (z - y)² / 2, so the rows can be reduced once and never read again."""
+    least_squares = False
+    """The loss is the squared error, so the fit has an R² and its rows can have uncertainties."""
     known_dispersion = True
     """The loss is a negative log likelihood as it stands, with no noise level to estimate."""
     has_terms = True
@@ -103,7 +105,7 @@ class Family(ABC):
     @property
     def predicts_observations(self) -> bool:
         """Whether the errors are normal and of one size, so that a new row has an interval."""
-        return self.quadratic and not self.known_dispersion
+        return self.least_squares and not self.known_dispersion
 
     @abstractmethod
     def mean(self, scores: Floats) -> Floats:
@@ -171,6 +173,10 @@ class Family(ABC):
 
     def with_classes(self, classes: tuple[str, ...]) -> "Family":
         return self
+
+    def with_known_errors(self) -> "Family":
+        """For least squares: the same, where each y comes with its own standard deviation."""
+        raise NotImplementedError
 
     def with_delta(self, delta: float) -> "Family":
         return self

@@ -8,9 +8,9 @@ from regression_studio.families.family import SUM, Family, Formula, H, Notation,
 
 class Linear(Family):
     name, label, purpose = "linear", "Linear", "predicts a number"
-    quadratic = True
+    quadratic = least_squares = True
     known_dispersion = False
-    greatest_curvature = 1.0
+    greatest_curvature: float | None = 1.0
     notation = Notation(
         Formula(),
         cost=rf"\frac{{1}}{{2m}}{SUM}\left({H} - {Y}\right)^2",
@@ -35,6 +35,9 @@ class Linear(Family):
 
     def score_size(self, y: Floats) -> float:
         return float(np.linalg.norm(y)) / len(y) ** 0.5
+
+    def with_known_errors(self) -> "Linear":
+        return MEASURED
 
 
 class Measured(Linear):

@@ -1,6 +1,7 @@
 """The list of families."""
 
 from regression_studio.errors import InputError
+from regression_studio.families.equation import EQUATION
 from regression_studio.families.family import Family
 from regression_studio.families.huber import HUBER
 from regression_studio.families.linear import LINEAR
@@ -14,6 +15,8 @@ FAMILIES: dict[str, Family] = {
 
 
 def family_named(name: str | None) -> Family:
+    if name == EQUATION.name:  # it is not offered beside the others, since it needs its text
+        return EQUATION
     if name not in FAMILIES:
         raise InputError(f"There is no model “{name}”. Choose from: {', '.join(FAMILIES)}.")
     return FAMILIES[name]

@@ -1,14 +1,15 @@
 """The lowest cost that can be found for a typed equation, and a start that leads there."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
 from regression_studio.arrays import EPSILON, Floats
-from regression_studio.costs.residual_squares import ResidualSquares, columns_of
+from regression_studio.costs.residual_squares import ResidualSquares
 from regression_studio.design.rows import ALL, Observations
-from regression_studio.equations.curve import Curve
+from regression_studio.equations.curve import Curve, columns_of
 from regression_studio.equations.search import SAMPLE_ROWS, Sample, search
 from regression_studio.progress import checkpoint
 from regression_studio.solvers.levenberg_marquardt import levenberg_marquardt
@@ -33,11 +34,21 @@ def descend(cost: ResidualSquares, theta: Floats, most: int = _MOST_STEPS) -> St
     return step
 
 
-def find_lowest(curve: Curve, data: Observations) -> Lowest | None:
-    """None if no parameters were found that give every row a finite value.
+def find_lowest(
+    curve: Curve, data: Observations, last_resort: Sequence[float] | None = None
+) -> Lowest | None:
+    """None if no parameters were found that give every row a finite value."""
+    with np.errstate(all="ignore"):
+        found = _searched(curve, data)
+    if found or last_resort is None or len(last_resort) != len(curve.parameters):
+        return found
+    start = np.array(last_resort, float)
+    end = descend(ResidualSquares(curve, data), start)
+    return Lowest(end.theta, end.cost, start) if np.isfinite(end.cost) else None
 
-    A large table is searched on a sample, and the minima found are compared on a larger one.
-    """
+
+def _searched(curve: Curve, data: Observations) -> Lowest | None:
+    """A large table is searched on a sample, and the minima found are compared on a larger one."""
     few, more = _samples(data, SAMPLE_ROWS, _CHECKING_ROWS)
     weights = np.ones(len(few)) if few.weights is None else few.weights / few.weights.max()
     unit = float(np.ptp(few.y)) or float(abs(few.y[0])) or 1.0

@@ -117,6 +117,19 @@ class Problem:
     def curvature(self) -> Curvature:
         return Curvature(self.scaling, self.family, self.penalty)
 
+    def curvature_from(self, start: Floats) -> Curvature:
+        """What descent from there has to allow for."""
+        return self.curvature
+
+    @property
+    def usual_start(self) -> Floats:
+        return np.zeros(self.parameter_count)
+
+    def valley_of(self, theta: Floats) -> tuple["Problem", float | None]:
+        """The problem, with its optimum in θ's own valley if none is lower; else that valley's
+        least cost too. A convex cost has only the one."""
+        return self, None
+
     @lazy
     def cost(self) -> RowCost:
         """J as a function of θ."""

@@ -61,7 +61,7 @@ def _quantiles(run: Run, residuals: diagnostics.Residuals) -> Panel:
     guide = np.array(spans[0]), found.intercept + found.slope * np.array(spans[0])
     remark = (
         "Deviance residuals of classes or counts need not follow the line; look for stray points."
-        if run.family.known_dispersion and not run.family.quadratic
+        if run.family.known_dispersion and not run.family.least_squares
         else "Normal errors would follow the line of the Q-Q plot."
     )
     points, titles = (

@@ -13,7 +13,15 @@ from regression_studio.progress import checkpoint
 from regression_studio.solvers.history import History
 from regression_studio.solvers.method import Method, Step, Steps
 
-Status = Literal["solved", "converged", "iteration_limit", "oscillating", "diverged", "separated"]
+Status = Literal[
+    "solved",
+    "converged",
+    "iteration_limit",
+    "oscillating",
+    "diverged",
+    "separated",
+    "local_minimum",
+]
 
 _BLOWN_UP = 1e12
 _LARGEST_COST = 1e290

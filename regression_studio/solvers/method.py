@@ -150,7 +150,11 @@ class Method:
 
     def uses(self, setting: str) -> bool:
         """Whether this setting, if it is one of the solver's, has any effect."""
-        own = {"alpha": self.uses_alpha, "batch_size": self.stochastic, "damped": self.invariant}
+        own = {
+            "alpha": self.uses_alpha,
+            "batch_size": self.stochastic,
+            "damped": self.invariant and self.needs_hessian,
+        }
         return own.get(
             setting, self.iterative or setting not in ("iterations", "tolerance", "start")
         )

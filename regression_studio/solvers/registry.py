@@ -5,6 +5,7 @@ from regression_studio.families.family import Family
 from regression_studio.solvers.adam import ADAM
 from regression_studio.solvers.coordinate_descent import COORDINATE_DESCENT
 from regression_studio.solvers.gradient_descent import GRADIENT_DESCENT
+from regression_studio.solvers.levenberg_marquardt import LEVENBERG_MARQUARDT
 from regression_studio.solvers.method import Method
 from regression_studio.solvers.momentum import MOMENTUM
 from regression_studio.solvers.newton import NEWTON
@@ -21,6 +22,7 @@ METHODS = {
         STOCHASTIC_DESCENT,
         MOMENTUM,
         ADAM,
+        LEVENBERG_MARQUARDT,
     )
 }
 
@@ -33,4 +35,6 @@ def method_named(name: str | None) -> Method:
 
 def exact_method(family: Family, l1: float = 0.0) -> Method:
     """The first that can fit this family, which goes straight to the minimum."""
+    if not family.has_terms:
+        return LEVENBERG_MARQUARDT
     return next(method for method in METHODS.values() if not method.refusal(family, l1))

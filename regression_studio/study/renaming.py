@@ -67,6 +67,8 @@ def without_columns(settings: Settings, names: set[str]) -> Settings:
     s = settings
     if mentions(s.formula):
         s = s.changed(formula=None, model=None, positive_class=None)
+    if mentions(s.equation):
+        s = s.changed(equation=None)
     if s.target in gone:
         s = s.changed(target=None)
     if gone.intersection(s.features or ()):
@@ -103,9 +105,16 @@ def _respelled(table: Table, s: Settings, name: str, new_name: str) -> Settings:
         is_alike = each not in names and label_key(each) == label_key(name)
         return new_name if each == name or is_alike else each
 
+    def in_equation(each: str) -> str:
+        """A name in another case is a parameter, and a parameter must not turn into the column."""
+        if each == name or each not in names_used((s.equation or "").partition("=")[2]):
+            return new(each)
+        return f"{each}_fitted" if each == new_name else each
+
     by_rule = s.split not in names and is_split_condition(table, s.split or "")
     return s.replace(
         formula=s.formula and renamed(s.formula, new),
+        equation=s.equation and renamed(s.equation, in_equation),
         target=s.target and new(s.target),
         features=s.features and tuple(map(new, s.features)),
         split=s.split and (renamed(s.split, new) if by_rule else new(s.split)),

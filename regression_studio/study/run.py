@@ -31,6 +31,7 @@ from regression_studio.text.phrases import first_few
 _LOOSEST_OPTIMUM = 1e-8  # a looser tolerance stops a run, but does not make it the best fit
 _COMPARISON_WORK = 20_000_000
 _WHOLE_TRAIL = 50
+_SETTLED, _JITTER = 1e-3, 3e-2  # how near to a valley's floor a run must end, to be stuck in it
 
 
 def solve(study: Study, previous: "Run | None" = None) -> "Run":
@@ -49,16 +50,17 @@ class Run:
         self.settings = settings = study.chosen
         self.method = method_named(settings.method)
         self.selection, self.problem = _stages(study, previous)
-        problem = self.problem
+        problem = self._posed = self.problem
         self.family = problem.family
-        self.optimum = problem.optimum
-        self.optimal_cost = None if self.optimum is None else self.optimum.cost
         self.status: Status | None = None
         """None until the run has finished."""
         self.seconds = 0.0
         """Time spent taking steps."""
-        self.alpha = self._choose_alpha() if self.method.uses_alpha else None
+        # An equation's θ has no better coordinates than its own.
+        self._in_workspace = self.method.invariant and self.family.has_terms
+        self._aim_at(problem)
         self._start = self._checked_start()
+        self.alpha = self._choose_alpha() if self.method.uses_alpha else None
         # Damped Newton steps from the usual start have already been taken, to find the optimum.
         retraces = self.method.invariant and settings.damped and not self._start.any()
         self._trail = problem.search.trail if problem.search and retraces else None
@@ -79,19 +81,39 @@ class Run:
     def complete(self) -> "Run":
         if self.status is None:
             began = time.perf_counter()
-            iterative = self.method.iterative
-            status = (
-                drive(self._steps, self.method, self.goal, self._history) if iterative else None
-            )
+            status = self._driven() if self.method.iterative else "solved"
             self.seconds = time.perf_counter() - began
             self._steps = iter(())
-            self.status = status or "solved"
+            self.status = status
         return self
 
-    @lazy
+    def _driven(self) -> Status:
+        """Only where a run ends shows which valley it is in, and so what it should have reached."""
+        method, history, most = self.method, self._history, self.settings.iterations
+        status = drive(self._steps, method, self.goal, history)
+        if status == "diverged":
+            return status
+        last = history.at(self.last_step)[1]
+        problem, floor = self.problem.valley_of(last.theta)
+        if problem is not self.problem:
+            self._aim_at(problem)
+            self.covariance = self._covariance(None)
+            goal = replace(self.goal, iterations=most - self.last_step)
+            if goal.is_met(last.cost, goal.tolerance) and goal.tolerance:
+                return "converged"
+            return drive(self._steps, method, goal, history)
+        settled = _JITTER if method.stochastic else _SETTLED
+        is_stuck = floor is not None and most > 0 and last.cost <= floor * (1 + settled)
+        return "local_minimum" if is_stuck and not self.goal.is_met(last.cost, 1e-9) else status
+
+    def _aim_at(self, problem: Problem) -> None:
+        self.problem, self.optimum = problem, problem.optimum
+        self.optimal_cost = None if self.optimum is None else self.optimum.cost
+
+    @property
     def goal(self) -> Goal:
         settings, problem = self.settings, self.problem
-        rounding = problem.rounding if self.method.invariant else problem.descent_rounding
+        rounding = problem.rounding if self._in_workspace else problem.descent_rounding
         sizes = problem.spread, rounding, self.family.quadratic
         return Goal(settings.iterations, settings.tolerance, self.optimal_cost, *sizes)
 
@@ -147,7 +169,7 @@ class Run:
             return Frame(self, step, kept.cost, self._start)
         if step == self.last_step and self._ends_on_optimum and (best := self.best):
             return replace(best, step=step)
-        if not self.method.invariant:
+        if not self._in_workspace:
             return Frame(self, step, kept.cost, self._with_offset(kept.theta))
         problem = self.problem
         if self._trail and not problem.workspace.is_singular:
@@ -186,7 +208,7 @@ class Run:
         steps, points = self._history.path()
         if not self.method.iterative:
             return steps, self.final.theta[None]
-        if self.method.invariant:
+        if self._in_workspace:
             points = self.problem.scaling.rough_theta(self.problem.beta_at(points.T)).T
         else:
             points = self._with_offset(points)
@@ -249,7 +271,12 @@ class Run:
         return StepOptions(alpha or 0.0, settings.batch_size, settings.seed, settings.damped, l1)
 
     def _choose_alpha(self) -> float:
-        curvature = self.problem.curvature
+        curvature = self.problem.curvature_from(self._start)
+        if not math.isfinite(curvature.steepest) and not self.family.has_terms:
+            raise InputError(
+                "The equation's slopes are too large or too small for descent to work with. "
+                "Use Levenberg-Marquardt."
+            )
         if not math.isfinite(curvature.steepest):
             raise InputError(
                 "Unscaled, these terms are too large or too small for descent to work with. "
@@ -261,15 +288,19 @@ class Run:
     def _checked_start(self) -> Floats:
         start, count = self.settings.start, self.problem.parameter_count
         if start is None or not self.method.iterative:
-            return np.zeros(count)
+            return self.problem.usual_start
         if len(start) != count:
             names = first_few(self.problem.parameter_names, 8)
+            each = "term" if self.family.has_terms else "parameter"
             raise InputError(
-                f"The starting θ needs {count} values, one for each term ({names}), "
+                f"The starting θ needs {count} values, one for each {each} ({names}), "
                 f"but has {len(start)}.",
                 setting="start",
             )
-        return np.array(start, float)
+        theta, equation = np.array(start, float), self.selection.equation
+        if equation and not math.isfinite(self.frame_at(theta).cost):
+            raise equation.undefined(self.selection.rows, theta).within("the equation", "start")
+        return theta
 
     def _with_offset(self, thetas: Floats, sign: int = 1) -> Floats:
         if self.problem.offset:
@@ -282,7 +313,7 @@ class Run:
         if steps is None:
             assert self.optimum is not None
             return iter([Step(self.optimum.estimate.beta, self.optimum.cost)])
-        if not self.method.invariant:
+        if not self._in_workspace:
             return steps(problem.descent_cost, self._with_offset(self._start, -1), self.options)
         if self._trail:
             return iter(self._trail.steps)
@@ -297,7 +328,7 @@ def _stages(study: Study, previous: Run | None) -> tuple[Selection, Problem]:
     if previous is None or changed == Stage.SELECTION:
         selection = Selection(study)
         return selection, selection.problem(selection.design(selection.terms(settings)), settings)
-    selection, before = previous.selection, previous.problem
+    selection, before = previous.selection, previous._posed
     if changed == Stage.RUN:
         return selection, before
     design = (

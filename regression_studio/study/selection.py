@@ -14,13 +14,15 @@ from regression_studio.design.design import Design
 from regression_studio.design.rows import Observations, Rows, Variable
 from regression_studio.design.scaling import Scaling
 from regression_studio.design.terms import Terms, check_term_count, polynomial
+from regression_studio.equations.equation import Equation
 from regression_studio.errors import InputError
 from regression_studio.expressions.parsing import ExpressionError
 from regression_studio.families.family import Family
-from regression_studio.families.linear import MEASURED
 from regression_studio.families.registry import family_named
 from regression_studio.formulas.editing import written
 from regression_studio.limits import MAX_TERMS
+from regression_studio.problem.equation import CurveDesign, EquationProblem, parameter_terms
+from regression_studio.problem.lowest import find_lowest
 from regression_studio.problem.problem import Problem
 from regression_studio.problem.tuning import tuned
 from regression_studio.study.encoder import Encoder
@@ -43,7 +45,9 @@ class Selection:
         settings, table = study.chosen, study.full_table
         assert settings.target is not None and settings.features is not None
         self.family = _family(settings)
-        self._by_formula = by_formula = study.formula and FormulaTerms(study.formula)
+        self.equation = study.equation
+        formula = self.equation.inputs if self.equation else study.formula
+        self._by_formula = by_formula = formula and FormulaTerms(formula)
         named = [table.by_name[name] for name in settings.features]
         if by_formula:
             table = by_formula.table
@@ -120,6 +124,8 @@ class Selection:
         return study.table is self._study.table and stage > Stage.SELECTION
 
     def terms(self, settings: Settings) -> Terms:
+        if self.equation:
+            return parameter_terms(self.equation.curve)
         if self._by_formula:
             return self._by_formula.expand(self.variables, settings.degree)[0]
         return polynomial(
@@ -128,14 +134,16 @@ class Selection:
 
     def groups(self, settings: Settings) -> tuple[TermGroup, ...]:
         """Of `terms`, one for each term of the formula."""
+        if self.equation:
+            return ()
         if self._by_formula:
             return self._by_formula.expand(self.variables, settings.degree)[1]
         return polynomial_groups(self.terms(settings), settings.categorical)
 
     def formula_text(self, settings: Settings) -> str:
         """The formula as it was given, or else one for the same model."""
-        if settings.formula is not None:
-            return settings.formula
+        if typed := settings.formula or settings.equation:
+            return typed
         terms = (group.parts for group in self.groups(settings))
         return written(
             column_text(self.target.name, settings.categorical), terms, settings.intercept
@@ -143,6 +151,8 @@ class Selection:
 
     @property
     def takes_degree(self) -> bool:
+        if self.equation:
+            return False
         return not self._by_formula or bool(self._by_formula.formula.curved)
 
     @property
@@ -157,13 +167,18 @@ class Selection:
         holders = [each for each in known if all(map(each.terms.position.__contains__, terms))]
         if holders and holders[0].terms.products == terms.products:
             return holders[0]
-        design = holders[0].of_terms(terms) if holders else Design.build(terms, self.training)
+        if self.equation:
+            design: Design = self._searched(self.equation)
+        else:
+            design = holders[0].of_terms(terms) if holders else Design.build(terms, self.training)
         # Replaced whole, since views' jobs read it from another thread.
         self._designs = sorted([*known[1 - _KEPT_DESIGNS :], design], key=lambda d: d.term_count)
         return design
 
     def problem(self, design: Design, settings: Settings) -> Problem:
         """Of a design of these rows, or of some of them."""
+        if isinstance(design, CurveDesign):
+            return EquationProblem.of(design, self.family)
         if (count := design.term_count * self.family.score_count) > MAX_TERMS:
             raise InputError(
                 f"With {design.term_count:,} terms for each of {self.family.score_count} classes, "
@@ -175,6 +190,12 @@ class Selection:
         if family.takes_delta and family.delta is None:
             return replace(problem, family=tuned(problem))
         return problem
+
+    def _searched(self, equation: Equation) -> CurveDesign:
+        curve, start = equation.curve, self._study.settings.start
+        if lowest := find_lowest(curve, self.training, start):
+            return CurveDesign.at(curve, self.training, lowest)
+        raise equation.undefined(self.rows).within("the equation", "equation")
 
     def _strata(self, y: Floats) -> Floats | None:
         """Draws take the same share of the rows with each of these values."""
@@ -314,13 +335,13 @@ def _family(settings: Settings) -> Family:
     family = family_named(settings.model)
     if settings.uncertainty is None:
         return family
-    if not family.quadratic:
+    if not family.least_squares:
         raise InputError(
             "Uncertainties are the standard deviations of normal errors, which a "
             f"{family.in_prose} model does not have. Use the linear model, or weights.",
             setting="uncertainty",
         )
-    return MEASURED
+    return family.with_known_errors()
 
 
 def _is_nonzero(variable: Variable, values: Floats, index: Ints | None) -> bool:

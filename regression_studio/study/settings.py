@@ -11,6 +11,7 @@ import msgspec
 from regression_studio.analysis.covariance import Errors
 from regression_studio.data.derived import Derived
 from regression_studio.errors import InputError
+from regression_studio.families.equation import EQUATION
 from regression_studio.families.logistic import LOGISTIC
 from regression_studio.families.registry import FAMILIES
 from regression_studio.limits import (
@@ -25,6 +26,7 @@ from regression_studio.solvers.registry import METHODS
 
 DEFAULT_TOLERANCE = 1e-12
 FORMULA_FIELDS = ("target", "features", "degree", "interactions", "intercept")
+TERM_FIELDS = ("formula", *FORMULA_FIELDS, "model", "ridge", "lasso")
 
 
 class Stage(IntEnum):
@@ -79,6 +81,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
     formula: Annotated[str | None, _COLUMNS] = None
     """It stands in place of the `FORMULA_FIELDS`, which `Study.chosen` then takes from it."""
+    equation: Annotated[str | None, _COLUMNS] = None
+    """A curve with named parameters, in place of all the `TERM_FIELDS`."""
     degree: Annotated[int, _TERMS] = 1
     interactions: Annotated[bool, _TERMS] = False
     intercept: Annotated[bool, _COLUMNS] = True
@@ -130,6 +134,15 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
             if self._left_side not in (None, new._left_side):
                 different.add("target")
                 outdated.update(model=None, positive_class=None)
+        if "equation" in different and new.equation is not None:
+            outdated.update({name: getattr(Settings(), name) for name in TERM_FIELDS})
+            outdated.update(positive_class=None, delta=None)
+            different.add("model")
+            if self.equation is None:  # what suited the terms would crawl here
+                outdated.update(method=None, alpha=None)
+        elif self.equation is not None and (new.equation is None or new._describes_terms):
+            outdated.update(equation=None, model=None)
+            different.add("model")
         family = FAMILIES.get(new.model or "")
         if (
             "positive_class" in different
@@ -158,6 +171,11 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         return new.replace(**{**outdated, **changes})
 
     @property
+    def _describes_terms(self) -> bool:
+        named = (self.formula, self.target, self.features)
+        return named != (None, None, None) or self.model not in (None, EQUATION.name)
+
+    @property
     def _left_side(self) -> str | None:
         if self.formula is None:
             return self.target
@@ -170,6 +188,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         """Without its method, if that cannot fit the model or one that the defaults may choose."""
         method = METHODS.get(self.method or "")
         families = [FAMILIES[self.model]] if self.model in FAMILIES else FAMILIES.values()
+        if self.equation is not None:
+            families = [EQUATION]
         refused = method and any(method.refusal(family, self.lasso) for family in families)
         return self.replace(method=None) if refused else self
 
@@ -205,6 +225,13 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
             raise InputError(f"Huber's threshold δ (delta) must be above 0, not {self.delta:g}.")
         if len(self.weight_columns) > 1:
             raise InputError("Choose a column of weights or one of uncertainties, not both.")
+        if self.equation is None and self.model == EQUATION.name:
+            raise InputError("The equation model needs an equation, such as y = a * exp(-x / tau).")
+        if self.equation is not None and (self.ridge or self.lasso):
+            raise InputError(
+                "An equation's parameters have units of their own, so it takes no ridge or lasso.",
+                setting="ridge" if self.ridge else "lasso",
+            )
         _check_range("The batch size", self.batch_size, 1, sys.maxsize)
         _check_range("The number of computed columns", len(self.derived), 0, MAX_COMPUTED_COLUMNS)
         _check_range("The number of conditions", len(self.excluded_where), 0, MAX_CONDITIONS)

@@ -7,7 +7,9 @@ from typing import Any
 
 from regression_studio.data.derived import Derived, Recipe, lineage, with_derived
 from regression_studio.data.table import Table
+from regression_studio.equations.equation import Equation, read_equation
 from regression_studio.expressions.parsing import ExpressionError
+from regression_studio.families.equation import EQUATION
 from regression_studio.formulas import editing
 from regression_studio.formulas.formula import Formula, read_formula
 from regression_studio.lazy import lazy
@@ -30,6 +32,18 @@ class _Computation:
     table: Table
     derived: tuple[Derived, ...]
     _formulas: dict[object, Formula] = field(default_factory=dict)
+    _equations: dict[str, Equation] = field(default_factory=dict)
+
+    def equation(self, text: str) -> Equation:
+        """The last one is kept too."""
+        if not (found := self._equations.get(text)):
+            try:
+                found = read_equation(text, self.result[0])
+            except ExpressionError as error:
+                raise error.within("the equation", "equation") from None
+            self._equations.clear()
+            self._equations[text] = found
+        return found
 
     @lazy
     def result(self) -> tuple[Table, tuple[Recipe, ...]]:
@@ -75,7 +89,7 @@ class Study:
 
     def changed(self, **changes: Any) -> "Study":
         """As `Settings.changed`. A change to what a formula stands in for rewrites it."""
-        if self.settings.formula is None or "formula" in changes:
+        if self.settings.formula is None or "formula" in changes or changes.get("equation"):
             return Study(self.table, self.settings.changed(**changes), self._computation)
         edits = {name: changes.pop(name) for name in FORMULA_FIELDS if name in changes}
         study = self.changed(formula=self.settings.formula, **changes)
@@ -103,6 +117,11 @@ class Study:
         return None if text is None else self._computation.formula(text, self.settings)
 
     @lazy
+    def equation(self) -> Equation | None:
+        text = self.settings.equation
+        return None if text is None else self._computation.equation(text)
+
+    @lazy
     def _computation(self) -> _Computation:
         known, derived = self.inherited, self.settings.derived
         if known and known.table is self.table and known.derived == derived:
@@ -112,11 +131,15 @@ class Study:
     @lazy
     def chosen(self) -> Settings:
         """The settings, checked, with the target, features, model and method filled in."""
-        return defaults.choose(self.table, self.full_table, self.settings, self.formula)
+        settings, formula = self.settings, self.formula
+        if self.equation:
+            settings = settings.replace(formula=None, model=EQUATION.name, scaling="none")
+            formula = self.equation.inputs
+        return defaults.choose(self.table, self.full_table, settings, formula)
 
     @lazy
     def left_out_by_default(self) -> dict[str, str]:
         """Why each unused column is no feature. Empty once the user has chosen the features."""
-        if self.settings.features is not None or self.settings.formula is not None:
+        if self.settings.features is not None or self.formula or self.equation:
             return {}
         return defaults.left_out(self.table, self.chosen)

@@ -37,7 +37,9 @@ def _with_fewer_columns(settings: Settings, tell: Tell) -> Settings:
     """Those that the fit rests on are the last to go."""
     recipes = settings.derived
     needed = {settings.target, settings.split, *settings.weight_columns, *(settings.features or ())}
-    texts = filter(None, (settings.formula, settings.split, *settings.excluded_where))
+    texts = filter(
+        None, (settings.formula, settings.equation, settings.split, *settings.excluded_where)
+    )
     needed.update(name for text in texts for name in names_used(text))
     for recipe in reversed(recipes):
         if recipe.name in needed:

@@ -68,7 +68,7 @@ class HandFit(Layer[FitScene]):
     def show_frame(self, scene: FitScene, frame: Frame) -> None:
         run, projection = scene.run, scene.projection
         wanted = self.session.shared.hand_open.value or is_by_hand(run.settings)
-        if not wanted or not run.family.quadratic:
+        if not wanted or not run.family.least_squares:
             self._shown = None
             self.squares.clear()
             self.handles.clear()

@@ -1,0 +1,112 @@
+"""A typed equation in words and symbols: with its parameters' names, or with their values."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from regression_studio.arrays import Floats
+from regression_studio.equations.equation import Equation
+from regression_studio.expressions.tree import Apply, Name, Node, Number, rewritten
+from regression_studio.expressions.writing import as_latex, as_text
+from regression_studio.study.run import Run
+from regression_studio.text.latex import latex_text
+from regression_studio.text.phrases import listed, quoted
+
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi chi psi "
+    "omega Gamma Delta Theta Lambda Sigma Phi Psi Omega"
+)
+
+
+def with_values(equation: Equation, theta: Floats, digits: int | None = None) -> Node:
+    """The right side with numbers for its parameters, and a − 2 in place of a + −2."""
+    values = dict(zip(equation.curve.parameters, theta.tolist(), strict=True))
+
+    def filled(node: Node) -> Node:
+        match node:
+            case Name(name) if name in values:
+                size = abs(values[name])
+                number = Number(size if digits is None else float(f"{size:.{digits}g}"))
+                return Apply("neg", (number,)) if values[name] < 0 else number
+            case Apply("neg", (Apply("neg", (inner,)),)):
+                return inner
+            case Apply("+" | "-" as sign, (left, right)) if unsigned := _without_minus(right):
+                return Apply("-" if sign == "+" else "+", (left, unsigned))
+        return node
+
+    return rewritten(equation.right, filled)
+
+
+def _without_minus(node: Node) -> Node | None:
+    """A product without the minus sign of its first factor, if that has one."""
+    products = []
+    while isinstance(node, Apply) and node.operation in ("*", "/"):
+        products.append(node)
+        node = node.operands[0]
+    if not isinstance(node, Apply) or node.operation != "neg":
+        return None
+    node = node.operands[0]
+    for product in reversed(products):
+        node = replace(product, operands=(node, product.operands[1]))
+    return node
+
+
+def fitted_text(equation: Equation, theta: Floats, digits: int | None) -> str:
+    """With `digits` None, at full precision and in the language itself."""
+    sides = equation.inputs.left.inner, with_values(equation, theta, digits)
+    if digits is None:
+        return " = ".join(map(as_text, sides))
+    return (
+        " = ".join(as_text(side, str) for side in sides).replace(" * ", " × ").replace(" - ", " − ")
+    )
+
+
+def symbol(name: str) -> str | None:
+    """tau as τ, V0 as V₀ and t_half with a subscript. None if pdflatex cannot set it."""
+    stem, _, index = name.partition("_")
+    if not index:
+        stem = name.rstrip("0123456789")
+        index = name[len(stem) :]
+    is_letter = len(stem) == 1 and stem.isascii() and stem.isalpha()
+    if not (is_letter or stem in _GREEK.split()) or not (index.isalnum() or not index):
+        return latex_text(name)
+    letter, below = stem if is_letter else f"\\{stem}", index.isdecimal() and index.isascii()
+    if not index:
+        return letter
+    subscript = index if below else latex_text(index)
+    return subscript and f"{letter}_{{{subscript}}}"
+
+
+def typeset(*sides: Node) -> str:
+    """A name that pdflatex cannot set becomes a symbol, explained in a comment line above."""
+    stand_ins: dict[str, str] = {}
+
+    def spell(name: str) -> str:
+        return symbol(name) or stand_ins.setdefault(name, f"u_{{{len(stand_ins) + 1}}}")
+
+    written = " = ".join(as_latex(side, spell) for side in sides)
+    return "".join(f"% {each} is {name!r}\n" for name, each in stand_ins.items()) + written
+
+
+def parameter_notes(run: Run, equation: Equation) -> Iterator[tuple[str, bool]]:
+    """Sentences, and whether each changes how the answer should be read."""
+    names, design = equation.curve.parameters, run.problem.design
+    tied = design.independence.null_space != 0
+    if run.at_optimum and tied.size:
+        alone = tied[:, tied.sum(axis=0) == 1].any(axis=1)
+        if idle := [names[j] for j in np.flatnonzero(alone)]:
+            yield (
+                f"A small change in {listed(idle)} changes no prediction, so it has no error.",
+                True,
+            )
+        if together := [names[j] for j in np.flatnonzero(tied.any(axis=1) & ~alone)]:
+            text = (
+                f"The data cannot tell {listed(together)} apart: many values fit equally well, so "
+                "they have no errors. Replace one of them with a number."
+            )
+            yield text, True
+    yield f"Taken as parameters, since no column has their names: {', '.join(names)}.", False
+    for name, column in equation.near_misses.items():
+        if column not in (*equation.inputs.columns, *equation.inputs.left.columns):
+            yield f"{quoted(name)} is fitted as a parameter. The column is {quoted(column)}.", True
