@@ -187,7 +187,7 @@ class Fit:
 
     @property
     def formula(self) -> str:
-        """As it was given, or else the other options spelled as one."""
+        """The formula or equation as it was given, or else the other options spelled as one."""
         return self.run.selection.formula_text(self.run.settings)
 
     @property

@@ -26,6 +26,23 @@ _HINT = 1e-3  # the weight of a rule that is only usual, such as that a log's ar
 
 def units(curve: Curve) -> Floats:
     """For each parameter, the power of each column's unit in its own, and last that of y's."""
+    return np.linalg.lstsq(*_rules(curve))[0][: len(curve.parameters)]
+
+
+def certain_units(curve: Curve) -> list[list[int] | None]:
+    """The same where they are whole, and the equation leaves no choice: not for a in a * x^b."""
+    system, sides = _rules(curve)
+    inverse = np.linalg.pinv(system)
+    powers, is_settled = inverse @ sides, np.isclose((inverse @ system).diagonal(), 1.0)
+    is_whole = (abs(powers - powers.round()) < 1e-3).all(axis=1)
+    return [
+        powers[j].round().astype(int).tolist() if is_settled[j] and is_whole[j] else None
+        for j in range(len(curve.parameters))
+    ]
+
+
+def _rules(curve: Curve) -> tuple[Floats, Floats]:
+    """Linear equations in the powers: those of the parameters, and then of other parts."""
     names = (*curve.columns, None, *curve.parameters)
     known, spare = len(curve.columns) + 1, sum(1 for _ in walk(curve.tree))
     identity = np.eye(len(names) + spare)
@@ -50,7 +67,7 @@ def units(curve: Curve) -> Floats:
 
     rules.append(fold(curve.tree, visit) - identity[known - 1])
     system = np.array(rules)
-    return np.linalg.lstsq(system[:, known:], -system[:, :known])[0][: len(curve.parameters)]
+    return system[:, known:], -system[:, :known]
 
 
 def in_a_wave(curve: Curve) -> list[int]:

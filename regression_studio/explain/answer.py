@@ -1,17 +1,20 @@
 """The result as a person would report it: slope = 24.7 ± 0.3 N/m."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
 from regression_studio.design.terms import Term
+from regression_studio.equations.curve import Curve
+from regression_studio.equations.guesses import certain_units
 from regression_studio.explain.equation import UNWRITABLE, caveat, term_text
 from regression_studio.explain.rounding import is_exact, shown_coefficients
 from regression_studio.study.run import Frame, Run
 from regression_studio.text.numbers import number, with_error
-from regression_studio.text.units import quotient, split_unit
+from regression_studio.text.units import product_of, quotient, split_unit
 
 PLUS_MINUS = "± is one standard error."
 _EXACT = "The fit is exact, so there is no ± to give."
@@ -67,23 +70,37 @@ def answer(frame: Frame) -> Answer:
             note = _EXACT
         else:
             note, errors = PLUS_MINUS, inference.standard_errors
-    names = _short_names(run)
     scores = run.family.score_names
     prefixes = [f"{name} vs {scores[0]}, " for name in scores[1:]] or [""]
-    places = product(prefixes, design.terms)
+    places = product(prefixes, _names_and_units(run))
     quantities = [
         Quantity(
-            prefix + _name(run, term, names),
+            prefix + name,
             float(value) if is_known else None,
             float(error) if math.isfinite(error) else None,
-            _unit(run, term),
+            unit,
         )
-        for (prefix, term), value, error, is_known in zip(
+        for (prefix, (name, unit)), value, error, is_known in zip(
             places, values, errors, known, strict=True
         )
     ]
     order = np.roll(np.arange(len(values)).reshape(len(prefixes), -1), -int(design.intercept), 1)
     return Answer(tuple(quantities[j] for j in order.flat), note)
+
+
+def _names_and_units(run: Run) -> list[tuple[str, str]]:
+    if equation := run.selection.equation:
+        curve = equation.curve
+        return list(zip(curve.parameters, _parameter_units(run, curve), strict=True))
+    names = _short_names(run)
+    return [(_name(run, term, names), _unit(run, term)) for term in run.problem.design.terms]
+
+
+def _parameter_units(run: Run, curve: Curve) -> Iterator[str]:
+    units = [_split(run, name)[1] for name in (*curve.columns, run.selection.target.name)]
+    for powers in certain_units(curve):
+        factors = [(unit, power) for unit, power in zip(units, powers or (), strict=False) if power]
+        yield product_of(factors) if all(unit for unit, _ in factors) else ""
 
 
 def _short_names(run: Run) -> list[str]:

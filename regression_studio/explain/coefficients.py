@@ -69,7 +69,7 @@ def coefficient_columns(run: Run) -> list[CoefficientColumn]:
         CoefficientColumn("lower", "95% CI from", inference.intervals[0], noise=zero & certain),
         CoefficientColumn("upper", "95% CI to", inference.intervals[1], noise=zero & certain),
         *ratios,
-        CoefficientColumn("vif", "VIF", inflation, rare=True),
+        *[CoefficientColumn("vif", "VIF", inflation, rare=True)] * run.family.has_terms,
     ]
 
 

@@ -10,6 +10,7 @@ from regression_studio.arrays import Floats
 from regression_studio.design.design import Design
 from regression_studio.design.terms import Term
 from regression_studio.explain.rounding import shown_coefficients
+from regression_studio.explain.typed_equation import fitted_latex, fitted_text
 from regression_studio.families.family import written
 from regression_studio.study.run import Frame, Run
 from regression_studio.text.latex import latex_text
@@ -25,15 +26,17 @@ _HAS_OPERATOR = re.compile(r"[-+*/×^²³]")
 
 
 def letters_for(run: Run, wanted: Letters) -> Letters:
-    """w and b are for one score. With one for each class, the letters are θ and h."""
-    return THETA if run.family.scores_each_class else wanted
+    """w and b are for one score. With one for each class, or an equation, the letters are θ and h."""
+    return wanted if run.family.has_terms and not run.family.scores_each_class else THETA
 
 
 def theta_names(run: Run, letters: Letters = THETA) -> list[str]:
     """θ₀, θ₁, … or b, w₁, …, starting from the second when there is no intercept.
 
-    Where each class has its own, its number stands above, as in θ₀⁽¹⁾.
+    Where each class has its own, its number stands above, as in θ₀⁽¹⁾. An equation's have names.
     """
+    if equation := run.selection.equation:
+        return list(equation.curve.parameters)
     design, letters = run.problem.design, letters_for(run, letters)
     names = [parameter_name(j + (not design.intercept), letters) for j in range(design.term_count)]
     marks = [f"⁽{superscript(k)}⁾" for k, _ in enumerate(run.family.score_names, 1)]
@@ -114,6 +117,8 @@ def equation_text(
     values = frame.coefficients if digits is None else shown_coefficients(frame)
     if not np.isfinite(values).all():
         return UNWRITABLE
+    if equation := frame.run.selection.equation:
+        return fitted_text(equation, values, digits)
     terms = design.terms.products[: most_terms or None]
     mean, rest = frame.run.family.notation.mean, " + …" if len(terms) < design.term_count else ""
     if offset := frame.run.selection.encoder.offset:
@@ -149,6 +154,8 @@ def equation_latex(frame: Frame, digits: int = SHOWN_DIGITS) -> str:
     design, values = frame.run.problem.design, shown_coefficients(frame)
     if not np.isfinite(values).all():
         return rf"\text{{{UNWRITABLE}}}"
+    if equation := frame.run.selection.equation:
+        return fitted_latex(equation, values, digits)
     names = {"y": left_side(frame.run)}
     names |= {f"x_{{{j}}}": variable.name for j, variable in enumerate(design.variables, 1)}
     left, factors = formula_names(frame.run)
@@ -189,6 +196,8 @@ def caveat(frame: Frame) -> str | None:
         return f"Not the best fit: this is step {frame.step:,} of the run."
     if run.status == "diverged":
         return "Not a fit: the run diverged."
+    if run.status == "local_minimum":
+        return "Not the best fit: this is a local minimum, and a lower one is known."
     return "Not the best fit: the run stopped short of the minimum."
 
 

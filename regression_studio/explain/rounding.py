@@ -29,11 +29,18 @@ def shown_coefficients(frame: Frame) -> Floats:
     if frame.is_answer and is_exact(frame):  # correlated terms magnify the noise
         noise = np.fmax(noise, _ERRORS_OF_NOISE * run.inference.standard_errors)
     is_noise = (abs(judged.coefficients) <= noise) & np.isfinite(noise)
-    return np.where(is_noise, 0.0, frame.coefficients)
+    shown = np.where(is_noise, 0.0, frame.coefficients)
+    if not run.family.has_terms and is_noise.any():
+        # An equation's slopes say only what a small change does, and a change to 0 may be large.
+        allowed = frame.cost * (1 + 1e-9) + 100 * _noise(run.problem) ** 2
+        return shown if run.frame_at(shown).cost <= allowed else frame.coefficients
+    return shown
 
 
 def shown_theta(frame: Frame) -> Floats:
     problem, theta = frame.run.problem, frame.theta
+    if not problem.family.has_terms:
+        return shown_coefficients(frame)
     with np.errstate(all="ignore"):
         return np.where(abs(theta) * _lengths(problem) <= _noise(problem), 0.0, theta)
 

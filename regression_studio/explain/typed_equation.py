@@ -62,6 +62,10 @@ def fitted_text(equation: Equation, theta: Floats, digits: int | None) -> str:
     )
 
 
+def fitted_latex(equation: Equation, theta: Floats, digits: int) -> str:
+    return typeset(equation.inputs.left.inner, with_values(equation, theta, digits))
+
+
 def symbol(name: str) -> str | None:
     """tau as τ, V0 as V₀ and t_half with a subscript. None if pdflatex cannot set it."""
     stem, _, index = name.partition("_")

@@ -11,6 +11,7 @@ from operator import attrgetter
 import numpy as np
 
 from regression_studio.arrays import EPSILON, Floats
+from regression_studio.costs.cost import RowCost
 from regression_studio.costs.curvature import Curvature
 from regression_studio.costs.residual_squares import ResidualSquares, blocks
 from regression_studio.design.basis import Basis, Estimate
@@ -26,6 +27,7 @@ from regression_studio.lazy import lazy
 from regression_studio.problem.lowest import Lowest, descend
 from regression_studio.problem.minimiser import Minimiser, Optimum
 from regression_studio.problem.problem import Problem
+from regression_studio.problem.workspace import Workspace
 
 _SAME_COST, _SAME_THETA = 1e-9, 1e-6
 
@@ -123,12 +125,29 @@ class _Unscaled(Scaling):
 class _Found(Minimiser):
     scaling: _Unscaled
 
+    @lazy
+    def workspace(self) -> Workspace:
+        return _OwnCoordinates(self.design, self.design.independence.triangle, False)
+
     def optimum(self) -> Optimum:
         minimum = self.scaling.design.minimum
         return Optimum(self.scaling.estimate(minimum.theta), minimum.cost, minimum.theta)
 
     def inverse_hessian_root(self) -> tuple[Basis, Floats]:
         return self.design.basis, self.design.independence.triangle.whitening
+
+
+class _OwnCoordinates(Workspace):
+    @lazy
+    def to_beta(self) -> Floats:
+        return np.eye(self.design.term_count)
+
+    @property
+    def is_singular(self) -> bool:
+        return False
+
+    def point(self, beta: Floats) -> Floats:
+        return beta
 
 
 class _WithHeadroom(Curvature):
@@ -191,6 +210,10 @@ class EquationProblem(Problem):
         shares = norms(self.design.reduction.matrix) @ abs(minimum.theta) / self.total_weight**0.5
         blur = 8 * EPSILON * max(float(shares), self.cost_at_zero**0.5)
         return blur * (blur + 2 * minimum.cost**0.5)
+
+    @lazy
+    def workspace_cost(self) -> RowCost:
+        return self.cost
 
     @lazy
     def minimiser(self) -> Minimiser:

@@ -131,7 +131,12 @@ def _is_class(column: Column, unsuitable: Reasons) -> bool:
 
 def target_is_a_guess(table: Table, settings: Settings, target: str) -> bool:
     """Whether nothing but its place speaks for this default target, among many columns."""
-    if settings.target is not None or settings.formula or target.casefold() in _TARGET_NAMES:
+    if (
+        settings.target
+        or settings.formula
+        or settings.equation
+        or target.casefold() in _TARGET_NAMES
+    ):
         return False
     numbers = sum(c.kind == "number" and not c.unnamed for c in table.columns)
     return numbers >= _MANY_COLUMNS

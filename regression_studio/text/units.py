@@ -41,12 +41,22 @@ def quotient(above: str, below: Sequence[tuple[str, int]]) -> str:
         powers[unit] = powers.get(unit, 0) + power
     if not powers:
         return above
-    factors = [
-        (_grouped(unit, "[^a-zA-Zµμ°Ω%$€£]") + superscript(power)) if power > 1 else _grouped(unit)
-        for unit, power in powers.items()
-    ]
+    factors = [_raised(unit, power) for unit, power in powers.items()]
     divisor = factors[0] if len(factors) == 1 else f"({'·'.join(factors)})"
     return f"{_grouped(above, '/')}/{divisor}" if above else f"per {divisor}"
+
+
+def product_of(factors: Sequence[tuple[str, int]]) -> str:
+    """From units with whole powers of either sign."""
+    powers = {unit: sum(k for each, k in factors if each == unit) for unit, _ in factors}
+    above = [(unit, power) for unit, power in powers.items() if power > 0]
+    alone = len(above) == 1 == above[0][1]
+    top = above[0][0] if alone else "·".join(_raised(*factor) for factor in above)
+    return quotient(top, [(unit, -power) for unit, power in powers.items() if power < 0])
+
+
+def _raised(unit: str, power: int) -> str:
+    return _grouped(unit, "[^a-zA-Zµμ°Ω%$€£]") + superscript(power) if power > 1 else _grouped(unit)
 
 
 def _grouped(unit: str, operators: str = r"[/ ·*\d]") -> str:
