@@ -34,7 +34,7 @@ def certain_units(curve: Curve) -> list[list[int] | None]:
     system, sides = _rules(curve)
     inverse = np.linalg.pinv(system)
     powers, is_settled = inverse @ sides, np.isclose((inverse @ system).diagonal(), 1.0)
-    is_whole = (abs(powers - powers.round()) < 1e-3).all(axis=1)
+    is_whole = abs(powers - powers.round()).max(axis=1) < 1e-3
     return [
         powers[j].round().astype(int).tolist() if is_settled[j] and is_whole[j] else None
         for j in range(len(curve.parameters))

@@ -26,7 +26,7 @@ _HAS_OPERATOR = re.compile(r"[-+*/×^²³]")
 
 
 def letters_for(run: Run, wanted: Letters) -> Letters:
-    """w and b are for one score. With one for each class, or an equation, the letters are θ and h."""
+    """w and b are for one score. With one for each class, or an equation, they are θ and h."""
     return wanted if run.family.has_terms and not run.family.scores_each_class else THETA
 
 

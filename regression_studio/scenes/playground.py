@@ -8,6 +8,7 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.errors import InputError
+from regression_studio.families.linear import LINEAR
 from regression_studio.scenes.functions import FUNCTIONS, Function
 from regression_studio.solvers.method import Method, StepOptions
 from regression_studio.solvers.registry import METHODS
@@ -17,7 +18,8 @@ from regression_studio.study.view_states import FunctionsState
 PLAYGROUND_METHODS = {
     name: method
     for name, method in METHODS.items()
-    if method.iterative and not (method.stochastic or method.by_coordinate)
+    if method.iterative
+    and not (method.cannot_fit(LINEAR) or method.stochastic or method.by_coordinate)
 }
 FAR = 1e6
 _MOST_STEPS = 400

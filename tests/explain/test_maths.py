@@ -7,11 +7,10 @@ import pytest
 from scipy.special import expit
 
 from regression_studio.explain.maths import worked_step
-from regression_studio.solvers.registry import METHODS
-from tests.support.tables import linear_table, logistic_table, run_of, standardised
+from tests.support.tables import TERM_METHODS, linear_table, logistic_table, run_of, standardised
 
 NUMBER = re.compile(r"\{(-?[\d.]+)(?: \\times 10\^\{(-?\d+)\})?\}")
-ITERATIVE = [name for name, method in METHODS.items() if method.iterative]
+ITERATIVE = [name for name, method in TERM_METHODS.items() if method.iterative]
 
 
 def shown(frame, heading, piece=-1, likelihood=False):

@@ -11,13 +11,14 @@ import pytest
 import regression_studio as rs
 from regression_studio.data.derived import Derived
 from regression_studio.export.script import write_script
-from regression_studio.solvers.registry import METHODS
 from regression_studio.text.letters import THETA, WB
 from tests.support.formulas import FORMULAS, mixed_table
-from tests.support.tables import linear_table, logistic_table, run_of
+from tests.support.tables import TERM_METHODS, linear_table, logistic_table, run_of
 
 TABLES = {"linear": linear_table(features=2), "logistic": logistic_table(rows=120)}
-FITS = [(m, model) for m in METHODS for model in TABLES if (m, model) != ("normal", "logistic")]
+FITS = [
+    (m, model) for m in TERM_METHODS for model in TABLES if (m, model) != ("normal", "logistic")
+]
 VARIANTS = {
     "plain": {},
     "range": {"scaling": "range", "degree": 3},

@@ -13,7 +13,7 @@ from regression_studio.explain.maths import worked_step
 from regression_studio.export.script import write_script
 from regression_studio.families.registry import FAMILIES
 from regression_studio.solvers.registry import METHODS
-from tests.support.tables import family_table, linear_table, matrix_of, standardised
+from tests.support.tables import TERM_METHODS, family_table, linear_table, matrix_of, standardised
 
 ONE_SCORE = ["linear", "logistic", "poisson", "huber"]
 every_family = pytest.mark.parametrize("model", ONE_SCORE)
@@ -156,7 +156,7 @@ def test_the_elastic_net_is_scikit_learns(rows, features, ridge):
 
 
 @pytest.mark.parametrize("model", [*ONE_SCORE, "softmax"])
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", TERM_METHODS)
 @pytest.mark.parametrize("lasso", [0, 15])
 def test_each_method_with_weights_and_the_lasso_or_its_refusal(model, method, lasso, tmp_path):
     options = {"model": model, "weights": "w", "lasso": lasso, "ridge": 1}

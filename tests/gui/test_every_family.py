@@ -5,7 +5,7 @@ import pytest
 from regression_studio.families.registry import FAMILIES
 from regression_studio.gui.views.registry import view_names
 from regression_studio.solvers.registry import METHODS
-from tests.support.tables import family_table
+from tests.support.tables import TERM_METHODS, family_table
 
 
 def visit_every_view(studio):
@@ -23,7 +23,7 @@ def test_every_view_with_each_family(studio, model):
     visit_every_view(studio)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", TERM_METHODS)
 def test_every_view_with_each_method_and_weights(studio, method):
     table = family_table("linear")
     studio.open_columns(w=abs(table["x1"]) + 1, **table)

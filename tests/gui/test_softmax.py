@@ -9,7 +9,7 @@ from regression_studio.gui.views.fitting.layers.class_fit import ClassFit
 from regression_studio.solvers.registry import METHODS
 from regression_studio.study.view_states import FitState, NotationState, PredictState
 from tests.gui.test_every_family import visit_every_view
-from tests.support.tables import classes_table
+from tests.support.tables import TERM_METHODS, classes_table
 
 NAMES = ["ant", "bee", "cat"]
 
@@ -54,7 +54,7 @@ def test_the_confusion_matrix_counts_every_row(studio):
     assert "one score for each row" in studio.view("residuals").message
 
 
-@pytest.mark.parametrize("method", [name for name, each in METHODS.items() if each.iterative])
+@pytest.mark.parametrize("method", [name for name, each in TERM_METHODS.items() if each.iterative])
 def test_every_view_with_each_method(studio, method):
     penalty = {"lasso": 2.0} if METHODS[method].takes_l1 else {"ridge": 1.0}
     features = 1 + len(method) % 2

@@ -13,7 +13,7 @@ from regression_studio.scenes.timing import (
 )
 from regression_studio.solvers.method import StepOptions
 from regression_studio.solvers.registry import METHODS
-from tests.support.tables import linear_table, logistic_table, run_of
+from tests.support.tables import TERM_METHODS, linear_table, logistic_table, run_of
 
 
 def test_every_timed_method_reached_the_minimum():
@@ -37,7 +37,7 @@ def test_timing_can_be_cancelled():
     assert {timing.features for timing in found} == {1}
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", TERM_METHODS)
 def test_a_step_of_every_method_can_be_timed(name):
     for table in [linear_table()] + [logistic_table()] * (name != "normal"):
         problem = run_of(table, ridge=1.0).problem

@@ -9,10 +9,17 @@ import regression_studio as rs
 from regression_studio.families.registry import FAMILIES
 from regression_studio.progress import Cancelled, watched_by
 from regression_studio.solvers.registry import METHODS
-from tests.support.tables import family_table, linear_table, logistic_table, run_of, standardised
+from tests.support.tables import (
+    TERM_METHODS,
+    family_table,
+    linear_table,
+    logistic_table,
+    run_of,
+    standardised,
+)
 
 TABLES = {name: family_table(name) for name in FAMILIES}
-ITERATIVE = [name for name, method in METHODS.items() if method.iterative]
+ITERATIVE = [name for name, method in TERM_METHODS.items() if method.iterative]
 every_method = pytest.mark.parametrize("method", ITERATIVE)
 every_family = pytest.mark.parametrize("model", TABLES)
 both_models = pytest.mark.parametrize("model", ["linear", "logistic"])

@@ -40,6 +40,7 @@ CHANGES = {
     "target": ("other", {}),
     "features": (("a", "code"), {}),
     "model": ("linear", {}),
+    "equation": ("y = k * a", {}),
     "method": ("adam", {}),
     "alpha": (0.01, {}),
     "iterations": (7, {}),

@@ -4,6 +4,10 @@ import numpy as np
 
 import regression_studio as rs
 from regression_studio.families.registry import FAMILIES
+from regression_studio.solvers.registry import METHODS
+
+TERM_METHODS = {name: method for name, method in METHODS.items() if name != "lm"}
+"""All but the one for typed equations."""
 
 
 def linear_table(seed=0, rows=60, features=3, noise=1.0):
