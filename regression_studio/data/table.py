@@ -11,6 +11,7 @@ from unicodedata import normalize
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
+from regression_studio.data.truth import Truth
 from regression_studio.errors import InputError
 from regression_studio.lazy import lazy
 from regression_studio.text.phrases import first_few
@@ -93,6 +94,8 @@ class Table:
     """All those of the workbook that it was read from."""
     answers: Mapping[str, bool] = field(default_factory=dict)
     """For each suspect code that has been settled, whether it means "missing"."""
+    truth: Truth | None = None
+    """Of a made-up table. Ask `samples.tables.truth_of`, which knows whether it still holds."""
 
     @property
     def row_count(self) -> int:

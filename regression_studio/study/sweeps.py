@@ -198,7 +198,7 @@ class Sweeper:
         splits = self._splits(self._terms(self.settings.degree))
         if splits.whole.term_count == splits.whole.intercept:
             raise InputError("The model has only an intercept, which ridge leaves alone.")
-        ridges = _ridge_grid(self._problem(splits.whole))
+        ridges = ridge_grid(self._problem(splits.whole))
 
         def series(design: Design) -> Iterator[Problem]:
             problem, lasso = self._problem(design), self.settings.lasso
@@ -284,7 +284,7 @@ class Sweeper:
         return Curves(varied, values, scores, splits, problem.family, negligible)
 
 
-def _ridge_grid(problem: Problem) -> list[float]:
+def ridge_grid(problem: Problem) -> list[float]:
     """0, then 1, 3, 10, 30… over the sizes at which λ rivals the eigenvalues of XᵀX."""
     first, many = int(problem.design.intercept), problem.design.term_count > _MANY_TERMS
     with np.errstate(all="ignore"):

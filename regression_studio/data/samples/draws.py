@@ -1,8 +1,11 @@
 """Random numbers that a seed fixes for good."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from regression_studio.arrays import Floats
+from regression_studio.data.truth import Truth
 
 
 class Draws:
@@ -26,3 +29,24 @@ class Draws:
     def classes(self, scores: Floats) -> Floats:
         """0 or 1, with these log odds of 1."""
         return (2 * self.uniform() < 1 + np.tanh(scores / 2)).astype(float)
+
+    def targets(self, truth: Truth, *features: Floats) -> Floats:
+        """Without outliers."""
+        scores = truth.score(*features)
+        if truth.sd is None:
+            return self.classes(scores)
+        return scores + self.normal(truth.sd) * truth.widths(*features)
+
+    def mirrored_targets(self, truth: Truth, *features: Floats) -> Iterator[Floats]:
+        """Without end, in pairs whose luck is opposite, so that a mean over them settles soon."""
+        mean = truth.mean(*features)
+        while True:
+            if truth.sd is None:
+                luck = self.uniform()
+                yield from ((luck < mean) * 1.0, (1 - luck <= mean) * 1.0)
+                continue
+            noise = self.normal(truth.sd) * truth.widths(*features)
+            if truth.outliers:
+                jumps = np.copysign(self.uniform(*truth.jump), self.uniform(-1, 1))
+                noise += jumps * (self.uniform() < truth.outliers)
+            yield from (mean + noise, mean - noise)

@@ -1,13 +1,14 @@
 """Data made to order, from a known truth."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.data.samples.draws import Draws
 from regression_studio.data.table import Column, Table
+from regression_studio.data.truth import Truth
 from regression_studio.errors import InputError
 
 MAX_ROWS = 1_000_000
@@ -76,14 +77,24 @@ def generate(recipe: Recipe) -> Table:
         f"Synthetic data. {shape.label}; noise {recipe.noise:g}, "
         f"outliers {recipe.outliers:,}, seed {recipe.seed}."
     )
-    return Table(tuple(map(Column, (*shape.features, "y"), values)), "generated", (note,))
+    drawn = dict(zip((*shape.features, "y"), values, strict=True))
+    columns = tuple(map(Column, drawn, values))
+    return Table(columns, "generated", (note,), truth=replace(_truth(recipe), drawn=drawn))
 
 
 def true_curve(recipe: Recipe, x: Floats) -> Floats:
     """For a shape with one feature: the mean of y, which for classes is the probability of 1."""
-    shape = SHAPES[recipe.shape]
-    truth = shape.truth(x)
-    return (1 + np.tanh(_log_odds(truth, recipe.noise) / 2)) / 2 if shape.classes else truth
+    return _truth(replace(recipe, outliers=0)).mean(x)
+
+
+def _truth(recipe: Recipe) -> Truth:
+    shape, noise, share = SHAPES[recipe.shape], recipe.noise, recipe.outliers / recipe.rows
+    if shape.classes:
+        return Truth(
+            "y", shape.features, lambda *x: _log_odds(shape.truth(*x), noise), outliers=share
+        )
+    low, high = (size * max(1.0, noise / 2) for size in _OUTLIER_SIZE)
+    return Truth("y", shape.features, shape.truth, noise, outliers=share, jump=(low, high))
 
 
 def _log_odds(scores: Floats, noise: float) -> Floats:

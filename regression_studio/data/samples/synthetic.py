@@ -7,9 +7,47 @@ from numpy.typing import ArrayLike
 
 from regression_studio.data.samples.draws import Draws
 from regression_studio.data.table import Column
+from regression_studio.data.truth import Truth
 
 Columns = tuple[Column, ...]
 _SQUARE_METRES_PER_FOOT = 0.09290304
+
+TRUTHS = {
+    "houses": Truth("price", ("size",), lambda size: 70 + 0.135 * size, 38),
+    "house-features": Truth(
+        "price",
+        ("size", "bedrooms", "floors", "age"),
+        lambda size, rooms, floors, age: 95 + 0.115 * size + 12 * rooms + 16 * floors - 1.3 * age,
+        22,
+    ),
+    "taxi-fares": Truth("fare", ("distance",), lambda distance: 5.5 + 1.7 * distance, 1.1),
+    "used-cars": Truth(
+        "price", ("mileage", "age"), lambda miles, age: 24500 - 0.06 * miles - 800 * age, 1100
+    ),
+    "braking": Truth(
+        "distance",
+        ("speed",),
+        lambda speed: 2 + 0.05 * speed + 0.0075 * speed**2,
+        4,
+        widening=lambda speed: 0.4 + speed / 130,
+    ),
+    "temperatures": Truth(
+        "temperature", ("hour",), lambda hour: 15 + 6 * np.sin((hour - 9) * np.pi / 12), 1.3
+    ),
+    "feet-and-metres": Truth("price", ("square_feet",), lambda feet: 70 + 0.135 * feet, 30),
+    "pass-or-fail": Truth("passed", ("hours",), lambda hours: 0.85 * (hours - 6)),
+    "admissions": Truth(
+        "admitted",
+        ("maths", "essay"),
+        lambda maths, essay: 0.17 * (maths - 64) + 0.12 * (essay - 64),
+    ),
+    "ring": Truth(
+        "good",
+        ("temperature", "minutes"),
+        lambda heat, minutes: 5 * (1 - (((heat - 200) / 28) ** 2 + ((minutes - 35) / 10.5) ** 2)),
+    ),
+}
+"""For the samples whose target is a known function of their features, with noise."""
 
 
 def _columns(**values: ArrayLike) -> Columns:
@@ -19,7 +57,7 @@ def _columns(**values: ArrayLike) -> Columns:
 def _houses() -> Columns:
     draws = Draws(4, 48)
     size = draws.uniform(700, 3600).round(-1)
-    return _columns(size=size, price=(70 + 0.135 * size + draws.normal(38)).round())
+    return _columns(size=size, price=draws.targets(TRUTHS["houses"], size).round())
 
 
 def _house_features() -> Columns:
@@ -28,36 +66,36 @@ def _house_features() -> Columns:
     bedrooms = (0.8 + size / 950 + draws.normal(0.7)).round().clip(1, 6)
     floors = (0.9 + size / 2800 + draws.normal(0.5)).round().clip(1, 3)
     age = draws.uniform(1, 70).round()
-    price = 95 + 0.115 * size + 12 * bedrooms + 16 * floors - 1.3 * age + draws.normal(22)
+    price = draws.targets(TRUTHS["house-features"], size, bedrooms, floors, age)
     return _columns(size=size, bedrooms=bedrooms, floors=floors, age=age, price=price.round())
 
 
 def _taxi_fares() -> Columns:
     draws = Draws(1, 40)
     distance = draws.spread(0.4, 7.2).round(1)
-    return _columns(distance=distance, fare=(5.5 + 1.7 * distance + draws.normal(1.1)).round(1))
+    return _columns(distance=distance, fare=draws.targets(TRUTHS["taxi-fares"], distance).round(1))
 
 
 def _used_cars() -> Columns:
     draws = Draws(3, 60)
     age = draws.uniform(1, 12).round()
     mileage = (age * draws.uniform(5000, 17000)).round(-2)
-    price = 24500 - 0.06 * mileage - 800 * age + draws.normal(1100)
+    price = draws.targets(TRUTHS["used-cars"], mileage, age)
     return _columns(mileage=mileage, age=age, price=price.round(-1))
 
 
 def _braking() -> Columns:
     draws = Draws(5, 40)
     speed = draws.spread(10, 130).round()
-    distance = 2 + 0.05 * speed + 0.0075 * speed**2 + draws.normal(4) * (0.4 + speed / 130)
+    distance = draws.targets(TRUTHS["braking"], speed)
     return _columns(speed=speed, distance=distance.round(1))
 
 
 def _temperatures() -> Columns:
     training, validation = Draws(383, 12), Draws(100, 20)
-    hour = np.r_[training.spread(2, 24), validation.spread(3.5, 22.5)].round(1)
-    noise = np.r_[training.normal(1.3), validation.normal(1.3)]
-    temperature = 15 + 6 * np.sin((hour - 9) * np.pi / 12) + noise
+    first, later = training.spread(2, 24).round(1), validation.spread(3.5, 22.5).round(1)
+    hour, truth = np.r_[first, later], TRUTHS["temperatures"]
+    temperature = np.r_[training.targets(truth, first), validation.targets(truth, later)]
     parts = np.repeat([0.0, 1.0], [training.count, validation.count])
     part = Column("part", parts, "text", ("train", "validation"))
     return (part, *_columns(hour=hour, temperature=temperature.round(1)))
@@ -70,7 +108,7 @@ def _six_houses() -> Columns:
 def _feet_and_metres() -> Columns:
     draws = Draws(7, 20)
     feet = draws.uniform(700, 3600).round(-1)
-    price = (70 + 0.135 * feet + draws.normal(30)).round()
+    price = draws.targets(TRUTHS["feet-and-metres"], feet).round()
     metres = (feet * _SQUARE_METRES_PER_FOOT).round(7)  # every digit, so exactly dependent
     return _columns(square_feet=feet, square_metres=metres, price=price)
 
@@ -88,21 +126,21 @@ def _four_houses() -> Columns:
 def _pass_or_fail() -> Columns:
     draws = Draws(3, 40)
     hours = draws.spread(0.5, 12).round(1)
-    return _columns(hours=hours, passed=draws.classes(0.85 * (hours - 6)))
+    return _columns(hours=hours, passed=draws.targets(TRUTHS["pass-or-fail"], hours))
 
 
 def _admissions() -> Columns:
     draws = Draws(6, 100)
     maths, essay = draws.uniform(30, 100).round(), draws.uniform(30, 100).round()
-    admitted = draws.classes(0.17 * (maths - 64) + 0.12 * (essay - 64))
+    admitted = draws.targets(TRUTHS["admissions"], maths, essay)
     return _columns(maths=maths, essay=essay, admitted=admitted)
 
 
 def _ring() -> Columns:
     draws = Draws(2, 140)
     temperature, minutes = draws.uniform(160, 240).round(), draws.uniform(20, 50).round(1)
-    away = ((temperature - 200) / 28) ** 2 + ((minutes - 35) / 10.5) ** 2
-    return _columns(temperature=temperature, minutes=minutes, good=draws.classes(5 * (1 - away)))
+    good = draws.targets(TRUTHS["ring"], temperature, minutes)
+    return _columns(temperature=temperature, minutes=minutes, good=good)
 
 
 def _separated() -> Columns:

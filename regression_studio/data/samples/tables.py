@@ -1,10 +1,14 @@
 """The tables that come with the app."""
 
+from dataclasses import replace
 from functools import cache
 
+import numpy as np
+
 from regression_studio.data.options import ReadOptions
-from regression_studio.data.samples.synthetic import SYNTHETIC
+from regression_studio.data.samples.synthetic import SYNTHETIC, TRUTHS
 from regression_studio.data.table import Table
+from regression_studio.data.truth import Truth
 from regression_studio.errors import InputError
 from regression_studio.resources import resource_path
 
@@ -23,7 +27,9 @@ def load_sample(name: str) -> Table:
     """Its first note gives the credit, or says that it is synthetic."""
     if name in SYNTHETIC:
         make, units = SYNTHETIC[name]
-        return Table(make(), name, (f"Synthetic data. {units}",))
+        columns, truth = make(), TRUTHS.get(name)
+        truth = truth and replace(truth, drawn={each.name: each.values for each in columns})
+        return Table(columns, name, (f"Synthetic data. {units}",), truth=truth)
     if name not in CREDITS:
         names = ", ".join([*SYNTHETIC, *CREDITS])
         raise InputError(f"There is no sample “{name}”. Choose from: {names}.")
@@ -33,3 +39,15 @@ def load_sample(name: str) -> Table:
         resource_path("datasets", f"{name}.csv"), ReadOptions(separator=",")
     ).columns
     return Table(columns, name, (f"Data: {CREDITS[name]}",))
+
+
+def truth_of(table: Table) -> Truth | None:
+    """None once its target or features have been edited. A saved sample is known by its values."""
+    truth = table.truth or (load_sample(table.name).truth if table.name in TRUTHS else None)
+    if truth is None:
+        return None
+    for name in (truth.target, *truth.features):
+        column, drawn = table.by_name.get(name), truth.drawn[name]
+        if column is None or not (column.values is drawn or np.array_equal(column.values, drawn)):
+            return None
+    return truth
