@@ -75,4 +75,5 @@ def test_list_methods(capsys):
         "sgd",
         "momentum",
         "adam",
+        "lm",
     ]
