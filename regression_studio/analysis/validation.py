@@ -18,7 +18,6 @@ from regression_studio.analysis.trial_fits import (
 from regression_studio.arrays import Floats, Ints, finite_or_none
 from regression_studio.design.basis import Estimate
 from regression_studio.design.design import Design
-from regression_studio.design.reduction import Reduction
 from regression_studio.design.rows import Observations
 from regression_studio.problem.problem import Problem
 from regression_studio.progress import checkpoint, watched_by
@@ -26,7 +25,7 @@ from regression_studio.progress import checkpoint, watched_by
 Series = Callable[[Design], Iterator[Problem]]
 """The problems to compare on one design's rows, each at least as flexible as the last."""
 
-_IN_COSTS = {"cost": 1, "mse": 2}  # for least squares
+IN_COSTS = {"cost": 1, "mse": 2}  # for least squares
 _ENOUGH_ROWS = 1000  # to measure how much a cost varies from row to row
 
 
@@ -79,16 +78,21 @@ def paired_error(first: Score, second: Score, splits: Splits) -> float:
     return unit * float(np.std(differences / unit, ddof=1)) / math.sqrt(count)
 
 
-def compare(splits: Splits, series: Series, count: int, task: str, thetas: bool) -> list[Score]:
-    """Score `count` problems. Training costs are those of the fit to all the training rows."""
+def compare(
+    splits: Splits, series: Series, count: int, task: str, thetas: bool, searches: bool = False
+) -> list[Score]:
+    """Score `count` problems. Training costs are those of the fit to all the training rows.
+
+    A series that `searches` chooses its terms from each design's rows, so no fit tells of another.
+    """
     scores = [Score() for _ in range(count)]
     folds = splits.against if isinstance(splits.against, Folds) else None
     with _progress(task, count * (1 + (folds.count if folds else 0))) as advance:
         starts: list[Floats | None] = []
         trial = Trial(None)
         for score, problem in zip(scores, series(splits.whole), strict=True):
-            trial = _next_trial(problem, trial, trial.beta)
-            _add_overall(score, trial, problem, splits)
+            trial = _next_trial(problem, trial, None if searches else trial.beta)
+            _add_overall(score, trial, problem, splits, searches)
             if thetas and trial.estimate:
                 score.theta = problem.scaling.theta(trial.estimate)
             starts.append(None if score.fold_costs else trial.beta)
@@ -98,13 +102,15 @@ def compare(splits: Splits, series: Series, count: int, task: str, thetas: bool)
             scored = splits.scored_rows(split)
             if not problem.family.quadratic:
                 design, scored = replace(design, data=gathered(design.data)), gathered(scored)
-            for position, fitted, trial in _fold_trials(series(design), starts):
+            for position, fitted, trial in _fold_trials(series(design), starts, searches):
                 _add_split(scores[position], trial, fitted, splits, split, scored)
                 advance()
     return [_pooled(score, splits) for score in scores]
 
 
-def _add_overall(score: Score, trial: Trial, problem: Problem, splits: Splits) -> None:
+def _add_overall(
+    score: Score, trial: Trial, problem: Problem, splits: Splits, searches: bool
+) -> None:
     """Record all that the fit to every training row can tell."""
     score.gap, score.singular = trial.gap, trial.singular
     if trial.estimate is None:
@@ -112,22 +118,31 @@ def _add_overall(score: Score, trial: Trial, problem: Problem, splits: Splits) -
     score.training = finite_or_none(_training_cost(problem, trial.estimate, splits.measure))
     if not isinstance(splits.against, Folds):
         _add_split(score, trial, problem, splits, 0, splits.against)
-        some = splits.against.subset(splits.against.rows.evenly(_ENOUGH_ROWS))
-        score.row_costs = _row_costs(problem, trial.estimate, some, splits.measure)
-    elif splits.against.leave_one_out:
+        score.row_costs = some_row_costs(problem, trial.estimate, splits)
+    elif splits.against.leave_one_out and not searches:
         costs = left_out_costs(problem, trial.estimate)
         if costs is not None:
-            costs *= _IN_COSTS[splits.measure]
+            costs *= IN_COSTS[splits.measure]
             score.fold_costs = costs[np.argsort(splits.against.labels)].tolist()
 
 
+def some_row_costs(problem: Problem, estimate: Estimate, splits: Splits) -> Floats:
+    """Of the validation rows, or of enough of them."""
+    rows = splits.scored_rows(0)
+    return _row_costs(
+        problem, estimate, rows.subset(rows.rows.evenly(_ENOUGH_ROWS)), splits.measure
+    )
+
+
 def _fold_trials(
-    problems: Iterator[Problem], starts: Sequence[Floats | None]
+    problems: Iterator[Problem], starts: Sequence[Floats | None], searches: bool
 ) -> Iterator[tuple[int, Problem, Trial]]:
     """Fit those that have a start, which is moved as far as this fold moved the last one."""
     trial, shift = Trial(None), np.zeros(0)
     for position, (problem, start) in enumerate(zip(problems, starts, strict=True)):
-        if start is not None:
+        if start is not None and searches:
+            yield position, problem, try_fit(problem)
+        elif start is not None:
             trial = _next_trial(problem, trial, start + (shift if len(shift) == len(start) else 0))
             shift = np.zeros(0) if trial.beta is None else trial.beta - start
             yield position, problem, trial
@@ -168,11 +183,19 @@ def _training_cost(problem: Problem, estimate: Estimate, measure: Measure) -> fl
     design = problem.design
     if not problem.family.quadratic:
         return float(design.data.mean(_row_costs(problem, estimate, design.data, measure)))
-    return 0.0 if problem.interpolates else _reduced_cost(design.reduction, estimate, measure)
+    return 0.0 if problem.interpolates else IN_COSTS[measure] * design.reduction.cost(estimate.beta)
 
 
-def _reduced_cost(reduction: Reduction, estimate: Estimate, measure: Measure) -> float:
-    return _IN_COSTS[measure] * reduction.cost(estimate.beta)
+def _on_shared_basis(estimate: Estimate, splits: Splits) -> Floats | None:
+    """β, with a 0 for each term that the fit lacks; None if its columns are others."""
+    shared, own = splits.basis, estimate.basis
+    if own is shared:
+        return estimate.beta
+    if not shared.begins_with(own):
+        return None
+    beta = np.zeros(len(shared.terms))
+    beta[[shared.terms.position[term] for term in own.terms]] = estimate.beta
+    return beta
 
 
 def _row_costs(
@@ -191,9 +214,11 @@ def _add_split(
     if trial.estimate is None:
         if score.gap is None:
             score.gap, score.in_a_fold = trial.gap, splits.count > 1
-    elif problem.family.quadratic and splits.basis.begins_with(problem.design.basis):
-        reduction = splits.scored_reductions[split]
-        score.fold_costs.append(_reduced_cost(reduction, trial.estimate, splits.measure))
+    elif (
+        problem.family.quadratic and (beta := _on_shared_basis(trial.estimate, splits)) is not None
+    ):
+        cost = splits.scored_reductions[split].cost(beta)
+        score.fold_costs.append(IN_COSTS[splits.measure] * cost)
     else:
         costs = _row_costs(problem, trial.estimate, scored, splits.measure)
         score.fold_costs.append(float(scored.mean(costs)))

@@ -8,11 +8,15 @@ from regression_studio.api.keywords import Options
 from regression_studio.arrays import Ints
 from regression_studio.errors import InputError
 from regression_studio.explain.fit_quality import (
+    PENALTY_SET_ASIDE,
+    SYMBOLS,
     gaps,
     judgement,
     scored_on,
+    search_sentence,
     simplest_sentence,
     singularities,
+    subset_sentence,
 )
 from regression_studio.explain.notes import left_out_sentence
 from regression_studio.study.roles import Role
@@ -25,6 +29,8 @@ _KEYS = ("training_cost", "validation_cost", "validation_sd")
 _OWN_KEYS = {
     "degree": ("degrees", *_KEYS, "best_degree", "simplest_degree"),
     "ridge": ("ridges", *_KEYS, "best_ridge", "simplest_ridge", "terms", "thetas"),
+    "lasso": ("lassos", *_KEYS, "best_lasso", "simplest_lasso", "terms", "thetas"),
+    "features": ("sizes", "subsets", *_KEYS, "best_size", "simplest_size", "stepwise"),
     "rows": ("rows", *_KEYS),
 }
 _SHARED_KEYS = (
@@ -48,13 +54,13 @@ def sweep(
     measure: Measure = "cost",
     **options: Unpack[Options],
 ) -> "Sweep":
-    """Training and validation cost against the "degree", the "ridge" penalty or the "rows".
+    """Training and validation cost against the "degree", "ridge", "lasso", "features" or "rows".
 
     The validation rows are scored if there are any, and otherwise `folds` folds (5 by default).
     The `measure` is J, "mse" or "error_rate". `data` and the other keywords are those of `fit`.
     """
     if over not in get_args(Varied):
-        raise InputError(f"A sweep is over degree, ridge or rows, not “{over}”.")
+        raise InputError(f"A sweep is over degree, ridge, lasso, features or rows, not “{over}”.")
     if max_degree is not None and over != "degree":
         raise InputError("The highest degree applies only to a sweep over the degree.")
     if measure not in get_args(Measure):
@@ -65,14 +71,19 @@ def sweep(
     if over == "degree":
         curves = sweeper.degrees(DEFAULT_MAX_DEGREE if highest is None else highest)
     else:
-        curves = sweeper.ridges() if over == "ridge" else sweeper.rows()
+        curves = {
+            "ridge": sweeper.ridges,
+            "lasso": sweeper.lassos,
+            "features": sweeper.features,
+            "rows": sweeper.rows,
+        }[over]()
     return Sweep(study, sweeper, curves)
 
 
 class Sweep:
     """Its attributes are the keys of `sweep --json`; one that does not exist is None.
 
-    Costs are in the `measure`, unpenalised, in lists parallel to `degrees`, `ridges` or `rows`.
+    Costs are in the `measure`, unpenalised, in lists parallel to the values tried.
     """
 
     def __init__(self, study: Study, sweeper: Sweeper, curves: Curves) -> None:
@@ -89,18 +100,19 @@ class Sweep:
         self.fold_costs = [score.fold_costs or None for score in scores]
 
         varied, values = curves.varied, list(curves.values)
-        best = None if curves.best is None else values[curves.best]
-        self.degrees = values if varied == "degree" else None
-        self.best_degree = best if varied == "degree" else None
-        self.ridges = values if varied == "ridge" else None
-        self.best_ridge = best if varied == "ridge" else None
-        simplest = None if curves.simplest is None else values[curves.simplest]
-        self.simplest_degree = simplest if varied == "degree" else None
-        self.simplest_ridge = simplest if varied == "ridge" else None
+        best, simplest = (None if i is None else values[i] for i in (curves.best, curves.simplest))
+        found: dict[str, tuple[Any, Any, Any]] = {varied: (values, best, simplest)}
+        absent = None, None, None
+        self.degrees, self.best_degree, self.simplest_degree = found.get("degree", absent)
+        self.ridges, self.best_ridge, self.simplest_ridge = found.get("ridge", absent)
+        self.lassos, self.best_lasso, self.simplest_lasso = found.get("lasso", absent)
+        self.sizes, self.best_size, self.simplest_size = found.get("features", absent)
+        self.subsets = [list(names) for names in curves.subsets] or None
+        self.stepwise = curves.stepwise if curves.subsets else None
         self.rows = values if varied == "rows" else None
-        self.terms = list(curves.splits.basis.terms.names) if varied == "ridge" else None
+        self.terms = list(curves.theta_names) or None
         thetas = [None if score.theta is None else score.theta.tolist() for score in scores]
-        self.thetas = thetas if varied == "ridge" else None
+        self.thetas = thetas if varied in SYMBOLS else None
 
     def __repr__(self) -> str:
         return f"<Sweep over {self.curves.varied}: {judgement(self.curves)}>"
@@ -122,9 +134,13 @@ class Sweep:
     def notes(self) -> list[str]:
         curves, study, skipped = self.curves, self._study, self.rows_skipped
         unused_folds = curves.folds is None and self._sweeper.fold_count is not None
+        chosen, subsets = study.chosen, curves.subsets
         sentences = [
-            judgement(curves, getattr(study.chosen, curves.varied, None)),
+            judgement(curves, None if subsets else getattr(chosen, curves.varied, None)),
+            subsets and curves.best is not None and subset_sentence(curves, curves.best),
             simplest_sentence(curves),
+            subsets and search_sentence(curves),
+            subsets and (chosen.ridge or chosen.lasso) and PENALTY_SET_ASIDE,
             *gaps(curves),
             *singularities(curves),
             unused_folds and f"The {scored_on(curves)} were scored, so no folds were made.",

@@ -8,12 +8,20 @@ from regression_studio.cli.options import add_model_options, add_reading_options
 if TYPE_CHECKING:
     from regression_studio.api import Sweep
 
-_HEADINGS = {"degree": "Degree", "ridge": "λ", "rows": "Rows"}
+_HEADINGS = {
+    "degree": "Degree",
+    "ridge": "λ",
+    "lasso": "λ₁",
+    "features": "Features",
+    "rows": "Rows",
+}
 _DIGITS = 6
 
 
 def register(commands: Any) -> None:
-    parser = commands.add_parser("sweep", help="compare degrees by cross-validation")
+    parser = commands.add_parser(
+        "sweep", help="compare degrees, penalties or features by cross-validation"
+    )
     parser.add_argument("file", metavar="FILE", help="a table, or a saved study to start from")
     add = parser.add_argument_group("the sweep").add_argument
     add("--max-degree", type=int, metavar="D", help="try degrees 1 to D (default 10)")
@@ -67,4 +75,6 @@ def _summary(result: "Sweep") -> str:
         f"{counted(result.rows_used, 'row')}, scored by {scored_on(curves)}."
     )
     table = aligned([[_HEADINGS[curves.varied], *columns, ""], *rows])
-    return "\n\n".join([heading, "\n".join(table), "\n".join(result.notes)])
+    subsets = [f"{len(names)}: {', '.join(names)}" for names in curves.subsets]
+    parts = [heading], table, subsets, result.notes
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)

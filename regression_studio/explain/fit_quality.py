@@ -11,9 +11,11 @@ from regression_studio.families.family import Family
 from regression_studio.limits import MAX_TERMS
 from regression_studio.study.sweeps import Curves
 from regression_studio.text.numbers import exact, number
-from regression_studio.text.phrases import counted
+from regression_studio.text.phrases import counted, quoted
 
 MEASURES: dict[Measure, str] = {"cost": "cost", "mse": "MSE", "error_rate": "error rate"}
+SYMBOLS = {"ridge": "λ", "lasso": "λ₁"}
+PENALTY_SET_ASIDE = "The subsets are fitted without the penalty."
 # Between the validation and the training cost, as shares of the latter.
 _NARROW_GAP, _WIDE_GAP = 0.1, 0.5
 _STILL_FALLING = 1.15  # the ratio of a cost at half the rows to that at all of them
@@ -43,9 +45,26 @@ def scored_on(curves: Curves) -> str:
 
 
 def value_text(curves: Curves, value: float) -> str:
-    if curves.varied == "ridge":
-        return f"λ = {number(value)}"
-    return f"degree {exact(value)}" if curves.varied == "degree" else counted(int(value), "row")
+    if curves.varied in SYMBOLS:
+        return f"{SYMBOLS[curves.varied]} = {number(value)}"
+    if curves.varied == "degree":
+        return f"degree {exact(value)}"
+    return counted(int(value), curves.varied.removesuffix("s"))
+
+
+def subset_sentence(curves: Curves, position: int) -> str:
+    names = ", ".join(map(quoted, curves.subsets[position]))
+    search = "A stepwise search chooses" if curves.stepwise else "Of that size, the best fit has"
+    return f"{search} {names}."
+
+
+def search_sentence(curves: Curves) -> str:
+    if curves.stepwise:
+        return (
+            "The search is stepwise: it adds the most helpful feature each time, and so can miss "
+            "the best subset."
+        )
+    return "The search is exact: no other subset of a size fits the training rows better."
 
 
 def why_missing(curves: Curves, score: Score, brief: bool = False) -> str | None:
@@ -88,6 +107,7 @@ def judgement(curves: Curves, current: float | None = None) -> str:
         return f"The validation {cost} is lowest, {at_best}."
     position = list(curves.values).index(current)
     score, name = curves.scores[position], _capital(value_text(curves, current))
+    name = f"The model with {name}" if curves.subsets else name
     if score.validation is None:
         why = why_missing(curves, score)
         return f"{name} has no validation {cost}: {why}. The lowest is {at_best}."
@@ -98,7 +118,7 @@ def judgement(curves: Curves, current: float | None = None) -> str:
     if not better:
         costs = f"its validation {cost} is {mine}, and the lowest {at_best}"
         # That ridge or another degree is no cure does not show that nothing is wrong.
-        if curves.varied == "ridge" or _gap(curves, score) > _WIDE_GAP * (score.training or 0.0):
+        if curves.varied != "degree" or _gap(curves, score) > _WIDE_GAP * (score.training or 0.0):
             return f"Nothing tried does clearly better than {value_text(curves, current)}: {costs}."
         return f"{name} shows no clear under- or overfitting: {costs}."
     training, rival = _cost(score.training), _cost_at(curves, better[0])
@@ -135,7 +155,9 @@ def _stretches(curves: Curves, texts: list[str | None]) -> list[tuple[str, str]]
     for text, group in groupby(zip(curves.values, texts, strict=True), lambda pair: pair[1]):
         values = [value for value, _ in group]
         ends = f"{number(values[0])} to {number(values[-1])}"
-        several = {"degree": f"degrees {ends}", "ridge": f"λ = {ends}", "rows": f"{ends} rows"}
+        several = {"degree": f"degrees {ends}", "rows": f"{ends} rows"}
+        several |= {name: f"{symbol} = {ends}" for name, symbol in SYMBOLS.items()}
+        several["features"] = f"{ends} features"
         if text:
             alone = len(values) == 1
             found.append((value_text(curves, values[0]) if alone else several[curves.varied], text))

@@ -1,4 +1,4 @@
-"""A study's costs against the degree, λ or the number of training rows.
+"""A study's costs against the degree, a penalty, the features or the number of training rows.
 
 Every fit is the best one for its rows, whichever method the study watches.
 """
@@ -12,6 +12,8 @@ from typing import Literal
 import numpy as np
 
 from regression_studio.analysis.folds import Folds, Measure, Splits
+from regression_studio.analysis.lasso_scores import lasso_grid, path_scores
+from regression_studio.analysis.subsets import SubsetSearch
 from regression_studio.analysis.trial_fits import Gap
 from regression_studio.analysis.validation import (
     Score,
@@ -31,14 +33,21 @@ from regression_studio.families.family import Family
 from regression_studio.lazy import lazy
 from regression_studio.limits import MAX_DEGREE, MAX_TERMS
 from regression_studio.problem.problem import Problem
+from regression_studio.study.feature_sets import feature_needs
 from regression_studio.study.selection import Selection
 from regression_studio.study.settings import Settings, Stage
 
-Varied = Literal["degree", "ridge", "rows"]
+Varied = Literal["degree", "ridge", "lasso", "features", "rows"]
 
 DEFAULT_MAX_DEGREE = 10
 MOST_SAMPLED_EVENLY = 2000
 """Past this many rows, the sizes of a learning curve grow by equal ratios."""
+_SET_ASIDE = {
+    "degree": ["degree"],
+    "ridge": ["ridge"],
+    "lasso": ["lasso"],
+    "features": ["ridge", "lasso"],  # dropping features takes a penalty's place
+}
 _SAME_COST = 1e-9
 # A cost this much higher is not worth a word; one this much higher needs no standard error, which
 # a single wild fold would make as large as the difference itself.
@@ -71,6 +80,12 @@ class Curves:
     """Beside a learning curve, which alone cannot tell bias from noise: the nearby degrees."""
     degree: int = 1
     """The degree in use, for `by_degree`."""
+    theta_names: Sequence[str] = ()
+    """Where the scores have their θ."""
+    subsets: Sequence[tuple[str, ...]] = ()
+    """The best features of each size, in the table's order."""
+    stepwise: bool = False
+    """The subsets come from a stepwise search, which can miss the best."""
 
     @property
     def folds(self) -> Folds | None:
@@ -113,7 +128,7 @@ class Curves:
         return sorted(found, key=lambda other: (other != self.best, costs[other]))
 
     def is_simpler(self, position: int, than: int) -> bool:
-        return (position < than) == (self.varied == "degree")
+        return (position < than) == (self.varied in ("degree", "features"))
 
     def _is_lucky(self, position: int, against: int) -> bool:
         """Whether it is more flexible, yet fits the training rows no better than noise allows."""
@@ -147,7 +162,7 @@ class Sweeper:
         """Keeps only the settings that matter, so that a new α or method changes nothing."""
         if measure == "error_rate" and not selection.family.predicts_class:
             raise InputError("Only a model of classes has an error rate. Use the measure mse.")
-        unvaried = {varied: getattr(Settings(), varied)} if varied != "rows" else {}
+        unvaried = {name: getattr(Settings(), name) for name in _SET_ASIDE.get(varied, ())}
         kept = chosen.before(Stage.RUN)
         if selection.family.takes_delta:  # with another δ for each fit, costs could not be compared
             design = selection.design(selection.terms(chosen))
@@ -195,18 +210,56 @@ class Sweeper:
 
     def ridges(self) -> Curves:
         """From λ = 0 to where every coefficient has all but vanished."""
+        splits = self._splits_to_penalise()
+        ridges = ridge_grid(self._problem(splits.whole))
+        penalties = [Penalty(ridge, self.settings.lasso) for ridge in ridges]
+        return self._curves("ridge", ridges, self._penalised(splits, penalties), splits)
+
+    def lassos(self) -> Curves:
+        """From λ₁ = 0 to where every term is dropped."""
+        splits = self._splits_to_penalise()
+        problem = self._problem(splits.whole)
+        lassos = lasso_grid(problem)
+        known: Sequence[Score | None] = [None] * len(lassos)
+        if problem.family.quadratic:
+            known = path_scores(splits, self._problem, lassos)
+        missing = (lasso for lasso, score in zip(lassos, known, strict=True) if score is None)
+        rest = iter(self._penalised(splits, [Penalty(self.settings.ridge, l1) for l1 in missing]))
+        return self._curves("lasso", lassos, [score or next(rest) for score in known], splits)
+
+    def _splits_to_penalise(self) -> Splits:
         splits = self._splits(self._terms(self.settings.degree))
         if splits.whole.term_count == splits.whole.intercept:
-            raise InputError("The model has only an intercept, which ridge leaves alone.")
-        ridges = ridge_grid(self._problem(splits.whole))
+            raise InputError("The model has only an intercept, which a penalty leaves alone.")
+        return splits
+
+    def _penalised(self, splits: Splits, penalties: list[Penalty]) -> list[Score]:
+        def series(design: Design) -> Iterator[Problem]:
+            problem = self._problem(design)
+            # Each fit starts from a slightly stiffer one.
+            return (replace(problem, penalty=penalty) for penalty in reversed(penalties))
+
+        if not penalties:
+            return []
+        return compare(splits, series, len(penalties), "Trying each penalty", thetas=True)[::-1]
+
+    def features(self) -> Curves:
+        """Each fold has a search of its own, or its rows would have helped to choose."""
+        terms = self._terms(self.settings.degree)
+        names, needs = feature_needs(self.selection, self.settings, terms)
+        search, splits = SubsetSearch(needs, len(names), self.selection.family), self._splits(terms)
+        found: list[list[int]] = []
 
         def series(design: Design) -> Iterator[Problem]:
-            problem, lasso = self._problem(design), self.settings.lasso
-            # Each fit starts from a slightly stiffer one.
-            return (replace(problem, penalty=Penalty(ridge, lasso)) for ridge in reversed(ridges))
+            found.append(search.best(design, self._problem))
+            for chosen in found[-1]:
+                yield self._problem(search.restricted(design, chosen))
 
-        scores = compare(splits, series, len(ridges), "Trying each λ", thetas=True)
-        return self._curves("ridge", ridges, scores[::-1], splits)
+        sizes, task = search.sizes, "Trying each number of features"
+        scores = compare(splits, series, len(sizes), task, thetas=False, searches=True)
+        subsets = [tuple(n for j, n in enumerate(names) if each >> j & 1) for each in found[0]]
+        curves = self._curves("features", sizes, scores, splits)
+        return replace(curves, subsets=subsets, stepwise=not search.is_exact)
 
     def rows(self) -> Curves:
         """The values are the mean number of rows that a fit had, rounded."""
@@ -281,7 +334,8 @@ class Sweeper:
     ) -> Curves:
         problem = self._problem(splits.whole)
         negligible = _ROUNDING**2 * problem.spread + EPSILON**2 * problem.cost_at_zero
-        return Curves(varied, values, scores, splits, problem.family, negligible)
+        names = problem.parameter_names if varied in ("ridge", "lasso") else ()
+        return Curves(varied, values, scores, splits, problem.family, negligible, theta_names=names)
 
 
 def ridge_grid(problem: Problem) -> list[float]:

@@ -242,7 +242,7 @@ def test_progress_only_rises_and_can_cancel():
         ({"folds": 2.5}, "whole number"),
         ({"max_degree": 0}, "from 1 to 20"),
         ({"max_degree": 21}, "from 1 to 20"),
-        ({"over": "alpha"}, "degree, ridge or rows"),
+        ({"over": "alpha"}, "degree, ridge, lasso"),
         ({"over": "ridge", "max_degree": 3}, "only to a sweep over the degree"),
     ],
 )
