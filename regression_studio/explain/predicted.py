@@ -1,5 +1,8 @@
 """The prediction for one example, in words."""
 
+import math
+
+from regression_studio.explain.coefficients import interval_name
 from regression_studio.explain.equation import left_side
 from regression_studio.study.prediction import Prediction
 from regression_studio.study.run import Run
@@ -11,6 +14,21 @@ def predicted(run: Run, prediction: Prediction, digits: int) -> str:
     if prediction.label is None:
         return f"{left_side(run)} = {value}"
     return f"{run.selection.target.name} = {prediction.label}, with probability {value}"
+
+
+def on_own_scale(run: Run, prediction: Prediction, digits: int) -> list[str]:
+    """A line if the target is a transformed column."""
+    if (median := prediction.median) is None:
+        return []
+    if not math.isfinite(median.value):
+        return [f"No value of “{median.column}” corresponds to this prediction."]
+    text = f"Median {median.column} = {number(median.value, digits)}"
+    if median.interval is None:
+        return [text]
+    low, high = (
+        number(end, digits) if math.isfinite(end) else "no limit" for end in median.interval
+    )
+    return [f"{text} ({interval_name(run)}: {low} to {high})"]
 
 
 def each_probability(run: Run, prediction: Prediction, digits: int) -> list[str]:

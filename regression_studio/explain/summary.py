@@ -10,7 +10,7 @@ from regression_studio.explain.coefficients import (
 )
 from regression_studio.explain.equation import caveat, equation_text
 from regression_studio.explain.model_tests import term_test_table, tests_add_something
-from regression_studio.explain.predicted import each_probability, predicted
+from regression_studio.explain.predicted import each_probability, on_own_scale, predicted
 from regression_studio.study.prediction import Prediction
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import number
@@ -61,4 +61,6 @@ def _prediction(run: Run, example: Prediction) -> str:
         low, high = (number(limit, DIGITS) for limit in example.interval)
         text += f" ({interval_name(run)} {low} to {high})"
     text += "" if run.at_optimum else " (not from a best fit)"
-    return "\n".join([text, *each_probability(run, example, DIGITS)])
+    return "\n".join(
+        [text, *on_own_scale(run, example, DIGITS), *each_probability(run, example, DIGITS)]
+    )

@@ -10,7 +10,7 @@ from regression_studio.study.prediction import Prediction
 from regression_studio.study.run import Frame, Run
 from regression_studio.text.letters import THETA, Letters, in_words
 from regression_studio.text.numbers import number, subscript, superscript
-from regression_studio.text.phrases import counted, listed, quoted
+from regression_studio.text.phrases import counted, listed
 
 UNDETERMINED = (
     "This extrapolates: the data cannot determine it, and equally good fits disagree here."
@@ -99,9 +99,6 @@ def working(frame: Frame, prediction: Prediction, letters: Letters = THETA) -> l
 def remarks(prediction: Prediction) -> list[str]:
     """What to say beside a predicted value."""
     sentences = []
-    if prediction.unlogged:
-        name, value = prediction.unlogged
-        sentences.append(f"Converted back from the log, {quoted(name)} is {_show(value)}.")
     if outside := prediction.outside:
         verb = "is" if len(outside) == 1 else "are"
         sentences.append(f"This extrapolates: {listed(outside)} {verb} outside the fitted range.")

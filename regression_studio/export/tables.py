@@ -12,7 +12,7 @@ from regression_studio.data.table import Column, Table
 from regression_studio.explain.coefficients import coefficient_columns, interval_name
 from regression_studio.explain.equation import caveat
 from regression_studio.explain.working import UNDETERMINED, undetermined_rows
-from regression_studio.study.prediction import logged_source, predict_table, undetermined
+from regression_studio.study.prediction import predict_table, target_scale, undetermined
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run
 from regression_studio.text.phrases import Notes, counted, quoted
@@ -120,9 +120,10 @@ def _prediction_columns(run: Run, predictions: Floats) -> list[Column]:
         shares = map(Column, (f"P({name})" for name in classes), predictions)
         return [Column("prediction", likeliest, "text", classes), *shares]
     columns = [Column("prediction", predictions)]
-    if source := logged_source(run):
-        with np.errstate(over="ignore"):
-            columns.append(Column(f"predicted {source}", np.exp(predictions)))
+    if scale := target_scale(run):
+        medians = scale.values(predictions)
+        medians = np.where(np.isfinite(medians), medians, np.nan)
+        columns.append(Column(f"predicted {scale.column}", medians))
     return columns
 
 

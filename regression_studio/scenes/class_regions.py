@@ -43,7 +43,7 @@ def _while_ahead(points: Floats, lead: Floats) -> Floats:
     return kept
 
 
-def in_one_path(xs: Floats, curves: Floats) -> tuple[Floats, Floats]:
-    """Several curves over the same xs, with NaN between them."""
-    ys = np.pad(curves, ((0, 0), (0, 1)), constant_values=np.nan)
-    return np.tile(np.r_[xs, np.nan], len(curves)), ys.ravel()
+def in_one_path(xs: Floats, ys: Floats) -> tuple[Floats, Floats]:
+    """Several curves, a line of each array for each, with NaN between them."""
+    gaps = np.full((len(xs), 1), np.nan)
+    return np.hstack([xs, gaps]).ravel()[:-1], np.hstack([ys, gaps]).ravel()[:-1]

@@ -22,7 +22,7 @@ def why_not_on(plot: PlotName, pinned: Run, current: Run) -> str | None:
     if pinned.selection is not current.selection and (reason := _other_data(pinned, current)):
         return reason
     if plot == "fit":
-        return _other_variables(pinned, current) or _other_means(pinned, current)
+        return _other_inputs(pinned, current) or _other_means(pinned, current)
     reason = _other_rows(pinned, current) or _other_penalty(pinned, current)
     if plot == "cost":
         return reason
@@ -81,6 +81,18 @@ def _other_rows(a: Run, b: Run) -> str | None:
 def _other_variables(a: Run, b: Run) -> str | None:
     first, second = ([(v.column, v.level) for v in r.selection.encoder.inputs] for r in (a, b))
     return None if first == second else "It has other features."
+
+
+def _other_inputs(pinned: Run, current: Run) -> str | None:
+    """The terms may differ, so long as they come from the same columns and can be drawn along
+    whatever the current run can."""
+    theirs, ours = (run.selection.encoder for run in (pinned, current))
+    offered, needed = (
+        {(each.inputs[j].name, *each.labels(j)) for j in each.free_inputs}
+        for each in (theirs, ours)
+    )
+    same = set(theirs.sources) == set(ours.sources) and needed <= offered
+    return None if same else "It has other features."
 
 
 def _other_means(a: Run, b: Run) -> str | None:

@@ -5,8 +5,10 @@ import math
 import numpy as np
 
 from regression_studio.arrays import Floats
-from regression_studio.design.rows import Observations, Rows
+from regression_studio.design.rows import Rows
 from regression_studio.study.run import Frame, Run
+
+_HALVINGS = 8
 
 
 def rows_along(run: Run, values: dict[int, Floats]) -> Rows:
@@ -19,21 +21,38 @@ def curve(frame: Frame, variable: int, xs: Floats) -> Floats:
     return frame.predict(rows_along(frame.run, {variable: xs}))
 
 
-def broken_at_poles(frame: Frame, variable: int, xs: Floats, height: float) -> Floats:
-    """The curve with a gap where it leaps through infinity, as 1/x does, on a plot this high."""
-    ys = curve(frame, variable, xs)
-    if frame.run.selection.encoder.moves_alone(variable):
-        return ys
-    halfway = curve(frame, variable, (xs[:-1] + xs[1:]) / 2)
+def broken_at_poles(ys: Floats, halfway: Floats, height: float) -> Floats:
+    """Curves with a gap where they leap through infinity, as 1/x does, on a plot this high.
+
+    `halfway` has their heights between the `ys`, which run along the last axis.
+    """
     with np.errstate(all="ignore"):
-        leaps = abs(np.diff(ys)) > height / 4
-        between = (halfway - ys[:-1]) * (ys[1:] - halfway) >= 0
-    return np.where(np.r_[leaps & ~between, False], np.nan, ys)
+        before, after = (halfway - ys[..., :-1]) / height, (ys[..., 1:] - halfway) / height
+        poles = (abs(before + after) > 1 / 4) & ~(before * after >= -1e-9)
+    return np.where(np.insert(poles, poles.shape[-1], False, axis=-1), np.nan, ys)
 
 
-def band(run: Run, variable: int, xs: Floats, observations: bool) -> tuple[Floats, Floats] | None:
-    """The 95% band for the curve, or for new `observations`; None if it does not exist."""
-    return run.inference.band(rows_along(run, {variable: xs}), observations)
+def with_steps(run: Run, variable: int, xs: Floats) -> Floats:
+    """Rising xs, with one more just on each side of every step, so that steps stand upright."""
+    encoder = run.selection.encoder
+    steps = [j for j, each in enumerate(encoder.variables) if each.value_count < 3]
+    if not steps or encoder.moves_alone(variable):
+        return xs
+
+    def sides(at: Floats) -> Floats:
+        rows = rows_along(run, {variable: at})
+        return np.nan_to_num([rows.variable(j) for j in steps])
+
+    found = sides(xs)
+    changes = np.flatnonzero((found[:, 1:] != found[:, :-1]).any(axis=0))
+    if not 0 < len(changes) < len(xs) / 2:  # a smooth function of two values changes everywhere
+        return xs
+    low, high, before = xs[changes], xs[changes + 1], found[:, changes]
+    for _ in range(_HALVINGS):
+        middle = (low + high) / 2
+        same = (sides(middle) == before).all(axis=0)
+        low, high = np.where(same, middle, low), np.where(same, high, middle)
+    return np.unique(np.r_[xs, low, high])
 
 
 def score_grid(frame: Frame, pair: tuple[int, int], xs: Floats, ys: Floats) -> Floats:
@@ -42,14 +61,6 @@ def score_grid(frame: Frame, pair: tuple[int, int], xs: Floats, ys: Floats) -> F
     rows = rows_along(frame.run, {pair[0]: across.ravel(), pair[1]: up.ravel()})
     scores = frame.score(rows)
     return scores.reshape(*scores.shape[:-1], *across.shape)
-
-
-def adjusted_targets(frame: Frame, variable: int, xs: Floats, data: Observations) -> Floats:
-    """Each y with the other variables' effect taken out: the curve plus the row's residual."""
-    if frame.run.selection.encoder.settled_by([variable]):
-        return data.y
-    adjusted = curve(frame, variable, xs) + data.y - frame.predict(data.rows)
-    return np.where(np.isnan(adjusted), data.y, adjusted)
 
 
 def boundary(xs: Floats, ys: Floats, scores: Floats, threshold: float) -> tuple[Floats, Floats]:

@@ -112,13 +112,19 @@ class Cloud:
     density: Floats | None = None
     """Opacity from 0 to 1, indexed [y, x], covering `spans`."""
     spans: tuple[Span, Span] = ((0.0, 1.0), (0.0, 1.0))
+    limit: int = SCATTER_LIMIT
+    """The most that are drawn one by one."""
 
 
 def cloud(
-    x: Floats, y: Floats, rows: Ints | None = None, spans: tuple[Span, Span] | None = None
+    x: Floats,
+    y: Floats,
+    rows: Ints | None = None,
+    spans: tuple[Span, Span] | None = None,
+    limit: int = SCATTER_LIMIT,
 ) -> Cloud:
     """This passes over every point, so for a large table call it in a job."""
-    if len(x) <= SCATTER_LIMIT:
+    if len(x) <= limit:
         return Cloud(x, y, rows)
     spans = spans or (span_of(x), span_of(y))
     counts = np.zeros(_CELLS, np.intp)
@@ -126,7 +132,7 @@ def cloud(
         checkpoint("Drawing the points", start / len(x))
         block = slice(start, start + _BLOCK_ROWS)
         counts += _counts(x[block], y[block], spans)
-    return Cloud(x, y, rows, _density(counts), spans)
+    return Cloud(x, y, rows, _density(counts), spans, limit)
 
 
 def close_up(
@@ -146,10 +152,10 @@ def close_up(
         seen = (left <= x) & (x <= right) & (bottom <= y) & (y <= top)
         x, y, total = x[seen], y[seen], total + int(seen.sum())
         counts += _counts(x, y, spans)
-        if total <= SCATTER_LIMIT:
+        if total <= whole.limit:
             few.append(np.array([x, y]))
     x, y = np.hstack(few)
-    yield Cloud(x, y, None, _density(counts) if total > SCATTER_LIMIT else None, spans)
+    yield Cloud(x, y, None, _density(counts) if total > whole.limit else None, spans)
 
 
 def _counts(x: Floats, y: Floats, spans: tuple[Span, Span]) -> Ints:

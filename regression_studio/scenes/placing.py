@@ -40,7 +40,7 @@ def placing(run: Run, shown: tuple[int, ...]) -> Placing:
     if not shown or not selection.encoder.settled_by(shown):
         raise InputError("Points can be edited with one feature, or with two and a class target.")
     variables, target = [selection.encoder.inputs[j] for j in shown], selection.target.name
-    if any(variable.level is not None for variable in variables):
+    if any(map(selection.encoder.labels, shown)):
         raise InputError("Points can be edited only where the features are numbers.")
     if run.family.scores_each_class and len(shown) < 2:
         raise InputError("Points of several classes can be edited with two features.")

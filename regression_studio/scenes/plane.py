@@ -16,9 +16,9 @@ _FLAT_LINES, _CURVED_LINES = 11, 21
 
 def possible_pairs(run: Run, first: str | None) -> tuple[list[int], list[int]]:
     """The inputs that can lie along one edge of the floor and, given the one of them that is
-    named (or else the foremost), those for the other edge. Two-valued ones come last."""
+    named (or else the foremost), those for the other edge. Factors lie along neither."""
     encoder = run.selection.encoder
-    free = sorted(encoder.free_inputs, key=lambda j: encoder.inputs[j].value_count < 3)
+    free = [j for j in encoder.free_inputs if not encoder.labels(j)]
     chosen = next((j for j in free if encoder.inputs[j].name == first), free[0] if free else None)
     others = set() if chosen is None else set(encoder.independent_of(chosen))
     return free, [j for j in free if j in others]

@@ -7,9 +7,14 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.data.derived import Recipe, lineage, with_computed
+from regression_studio.data.levels import find_level, label_of
 from regression_studio.data.table import Column, Table
 from regression_studio.design.rows import Rows, Variable
+from regression_studio.expressions.tree import is_condition
+from regression_studio.formulas.splines import SplineRecipe
 from regression_studio.lazy import lazy
+from regression_studio.limits import MAX_LEVELS
+from regression_studio.study.own_scale import OwnScale, own_scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +30,7 @@ class Encoder:
     offset: str | None = None
     """The column that is added to every score."""
     _typical: dict[str, float] = field(default_factory=dict)
+    _scales: dict[str, OwnScale | None] = field(default_factory=dict)
 
     @lazy
     def columns(self) -> list[str]:
@@ -59,21 +65,50 @@ class Encoder:
 
     @lazy
     def inputs(self) -> tuple[Variable, ...]:
-        """What a plot can refer to by position: the variables, then their other sources."""
+        """What a plot can refer to by position: the variables, then their other sources.
+
+        A factor is one source, whose values are positions among its `labels`.
+        """
+        numbers = {variable.column for variable in self.variables if variable.level is None}
         sources = dict.fromkeys(name for names in self._origins.values() for name in names)
-        return *self.variables, *(Variable(name) for name in sources if name not in self._origins)
+        return *self.variables, *(Variable(name) for name in sources if name not in numbers)
+
+    @lazy
+    def positions(self) -> dict[str, int]:
+        """Of the inputs, by name. A level, a step or a spline's column leads to its source."""
+        found = {each.name: j for j, each in enumerate(self.inputs)}
+        parts = (v for v in self.variables if v.level is not None or v.column in self._splines)
+        return found | {v.name: found[self._origins[v.column][0]] for v in parts}
 
     @lazy
     def free_inputs(self) -> list[int]:
-        """Those that can be varied: not x² beside x, nor beside log(x), but x in their place."""
-        position = {each.column: j for j, each in enumerate(self.inputs) if each.level is None}
+        """Those that can be varied: not x² beside x, nor beside log(x), but x in their place.
+
+        Factors and two-valued numbers come last, since they show least.
+        """
         free = []
         for j, variable in enumerate(self.variables):
             if self._is_tied(variable):
-                free += [position[name] for name in self._origins[variable.column]]
+                free += [self.positions[name] for name in self._origins[variable.column]]
             else:
                 free.append(j)
-        return list(dict.fromkeys([*free, *range(len(self.variables), len(self.inputs))]))
+        unique = dict.fromkeys([*free, *range(len(self.variables), len(self.inputs))])
+        return sorted(unique, key=lambda j: self.group_count(j) > 0)
+
+    def labels(self, position: int) -> list[str]:
+        """A factor's levels in sorted order; none for a number."""
+        return list(self._codes(position))
+
+    def group_count(self, position: int) -> int:
+        """Into how many groups an input parts the rows: 0 for a number with over two values."""
+        return len(self._codes(position)) or 2 * (self.inputs[position].value_count == 2)
+
+    def groups(self, position: int) -> dict[str, float]:
+        """Each one's label, and the input's value there. The first call may pass over the rows."""
+        if labels := self.labels(position):
+            return {label: float(k) for k, label in enumerate(labels)}
+        column = self.table.by_name[self.inputs[position].column]
+        return {label_of(column, end): end for end in self.training.extents[position]}
 
     def independent_of(self, position: int) -> list[int]:
         """The free inputs that can be varied together with this one."""
@@ -82,77 +117,126 @@ class Encoder:
 
     def settled_by(self, positions: Collection[int]) -> bool:
         """Whether these inputs leave nothing to be held at its mean."""
-        known = self._reached(self._numeric(positions), needing=all)
-        return self.offset in (None, *known) and all(
-            v.column in known if v.column in self._origins else j in positions
-            for j, v in enumerate(self.variables)
-        )
+        given = {self.inputs[j].column for j in positions}
+        known = given | self._reached(given, needing=all) - self._own_factors
+        return self.offset in (None, *known) and all(v.column in known for v in self.variables)
 
     def moves_alone(self, position: int) -> bool:
         """Whether this input is a variable from which nothing is computed."""
-        return position < len(self.variables) and len(self._reached(self._numeric([position]))) < 2
+        name = self.inputs[position].column
+        return position < len(self.variables) and len(self._reached([name])) < 2
 
     def values_of(self, position: int, rows: Rows, table: Table | None = None) -> Floats:
-        """An input at these rows of the study, or of another table."""
+        """An input at these rows of the study, or of another table. NaN for an unknown level."""
         if position < len(self.variables):
             return rows.variable(position)
-        column = (table or self.table).by_name[self.inputs[position].column]
-        return column.values if rows.index is None else column.values[rows.index]
+        name, codes = self.inputs[position].column, self._codes(position)
+        if table and codes and name in self.columns:  # its rows hold positions in `levels`
+            order = np.array([list(codes).index(label) for label in self.levels[name]], float)
+            source = rows.sources[[v.column for v in self.variables].index(name)]
+            return order[source[rows.table_rows].astype(np.intp)]
+        column = (table or self.table).by_name[name]
+        values = column.values if rows.index is None else column.values[rows.index]
+        if not codes:
+            return values
+        if table:
+            labels = list(codes)
+            found = (find_level(each, labels, column.exact_labels) for each in column.levels)
+            places = np.array([labels.index(each) if each else np.nan for each in found])
+            return places[values.astype(np.intp)]
+        known = np.array(list(codes.values()))
+        places = np.searchsorted(known[:-1], values)
+        return np.where(known[places] == values, places, np.nan)
 
     def varying(self, values: Mapping[int, Floats], means: Floats) -> Rows:
-        """Rows in which the inputs at these positions take the values, what is computed from them
-        follows (NaN where it is undefined), and the other variables stand at their `means`."""
-        count, inputs = len(next(iter(values.values()))), self.inputs
+        """Rows in which the inputs at these positions take the values (a factor the nearest level),
+        what is computed from them follows (NaN where it is undefined), and the other variables
+        stand at their `means`."""
+        count = len(next(iter(values.values())))
         lines = [np.broadcast_to(mean, count) for mean in means]
-        given = [self._like(inputs[j].column, values[j]) for j in values if inputs[j].level is None]
-        computed = self.compute(given) if self._recipes else {}
-        for j, variable in enumerate(self.variables):
-            if j in values:
-                lines[j] = values[j]
-            elif variable.column in self._origins and (column := computed.get(variable.column)):
-                lines[j] = column.values
-                if variable.level is not None:
-                    is_level = column.values == column.levels.index(variable.level)
-                    lines[j] = np.where(np.isnan(column.values), np.nan, is_level)
+        given = {self.inputs[j].column: self._cells(j, values[j]) for j in values}
+        if self._recipes:
+            computed = self.compute([self._like(*each) for each in given.items()])
+            given |= {n: c.values for n, c in computed.items() if n not in self._own_factors}
+        for j, (variable, code) in enumerate(zip(self.variables, self.training.codes, strict=True)):
+            if (cells := given.get(variable.column)) is not None:
+                lines[j] = (
+                    cells if code is None else np.where(np.isnan(cells), np.nan, cells == code)
+                )
         offsets = None
         if name := self.offset:
-            offsets = (
-                computed[name].values if name in computed else np.full(count, self._held(name))
-            )
+            offsets = given[name] if name in given else np.full(count, self._held(name))
         return Rows(tuple(lines), (None,) * len(lines), count, offsets=offsets)
+
+    def own_scale(self, name: str) -> OwnScale | None:
+        """If this column is a monotone function of another in the training rows, the way back."""
+        if name not in self._scales:
+            recipe = next((each for each in self.recipes if each.name == name), None)
+            found = own_scale(recipe, self.table, self.training.table_rows) if recipe else None
+            self._scales[name] = found
+        return self._scales[name]
+
+    def _codes(self, position: int) -> Mapping[str, float]:
+        is_source = position >= len(self.variables)
+        return self._factors.get(self.inputs[position].column, {}) if is_source else {}
+
+    def _cells(self, position: int, values: Floats) -> Floats:
+        if not (codes := list(self._codes(position).values())):
+            return values
+        nearest = np.rint(np.nan_to_num(values)).clip(0, len(codes) - 1).astype(np.intp)
+        return np.where(np.isnan(values), np.nan, np.array(codes)[nearest])
 
     @lazy
     def _recipes(self) -> tuple[Recipe, ...]:
         return lineage(self.recipes, self.columns)[1]
 
     @lazy
+    def _splines(self) -> set[str]:
+        return {recipe.name for recipe in self._recipes if isinstance(recipe, SplineRecipe)}
+
+    @lazy
+    def _factors(self) -> dict[str, dict[str, float]]:
+        """For each input that is one: its levels in order, and their values in its column."""
+        found = {}
+        for each in self.inputs[len(self.variables) :]:
+            column = self.table.by_name[each.column]
+            named = enumerate(column.levels) if column.levels else column.spellings.items()
+            written = {label: float(value) for value, label in named}
+            labels = self.levels.get(column.name, column.levels)
+            codes = {
+                label: written[label] if label in written else float(label) for label in labels
+            }
+            found[column.name] = dict(sorted(codes.items(), key=lambda pair: pair[1]))
+        return found
+
+    @lazy
+    def _own_factors(self) -> set[str]:
+        """All but steps and conditions, which have a level for any value of their sources."""
+        steps = {each.name for each in self._recipes if each.labels or is_condition(each.tree)}
+        return set(self.levels) - steps
+
+    @lazy
     def _origins(self) -> dict[str, list[str]]:
-        """For each variable that follows from numbers, as steps do too, the table's own columns
-        that hold them."""
+        """For each variable's column, the table's own columns that it follows from."""
         found: dict[str, list[str]] = {}
         for recipe in self._recipes:
-            names = (name for source in recipe.sources for name in found.get(source, [source]))
-            numeric = [name for name in names if self.table.by_name[name].kind != "text"]
-            found[recipe.name] = list(dict.fromkeys(numeric))
-        stepped = {recipe.name for recipe in self._recipes if recipe.labels and found[recipe.name]}
-        columns = (v.column for v in self.variables if v.level is None or v.column in stepped)
-        return {name: found.get(name) or [name] for name in columns}
+            if recipe.name not in self._own_factors:
+                names = (name for source in recipe.sources for name in found.get(source, [source]))
+                few = (n for n in names if len(self.table.by_name[n].levels) <= MAX_LEVELS)
+                found[recipe.name] = list(dict.fromkeys(few))
+        return {v.column: found.get(v.column) or [v.column] for v in self.variables}
 
     def _origin(self, position: int) -> list[str]:
-        each = self.inputs[position]
-        return self._origins.get(each.column, [each.column]) if each.level is None else []
-
-    def _numeric(self, positions: Iterable[int]) -> set[str]:
-        return {self.inputs[j].column for j in positions if self.inputs[j].level is None}
+        name = self.inputs[position].column
+        return self._origins.get(name, [name])
 
     def _is_tied(self, variable: Variable) -> bool:
-        """Whether it is computed, and its sources reach another variable by some other way."""
+        """Whether it is part of a whole, or its sources reach another variable by another way."""
         name = variable.column
-        if self._origins.get(name, [name]) == [name]:
-            return False
-        if variable.level is not None:
+        if variable.level is not None or name in self._splines:
             return True
-        return any(each in self._origins for each in self._reached(self._origins[name], name))
+        origins = self._origins[name]
+        return origins != [name] and not self._reached(origins, name).isdisjoint(self._origins)
 
     def _reached(
         self,

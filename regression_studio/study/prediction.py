@@ -11,9 +11,19 @@ from regression_studio.data.derived import lineage
 from regression_studio.data.table import Table
 from regression_studio.design.rows import Rows
 from regression_studio.errors import InputError
-from regression_studio.expressions.tree import Apply, Name
 from regression_studio.study.new_rows import encode, example_table
+from regression_studio.study.own_scale import OwnScale
 from regression_studio.study.run import Frame, Run
+
+
+@dataclass(frozen=True)
+class Median:
+    """A prediction of a transformed target, on its column's own scale. Any number in it is
+    infinite where the transformation has no way back."""
+
+    column: str
+    value: float
+    interval: tuple[float, float] | None
 
 
 @dataclass(frozen=True)
@@ -28,8 +38,7 @@ class Prediction:
     """Equally good fits predict other values."""
     example: Table
     rows: Rows
-    unlogged: tuple[str, float] | None = None
-    """If the target is the log of a column, that column and the value converted back."""
+    median: Median | None = None
     label: str | None = None
     """Where each class has a score: the likeliest."""
     probabilities: tuple[float, ...] | None = None
@@ -71,9 +80,12 @@ def predict_example(frame: Frame, values: Sequence[str | float]) -> Prediction:
         low, high = (float(limit.flat[likeliest]) for limit in band)
         interval = (low, high) if math.isfinite(high - low) else None
     outside, doubtful = _outside(run, example, rows), bool(undetermined(run, rows)[0])
-    prediction = Prediction(
-        value, interval, outside, doubtful, example, rows, _unlogged(run, value)
-    )
+    median = None
+    if scale := target_scale(run):
+        ends = interval and scale.limits(*interval)
+        limits = (float(ends[0]), float(ends[1])) if ends else None
+        median = Median(scale.column, float(scale.values(value)), limits)
+    prediction = Prediction(value, interval, outside, doubtful, example, rows, median)
     if names := run.family.score_names:
         return replace(prediction, label=names[likeliest], probabilities=tuple(found.tolist()))
     return prediction
@@ -101,15 +113,7 @@ def _outside(run: Run, example: Table, rows: Rows) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
-def logged_source(run: Run) -> str | None:
-    """The column whose logarithm is the target of a linear model, if there is one."""
-    for recipe in () if run.family.has_link else run.selection.encoder.recipes:
-        match recipe.tree:
-            case Apply("log", (Name(source),)) if recipe.name == run.settings.target:
-                return source
-    return None
-
-
-def _unlogged(run: Run, value: float) -> tuple[str, float] | None:
-    source = logged_source(run)
-    return (source, math.exp(value)) if source and value < 700 else None
+def target_scale(run: Run) -> OwnScale | None:
+    """A link function predicts a mean, which no transformation carries back."""
+    selection = run.selection
+    return None if run.family.has_link else selection.encoder.own_scale(selection.target.name)

@@ -37,6 +37,9 @@ class FitState(ViewState, frozen=True):
     across: str | None = None
     """A feature, or `AGAINST_ACTUAL`."""
     up: str | None = None
+    colour: str | None = None
+    """The feature that has a curve for each group; "" for one curve; None leaves it to the view."""
+    own_scale: bool = False
     residuals: bool = False
     confidence_band: bool = False
     prediction_band: bool = False

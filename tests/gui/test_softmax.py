@@ -43,7 +43,7 @@ def test_one_feature_has_a_curve_and_a_band_for_each_class(studio):
     curves = list(view.layer(ClassFit).curves)
     assert [curve.label for curve in curves] == [f"P({name})" for name in NAMES]
     assert sum(curve.item.getData()[1] for curve in curves) == pytest.approx(1)
-    assert [band.shown for band in view.layer(ConfidenceBand).class_bands] == [True] * 3
+    assert [band.shown for band in view.layer(ConfidenceBand).several] == [True] * 3
 
 
 def test_the_confusion_matrix_counts_every_row(studio):

@@ -38,7 +38,7 @@ class Axis(pg.AxisItem):
         """The plot takes those logarithms itself, so marks and spans are given plain values."""
         self.dates = False
         self.names: dict[float, str] = {}
-        """If given, the only ticks."""
+        """If given, the only ticks. They are evenly spaced, and thinned where room is short."""
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTickLevel=0, tickTextOffset=4)
         if orientation == "bottom":
@@ -133,14 +133,21 @@ class Axis(pg.AxisItem):
             low, high, size.width() if self.orientation == "bottom" else size.height()
         )
 
+    @property
+    def _letter(self) -> int:
+        return int(self.style["tickFont"].pixelSize()) if self.style["tickFont"] else 12
+
     def ticks(self, low: float, high: float, pixels: float) -> _Ticks:
         low, high = sorted((low, high))
         if self.names:
-            return [(1.0, [value for value in self.names if low <= value <= high])]
+            seen = [value for value in self.names if low <= value <= high]
+            room = self._letter * (3.0 if self.orientation == "bottom" else 1.3)
+            stride = max(math.ceil(len(seen) * room / max(pixels, 1)), 1)
+            gap = seen[1] - seen[0] if len(seen) > 1 else high - low
+            return [(stride * gap, seen[::stride])]
         if not 0 < high - low < math.inf:
             return []
-        letter = self.style["tickFont"].pixelSize() if self.style["tickFont"] else 12
-        most = max(pixels / (letter * (5.0 if self.orientation == "bottom" else 3.0)), 2.5)
+        most = max(pixels / (self._letter * (5.0 if self.orientation == "bottom" else 3.0)), 2.5)
         if self.powers_of_ten:
             return [(1.0, _log_ticks(low, high, most))]
         room = max(most * 0.75, 2.5) if self.orientation == "bottom" else most
@@ -149,6 +156,11 @@ class Axis(pg.AxisItem):
         return [_even_ticks(low, high, most, whole=self.whole_numbers or self.dates)]
 
     def tickStrings(self, values: Sequence[float], scale: Any, spacing: float) -> list[str]:
+        if self.names and self.orientation == "bottom" and self.style["tickFont"]:
+            room = self.size().width() * spacing / (abs(self.range[1] - self.range[0]) or 1) - 4
+            elided = QFontMetricsF(self.style["tickFont"]).elidedText
+            names = (shorten(self.names[value], 40) for value in values)
+            return [elided(name, Qt.TextElideMode.ElideRight, room) for name in names]
         if self.names:
             return [shorten(self.names[value], 12) for value in values]
         if self.dates and spacing < 1:

@@ -131,6 +131,8 @@ class Points(PlotMark):
         self.item = Symbols()
         self.image = pg.ImageItem(axisOrder="row-major")
         self.cloud: Cloud | None = None
+        self.crowd = 0
+        """How many points are drawn with these, if all of them are to be one size."""
         self._seen: Cloud | None = None
         """The cloud, or a close-up of it."""
         self._seen_for: object = None
@@ -201,8 +203,9 @@ class Points(PlotMark):
             shades = np.column_stack([np.tile(colour, (256, 1)), np.arange(256)])
             _show_image(self.image, cloud.density, shades, *cloud.spans)
             return
-        crowded = len(cloud.x) > 500
-        pen, brush = symbol_style(theme, replace(look, opacity=0.5) if crowded else look)
+        crowded = max(len(cloud.x), self.crowd) > 500
+        faded = replace(look, opacity=0.3 if self.crowd > 2000 else 0.5)
+        pen, brush = symbol_style(theme, faded if crowded else look)
         size = look.size * theme.line_scale**0.6 * (0.6 if crowded else 1.0)
         self.item.set_style((look.symbol or "o", size, pen, brush))
         self.item.set_places(cloud.x, cloud.y)
@@ -211,7 +214,7 @@ class Points(PlotMark):
 
 
 class Band(PlotMark):
-    """The area between two curves."""
+    """The area between two curves. NaN makes a gap."""
 
     def __init__(self, plot: Plot, colour: Colour, opacity: float, z: float = -5) -> None:
         self.item = QGraphicsPolygonItem()
@@ -224,12 +227,19 @@ class Band(PlotMark):
         outline = plot.y_axis.place(np.clip(np.r_[low, high[::-1]], floor, ceiling))
         across = plot.x_axis.place(np.r_[x, x[::-1]])
         known = np.isfinite(outline) & np.isfinite(across)
+        known = (known & known[::-1])[: len(x)]
         if not known.any():
             self.clear()
             return
-        polygon: QPolygonF = pg.functions.create_qpolygonf(int(known.sum()))
+        places = np.flatnonzero(known)
+        pieces = np.split(places, np.flatnonzero(np.diff(places) > 1) + 1)
+        order = np.r_[places, -1 - places[::-1]]
+        if len(pieces) > 1:  # each is a closed loop, reached from the first by a line of no width
+            loops = (np.r_[each, -1 - each[::-1], each[0], places[0]] for each in pieces)
+            order = np.concatenate(list(loops))
+        polygon: QPolygonF = pg.functions.create_qpolygonf(len(order))
         corners = pg.functions.ndarray_from_qpolygonf(polygon)
-        corners[:] = np.c_[across, outline][known]
+        corners[:] = np.c_[across, outline][order]
         self._again = partial(self.draw, x, low, high, label)
         self.item.setPolygon(polygon)
         self._show(self.item, label)

@@ -53,7 +53,8 @@ def _has_two_parameters(run: "Run") -> bool:
 
 def _has_two_inputs(run: "Run") -> bool:
     encoder = run.selection.encoder
-    return any(map(encoder.independent_of, encoder.free_inputs[:1]))
+    numbers = [j for j in encoder.free_inputs if not encoder.labels(j)]
+    return any(set(encoder.independent_of(j)).intersection(numbers) for j in numbers[:1])
 
 
 def has_powers(run: "Run") -> bool:

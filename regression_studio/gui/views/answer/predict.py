@@ -12,7 +12,7 @@ from regression_studio.data.table import Column
 from regression_studio.errors import InputError
 from regression_studio.explain.coefficients import interval_name
 from regression_studio.explain.equation import caveat
-from regression_studio.explain.predicted import predicted
+from regression_studio.explain.predicted import on_own_scale, predicted
 from regression_studio.explain.working import remarks, working
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.view import View, is_small
@@ -125,6 +125,7 @@ class PredictView(View):
             if prediction.interval:
                 low, high = (number(end, 4) for end in prediction.interval)
                 answer += f"   ({interval_name(frame.run)}: {low} to {high})"
+            answer = "\n".join([answer, *on_own_scale(frame.run, prediction, 4)])
             sentences = list(filter(None, [caveat(frame), *remarks(prediction)]))
             self.session.shared.prediction.set((frame, prediction))
         texts = answer, " ".join(sentences), "\n".join(lines)

@@ -20,9 +20,16 @@ from regression_studio.gui.views.fitting.layers.typed_example import TypedExampl
 from regression_studio.gui.views.plot_view import LayeredView
 from regression_studio.gui.views.view import is_small
 from regression_studio.gui.widgets.inputs import Choice
-from regression_studio.gui.widgets.text import describe
-from regression_studio.scenes.fit_scene import FitScene, Placement, Projection, place_rows
+from regression_studio.gui.widgets.text import describe, no_mnemonic, tooltip
+from regression_studio.scenes.fit_scene import (
+    MOST_COLOURS,
+    FitScene,
+    Placement,
+    Projection,
+    place_rows,
+)
 from regression_studio.scenes.geometry import Span, span_of
+from regression_studio.study.prediction import target_scale
 from regression_studio.study.run import Run
 from regression_studio.study.view_states import AGAINST_ACTUAL, FitState
 from regression_studio.text.phrases import shorten
@@ -43,11 +50,15 @@ LAYERS = (
     HandFit,
 )
 
+_Second = tuple[str | None, str | None]
 _SHARES = {quarter / 4: f"{quarter / 4:g}" for quarter in range(5)}
 _ACROSS_TIP = (
     "The column along the bottom. Features computed from it follow it, and the others are held at "
     "their means."
 )
+_SECOND_TIP = "Colour by a feature to get a curve for each of its groups."
+_UP_TIP = "The feature up the side; or the probability, with a curve for each group if you like."
+_OWN_SCALE_TIP = "Undo the target's transformation. The curve is then a median, and not a mean."
 _LOG_TIP = "Equal ratios look equal. The fit itself does not change."
 
 
@@ -57,12 +68,19 @@ class FitView(LayeredView[FitScene]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "fitPlot")
         self._across = describe(Choice(letters=10), "acrossBox", "Feature across", _ACROSS_TIP)
-        self._up = describe(Choice(letters=8), "upBox", "Feature up", "The feature up the side.")
-        for box, field in ((self._across, "across"), (self._up, "up")):
+        self._second = describe(Choice(letters=14), "secondBox", "Second feature", _SECOND_TIP)
+        """Its values are pairs of the state's `up` and `colour`."""
+        for box in (self._across, self._second):
             self.tools.addWidget(box)
             box.hide()
-            box.chosen.connect(self.follow(FitState, field).set)
+        self._across.chosen.connect(self.follow(FitState, "across").set)
+        self._second.chosen.connect(self._choose_second)
+        self.follow(FitState, "up")
+        self.follow(FitState, "colour")
         self.add_layers(LAYERS)
+        self._own_scale = self.add_option(
+            self.follow(FitState, "own_scale"), "ownScaleOption", "Own scale", _OWN_SCALE_TIP
+        )
         self._logs = [
             self.add_option(
                 self.follow(FitState, f"log_{side}"),
@@ -80,7 +98,7 @@ class FitView(LayeredView[FitScene]):
         return "This needs a feature to draw the classes along." if blank else None
 
     def show_run(self, run: Run) -> None:
-        projection, last = self._with_logs(run, self._choose_projection(run)), self.scene
+        projection, last = self._with_scales(run, self._choose_projection(run)), self.scene
         fit = (run.optimum or run) if projection.depends_on_fit(run) else None
         self.scene = None
         self.request(
@@ -95,10 +113,17 @@ class FitView(LayeredView[FitScene]):
 
     def _keep_axes(self) -> None:
         """Ticking another feature must not take the plot away from the one that it shows."""
-        drawn, study = self.scene and self.scene.run.study, self.session.study
-        same_table = drawn and drawn.table is study.table and self.isVisible()
-        if drawn and same_table and drawn.settings.features != study.settings.features:
-            self.states.change(FitState, across=self._across.value, up=self._up.value)
+        if (scene := self.scene) is None or not self.isVisible():
+            return
+        drawn, study, encoder = scene.run.study, self.session.study, scene.run.selection.encoder
+        if drawn.table is study.table and drawn.settings.features != study.settings.features:
+            # A factor gives way to the first number, which has the better picture.
+            state, shown = self.states[FitState], scene.projection.variables
+            across = state.across if any(map(encoder.labels, shown[:1])) else self._across.value
+            self.states.change(FitState, across=across, up=(self._second.value or [None])[0])
+
+    def _choose_second(self, choice: _Second) -> None:
+        self.states.change(FitState, up=choice[0], colour=choice[1])
 
     def _paint_first(self) -> None:
         """A fit that was waited for is shown before the other views start on it."""
@@ -106,31 +131,31 @@ class FitView(LayeredView[FitScene]):
             self.plot.paint_now()
 
     def _choose_projection(self, run: Run) -> Projection:
-        encoder, has_classes = run.selection.encoder, run.family.predicts_class
-        inputs = encoder.inputs
-        positions = {each.name: j for j, each in enumerate(inputs)}
-
-        def entries(free: list[int]) -> list[tuple[str, str]]:
-            # Two-valued features come last: the first is drawn by default, and they show least.
-            offered = sorted((inputs[j] for j in free), key=lambda each: each.value_count < 3)
-            return [(each.name, each.name) for each in offered]
-
-        several = len(encoder.variables) > 1 and not has_classes
-        actual: list[tuple[str, str]] = [("Predicted against actual", AGAINST_ACTUAL)] * several
-        state, offered = self.states[FitState], entries(encoder.free_inputs) + actual
-        across = positions.get(self._across.offer_for(state.across, offered))
-        ups = entries(encoder.independent_of(across)) if has_classes and across is not None else []
-        up = self._up.offer_for(state.up, ups)
-        self._across.setVisible(self._across.count() > 1 + (len(ups) == 1))
-        self._up.setVisible(len(ups) > 1)
+        encoder, state = run.selection.encoder, self.states[FitState]
+        entries = [(encoder.inputs[j].name,) * 2 for j in encoder.free_inputs]
+        if len(encoder.variables) > 1 and not run.family.predicts_class:
+            entries.append(("Predicted against actual", AGAINST_ACTUAL))
+        across = encoder.positions.get(self._across.offer_for(_source(run, state.across), entries))
+        seconds = _second_choices(run, across)
+        wanted = (None, _source(run, state.colour)), (_source(run, state.up), None)
+        offered = [value for _, value in seconds]
+        first = next((each for each in wanted if each in offered), _usual_second(run, across))
+        up, colour = self._second.offer_for(first, seconds) or (None, None)
+        self._across.setVisible(len(entries) > 1 + (len(seconds) == 1 and up is not None))
+        self._second.setVisible(len(seconds) > 1)
+        self._second.setToolTip(tooltip(_UP_TIP if run.family.predicts_class else _SECOND_TIP))
         if across is None:
             return Projection("actual")
-        if ups:
-            return Projection("map", (across, positions[up]))
-        return Projection("curve", (across,))
+        if up is not None:
+            return Projection("map", (across, encoder.positions[up]))
+        return Projection("curve", (across,), colour=encoder.positions[colour] if colour else None)
 
-    def _with_logs(self, run: Run, projection: Projection) -> Projection:
-        state, kinds = self.states[FitState], _axis_kinds(run, projection)
+    def _with_scales(self, run: Run, projection: Projection) -> Projection:
+        state, kinds, scale = self.states[FitState], _axis_kinds(run, projection), target_scale(run)
+        self._own_scale.setVisible(scale is not None)
+        if scale:
+            self._own_scale.setText(no_mnemonic(f"{shorten(scale.column, 24)} on its own scale"))
+            projection = replace(projection, own_scale=state.own_scale)
         for option, kind in zip(self._logs, kinds, strict=True):
             option.setEnabled(kind == "number")
         across, up = (kind == "number" for kind in kinds)
@@ -143,11 +168,12 @@ class FitView(LayeredView[FitScene]):
 
     def _label_axes(self, scene: FitScene) -> None:
         selection, projection = scene.run.selection, scene.projection
-        target = selection.target.name
+        scale = target_scale(scene.run) if projection.own_scale else None
+        target = scale.column if scale else selection.target.name
         shown = projection.shown(scene.run)
         titles = [variable.name for variable in shown]
         if projection.kind == "actual":
-            titles = [f"Actual {target}", f"Predicted {target}"]
+            titles = [f"Actual {target}", f"Predicted {'median ' * bool(scale)}{target}"]
         elif scene.run.family.scores_each_class:
             titles.append(f"Probability of each {shorten(target, 24)}")
         elif selection.classes and scene.run.family.predicts_class:
@@ -161,19 +187,67 @@ class FitView(LayeredView[FitScene]):
                 titles[side] += f" ({lost:,} ≤ 0, not shown)"
         self.plot.set_titles(*titles[:2])
         kinds = _axis_kinds(scene.run, projection)
-        for axis, kind, log in zip(self.plot.zoom.axes, kinds, projection.logs, strict=True):
-            names = {0.0: "no", 1.0: "yes"} if kind == "indicator" else None
+        levels = [*map(selection.encoder.labels, projection.variables), [], []]
+        for axis, kind, log, labels in zip(
+            self.plot.zoom.axes, kinds, projection.logs, levels, strict=False
+        ):
+            names = {float(k): label for k, label in enumerate(labels)}
             if kind == "probability" and scene.run.family.scores_each_class:
                 names = _SHARES  # the rows lie below 0, where no tick belongs
             axis.set_scale(takes_logs=log, dates=kind == "date", names=names)
 
 
+def _source(run: Run, name: str | None) -> str | None:
+    """Saved files may name one level of a factor, which stands for the whole."""
+    encoder = run.selection.encoder
+    return encoder.inputs[encoder.positions[name]].name if name in encoder.positions else name
+
+
+def _second_choices(run: Run, across: int | None) -> list[tuple[str, _Second]]:
+    encoder, family = run.selection.encoder, run.family
+    others = (
+        {}
+        if across is None
+        else {j: encoder.inputs[j].name for j in encoder.independent_of(across)}
+    )
+    ups: list[tuple[str, _Second]] = [
+        (name, (name, None)) for name in others.values() if family.predicts_class
+    ]
+    colours: list[tuple[str, _Second]] = [
+        (f"Colour by {name}", (None, name))
+        for j, name in others.items()
+        if 1 < encoder.group_count(j) <= MOST_COLOURS and not family.scores_each_class
+    ]
+    if len(ups) == 1 and not colours and not any(map(encoder.labels, encoder.free_inputs)):
+        return ups  # a map of two numbers says it all
+    if family.predicts_class:
+        return [*ups, ("Probability", (None, "")), *colours]
+    return [("Colour by…", (None, "")), *colours]
+
+
+def _usual_second(run: Run, across: int | None) -> _Second:
+    """Classes get a map of two numbers. Otherwise a factor gives the colours, if it is all that
+    the model has besides."""
+    encoder, family = run.selection.encoder, run.family
+    if across is None or not (others := encoder.independent_of(across)):
+        return None, ""
+    second, name = others[0], encoder.inputs[others[0]].name
+    has_factor = bool(encoder.labels(across) or encoder.labels(second))
+    if family.scores_each_class or (family.predicts_class and not has_factor):
+        return name, None
+    is_all = 1 < len(encoder.labels(second)) <= MOST_COLOURS and encoder.settled_by(
+        [across, second]
+    )
+    return None, name if is_all else ""
+
+
 def _axis_kinds(run: Run, projection: Projection) -> list[str]:
-    """Across and up: "number", "date", "indicator" or "probability"."""
-    columns = run.selection.encoder.table.by_name
+    """Across and up: "number", "date", "factor" or "probability"."""
+    encoder = run.selection.encoder
     target = "probability" if run.family.predicts_class else run.selection.target.kind
     shown = [
-        columns[v.column].kind if v.level is None else "indicator" for v in projection.shown(run)
+        "factor" if encoder.labels(j) else encoder.table.by_name[encoder.inputs[j].column].kind
+        for j in projection.variables
     ]
     return [*shown, target, target][:2]
 
@@ -185,13 +259,18 @@ def _alike(a: Run, b: Run) -> bool:
         for r in (a, b)
     )
     same_parts = a.selection.held_out.keys() == b.selection.held_out.keys()
-    return first == second and same_parts and a.selection.classes == b.selection.classes
+    same_labels = (a.selection.classes, a.selection.levels) == (
+        b.selection.classes,
+        b.selection.levels,
+    )
+    return first == second and same_parts and same_labels
 
 
 def _with_start(run: Run, placement: Placement) -> Span:
     """Descent starts from the line y = 0, which is shown unless it would squash the data."""
     low, high = placement.y_span
-    stepping = run.method.iterative and placement.projection.kind != "map"
-    if stepping and not placement.projection.logs[1] and low - 0.7 * (high - low) < 0 < low:
+    projection = placement.projection
+    stepping = run.method.iterative and projection.kind != "map" and not projection.own_scale
+    if stepping and not projection.logs[1] and low - 0.7 * (high - low) < 0 < low:
         return span_of([-0.04 * high, high], pad=0)
     return low, high

@@ -56,7 +56,7 @@ class PlaneView(View):
         plot.view_box.sigResized.connect(self._rearrange)
 
     def needs(self, run: Run) -> str | None:
-        return None if possible_pairs(run, None)[1] else "This view needs two features."
+        return None if possible_pairs(run, None)[1] else "This view needs two numeric features."
 
     def show_run(self, run: Run) -> None:
         state, inputs = self.states[PlaneState], run.selection.encoder.inputs

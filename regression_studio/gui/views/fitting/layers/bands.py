@@ -2,14 +2,13 @@
 
 from functools import partial
 
-import numpy as np
-
 from regression_studio.arrays import Floats
 from regression_studio.explain.coefficients import interval_name
-from regression_studio.gui.plotting.marks import Band
+from regression_studio.gui.plotting.legend import Look
+from regression_studio.gui.plotting.marks import Band, MarkPool
+from regression_studio.gui.views.fitting.layers.data_points import GROUP_COLOURS
 from regression_studio.gui.views.plot_view import Layer, LayeredView
 from regression_studio.gui.widgets.text import tooltip
-from regression_studio.scenes import curves
 from regression_studio.scenes.fit_scene import FitScene
 from regression_studio.study.run import Frame
 from regression_studio.study.view_states import FitState
@@ -25,8 +24,10 @@ class _BandLayer(Layer[FitScene]):
         super().__init__(view)
         colour = "faint" if self.observations else "fit"
         self.band = Band(self.plot, colour, 0.22, z=-5 - self.observations)
-        self.class_bands: list[Band] = []
-        """Where each class has a curve, one in each one's colour."""
+        self.several = MarkPool(
+            lambda plot, look, z: Band(plot, look.colour, look.opacity, z), self.plot, -5
+        )
+        """Where each class or group has a curve, one in each one's colour."""
         self._wanted = view.follow(FitState, self.field)
         self._option = view.add_option(self._wanted, self.option, self.label, self.tip)
         self._limits: _Limits | None = None
@@ -37,31 +38,26 @@ class _BandLayer(Layer[FitScene]):
         self._option.setEnabled(why_not is None)
         self._option.setToolTip(tooltip(why_not or self.tip))
         if why_not is None and self._wanted.value:
-            run, variable, span = scene.run, scene.projection.variables[0], self.plot.x_span
-            xs = scene.grid(span)
-            work = partial(curves.band, run, variable, xs, self.observations)
-            inputs = run, variable, span
-            self.view.request(work, partial(self._keep, xs), key=self.option, inputs=inputs)
+            work = partial(scene.band, self.plot.x_span, self.observations)
+            inputs = scene.run, scene.projection, self.plot.x_span
+            self.view.request(work, self._keep, key=self.option, inputs=inputs)
 
     def show_frame(self, scene: FitScene, frame: Frame) -> None:
-        bands: list[Band] = []
-        if self._limits is not None and frame.is_answer:
-            xs, *limits = self._limits
-            lows, highs = np.atleast_2d(*limits)
-            label = interval_name(scene.run, self.observations, "band")
-            several = len(lows) > 1
-            self.class_bands += [
-                Band(self.plot, k, 0.16) for k in range(len(self.class_bands), len(lows) * several)
-            ]
-            bands = self.class_bands[: len(lows)] if several else [self.band]
-            for k, band in enumerate(bands):
-                band.draw(xs, lows[k], highs[k], label * (not k))
-        for band in (self.band, *self.class_bands):
-            if band not in bands:
-                band.clear()
+        lines = list(zip(*self._limits, strict=True)) if self._limits and frame.is_answer else []
+        colours = range(len(lines)) if scene.projection.colour is None else GROUP_COLOURS
+        count, opacity = len(lines) * (len(lines) > 1), 0.09 if self.observations else 0.2
+        self.several.resize([Look(c, opacity=opacity, symbol="s") for c in colours[:count]])
+        if len(lines) != 1:
+            self.band.clear()
+        label = interval_name(scene.run, self.observations, "band") if lines else ""
+        for band, (xs, low, high) in zip(
+            self.several if count else [self.band], lines, strict=False
+        ):
+            band.draw(xs, low, high, label)
+            label = ""
 
-    def _keep(self, xs: Floats, limits: tuple[Floats, Floats] | None) -> None:
-        self._limits = None if limits is None else (xs, *limits)
+    def _keep(self, limits: _Limits | None) -> None:
+        self._limits = limits
 
     def _why_not(self, scene: FitScene) -> str | None:
         if scene.projection.kind != "curve":

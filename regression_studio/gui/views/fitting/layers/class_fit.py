@@ -5,7 +5,6 @@ from regression_studio.gui.plotting.marks import Curve, MarkPool
 from regression_studio.gui.plotting.regions import Regions
 from regression_studio.gui.views.plot_view import Layer, LayeredView
 from regression_studio.scenes.class_regions import borders
-from regression_studio.scenes.curves import curve
 from regression_studio.scenes.fit_scene import FitScene
 from regression_studio.study.run import Frame
 from regression_studio.text.phrases import shorten
@@ -32,7 +31,6 @@ class ClassFit(Layer[FitScene]):
         names = family.score_names if projection.kind == "curve" else ()
         self.curves.resize([Look(k, 2.6) for k in range(len(names))])
         if names:
-            xs = scene.grid(spans[0])
-            shares = curve(frame, projection.variables[0], xs)
-            for name, line, ys in zip(names, self.curves, shares, strict=True):
+            shares = scene.lines(frame, *spans)
+            for name, line, xs, ys in zip(names, self.curves, *shares, strict=True):
                 line.draw_path(xs, ys, f"P({shorten(name, 20)})")

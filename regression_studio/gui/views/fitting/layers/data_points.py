@@ -1,11 +1,13 @@
-"""The rows: fitted ones solid and held-out ones hollow, and each class in its own shape."""
+"""The rows: fitted ones solid and held-out ones hollow; each class or group in its own shape."""
 
 from dataclasses import replace
 
 import numpy as np
 
+from regression_studio.design.rows import Observations
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Points
+from regression_studio.gui.theme import Colour
 from regression_studio.gui.views.plot_view import Layer, LayeredView
 from regression_studio.gui.views.row_picker import RowPicker
 from regression_studio.scenes.fit_scene import FitScene, Group, parts_of
@@ -17,6 +19,7 @@ from regression_studio.text.phrases import shorten
 _HELD_OUT_SYMBOLS = {"validation": "s", "test": "d"}
 _SEVERAL_SYMBOLS = ("o", "t1", "s", "d", "t", "star", "p")  # one fewer than there are colours
 _CLASS_SYMBOLS = {"train": ("o", "t1"), "validation": ("s", "t"), "test": ("d", "star")}
+GROUP_COLOURS: tuple[Colour, ...] = (0, "fit", 1, 2, 5, 6, 4, 7, 3, "#d1495b", "#8a9a1b", "#a45ee5")
 
 
 class DataPoints(Layer[FitScene]):
@@ -26,26 +29,35 @@ class DataPoints(Layer[FitScene]):
         """Each mark's `cloud` has the places and table rows of the points now drawn."""
 
     def show_scene(self, scene: FitScene) -> None:
-        clouds = scene.placement.clouds
+        clouds, coloured = scene.placement.clouds, scene.projection.colour is not None
         for group in self.groups.keys() - clouds.keys():
             self.groups.pop(group).remove()
         for group, cloud in clouds.items():
+            look = _coloured_look(group) if coloured else group_look(scene.run, group)
             if group not in self.groups:
-                self.groups[group] = Points(self.plot, group_look(scene.run, group))
-            self.groups[group].set_look(group_look(scene.run, group))
+                self.groups[group] = Points(self.plot, look)
+            self.groups[group].crowd = coloured * len(scene.run.selection.training)
+            self.groups[group].set_look(look)
             if not scene.points_move:
                 self.groups[group].draw_cloud(cloud, _label(scene, group))
 
     def show_frame(self, scene: FitScene, frame: Frame) -> None:
         if not scene.points_move:
             return
-        parts = parts_of(scene.run)
-        for group, points in self.groups.items():
-            data = parts[group[0]]
-            if group[1] is not None:
-                data = data.subset((data.y == group[1]).nonzero()[0])
+        for part, data in parts_of(scene.run).items():
             x, y = scene.projection.place(frame, data)
-            points.draw(x, y, _label(scene, group), data.rows.table_rows)
+            labels, rows = scene.projection.labels_of(scene.run, data), data.rows.table_rows
+            for group, points in self.groups.items():
+                if group[0] == part:
+                    own = slice(None) if labels is None else labels == group[1]
+                    points.draw(x[own], y[own], _label(scene, group), rows[own])
+
+
+def _coloured_look(group: Group) -> Look:
+    part, k = group[0], group[1] or 0
+    if part == "train":
+        return Look(GROUP_COLOURS[k], 9, 0.6, symbol=_SEVERAL_SYMBOLS[k % len(_SEVERAL_SYMBOLS)])
+    return Look(GROUP_COLOURS[k], 8, symbol=_HELD_OUT_SYMBOLS[part], hollow=True)
 
 
 def group_look(run: Run, group: Group) -> Look:
@@ -72,6 +84,16 @@ def group_label(run: Run, group: Group) -> str:
 
 
 def _label(scene: FitScene, group: Group) -> str:
+    (part, k), projection = group, scene.projection
+    if projection.colour is not None and k is not None:
+        if part != "train":
+            return part.capitalize() * (k == 0)
+        column = scene.run.selection.encoder.inputs[projection.colour].name
+        levels = list(projection.colours(scene.run))
+        name, level = shorten(column, 16), shorten(levels[k], 20)
+        if max(map(len, levels)) <= 3 and len(levels) <= 3:
+            return f"{name} = {level}"
+        return level if k else f"{name}: {level}"
     name, plain = group_label(scene.run, group), group == ("train", None)
     still = plain and scene.projection.depends_on_fit(scene.run) and not scene.points_move
     return f"{name}, as for the best fit" if still and scene.run.method.iterative else name
@@ -103,9 +125,10 @@ class SelectedRows(Layer[FitScene]):
         if plain and (settings.excluded or settings.excluded_where):
             rows = np.flatnonzero(selection.roles == Role.EXCLUDED)
             if 0 < len(rows) <= SCATTER_LIMIT:
-                excluded = replace(selection.rows, index=rows)
-                shown = (selection.encoder.values_of(j, excluded) for j in projection.variables)
-                x, y, *_ = *shown, selection.target.values[rows]
+                data = Observations(
+                    replace(selection.rows, index=rows), selection.target.values[rows]
+                )
+                x, y, *_ = *projection.coordinates(run, data), projection.heights(run, data.y)
                 self.excluded.draw(x, y, "Excluded", rows)
                 return
         self.excluded.clear()

@@ -4,7 +4,8 @@ Also its residuals, and the fit that the θ under the pointer would give.
 """
 
 from regression_studio.gui.plotting.legend import Look
-from regression_studio.gui.plotting.marks import Curve, Points, Shading
+from regression_studio.gui.plotting.marks import Curve, MarkPool, Points, Shading
+from regression_studio.gui.views.fitting.layers.data_points import GROUP_COLOURS
 from regression_studio.gui.views.plot_view import Layer, LayeredView
 from regression_studio.scenes.curves import boundary
 from regression_studio.scenes.fit_scene import FitScene
@@ -21,13 +22,16 @@ class FittedCurve(Layer[FitScene]):
     def __init__(self, view: LayeredView[FitScene]) -> None:
         super().__init__(view)
         self.curve = Curve(self.plot, Look("fit", 2.6))
+        self.group_curves = MarkPool(Curve, self.plot, z=10)
         self.shading = Shading(self.plot, "negative", "positive", 0.22)
         self.cut = Curve(self.plot, Look("muted", 1.2, dashed=True), z=2)
         self.session.states.field(ClassesState, "threshold").changed.connect(view.redraw_frame)
 
     def show_frame(self, scene: FitScene, frame: Frame) -> None:
         spans, kind = (self.plot.x_span, self.plot.y_span), scene.projection.kind
-        threshold = self.threshold
+        threshold, count = self.threshold, len(scene.projection.colours(scene.run))
+        self.group_curves.resize([Look(colour, 2.6) for colour in GROUP_COLOURS[:count]])
+        self.curve.set_look(Look("muted" if count else "fit", 2.6))
         if scene.run.family.scores_each_class:  # `ClassFit` draws those
             for mark in (self.curve, self.shading, self.cut):
                 mark.clear()
@@ -40,9 +44,13 @@ class FittedCurve(Layer[FitScene]):
             self.curve.draw_path(*boundary(xs, ys, scores, threshold), label)
         else:
             self.shading.clear()
-            xs, ys = scene.trace(frame, *spans)
+            xs, ys = (scene.lines if count else scene.trace)(frame, *spans)
             unseen = (ys < spans[1][0]).all() or (ys > spans[1][1]).all()
-            self.curve.draw_path(xs, ys, _label(scene, frame) + " (off the plot)" * bool(unseen))
+            label = _label(scene, frame) + " (off the plot)" * bool(unseen)
+            for curve, *line in zip(self.group_curves, xs, ys, strict=False):
+                curve.draw_path(line[0], line[1])
+            # With a curve for each group, this one only stands for them in the legend.
+            self.curve.draw_path([] if count else xs, [] if count else ys, label)
         if kind == "curve" and scene.run.family.predicts_class:
             self.cut.draw_level(threshold, f"Threshold {threshold:.2g}")
         else:
@@ -52,7 +60,10 @@ class FittedCurve(Layer[FitScene]):
 def _label(scene: FitScene, frame: Frame) -> str:
     if scene.projection.kind == "actual":
         return "Predicted = actual"
-    return "Best fit" if frame.is_answer else "Fit at this step"
+    label, run = "Best fit" if frame.is_answer else "Fit at this step", scene.run
+    if run.family.has_link and scene.projection.holds_others(run):
+        return f"{label}, others at their means"
+    return f"{label} (median)" if scene.projection.own_scale else label
 
 
 class ResidualLines(Layer[FitScene]):

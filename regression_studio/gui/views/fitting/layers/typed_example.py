@@ -1,6 +1,7 @@
 """The example typed under Predict, marked with its interval."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -47,11 +48,12 @@ class TypedExample(Layer[FitScene]):
             return None
         frame, prediction = typed
         data = Observations(prediction.rows, np.array([prediction.value]))
-        x, y = (
-            float(place[0]) for place in scene.projection.place(frame, data, prediction.example)
-        )
-        ends = prediction.interval if scene.projection.kind != "map" else None
-        return x, y, [y + end - prediction.value for end in ends or ()]
+        projection, example = scene.projection, prediction.example
+        x, y = (float(place[0]) for place in projection.place(frame, data, example))
+        ends = prediction.interval if projection.kind != "map" else None
+        fitted = float(replace(projection, own_scale=False).place(frame, data, example)[1][0])
+        limits = projection.heights(scene.run, np.array(ends or ()) + fitted - prediction.value)
+        return x, y, limits.tolist() if np.isfinite(limits).all() else []
 
     def _follow(self) -> None:
         """The axes take in the example, but keep still while a run plays."""
