@@ -27,7 +27,12 @@ from regression_studio.explain.working import remarks, undetermined_rows
 from regression_studio.files import AnyPath, check_destination
 from regression_studio.lazy import lazy
 from regression_studio.study.new_rows import encode, reading_like, source_columns
-from regression_studio.study.prediction import Prediction, predict_example, predict_table
+from regression_studio.study.prediction import (
+    Prediction,
+    predict_example,
+    predict_table,
+    target_scale,
+)
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run, solve
 from regression_studio.text.tables import Page
@@ -47,6 +52,7 @@ _KEYS = (
     *("aic", "bic", "accuracy", "log_loss", "auc", "condition_number"),
     *("validation_rmse", "test_rmse", "validation_accuracy", "test_accuracy"),
     *("prediction", "prediction_interval", "mean_interval", "extrapolated", "formula", "notes"),
+    *("median_of", "median", "median_interval", "median_prediction_interval"),
 )
 
 _NO_OBSERVATIONS = "Only least squares, with its noise estimated, has one for new observations."
@@ -146,7 +152,8 @@ class Fit:
 
         With an `interval`, for the mean ("confidence") or a new observation ("prediction"), it
         gives a DataFrame with their 95% limits. It warns if any is `undetermined`. Under softmax
-        there is a column for each of the `classes`.
+        there is a column for each of the `classes`. Where there is a `median_of`, the DataFrame has
+        the median and the limits on that column's scale too.
         """
         table = read_table(data, **reading_like(self.run))
         predictions, doubtful = predict_table(self._final, table)
@@ -159,6 +166,10 @@ class Fit:
         rows, limits = encode(self.run, table), np.full((2, *predictions.shape), np.nan)
         limits[..., rows.table_rows] = self._band(rows, interval)
         columns = {"prediction": predictions, "lower_95": limits[0], "upper_95": limits[1]}
+        if scale := target_scale(self.run):
+            lower, upper = scale.limits(*limits)
+            medians = scale.values(predictions)
+            columns |= {"median": medians, "median_lower_95": lower, "median_upper_95": upper}
         if classes := self.run.family.score_names:
             columns = {
                 f"{heading}({name})": values[k]
@@ -367,6 +378,31 @@ class Fit:
         if band and self.run.family.scores_each_class:
             return _paired(*band)
         return _listed(np.concatenate(band)) if band else None
+
+    @property
+    def median_of(self) -> str | None:
+        """If the target is a monotone function of one column, as log(y) is: that column."""
+        scale = target_scale(self.run)
+        return scale.column if scale else None
+
+    @property
+    def median(self) -> float | None:
+        """The `prediction` on that column's own scale, where it is a median and not a mean."""
+        median = self.example and self.example.median
+        return self._unless_diverged(median.value) if median else None
+
+    @property
+    def median_interval(self) -> Listed:
+        return self._on_own_scale(self.mean_interval)
+
+    @property
+    def median_prediction_interval(self) -> Listed:
+        return self._on_own_scale(self.prediction_interval)
+
+    def _on_own_scale(self, interval: list[float] | None) -> Listed:
+        """An end is None where there is no limit."""
+        scale = target_scale(self.run)
+        return _listed(np.array(scale.limits(*interval))) if scale and interval else None
 
     @property
     def extrapolated(self) -> bool | None:

@@ -75,7 +75,7 @@ def test_derived_columns_predict_from_their_sources():
     table = {"x": X, "y": np.exp(1 + 2 * np.sqrt(X))}
     fit = rs.fit(table, derived=logs, target="log y", features=["root"], predict=[9])
     assert fit.prediction == pytest.approx(7)
-    assert fit.example.unlogged == ("y", pytest.approx(np.exp(7)))
+    assert (fit.median_of, fit.median) == ("y", pytest.approx(np.exp(7)))
     assert rs.fit(table, derived=logs, target="log y").features == ["x"]
     with pytest.raises(rs.InputError, match=r"Row 2 of “root” holds “-4\^0.5”"):
         fit.predict({"x": [1, -4]})
