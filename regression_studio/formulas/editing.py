@@ -1,12 +1,12 @@
 """Writes a formula with one thing changed. Each function gives the new formula's text."""
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 
 from regression_studio.expressions.parsing import tokens
-from regression_studio.expressions.tree import FUNCTIONS
-from regression_studio.expressions.writing import quoted_name
-from regression_studio.formulas.atoms import FUNCTION_NAMES, Atom, Shape
+from regression_studio.expressions.tree import FUNCTIONS, Name
+from regression_studio.expressions.writing import as_text, quoted_name
+from regression_studio.formulas.atoms import FUNCTION_NAMES, Atom, Shape, term_text
 from regression_studio.formulas.formula import Formula
 
 Parts = Sequence[str]
@@ -67,13 +67,30 @@ def without_term(formula: Formula, parts: Collection[str]) -> str:
     return _with_terms(formula, (term for term in _terms(formula) if set(term) != set(parts)))
 
 
+def without_power(formula: Formula, polynomial: Atom, power: int) -> str:
+    """One power goes from a poly() that is a term by itself."""
+    column, degree = as_text(polynomial.inner), polynomial.degree
+    base = column if isinstance(polynomial.inner, Name) else f"({column})"
+    if power < degree:
+        kept = [f"I({base}^{k})" for k in range(2, degree + 1) if k != power]
+        kept = [term_text(polynomial.inner)] * (power > 1) + kept
+    else:
+        kept = [f"poly({column}, {degree - 1})" if degree > 2 else term_text(polynomial.inner)]
+    terms = (zip(kept) if [*term] == [polynomial.text] else [term] for term in _terms(formula))
+    return _with_terms(formula, chain.from_iterable(terms))
+
+
+def in_form(column: str, form: str) -> str:
+    return form.format(quoted_name(column))
+
+
 def with_form(formula: Formula, column: str, form: str) -> str:
     """The column enters in another form, also in its products: "log({})", "poly({}, 2)",
     "ns({}, 4)" or "{}". The target can take one too."""
-    text = form.format(quoted_name(column))
+    text = in_form(column, form)
     if formula.left.columns == (column,):
         return written(text, _terms(formula), formula.intercept)
-    old = {atom.text for atom in _forms_of(formula, column)}
+    old = {atom.text for atom in forms_of(formula, column)}
     terms = [[text if part in old else part for part in term] for term in _terms(formula)]
     return _with_terms(formula, terms if old else [*terms, [text]])
 
@@ -81,13 +98,13 @@ def with_form(formula: Formula, column: str, form: str) -> str:
 def with_product(formula: Formula, first: str, second: str) -> str:
     """Of the two columns in the forms that they have, and each by itself too."""
     a, b = (
-        next((atom.text for atom in _forms_of(formula, name)), quoted_name(name))
+        next((atom.text for atom in forms_of(formula, name)), quoted_name(name))
         for name in (first, second)
     )
     return _with_terms(formula, [*_terms(formula), [a], [b], [a, b]])
 
 
-def _forms_of(formula: Formula, column: str) -> list[Atom]:
+def forms_of(formula: Formula, column: str) -> list[Atom]:
     return [a for a in formula.atoms if a.columns == (column,) and a.shape is not Shape.OFFSET]
 
 

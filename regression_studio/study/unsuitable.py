@@ -42,6 +42,7 @@ _POSTCODE_NAME = re.compile(
     r"(?i:(.*[ _.-])?(zip5?|plz|cep|postleitzahl|c[oó]d(e|igo).postal)"
     r"|.*(zip|post|postal|pin).?code)|.*[a-z]Z(ip|IP)"
 )
+_MOST_COLUMNS_SEARCHED = 200
 _UNIT = re.compile(r"\s*(?:[(\[].*[)\]]|/\s*\w{1,3})$")
 _WORD = r"(?:uncertaint(?:y|ies)|uncert|unc|(?:mess)?unsicherheit|incertitude|incertidumbre)"
 _UNCERTAINTY_NAME = re.compile(
@@ -152,12 +153,41 @@ def _by_name(column: Column, stems: set[str]) -> Reason | None:
         # NO is also a gas, so such a name needs values that are nearly all different.
         rare = not column.unnamed and name != "NO" and 5 * repeats <= len(values)
         return Reason.IDENTIFIER if named or rare else None
-    stem = _stem(name)
+    return Reason.UNCERTAINTY if _is_uncertainty(column, stems) else None
+
+
+def _is_uncertainty(column: Column, stems: set[str]) -> bool:
+    stem = _stem(column.name)
     if _UNCERTAINTY_NAME.fullmatch(stem):
-        return Reason.UNCERTAINTY
-    of = _SPREAD_OF.fullmatch(stem) or _SPREAD_OF.fullmatch(name.casefold())
-    spread = _SPREAD_NAME.fullmatch(stem) or (of and (of["after"] or of["before"]) in stems)
-    return Reason.UNCERTAINTY if spread and column.extent[0] >= 0 else None
+        return True
+    spread = _SPREAD_NAME.fullmatch(stem) or _spread_of(column.name) in stems
+    return bool(spread) and column.extent[0] >= 0
+
+
+def _spread_of(name: str) -> str | None:
+    of = _SPREAD_OF.fullmatch(_stem(name)) or _SPREAD_OF.fullmatch(name[:80].casefold())
+    return of["after"] or of["before"] if of else None
+
+
+def uncertainty_of(table: Table, target: str) -> str | None:
+    """The column that is named like this one's uncertainty, or else like that of no other."""
+    columns = table.columns[:_MOST_COLUMNS_SEARCHED]
+    stems, own = {_stem(column.name) for column in columns}, _stem(target)
+    found = []
+    for column in columns:
+        is_other = column.kind == "number" and column.name != target
+        if is_other and _is_uncertainty(column, stems):
+            stem = _stem(column.name)
+            named = {each for each in stems - {stem} if _words(each) in _words(stem)}
+            named |= stems & {_spread_of(column.name)}
+            if own in named:
+                return column.name
+            found += [] if named else [column.name]
+    return found[0] if found else None
+
+
+def _words(stem: str) -> str:
+    return f" {re.sub(r'[_.()±-]', ' ', stem)} "
 
 
 def _stem(name: str) -> str:

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from regression_studio.data.table import Column
+from regression_studio.gui.panes.shape_menu import add_shapes
 from regression_studio.gui.panes.table_view import DataTable
 from regression_studio.gui.session.session import Session
-from regression_studio.gui.widgets.text import no_mnemonic, tooltip
+from regression_studio.gui.widgets.menus import add_entry
 from regression_studio.limits import MAX_LEVELS
 from regression_studio.study import editing
 from regression_studio.text.phrases import shorten
@@ -44,7 +44,7 @@ class ColumnCommands:
 
     def fill_recipes(self, menu: QMenu, source: str | None = None) -> None:
         for text, template in _RECIPES.items():
-            _add(menu, text, partial(self._ask_recipe, template, source))
+            add_entry(menu, text, partial(self._ask_recipe, template, source))
 
     def fill(self, menu: QMenu, name: str | None) -> None:
         """The menu of the column with this name."""
@@ -56,20 +56,24 @@ class ColumnCommands:
             menu.addAction("Click a cell of the column first").setEnabled(False)
             return
         table, column = self._table, self._table.cells.table.column(name)
-        _add(menu, "Sort upwards", partial(table.sort_by, name))
-        _add(menu, "Sort downwards", partial(table.sort_by, name, True))
-        unsort = _add(menu, "Original order", partial(table.sort_by, None))
+        add_entry(menu, "Sort upwards", partial(table.sort_by, name))
+        add_entry(menu, "Sort downwards", partial(table.sort_by, name, True))
+        unsort = add_entry(menu, "Original order", partial(table.sort_by, None))
         unsort.setEnabled(table.cells.order is not None)
         menu.addSeparator()
+        shapes = menu.addMenu("Shape in the model")
+        shapes.setToolTipsVisible(True)
+        add_shapes(shapes, self._session, name)
+        shapes.setEnabled(not shapes.isEmpty())
         self._fill_categories(menu, column)
-        _add(menu, "Exclude rows where…", partial(self.ask_condition, name))
+        add_entry(menu, "Exclude rows where…", partial(self.ask_condition, name))
         if column.kind != "text":
             self.fill_recipes(menu.addMenu("Compute a column from it"), name)
         menu.addSeparator()
-        _add(menu, "Rename…", partial(self.ask_name, name))
+        add_entry(menu, "Rename…", partial(self.ask_name, name))
         work = partial(editing.delete_column, name=name)
         delete = partial(self._session.editor.apply, "Delete a column", work)
-        _add(menu, f"Delete “{shorten(name, 24)}”", delete, "Columns computed from it go too.")
+        add_entry(menu, f"Delete “{shorten(name, 24)}”", delete, "Columns computed from it go too.")
 
     def _fill_categories(self, menu: QMenu, column: Column) -> None:
         chosen, name = self._session.chosen, column.name
@@ -79,14 +83,14 @@ class ColumnCommands:
             what = "Treat as numbers" if categorical else "Treat as categories"
             switch = partial(self._session.editor.apply, what, work)
             tip = "Its numbers are codes, such as 1 for north and 2 for south."
-            _add(menu, "Treat as categories", switch, tip, checked=categorical)
+            add_entry(menu, "Treat as categories", switch, tip, checked=categorical)
         if column.faults:
             others = tuple(each for each in chosen.faults_as_missing if each != name)
             skipped = name in chosen.faults_as_missing
             what = "Treat unreadable cells as missing"
             names = others if skipped else (*others, name)
             change = partial(self._session.document.change, what, faults_as_missing=names)
-            _add(menu, what, change, checked=skipped)
+            add_entry(menu, what, change, checked=skipped)
         run = self._session.outcome.run
         if name == chosen.target:
             if categorical or column.kind == "text" or (run and run.family.predicts_class):
@@ -125,20 +129,4 @@ def _offer_labels(
         submenu.addAction(f"It takes from 1 to {MAX_LEVELS} labels").setEnabled(False)
         return
     for label in labels:
-        _add(submenu, shorten(label), partial(choose, label), checked=label == current)
-
-
-def _add(
-    menu: QMenu,
-    text: str,
-    action: Callable[[], object],
-    tip: str = "",
-    *,
-    checked: bool | None = None,
-) -> QAction:
-    item = menu.addAction(no_mnemonic(text))
-    item.setToolTip(tooltip(tip))
-    item.setCheckable(checked is not None)
-    item.setChecked(bool(checked))
-    item.triggered.connect(lambda: action())
-    return item
+        add_entry(submenu, shorten(label), partial(choose, label), checked=label == current)

@@ -3,19 +3,21 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QObject, Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QListView, QToolButton, QWidget
+from PySide6.QtCore import QAbstractListModel, QObject, QPoint, Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QToolButton, QWidget
 
+from regression_studio.gui.panes.shape_menu import add_shapes
 from regression_studio.gui.panes.table_model import ROOT, Index, Role
 from regression_studio.gui.panes.table_view import shown_table
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import boxed, column, row
 from regression_studio.gui.widgets.offers import Offer, OfferButtons
+from regression_studio.gui.widgets.row_action import RowAction
 from regression_studio.gui.widgets.text import describe, label, tooltip
 from regression_studio.study import editing
 from regression_studio.study.defaults import target_is_a_guess
-from regression_studio.study.unsuitable import Reason
+from regression_studio.study.unsuitable import Reason, uncertainty_of
 from regression_studio.text.phrases import listed, quoted
 
 _LINES_SHOWN, _FEWEST_LINES = 6, 4
@@ -23,6 +25,7 @@ _HEIGHT_FOR_THE_REST = 500
 _MOST_LEVELS_OFFERED = 30
 _QUESTION = "What do you want to predict? This target is a guess."
 _TARGET_TIP = "The column to predict: y."
+_SHAPE_TIP = "Give this feature a curve or a logarithm, or multiply it by another."
 _FEATURES_TIP = "The columns to predict it from: x."
 
 
@@ -42,6 +45,9 @@ class FeatureList(QAbstractListModel):
         elif chosen != self._chosen and names:
             self._chosen = chosen
             self.dataChanged.emit(self.index(0), self.index(len(names) - 1))
+
+    def shape_tip(self, row: int) -> str:
+        return _SHAPE_TIP if self.names[row] in self._chosen else ""
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.names)
@@ -77,6 +83,8 @@ class ColumnChooser(QWidget):
         self._list.setLayoutMode(QListView.LayoutMode.Batched)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.setModel(self._features)
+        self.shapes = RowAction(self._list, "shape ▾", self._features.shape_tip)
+        self._list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._filter = describe(QLineEdit(), "featureFilter", "Find a column")
         self._filter.setPlaceholderText("Find a column")
         self._filter.setClearButtonEnabled(True)
@@ -100,6 +108,8 @@ class ColumnChooser(QWidget):
 
         self._target.chosen.connect(self._choose_target)
         self._features.ticked.connect(lambda name, on: self._tick([name], on))
+        self.shapes.clicked.connect(self._offer_shapes)
+        self._list.customContextMenuRequested.connect(self._offer_shapes_at)
         self._filter.textChanged.connect(self._refresh)
         session.document.replaced.connect(self._filter.clear)
         for signal in (session.document.study_changed, session.outcome_changed):
@@ -161,8 +171,28 @@ class ColumnChooser(QWidget):
         if marked:
             ignore = partial(editing.ignore_marks, names=marked)
             offers.append(self._session.edit_offer(f"Ignore the marks in {listed(marked)}", ignore))
+        run = outcome.run
+        if run and run.family.predicts_observations and not run.settings.weight_columns:
+            if name := uncertainty_of(table, run.selection.target.name):
+                text = f"Error bars from {quoted(name)}"
+                offers.append(
+                    (text, partial(self._session.document.change, text, uncertainty=name))
+                )
         self._offers.offer(offers)
         self._offers.setVisible(bool(offers))
+
+    def _offer_shapes_at(self, point: QPoint) -> None:
+        """By a right click or, for the row that the keyboard is on, the menu key."""
+        index = self._list.indexAt(point) if self._list.underMouse() else self._list.currentIndex()
+        if index.isValid():
+            self._offer_shapes(index.row())
+
+    def _offer_shapes(self, row: int) -> None:
+        menu = QMenu(self)
+        menu.setToolTipsVisible(True)
+        menu.aboutToHide.connect(menu.deleteLater)
+        add_shapes(menu, self._session, self._features.names[row])
+        menu.popup(self._list.viewport().mapToGlobal(self.shapes.place(row).bottomLeft()))
 
     def _choose_target(self, target: str) -> None:
         self._session.document.change("Change the target", target=target)

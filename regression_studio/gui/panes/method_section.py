@@ -86,14 +86,15 @@ class MethodSection(Section):
         self._method.show_value(settings.method)
         family = FAMILIES.get(settings.model or "")
         for name, each in METHODS.items():
-            self._method.set_possible(
-                name, each.refusal(family, settings.lasso) if family else None
-            )
+            refusal = each.refusal(family, settings.lasso) if family else None
+            self._method.set_possible(name, refusal)
+            blamed = "for this model" if family and each.refusal(family) else "with the lasso"
+            self._method.set_note(name, f"not {blamed}" if refusal else "")
         self._show_alpha(settings, method)
         show_tick(self._stop, settings.tolerance > 0)
         no_steps = "The normal equation solves for θ at once, without iterations."
-        for control in (self._iterations, self._stop):
-            set_applicable(control, None if method.iterative else no_steps)
+        set_applicable(self._iterations, None if method.iterative else no_steps)
+        self.form.setRowVisible(self._stop, method.iterative)
         self.form.setRowVisible(self._batch, method.uses("batch_size"))
         self.form.setRowVisible(self._damped, method.uses("damped"))
         show_tick(self._start, settings.start is not None)
@@ -114,6 +115,7 @@ class MethodSection(Section):
         show_tick(self._auto, settings.alpha is None)
         safe = "Stable" if run and run.family.quadratic else "Always safe"
         self._safe.setText(f"{safe} below α = {number(limit, 3)}" if limit else "")
+        self.form.setRowVisible(self._safe, method.uses_alpha)
         why_not = f"{method.label} needs no learning rate. Choose gradient descent to use one."
         for control in (self._alpha, self._auto, self._slider):
             set_applicable(control, None if method.uses_alpha else why_not)

@@ -12,7 +12,7 @@ from regression_studio.gui.widgets.text import describe, set_applicable, tick
 from regression_studio.limits import MAX_DEGREE
 from regression_studio.study.settings import Settings
 
-_MODEL_TIP = " ".join(f"{each.label} regression {each.purpose}." for each in FAMILIES.values())
+_MODEL_TIP = "The kind of regression. The list says what each is for."
 _DELTA_TIP = "A residual beyond δ, in the target's units, pulls no harder than one at δ."
 _AUTO_DELTA_TIP = "Take δ from the size of this fit's own residuals."
 _DEGREE_TIP = "The highest power of each feature: 1 fits a straight line, 2 a parabola."
@@ -29,10 +29,12 @@ class ModelSection(Section):
         super().__init__(session)
         self.form.addRow(FormulaBox(session))
         models = Choice([(family.label, name) for name, family in FAMILIES.items()])
+        for name, family in FAMILIES.items():
+            models.set_note(name, family.purpose)
         self.bind("model", "the model", describe(models, "modelBox", "Model", _MODEL_TIP))
         self.add_row("Kind", models)
         self._add_delta()
-        degree = describe(
+        degree = self._degree = describe(
             WholeBox(self.refuse, 1, MAX_DEGREE), "degreeBox", "Polynomial degree", _DEGREE_TIP
         )
         self._interactions = tick("Interactions", "interactionsToggle", _INTERACTIONS_TIP)
@@ -86,7 +88,11 @@ class ModelSection(Section):
         set_applicable(self._kind, None if scaled else "Tick “Scale features” first.")
         self.form.setRowVisible(self._interactions, len(settings.features or ()) > 1)
         needs_degree = "A product of two features has degree 2. Raise the degree to use them."
-        set_applicable(self._interactions, None if settings.degree > 1 else needs_degree)
+        has_products = settings.degree > 1 or settings.formula is not None
+        set_applicable(self._interactions, None if has_products else needs_degree)
+        run = self.session.outcome.run
+        no_powers = "No term of this formula can take a degree: each has a shape of its own."
+        set_applicable(self._degree, no_powers if run and not run.selection.takes_degree else None)
 
     def _choose_scaling(self) -> None:
         self.change(

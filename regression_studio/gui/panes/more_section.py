@@ -1,4 +1,4 @@
-"""The rarer settings: ridge, the intercept, held-out rows, and a course's conventions."""
+"""The rarer settings: penalties, weights, held-out rows, standard errors and a course's conventions."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QToolButton, QWidget
@@ -10,7 +10,7 @@ from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.states import tie
 from regression_studio.gui.widgets.inputs import Choice, LogSlider
 from regression_studio.gui.widgets.number_boxes import NumberBox, WholeBox
-from regression_studio.gui.widgets.text import describe, set_applicable, tick
+from regression_studio.gui.widgets.text import describe, label, set_applicable, tick
 from regression_studio.limits import MAX_RESAMPLES, MIN_RESAMPLES
 from regression_studio.study.settings import Settings
 from regression_studio.study.view_states import PanesState
@@ -53,10 +53,19 @@ class MoreSection(Section):
         self._fields: list[str] = []
         """The setting that each row of the form holds."""
         self._kept: set[str] = set()
+        self._add_heading("Penalty")
         self._add_ridge()
+        self._add_heading("Rows")
         self._add_weights()
         self._add_holding_out()
+        self._add_heading("Statistics")
         self._add_errors()
+        self._add_heading("Conventions")
+        self._no_intercept = tick("No intercept", "noInterceptToggle", _INTERCEPT_TIP)
+        self._no_intercept.toggled.connect(
+            lambda on: self.change("the intercept", intercept=not on)
+        )
+        self._add("intercept", self._no_intercept)
         powers = Choice([("Scaled columns", "scaled"), ("Raw columns", "raw")])
         self._powers = describe(powers, "powersBox", "Take powers of", _POWERS_TIP)
         self._ddof = describe(Choice([("m − 1", 1), ("m", 0)]), "ddofBox", "Divisor", _DDOF_TIP)
@@ -83,16 +92,17 @@ class MoreSection(Section):
         else:
             self.form.addRow(control)
 
+    def _add_heading(self, text: str) -> None:
+        heading = label(text, "heading")
+        heading.setContentsMargins(0, 5 if self._fields else 0, 0, 0)
+        self._add("", heading)
+
     def _add_ridge(self) -> None:
         box = describe(NumberBox(self.refuse), "ridgeBox", "Ridge penalty λ", _RIDGE_TIP)
         slider = LogSlider(1e-4, 1e4, zero_at_left=True)
         self._ridge_slider = describe(slider, "ridgeSlider", "Ridge penalty λ", _RIDGE_TIP)
-        self._no_intercept = tick("No intercept", "noInterceptToggle", _INTERCEPT_TIP)
         self.bind("ridge", "λ", box)
         self.bind_slider("ridge", "λ", slider)
-        self._no_intercept.toggled.connect(
-            lambda on: self.change("the intercept", intercept=not on)
-        )
         self._add("ridge", box, "Ridge λ")
         self._add("ridge", slider)
         box = describe(NumberBox(self.refuse), "lassoBox", "Lasso penalty λ₁", _LASSO_TIP)
@@ -102,7 +112,6 @@ class MoreSection(Section):
         self.bind_slider("lasso", "λ₁", slider)
         self._add("lasso", box, "Lasso λ₁")
         self._add("lasso", slider)
-        self._add("intercept", self._no_intercept)
 
     def _add_weights(self) -> None:
         self._weights = describe(Choice(), "weightsBox", "Column of weights", _WEIGHTS_TIP)

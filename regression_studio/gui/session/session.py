@@ -1,6 +1,7 @@
 """What every pane, view and feature is given: the document, its run, and the means to work."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -24,6 +25,7 @@ from regression_studio.gui.session.worker import Task, Worker, prepare_for_threa
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.widgets.offers import Offer
 from regression_studio.study import editing
+from regression_studio.study.defaults import from_formula
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
@@ -102,6 +104,9 @@ class Session(QObject):
     def chosen(self) -> Settings:
         """The settings, with defaults filled in as far as the worker has found them."""
         settings, known = self.study.settings, self.outcome.chosen
+        with suppress(InputError):  # the fit will report it
+            if formula := self.study.formula:
+                settings = settings.replace(**from_formula(formula))
         if known is None:
             return settings
         unset = (name for name in _DEFAULTED if getattr(settings, name) is None)
@@ -212,6 +217,10 @@ class Session(QObject):
             attempt.run = None
             self._show(attempt)
         self.messages.report(error, offers)
+
+    def refuse(self, error: Exception) -> None:
+        """Report it, with whatever would mend the cell that it blames."""
+        self.messages.report(error, self.cell_offers(error))
 
     def cell_offers(self, error: Exception) -> list[Offer]:
         if not isinstance(error, InputError) or error.column is None or error.row is None:

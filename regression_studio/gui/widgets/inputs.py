@@ -4,14 +4,24 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import (
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QStandardItemModel
 from PySide6.QtWidgets import (
     QComboBox,
     QListView,
     QSlider,
     QStyle,
+    QStyledItemDelegate,
     QStyleOptionComboBox,
+    QStyleOptionViewItem,
     QStylePainter,
 )
 
@@ -19,6 +29,28 @@ from regression_studio.arrays import rounded
 from regression_studio.gui.widgets.text import tooltip
 
 _TICKS_PER_DECADE = 40
+_NOTE = Qt.ItemDataRole.AccessibleDescriptionRole
+_MOST_NOTED = 20
+
+
+class _Notes(QStyledItemDelegate):
+    indent = 0
+
+    def paint(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> None:
+        super().paint(painter, option, index)
+        palette, lit = option.palette, option.state & QStyle.StateFlag.State_Selected
+        colour = (palette.highlightedText() if lit else palette.text()).color()
+        colour.setAlpha(190)
+        painter.save()
+        painter.setPen(colour)
+        room = option.rect.adjusted(self.indent, 0, 0, 0)
+        painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, index.data(_NOTE) or "")
+        painter.restore()
 
 
 class Choice(QComboBox):
@@ -36,6 +68,7 @@ class Choice(QComboBox):
         view = QListView()
         view.setUniformItemSizes(True)
         self.setView(view)
+        self._notes = _Notes(self)
         self.offer(entries)
         self.currentIndexChanged.connect(self._announce)
 
@@ -75,6 +108,22 @@ class Choice(QComboBox):
         entry = model.item(self.position(value))
         entry.setEnabled(why_not is None)
         entry.setToolTip(tooltip(why_not or ""))
+
+    def set_note(self, value: Any, note: str) -> None:
+        """A few words beside an entry, while the list is open."""
+        self.setItemData(self.position(value), note, _NOTE)
+
+    def showPopup(self) -> None:
+        notes = [self.itemData(i, _NOTE) or "" for i in range(min(self.count(), _MOST_NOTED))]
+        if any(notes):
+            width_of = self.fontMetrics().horizontalAdvance
+            indent = max(width_of(f"{text}MM") for text, _ in self._entries)
+            self.view().setItemDelegate(self._notes)
+            self._notes.indent = indent
+            self.view().setMinimumWidth(indent + max(map(width_of, notes)) + 12)
+        else:
+            self.view().setMinimumWidth(0)
+        super().showPopup()
 
     def minimumSizeHint(self) -> QSize:
         least = super().minimumSizeHint()

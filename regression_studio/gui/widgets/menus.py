@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from regression_studio.gui.widgets.text import tooltip
+from regression_studio.gui.widgets.text import no_mnemonic, tooltip
 
 # Each menu's groups, in order. A line is drawn between groups.
 _GROUPS = {
@@ -74,3 +74,19 @@ class Menus:
         self._menus[menu].insertAction(self._group_ends[menu, group], item)
         self._menus[menu].menuAction().setVisible(True)
         self.window.addAction(item)  # so that its shortcut works with the menu bar hidden
+
+
+def add_entry(
+    menu: QMenu,
+    text: str,
+    action: Callable[[], object],
+    tip: str = "",
+    *,
+    checked: bool | None = None,
+) -> QAction:
+    item = menu.addAction(no_mnemonic(text))
+    item.setToolTip(tooltip(tip))
+    item.setCheckable(checked is not None)
+    item.setChecked(bool(checked))
+    item.triggered.connect(lambda: action())
+    return item

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
 from regression_studio.analysis.summary import Statistic
@@ -19,8 +20,11 @@ from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.states import switch
 from regression_studio.gui.views.view import View
 from regression_studio.gui.widgets.layout import row
+from regression_studio.gui.widgets.menus import DELETE_KEYS
+from regression_studio.gui.widgets.row_action import RowAction
 from regression_studio.gui.widgets.text import button, describe, label, tooltip
 from regression_studio.gui.widgets.text_table import Cell, TextTable, cells_of
+from regression_studio.study.model_text import Drop, drop_of, drops
 from regression_studio.study.run import Run
 from regression_studio.study.view_states import CoefficientsState
 
@@ -36,6 +40,7 @@ class _Tables:
     terms: list[list[Cell]]
     statistics: list[list[Cell]]
     footnote: str
+    drops: list[Drop | None]
 
 
 class CoefficientsView(View):
@@ -43,6 +48,13 @@ class CoefficientsView(View):
         super().__init__(session)
         self.table = describe(TextTable(), "coefficientTable", "Coefficients")
         self.table.setAlternatingRowColors(True)
+        self._drops: list[Drop | None] = []
+        self.drop = RowAction(self.table, "✕", self._drop_tip)
+        self.drop.clicked.connect(self._drop)
+        by_key = self.table.addAction("Drop the term")
+        by_key.setShortcuts(DELETE_KEYS)
+        by_key.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        by_key.triggered.connect(lambda: self._drop(self.table.currentIndex().row()))
         self.statistics = describe(TextTable(), "statisticsTable", "Statistics of the fit")
         self._footnote = label(role="small", wrap=True, name="coefficientsFootnote")
         self._in_a_line = label(wrap=True)
@@ -78,8 +90,18 @@ class CoefficientsView(View):
         tests = self._tests.value
         self.request(partial(_tabulate, run, self._rare.value, tests), self._show, slow=tests)
 
+    def _drop_tip(self, line: int) -> str:
+        drop = self._drops[line]
+        return f"Drop {drop.what} from the model. (Delete)" if drop else ""
+
+    def _drop(self, line: int) -> None:
+        if line >= 0 and (drop := self._drops[line]):
+            self.session.trial.edit("Drop a term", drop.work, self.session.refuse)
+
     def _show(self, tables: _Tables) -> None:
+        self._drops = tables.drops
         self.table.fill(tables.headings, tables.terms)
+        self.table.setColumnWidth(0, self.table.columnWidth(0) + self.drop.width)
         self.statistics.fill([Cell("Whole fit"), Cell("Value")], tables.statistics)
         self.statistics.setFixedWidth(self.statistics.horizontalHeader().length() + 12)
         self._footnote.setText(tables.footnote)
@@ -95,7 +117,9 @@ def _tabulate(run: Run, rare: bool, tests: bool) -> _Tables:
     if tests:
         table = term_test_table(run, 4)
         footnote = next((f"Dashes: {reason}" for reason in table.reasons), table.caption)
-        return _Tables(*cells_of(table), statistics, footnote)
+        named = {group.name: drop_of(group) for group in run.selection.groups(run.settings)}
+        return _Tables(*cells_of(table), statistics, footnote, [*map(named.get, run.term_tests)])
+    by_place, term_count = drops(run), run.problem.design.term_count
     columns = [column for column in coefficient_columns(run) if rare or not column.rare]
     terms = [
         [_name_cell(run, term), *(_term_cell(run, column, term) for column in columns)]
@@ -108,6 +132,7 @@ def _tabulate(run: Run, rare: bool, tests: bool) -> _Tables:
         terms,
         statistics,
         " ".join(filter(None, sentences)) or coefficients_caption(run),
+        [by_place.get(line % term_count) for line in range(len(terms))],
     )
 
 

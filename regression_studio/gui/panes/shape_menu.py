@@ -1,0 +1,66 @@
+"""The menu entries that give a column a curve, a log or a product with another."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from regression_studio.formulas import editing
+from regression_studio.formulas.formula import Formula
+from regression_studio.gui.session.session import Session
+from regression_studio.gui.widgets.menus import add_entry
+from regression_studio.study.model_text import formula_of, shape_of
+from regression_studio.text.phrases import quoted, shorten
+
+_CURVES = {
+    "Straight line": ("{}", "The column as it is."),
+    "Curve with one bend": ("poly({}, 2)", "A parabola: the column and its square."),
+    "Curve with two bends": ("poly({}, 3)", "A cubic: the column, its square and its cube."),
+    "Flexible curve": ("ns({}, 4)", "A natural spline, which follows the data piece by piece."),
+    "Steps": ("cut({}, 4)", "A level of its own in each quarter of the column's range."),
+}
+_SCALES = {
+    "Logarithm": ("log({})", "For a column whose ratios matter more than its differences."),
+    "Square root": ("sqrt({})", "A milder change than the logarithm, which also takes 0."),
+}
+_AS_IT_IS = {"As it is": ("{}", "Predict the column itself.")}
+_PRODUCT_TIP = "Let its effect depend on another column: with groups, a slope for each."
+_MOST_PARTNERS = 40
+
+
+def add_shapes(menu: QMenu, session: Session, name: str) -> None:
+    outcome, chosen = session.outcome, session.chosen
+    table = outcome.study.table if outcome.chosen is None else outcome.study.full_table
+    column = table.by_name.get(name)
+    if column is None or outcome.chosen is None:
+        return
+    current = shape_of(outcome.study, outcome.run, name)
+    left = outcome.study.formula.left.columns if outcome.study.formula else (chosen.target,)
+    if column.kind == "number" and name not in chosen.categorical:
+        for text, (form, tip) in ((_AS_IT_IS if name in left else _CURVES) | _SCALES).items():
+            edit = partial(editing.with_form, column=name, form=form)
+            action = partial(_rewrite, session, f"Reshape {quoted(name)}", edit)
+            add_entry(menu, text, action, tip, checked=editing.in_form(name, form) == current)
+    features = chosen.features or ()
+    others = [
+        each for each in dict.fromkeys((*features, *table.names)) if each not in (name, *left)
+    ]
+    if name in left or not others:
+        return
+    menu.addSeparator()
+    products = menu.addMenu("Multiply by")
+    products.setToolTipsVisible(True)
+    for other in others[:_MOST_PARTNERS]:
+        edit = partial(editing.with_product, first=name, second=other)
+        action = partial(_rewrite, session, "Add a product", edit)
+        add_entry(products, shorten(other), action, _PRODUCT_TIP)
+    if len(others) > _MOST_PARTNERS:
+        products.addAction("For another, type a:b in the formula").setEnabled(False)
+
+
+def _rewrite(session: Session, label: str, edit: Callable[[Formula], str]) -> None:
+    session.trial.edit(
+        label,
+        lambda study, run: study.changed(formula=edit(formula_of(study, run))),
+        session.refuse,
+    )
