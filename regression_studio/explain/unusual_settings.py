@@ -14,7 +14,7 @@ def unusual_settings(chosen: Settings) -> dict[str, str]:
     method = METHODS.get(chosen.method or "")
     iterative, stochastic = (method.iterative, method.stochastic) if method else (False, False)
     scaled = chosen.scaling != "none"
-    products = chosen.degree > 1 and len(chosen.features or ()) > 1
+    products = chosen.degree > 1 and len(chosen.features or ()) > 1 and not chosen.formula
     words = {
         "ridge": f"Ridge λ = {number(chosen.ridge)}",
         "lasso": f"Lasso λ₁ = {number(chosen.lasso)}",

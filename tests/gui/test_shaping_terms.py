@@ -34,6 +34,8 @@ def pick(studio, *texts):
         menu = QApplication.activePopupWidget()
         (entry,) = (each for each in menu.actions() if each.text() == text)
         click(studio, menu, menu.actionGeometry(entry).center())
+        if text != texts[-1]:
+            studio.wait_for(entry.menu().isVisible, seconds=2)
 
 
 def open_shapes(studio, name):
@@ -127,9 +129,9 @@ def test_the_degree_and_the_ticks_show_a_typed_formula(studio, credit):
     studio.change(formula="Balance ~ poly(Income, 3) * Student - 1")
     assert studio["degreeBox"].value() == 3
     assert studio["interactionsToggle"].isChecked() and studio["noInterceptToggle"].isChecked()
-    studio.set("degreeBox", 1)
+    studio.set("degreeBox", 2)
     studio.click("interactionsToggle")
-    assert formula(studio) == "Balance ~ Income + Student - 1"
+    assert formula(studio) == "Balance ~ poly(Income, 2) + Student - 1"
 
 
 @pytest.mark.parametrize(

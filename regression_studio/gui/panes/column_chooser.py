@@ -172,12 +172,10 @@ class ColumnChooser(QWidget):
             ignore = partial(editing.ignore_marks, names=marked)
             offers.append(self._session.edit_offer(f"Ignore the marks in {listed(marked)}", ignore))
         run = outcome.run
-        if run and run.family.predicts_observations and not run.settings.weight_columns:
-            if name := uncertainty_of(table, run.selection.target.name):
-                text = f"Error bars from {quoted(name)}"
-                offers.append(
-                    (text, partial(self._session.document.change, text, uncertainty=name))
-                )
+        unweighted = run and run.family.predicts_observations and not run.settings.weight_columns
+        if unweighted and target in table.by_name and (name := uncertainty_of(table, target)):
+            text = f"Error bars from {quoted(name)}"
+            offers.append((text, partial(self._session.document.change, text, uncertainty=name)))
         self._offers.offer(offers)
         self._offers.setVisible(bool(offers))
 

@@ -1,4 +1,4 @@
-"""The rarer settings: penalties, weights, held-out rows, standard errors and a course's conventions."""
+"""The rarer settings: penalties, weights, held-out rows, standard errors and conventions."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QToolButton, QWidget

@@ -10,6 +10,8 @@ from regression_studio.formulas.formula import Formula
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.menus import add_entry
 from regression_studio.study.model_text import formula_of, shape_of
+from regression_studio.study.run import Run
+from regression_studio.study.study import Study
 from regression_studio.text.phrases import quoted, shorten
 
 _CURVES = {
@@ -41,10 +43,8 @@ def add_shapes(menu: QMenu, session: Session, name: str) -> None:
             edit = partial(editing.with_form, column=name, form=form)
             action = partial(_rewrite, session, f"Reshape {quoted(name)}", edit)
             add_entry(menu, text, action, tip, checked=editing.in_form(name, form) == current)
-    features = chosen.features or ()
-    others = [
-        each for each in dict.fromkeys((*features, *table.names)) if each not in (name, *left)
-    ]
+    features_first = dict.fromkeys((*(chosen.features or ()), *table.names))
+    others = [each for each in features_first if each not in (name, *left)]
     if name in left or not others:
         return
     menu.addSeparator()
@@ -59,8 +59,7 @@ def add_shapes(menu: QMenu, session: Session, name: str) -> None:
 
 
 def _rewrite(session: Session, label: str, edit: Callable[[Formula], str]) -> None:
-    session.trial.edit(
-        label,
-        lambda study, run: study.changed(formula=edit(formula_of(study, run))),
-        session.refuse,
-    )
+    def work(study: Study, run: Run | None) -> Study:
+        return study.changed(formula=edit(formula_of(study, run)))
+
+    session.trial.edit(label, work, session.refuse)

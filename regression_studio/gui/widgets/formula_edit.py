@@ -68,7 +68,7 @@ class FormulaEdit(QPlainTextEdit):
         lines = min(max(self.document().lineCount(), 1), _MOST_LINES)
         edge = round(self.document().documentMargin()) + self.frameWidth()
         line = self.fontMetrics().height()
-        return QSize(6 * line, lines * (line + 1) + 2 * edge)
+        return QSize(6 * line, lines * (line + 1) + 2 * edge + 2)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
 
 from regression_studio.analysis.summary import Statistic
 from regression_studio.explain.coefficients import (
@@ -66,7 +67,9 @@ class CoefficientsView(View):
         tests = switch(self._tests, "termTestsButton", "Term tests", _TESTS_TIP)
         copy = button("Copy", self.table.copy)
         describe(copy, "copyCoefficientsButton", "Copy", "Copy the table for a spreadsheet.")
-        tables, foot = row(self.table, self.statistics), row(self._footnote, tests, more, copy)
+        self._switches = row(tests, more, copy)
+        tables, foot = row(self.table, self.statistics), row(self._footnote, self._switches)
+        self._foot = foot
         tables.setStretch(0, 1)
         foot.setStretch(0, 1)
         self.body.addLayout(tables, 1)
@@ -82,6 +85,9 @@ class CoefficientsView(View):
         beside = self.width() >= needed
         self.statistics.setVisible(beside)
         self._in_a_line.setVisible(not beside)
+        roomy = self.width() >= self._switches.sizeHint().width() + self.session.theme.pixels(14)
+        ways = QBoxLayout.Direction
+        self._foot.setDirection(ways.LeftToRight if roomy else ways.TopToBottom)
 
     def needs(self, run: Run) -> str | None:
         return None if run.finished else "The statistics need a finished run."
