@@ -10,6 +10,9 @@ MAX_DEGREE = 20
 MAX_TERMS = 5_000
 MAX_PARAMETERS = 30
 """In a typed equation."""
+MAX_LOCAL_TERMS = 50
+MAX_LOCAL_WORK = 5_000_000_000
+"""Predictions × rows × terms², since a local model is fitted afresh for each."""
 MAX_ITERATIONS = 1_000_000
 MIN_RESAMPLES, MAX_RESAMPLES = 20, 100_000
 MAX_COMPUTED_COLUMNS = 200

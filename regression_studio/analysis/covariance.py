@@ -36,7 +36,7 @@ class Covariance:
 
 def covariance(problem: Problem, errors: Errors, resamples: int, seed: int) -> Covariance | None:
     """Robust or bootstrap errors. None where no errors of any kind exist."""
-    if problem.penalty or problem.optimum is None or problem.interpolates:
+    if problem.penalty or problem.smoother or problem.optimum is None or problem.interpolates:
         return None
     if problem.optimum.cost <= 1e3 * problem.rounding:
         return Covariance(None, _EXACT)

@@ -21,6 +21,7 @@ from regression_studio.problem.problem import Problem
 _UPPER_TAIL = 0.975
 
 NO_LIKELIHOOD = "This model is not a likelihood, so it has no such statistic."
+LOCAL = "Kernel weights say how near a row is, not how precise, so errors and tests do not apply."
 SHORT = "The run stopped short of the minimum."
 NO_FREEDOM = "There are no more rows than parameters, so nothing is left to measure the error with."
 UNIDENTIFIED = "This term depends on others, so the data cannot determine its coefficient."
@@ -53,6 +54,8 @@ class Inference:
     def obstacle(self) -> str | None:
         """Why the fit has no statistics that need the minimum of a likelihood."""
         problem = self.problem
+        if problem.smoother:
+            return LOCAL
         if problem.separation:
             return f"There is no best fit: {problem.family.notation.no_minimum}."
         if problem.penalty:

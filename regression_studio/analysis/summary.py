@@ -1,7 +1,7 @@
 """The statistics of a whole fit, each with its value or the reason why it has none."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -53,8 +53,10 @@ def summarise(inference: Inference) -> list[Statistic]:
     if not no_likelihood:
         aic = 2 * (problem.freedom - inference.log_likelihood)
         bic = aic + problem.freedom * (math.log(problem.row_count) - 2)
-    penalised = bool(problem.penalty) and inference.obstacle
-    if family.least_squares:
+    penalised = bool(problem.penalty or problem.smoother) and inference.obstacle
+    if problem.smoother:
+        measures = _near_the_query
+    elif family.least_squares:
         measures = _of_given_errors if family.known_dispersion else _of_least_squares
     else:
         measures = _of_deviance if family.has_likelihood else lambda inference: []
@@ -74,7 +76,8 @@ def conditioning(collinearity: Collinearity) -> Statistic:
 
 def on_held_out(inference: Inference, part: str, data: Observations) -> Statistic:
     """The accuracy or the root mean squared error, on the "validation" or "test" rows."""
-    family, scores = inference.problem.family, inference.estimate.scores(data.rows)
+    family = inference.problem.family
+    scores = inference.problem.scores(inference.estimate, data.rows)
     if family.predicts_class:
         label = f"{part.capitalize()} accuracy"
         return statistic(f"{part}_accuracy", label, accuracy(scores, data.y))
@@ -125,6 +128,11 @@ def _of_least_squares(inference: Inference) -> list[Statistic]:
         statistic("deviance", "Residual sum of squares", squares, rare=True),
         statistic("null_deviance", "Total sum of squares", total, rare=True),
     ]
+
+
+def _near_the_query(inference: Inference) -> list[Statistic]:
+    r_squared = _r_squared(inference)
+    return [replace(r_squared, label=f"{r_squared.label} near the query")]
 
 
 def _of_given_errors(inference: Inference) -> list[Statistic]:

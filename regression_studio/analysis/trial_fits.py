@@ -56,6 +56,8 @@ def left_out_costs(problem: Problem, estimate: Estimate) -> Floats | None:
     design = problem.design
     if not problem.family.quadratic or problem.penalty or design.reduction.is_wide:
         return None
+    if problem.smoother:
+        return None
     space = problem.workspace
     leverage = whitened_squares(design.basis, space.to_beta, design.data.rows)
     slack = 1 - (leverage if design.data.weights is None else leverage * design.data.weights)

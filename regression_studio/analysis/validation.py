@@ -180,8 +180,8 @@ def _next_trial(problem: Problem, last: Trial, start: Floats | None) -> Trial:
 
 
 def _training_cost(problem: Problem, estimate: Estimate, measure: Measure) -> float:
-    design = problem.design
-    if not problem.family.quadratic:
+    design = problem.plain_design
+    if problem.smoother or not problem.family.quadratic:
         return float(design.data.mean(_row_costs(problem, estimate, design.data, measure)))
     return 0.0 if problem.interpolates else IN_COSTS[measure] * design.reduction.cost(estimate.beta)
 
@@ -201,7 +201,7 @@ def _on_shared_basis(estimate: Estimate, splits: Splits) -> Floats | None:
 def _row_costs(
     problem: Problem, estimate: Estimate, data: Observations, measure: Measure
 ) -> Floats:
-    family, scores = problem.family, estimate.scores(data.rows)
+    family, scores = problem.family, problem.scores(estimate, data.rows)
     if measure == "error_rate":
         return ((scores >= 0) != (data.y > 0)).astype(float)
     return (family.mean(scores) - data.y) ** 2 if measure == "mse" else family.loss(scores, data.y)
@@ -215,7 +215,7 @@ def _add_split(
         if score.gap is None:
             score.gap, score.in_a_fold = trial.gap, splits.count > 1
     elif (
-        problem.family.quadratic and (beta := _on_shared_basis(trial.estimate, splits)) is not None
+        problem.family.quadratic and not problem.smoother and (beta := _on_shared_basis(trial.estimate, splits)) is not None
     ):
         cost = splits.scored_reductions[split].cost(beta)
         score.fold_costs.append(IN_COSTS[splits.measure] * cost)

@@ -2,7 +2,7 @@
 
 import operator
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Any, TypeVar, Unpack
 
@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 
 from regression_studio.api.keywords import ReadingOptions
+from regression_studio.data.cells import object_text
 from regression_studio.data.derived import Derived
 from regression_studio.data.missing_codes import answered
 from regression_studio.data.options import GUESS, ReadOptions
@@ -17,7 +18,7 @@ from regression_studio.data.reading.memory import table_from
 from regression_studio.data.table import Table
 from regression_studio.errors import InputError
 from regression_studio.families.equation import EQUATION
-from regression_studio.study.settings import FORMULA_FIELDS
+from regression_studio.study.settings import FORMULA_FIELDS, Query
 from regression_studio.study.study import Study
 
 Struct = TypeVar("Struct", bound=msgspec.Struct)
@@ -28,6 +29,7 @@ _NEGATED = {"no_header": "header", "no_row_names": "row_names", "no_intercept": 
 _TEXTS = {"features", "categorical", "faults_as_missing", "excluded_where"}
 _TEXTS |= {"missing", "not_missing"}
 _TEXT = {"target", "weights", "uncertainty", "split", "positive_class", "sheet"}
+_AUTOMATIC = {"alpha": "The learning rate α (alpha)", "bandwidth": "The bandwidth τ"}
 _CHOICES = {"model", "method", "scaling", "powers", "dates", "errors"}
 
 
@@ -112,8 +114,10 @@ def _plain(options: Mapping[str, Any]) -> dict[str, Any]:
             value = [_derived(each) for each in items]
         elif name == "start" and isinstance(value, list | tuple):
             value = np.ravel(value).tolist()
-        elif name == "alpha" and isinstance(value, str):
-            value = _alpha(value)
+        elif name == "query" and isinstance(value, Mapping):
+            value = as_query(value.items())
+        elif name in _AUTOMATIC and isinstance(value, str):
+            value = _number_or_auto(_AUTOMATIC[name], value)
         plain[name] = value
     return plain
 
@@ -123,13 +127,15 @@ def _derived(given: Any) -> Any:
     return Derived(str(given[0]), str(given[1])) if is_pair else given
 
 
-def _alpha(text: str) -> float | None:
+def as_query(pairs: Iterable[tuple[Any, Any]]) -> Query:
+    return tuple((str(name), object_text(value)) for name, value in pairs)
+
+
+def _number_or_auto(what: str, text: str) -> float | None:
     try:
         return None if text.lower() == "auto" else float(text)
     except ValueError:
-        raise InputError(
-            f"The learning rate α (alpha) is a number or auto, not “{text}”."
-        ) from None
+        raise InputError(f"{what} is a number or auto, not “{text}”.") from None
 
 
 def _updated(base: Struct, changes: dict[str, Any]) -> Struct:

@@ -86,6 +86,10 @@ class Options(ReadingOptions, total=False):
     """The penalty λ₁ on |θ| (0)."""
     delta: float | None
     """Huber's threshold, in the target's units. By default it comes from the residuals."""
+    bandwidth: float | Literal["auto"] | None
+    """The local model's τ, as a distance between the scaled features ("auto": cross-validated)."""
+    query: Mapping[str, str | float]
+    """Where the local model is fitted, unless `predict` says. Other features are at their means."""
     weights: Name | None
     """A column that says how much each row counts."""
     uncertainty: Name | None
@@ -107,6 +111,8 @@ class Options(ReadingOptions, total=False):
     """θ at iteration 0, in the solver's coordinates."""
     batch_size: int
     """The rows in each step of stochastic descent (8)."""
+    constant_alpha: bool
+    """Stochastic descent keeps its α, where it would let it decay (False)."""
     damped: bool
     """Newton's method shortens a step that would raise the cost (True)."""
     scaling: Literal["standard", "range", "none"]

@@ -40,6 +40,7 @@ def add_model_options(parser: Parser) -> None:
         help="the penalty on |θ|; with ridge, the elastic net",
     )
     add("--delta", type=float, metavar="D", help="Huber's threshold (default: from the residuals)")
+    add("--bandwidth", metavar="T", help="the local model's τ, or auto (the default)")
     add("--weights", metavar="COL", help="how much each row counts")
     add("--uncertainty", metavar="COL", help="each y's standard deviation")
     add("--categorical", nargs="+", metavar="COL", help="numeric columns that hold category codes")
@@ -55,6 +56,7 @@ def add_model_options(parser: Parser) -> None:
     add("--tolerance", type=float, metavar="T", help="default 1e-12; 0 runs all N iterations")
     add("--start", type=float, nargs="+", metavar="THETA", help="θ at iteration 0, as scaled")
     add("--batch-size", type=int, metavar="B", help="rows in each step of sgd (default 8)")
+    add("--constant-alpha", action="store_true", help="sgd keeps its α, and does not let it decay")
     add("--scaling", type=str.lower, choices=["standard", "range", "none"])
     add("--powers", type=str.lower, choices=["scaled", "raw"], help="powers of which columns")
     add("--ddof", type=int, choices=[1, 0], help="the sd divides by m - ddof")

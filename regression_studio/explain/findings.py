@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from regression_studio.explain.locality import about_locality
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import number
 from regression_studio.text.phrases import counted
@@ -22,6 +23,8 @@ def findings(run: Run) -> Iterator[Finding]:
         slopes = run.final.theta.reshape(family.score_count, -1)[:, design.intercept :]
         kept = np.count_nonzero(slopes.any(axis=0))
         yield f"The lasso keeps {kept:,} of {counted(slopes.shape[1], 'term')}.", False
+    if family.is_local:
+        yield from ((sentence, False) for sentence in about_locality(run))
     if family.delta is not None:
         sizes = abs(run.final.score(design.data.rows) - design.data.y)
         rows = counted(int(np.count_nonzero(sizes > family.delta)), "row")

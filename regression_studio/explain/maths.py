@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from regression_studio.explain.equation import left_side, letters_for, term_text
+from regression_studio.explain.locality import about_bandwidth, query_of, query_text
 from regression_studio.explain.rounding import shown_cost, shown_gradient, shown_theta
 from regression_studio.families.family import SUM, H, Y, written
 from regression_studio.scenes.step_pictures import newton_move
@@ -28,13 +29,32 @@ def worked_step(frame: Frame, likelihood: bool = False, letters: Letters = THETA
     with np.errstate(all="ignore"):
         own = run.method.typeset(_worksheet(frame, likelihood))
         hypothesis = _hypothesis(frame, intercept_last=apart)
+        kernel = in_lines(_kernel(run), letters, intercept)
         if not run.method.iterative:
-            return in_lines([*own, hypothesis, _cost(frame)], letters, intercept)
+            return kernel + in_lines([*own, hypothesis, _cost(frame)], letters, intercept)
         measures = (_likelihood, _ascent) if likelihood else (_cost, _gradient)
         lines = in_lines([hypothesis, *(m(frame) for m in measures), *own], letters, intercept)
     if apart:
         lines[2] = _by_w_and_b(lines[2], frame, likelihood)
-    return lines
+    return kernel + lines
+
+
+def _kernel(run: Run) -> list[Line]:
+    """A local model's weights, with the first row's worked out."""
+    smoother, bandwidth = run.problem.smoother, run.family.bandwidth
+    if smoother is None or bandwidth is None:
+        return []
+    log = float(smoother.log_kernel(query_of(run)[:, None], bandwidth)[0, 0])
+    rule = r"w^{(i)} = \exp\left(-\frac{|x^{(i)} - q|^2}{2\tau^2}\right),"
+    distance = scalar(bandwidth * (-2 * log) ** 0.5)
+    first = (
+        rf"\quad w^{{(1)}} = \exp\left(-\frac{{\left({distance}\right)^2}}"
+        rf"{{2\left({scalar(bandwidth)}\right)^2}}\right)"
+    )
+    remark = f"The query q is {query_text(run)}. {about_bandwidth(run)}"
+    if run.settings.weight_columns:
+        remark += " Each row's own weight multiplies this one."
+    return [Line("Weights", (rule,), (first, f"= {scalar(float(np.exp(log)))}"), remark)]
 
 
 def _by_w_and_b(gradient: Line, frame: Frame, likelihood: bool) -> Line:
@@ -157,13 +177,13 @@ def _likelihood(frame: Frame) -> Line:
 def _weighted(frame: Frame, total: str) -> str:
     return (
         total
-        if frame.run.selection.training.weights is None
+        if frame.run.problem.design.data.weights is None
         else total.replace(SUM, f"{SUM} w^{{(i)}}")
     )
 
 
 def _mask(frame: Frame) -> str:
-    return "" if frame.run.selection.training.weights is None else r"\operatorname{diag}(w)"
+    return "" if frame.run.problem.design.data.weights is None else r"\operatorname{diag}(w)"
 
 
 def _sizes(run: Run) -> str:

@@ -33,6 +33,7 @@ def unusual_settings(chosen: Settings) -> dict[str, str]:
         "start": iterative and "Starts from a chosen θ",
         "tolerance": iterative and not chosen.tolerance and "Runs every iteration",
         "batch_size": stochastic and f"Batches of {chosen.batch_size:,}",
+        "constant_alpha": stochastic and "Constant α",
         "damped": bool(method and method.uses("damped")) and "Undamped",
         "excluded": "Some rows are excluded",
         "excluded_where": "Rows are excluded by a condition",
@@ -50,6 +51,7 @@ _SOLVER_SETTINGS = {
     "tolerance": "The tolerance",
     "start": "The starting θ",
     "batch_size": "The batch size",
+    "constant_alpha": "Holding α constant",
     "damped": "Turning damping off",
 }
 
@@ -96,6 +98,8 @@ def idle_model_settings(run: Run) -> list[str]:
         sentences.append("The penalty has no effect, since it leaves the intercept alone.")
     if settings.delta is not None and not run.family.takes_delta:
         sentences.append("The threshold δ (delta) has no effect outside the Huber model.")
+    if settings.bandwidth is not None and not run.family.is_local:
+        sentences.append("The bandwidth τ has no effect outside the locally weighted model.")
     if settings.resamples != _USUAL.resamples and settings.errors != "bootstrap":
         sentences.append("The number of resamples has no effect without bootstrap errors.")
     if settings.positive_class is not None and not selection.classes:

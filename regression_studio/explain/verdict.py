@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from regression_studio.explain.locality import query_text, too_few_near
 from regression_studio.explain.rounding import shown_cost
 from regression_studio.limits import MAX_ITERATIONS
 from regression_studio.problem.separation import Separation
@@ -52,6 +53,16 @@ def verdict(run: Run) -> Verdict:
             f"pass through {problem.row_count:,} points whatever their targets."
         )
         return Verdict(text, "warning", (ADD_RIDGE,) * run.family.has_terms)
+    if problem.smoother and too_few_near(run):
+        text = (
+            f"At {query_text(run)}, so few rows are within reach of τ = "
+            f"{number(run.family.bandwidth)} that the local fit only passes through the nearest."
+        )
+        return Verdict(
+            text, "warning", (Fix("Choose τ", {"bandwidth": None}),) * bool(run.settings.bandwidth)
+        )
+    if problem.smoother:
+        return Verdict(f"Local fit at {query_text(run)}. {_at_minimum(run)}", "good")
     return Verdict(_at_minimum(run), "good")
 
 

@@ -13,6 +13,7 @@ from regression_studio.data.table import Column
 from regression_studio.design.linalg import nonzero, norms
 from regression_studio.design.scaling import Scaling
 from regression_studio.explain.equation import caveat, letters_for
+from regression_studio.explain.locality import query_of
 from regression_studio.export.csv_text import csv_blocks
 from regression_studio.export.script_data import ScriptData
 from regression_studio.export.templates import render
@@ -67,7 +68,7 @@ def _data_path(script: Path, source: AnyPath | None) -> Path:
 
 
 def _script_text(run: Run, data: ScriptData, data_file: str | None, letters: Letters) -> str:
-    design = run.problem.design
+    problem, design = run.problem, run.problem.design
     scaling = _scaling(run)
     exponents = (
         tuple(dict(term).get(j, 0) for j in range(len(design.variables))) for term in design.terms
@@ -89,6 +90,8 @@ def _script_text(run: Run, data: ScriptData, data_file: str | None, letters: Let
         ridge=run.problem.penalty.l2,
         lasso=run.problem.penalty.l1,
         weighted=design.data.weights is not None,
+        query=_wrapped(tuple(query_of(run).tolist())) if problem.smoother else None,
+        units=_wrapped(tuple(problem.smoother.units.tolist())) if problem.smoother else None,
         offset=design.data.rows.offsets is not None,
         damped=run.settings.damped,
         at_optimum=run.at_optimum,

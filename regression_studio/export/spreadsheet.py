@@ -35,6 +35,11 @@ def as_formula(frame: Frame) -> str:
     """
     run = frame.run
     design = run.problem.design
+    if run.family.is_local:
+        raise InputError(
+            "A locally weighted model is fitted afresh for each row, so no one formula predicts "
+            "them all. Export the predictions instead."
+        )
     values, plain_inputs, faults = _inputs(run)
     weights, inputs, encoder = frame.coefficients, plain_inputs, run.selection.encoder
     if design.intercept and digits_needed(frame) > _MOST_DIGITS_LOST:

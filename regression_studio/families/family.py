@@ -85,6 +85,9 @@ class Family(ABC):
     takes_delta = False
     """It has a threshold δ on the residuals, which `with_delta` sets."""
     delta: float | None = None
+    is_local = False
+    """It is fitted afresh at each query, to rows weighted by their distance from it."""
+    bandwidth: float | None = None
     greatest_curvature: float | None = None
     """With such a bound, there is an α that is safe from every start."""
 

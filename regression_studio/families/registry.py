@@ -5,12 +5,13 @@ from regression_studio.families.equation import EQUATION
 from regression_studio.families.family import Family
 from regression_studio.families.huber import HUBER
 from regression_studio.families.linear import LINEAR
+from regression_studio.families.local import LOCAL
 from regression_studio.families.logistic import LOGISTIC
 from regression_studio.families.poisson import POISSON
 from regression_studio.families.softmax import SOFTMAX
 
 FAMILIES: dict[str, Family] = {
-    family.name: family for family in (LINEAR, LOGISTIC, SOFTMAX, POISSON, HUBER)
+    family.name: family for family in (LINEAR, LOGISTIC, SOFTMAX, POISSON, HUBER, LOCAL)
 }
 
 

@@ -135,7 +135,7 @@ def _their_fit(ours: Replay, finding: Finding) -> tuple[Frame | None, bool]:
     unscaled = run.study.with_settings(scaling="none", ridge=0.0, method="newton", start=None)
     frames = ours.frame_at(theta.values), Run(unscaled, run).frame_at(theta.values)
     # With nothing else to go on, take the reading on which their θ fits better.
-    costs = [run.problem.mean_loss(frame.estimate, run.selection.training) for frame in frames]
+    costs = [run.problem.mean_loss(frame.estimate, run.problem.design.data) for frame in frames]
     original_units = match is not None or (run.settings.scaling != "none" and costs[1] < costs[0])
     return frames[original_units], original_units
 

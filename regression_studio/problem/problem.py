@@ -15,7 +15,7 @@ from regression_studio.design.basis import Estimate
 from regression_studio.design.design import Design
 from regression_studio.design.matrix import DesignMatrix
 from regression_studio.design.reduction import reduce_rows
-from regression_studio.design.rows import Observations
+from regression_studio.design.rows import Observations, Rows
 from regression_studio.design.scaling import Scaling
 from regression_studio.design.scores import for_each_score
 from regression_studio.errors import InputError
@@ -27,6 +27,7 @@ from regression_studio.problem.least_norm import LeastNorm
 from regression_studio.problem.minimiser import Factorisation, Minimiser, Optimum
 from regression_studio.problem.search import Search
 from regression_studio.problem.separation import Separation
+from regression_studio.problem.smoother import Smoother
 from regression_studio.problem.sparse_search import SparseSearch
 from regression_studio.problem.unscaled import BEYOND_FLOATS, check_raw_powers, solve_unscaled
 from regression_studio.problem.wide import solve_wide
@@ -45,6 +46,8 @@ class Problem:
     penalty: Penalty = Penalty()  # noqa: RUF009 (it is immutable)
     shared: Minimiser | None = field(default=None, compare=False)
     """Another problem's, whose minimum is this one's too."""
+    smoother: Smoother | None = field(default=None, kw_only=True)
+    """Of a local model, whose `design` is weighted for one query."""
 
     def reusing(self, other: "Problem") -> "Problem":
         """This problem, with whatever `other` has worked out that holds here too."""
@@ -60,6 +63,11 @@ class Problem:
     @property
     def design(self) -> Design:
         return self.scaling.design
+
+    @property
+    def plain_design(self) -> Design:
+        """Without a local model's kernel weights."""
+        return self.smoother.design if self.smoother else self.design
 
     @property
     def row_count(self) -> int:
@@ -162,10 +170,18 @@ class Problem:
         """J as a function of θ, with `offset` taken from θ₀."""
         return self.cost_on(self.design.data, self.offset) if self.offset else self.cost
 
+    def scores(self, estimate: Estimate, rows: Rows) -> Floats:
+        """What the model gives these rows: θᵀx or, if it is local, a fit of their own."""
+        if self.smoother and self.family.bandwidth:
+            return self.smoother.predict(rows, self.family.bandwidth, self.penalty.l2)
+        return estimate.scores(rows)
+
     def mean_loss(self, estimate: Estimate, data: Observations) -> float:
         """J without the penalty, from each row's own prediction."""
         with np.errstate(all="ignore"):
-            return float(data.mean(self.family.loss(estimate.scores(data.rows), data.y)))
+            own = data is self.design.data
+            scores = estimate.scores(data.rows) if own else self.scores(estimate, data.rows)
+            return float(data.mean(self.family.loss(scores, data.y)))
 
     @lazy
     def emptying_lasso(self) -> float:

@@ -37,6 +37,7 @@ class StepOptions:
     damped: bool = True
     l1: Floats | None = None
     """Per θ, the weight of |θ| in J, which the gradient leaves out."""
+    constant_alpha: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +156,7 @@ class Method:
             "batch_size": self.stochastic,
             "damped": self.invariant and self.needs_hessian,
         }
+        own["constant_alpha"] = self.stochastic
         return own.get(
             setting, self.iterative or setting not in ("iterations", "tolerance", "start")
         )

@@ -23,7 +23,11 @@ for i in range(iterations):
     if len(waiting) < batch_size:  # each pass shuffles the rows anew
         waiting = random.permutation(len(y))
     batch, waiting = waiting[:batch_size], waiting[batch_size:]
+{{% if settings.constant_alpha %}}
+    theta = theta - alpha * gradient(theta, batch)
+{{% else %}}
     theta = theta - alpha / np.sqrt(1 + i / {_DECAY_STEPS}) * gradient(theta, batch)
+{{% endif %}}
 """
 
 
@@ -40,7 +44,7 @@ class Batch(NamedTuple):
 def stochastic_descent(cost: RowCost, theta: Floats, options: StepOptions) -> Steps:
     for step, rows in enumerate(_batches(cost.row_count, options.batch_size, options.seed)):
         gradient = cost.batch_gradient(theta, rows)
-        rate = options.alpha / math.sqrt(1 + step / _DECAY_STEPS)
+        rate = options.alpha / (1 if options.constant_alpha else math.sqrt(1 + step / _DECAY_STEPS))
         batch = Batch(rows[:_MOST_ROWS_KEPT].copy(), len(rows), gradient, rate)
         yield Step(theta, cost.value(theta), batch)
         theta = theta - rate * gradient
@@ -76,8 +80,11 @@ def _typeset(sheet: Worksheet) -> list[Line]:
     remark = f"g estimates {whole} from a batch B of b = {counted(batch.size, 'row')}: {named}."
     decay = rf"\alpha_t = \frac{{\alpha}}{{\sqrt{{1 + t/{_DECAY_STEPS}}}}}"
     given = f"α = {number(sheet.options.alpha)} and t = {sheet.number:,}."
+    drawn = Line("Batch", (estimate,), (f"= {vector(batch.gradient)}",), remark)
+    if sheet.options.constant_alpha:
+        return [drawn, sheet.descent(r"\alpha\,g", batch.rate, batch.gradient)]
     return [
-        Line("Batch", (estimate,), (f"= {vector(batch.gradient)}",), remark),
+        drawn,
         Line("Step size", (decay,), (f"= {scalar(batch.rate)}",), given),
         sheet.descent(r"\alpha_t\,g", batch.rate, batch.gradient),
     ]

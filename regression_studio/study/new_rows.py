@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from regression_studio.arrays import Bools, Floats
-from regression_studio.data.cells import holds_times, object_text, value_in
+from regression_studio.data.cells import holds_times, value_in
 from regression_studio.data.derived import lineage
 from regression_studio.data.levels import distinct_values, label_of, require_level
 from regression_studio.data.missing_codes import check_codes
 from regression_studio.data.numbers import number_text
-from regression_studio.data.reading.identifiers import is_spelled
 from regression_studio.data.reading.labels import is_missing_label
 from regression_studio.data.table import Column, Table
 from regression_studio.design.rows import Rows
 from regression_studio.errors import InputError
+from regression_studio.study.query import one_cell
 from regression_studio.study.roles import check_readable
 from regression_studio.study.run import Run
 from regression_studio.text.phrases import first_few
@@ -49,19 +49,7 @@ def example_table(run: Run, values: Sequence[str | float]) -> Table:
             f"A prediction needs a value for each of {names}: "
             f"that is {len(sources)}, not {len(values)}."
         )
-    return Table(tuple(map(_one_cell, sources, values)))
-
-
-def _one_cell(like: Column, value: str | float) -> Column:
-    text = object_text(value).strip()
-    if like.kind == "text":
-        return Column(like.name, np.zeros(1), "text", (text,))
-    try:
-        number = value_in(like, text)
-        spellings = {number: text} if is_spelled(text) else {}
-        return Column(like.name, np.array([number]), like.kind, spellings=spellings)
-    except InputError as error:
-        raise InputError(f"{like.name}: {error}", column=like.name) from None
+    return Table(tuple(map(one_cell, sources, values)))
 
 
 def encode(run: Run, table: Table) -> Rows:

@@ -79,6 +79,7 @@ def without_columns(settings: Settings, names: set[str]) -> Settings:
         uncertainty=None if s.uncertainty in gone else s.uncertainty,
         derived=tuple(recipe for recipe in s.derived if recipe.name not in gone),
         categorical=kept(s.categorical),
+        query=tuple(pair for pair in s.query if pair[0] not in gone),
         baselines=tuple(pair for pair in s.baselines if pair[0] not in gone),
         excluded_where=tuple(each for each in s.excluded_where if not mentions(each)),
         faults_as_missing=kept(s.faults_as_missing),
@@ -125,6 +126,7 @@ def _respelled(table: Table, s: Settings, name: str, new_name: str) -> Settings:
             for recipe in s.derived
         ),
         categorical=tuple(map(new, s.categorical)),
+        query=tuple((new(column), value) for column, value in s.query),
         baselines=tuple((new(column), level) for column, level in s.baselines),
         excluded_where=tuple(renamed(each, new) for each in s.excluded_where),
         faults_as_missing=tuple(map(new, s.faults_as_missing)),

@@ -77,6 +77,8 @@ class Run:
         self._history = History(first)
         # Not left until it is asked for, which may be by the window's own thread.
         self.covariance: Covariance | None = self._covariance(previous)
+        for part in self.selection.held_out if problem.smoother else ():
+            self.held_out_cost(part)
 
     def complete(self) -> "Run":
         if self.status is None:
@@ -268,7 +270,8 @@ class Run:
         if problem.penalty.l1:
             l1 = problem.penalty.l1_weights(problem.design.terms, self.family.score_count)
             l1 = l1 / problem.total_weight
-        return StepOptions(alpha or 0.0, settings.batch_size, settings.seed, settings.damped, l1)
+        choices = settings.batch_size, settings.seed, settings.damped
+        return StepOptions(alpha or 0.0, *choices, l1, settings.constant_alpha)
 
     def _choose_alpha(self) -> float:
         curvature = self.problem.curvature_from(self._start)
@@ -331,9 +334,9 @@ def _stages(study: Study, previous: Run | None) -> tuple[Selection, Problem]:
     selection, before = previous.selection, previous._posed
     if changed == Stage.RUN:
         return selection, before
-    design = (
-        selection.design(selection.terms(settings)) if changed == Stage.DESIGN else before.design
-    )
+    design = before.plain_design
+    if changed == Stage.DESIGN:
+        design = selection.design(selection.terms(settings))
     return selection, selection.problem(design, settings).reusing(before)
 
 
@@ -388,3 +391,8 @@ class Frame:
         """The predicted value, or the probability of the positive class."""
         with np.errstate(all="ignore"):
             return self.run.family.mean(self.score(rows))
+
+    def forecast(self, rows: Rows) -> Floats:
+        """As `predict`, except that a local model is fitted afresh at each row, which is slow."""
+        with np.errstate(all="ignore"):
+            return self.run.family.mean(self.run.problem.scores(self.estimate, rows))

@@ -18,15 +18,18 @@ from regression_studio.equations.equation import Equation
 from regression_studio.errors import InputError
 from regression_studio.expressions.parsing import ExpressionError
 from regression_studio.families.family import Family
+from regression_studio.families.local import Local
 from regression_studio.families.registry import family_named
 from regression_studio.formulas.editing import written
 from regression_studio.limits import MAX_TERMS
 from regression_studio.problem.equation import CurveDesign, EquationProblem, parameter_terms
 from regression_studio.problem.lowest import find_lowest
 from regression_studio.problem.problem import Problem
+from regression_studio.problem.smoother import Smoother
 from regression_studio.problem.tuning import tuned
 from regression_studio.study.encoder import Encoder
 from regression_studio.study.formula_terms import FormulaTerms
+from regression_studio.study.query import query_values
 from regression_studio.study.roles import Role, assign_roles, hold_out, skip_gaps
 from regression_studio.study.settings import Settings, Stage
 from regression_studio.study.study import Study
@@ -101,6 +104,7 @@ class Selection:
                 if len(rows := np.flatnonzero(self.roles == role)):
                     self.held_out[role.name.lower()] = self._all.subset(rows)
         self._designs: list[Design] = []
+        self._smoother: Smoother | None = None
 
     @property
     def rows(self) -> Rows:
@@ -185,11 +189,28 @@ class Selection:
                 f"the model would have {count:,} parameters. The limit is {MAX_TERMS:,}."
             )
         scaling = Scaling(design, settings.scaling, settings.powers, settings.ddof)
+        if self.family.is_local:
+            return self._local_problem(scaling, settings)
         family = self.family.with_delta(settings.delta) if settings.delta else self.family
         problem = Problem(scaling, family, Penalty(settings.ridge, settings.lasso))
         if family.takes_delta and family.delta is None:
             return replace(problem, family=tuned(problem))
         return problem
+
+    def _local_problem(self, scaling: Scaling, settings: Settings) -> Problem:
+        if settings.lasso:
+            raise InputError(
+                "A locally weighted model takes ridge, but not the lasso.", setting="lasso"
+            )
+        smoother = self._smoother
+        if smoother is None or smoother.scaling != scaling:
+            smoother = Smoother(scaling)
+        if scaling.design.data is self.training:
+            self._smoother = smoother
+        bandwidth = settings.bandwidth or smoother.best_bandwidth(settings.ridge)
+        query = query_values(self.encoder, settings.query, scaling.design.variable_means)
+        near = replace(scaling, design=smoother.design_at(query, bandwidth))
+        return Problem(near, Local(bandwidth), Penalty(settings.ridge), smoother=smoother)
 
     def _searched(self, equation: Equation) -> CurveDesign:
         curve, start = equation.curve, self._study.settings.start

@@ -27,6 +27,7 @@ from regression_studio.solvers.registry import METHODS
 DEFAULT_TOLERANCE = 1e-12
 FORMULA_FIELDS = ("target", "features", "degree", "interactions", "intercept")
 TERM_FIELDS = ("formula", *FORMULA_FIELDS, "model", "ridge", "lasso")
+Query = tuple[tuple[str, str | float], ...]
 
 
 class Stage(IntEnum):
@@ -72,6 +73,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     start: Annotated[tuple[float, ...] | None, _SOLVER] = None
     """θ at iteration 0, in the solver's coordinates."""
     batch_size: Annotated[int, _SOLVER] = 8
+    constant_alpha: Annotated[bool, _SOLVER] = False
+    """Stochastic descent keeps its α, where it would let it decay."""
     damped: Annotated[bool, _SOLVER] = True
     """Newton's method shortens a step that would raise the cost."""
     seed: Annotated[int, Affects(Stage.SELECTION, theta=False, only_with="validation")] = 0
@@ -90,6 +93,10 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     lasso: Annotated[float, _PENALTY] = 0.0
     delta: Annotated[float | None, _PENALTY] = None
     """Huber's threshold, in the target's units. None takes it from the fit's own residuals."""
+    bandwidth: Annotated[float | None, _PENALTY] = None
+    """A local model's τ, as a distance between the scaled features. None cross-validates."""
+    query: Annotated[Query, _PENALTY] = ()
+    """Where a local model is fitted: pairs of a column and its value. Others are at their means."""
     weights: Annotated[str | None, _ROWS] = None
     """A column that says how much each row counts."""
     uncertainty: Annotated[str | None, _ROWS] = None
@@ -223,6 +230,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
         _check_range("The lasso penalty λ₁", self.lasso, 0)
         if self.delta is not None and not 0 < self.delta < math.inf:
             raise InputError(f"Huber's threshold δ (delta) must be above 0, not {self.delta:g}.")
+        if self.bandwidth is not None and not 0 < self.bandwidth < math.inf:
+            raise InputError(f"The bandwidth τ must be above 0, not {self.bandwidth:g}.")
         if len(self.weight_columns) > 1:
             raise InputError("Choose a column of weights or one of uncertainties, not both.")
         if self.equation is None and self.model == EQUATION.name:

@@ -26,6 +26,7 @@ _SLIDER_TIP = "Drag to change α by powers of ten. The underlined range is safe 
 _AUTO_TIP = "Choose an α that is stable and fast for this method and these data."
 _STOP_TIP = "Stop once the cost has reached its minimum. Unticked, every iteration is run."
 _BATCH_TIP = "How many rows each step looks at. With 1 it is plain stochastic descent."
+_CONSTANT_TIP = "Unticked, α shrinks so that θ settles. Ticked, θ keeps wandering near the minimum."
 _START_TIP = "Untick to start from θ = 0 again."
 _DAMPED_TIP = "Shorten a step that would raise the cost. Unticked, Newton's method can overshoot."
 
@@ -76,6 +77,9 @@ class MethodSection(Section):
         self.bind("batch_size", "the batch size", self._batch)
         self.bind("damped", "the damping", self._damped)
         self.add_row("Batch size", self._batch)
+        self._constant = tick("Keep α constant", "constantAlphaToggle", _CONSTANT_TIP)
+        self.bind("constant_alpha", "the decay of α", self._constant)
+        self.form.addRow(self._constant)
         self.form.addRow(self._damped)
         self._start = tick("Start from a chosen θ", "startToggle", _START_TIP)
         self._start.toggled.connect(lambda: self.change("the start", start=None))
@@ -96,6 +100,7 @@ class MethodSection(Section):
         set_applicable(self._iterations, None if method.iterative else no_steps)
         self.form.setRowVisible(self._stop, method.iterative)
         self.form.setRowVisible(self._batch, method.uses("batch_size"))
+        self.form.setRowVisible(self._constant, method.uses("constant_alpha"))
         self.form.setRowVisible(self._damped, method.uses("damped"))
         show_tick(self._start, settings.start is not None)
         self.form.setRowVisible(self._start, method.iterative and settings.start is not None)
