@@ -139,7 +139,7 @@ class Smoother:
             checkpoint("Choosing τ", len(costs) / len(bandwidths))
             with np.errstate(all="ignore"):
                 errors = self.left_out(which, everyone, bandwidth, ridge) - scored.y
-                costs.append(np.nan_to_num(scored.mean(errors**2), nan=np.inf))
+                costs.append(float(np.nan_to_num(scored.mean(errors**2), nan=np.inf)))
         bar = min(costs) * (1 + 1e-9) + 1e-26 * float(scored.mean(scored.y**2))
         return max(each for each, cost in zip(bandwidths, costs, strict=True) if cost <= bar)
 
