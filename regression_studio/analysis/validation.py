@@ -215,7 +215,9 @@ def _add_split(
         if score.gap is None:
             score.gap, score.in_a_fold = trial.gap, splits.count > 1
     elif (
-        problem.family.quadratic and not problem.smoother and (beta := _on_shared_basis(trial.estimate, splits)) is not None
+        problem.family.quadratic
+        and not problem.smoother
+        and (beta := _on_shared_basis(trial.estimate, splits)) is not None
     ):
         cost = splits.scored_reductions[split].cost(beta)
         score.fold_costs.append(IN_COSTS[splits.measure] * cost)

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args, overload
 
 import numpy as np
 
-from regression_studio.api.inputs import read_table, study_from
+from regression_studio.api.inputs import as_query, read_table, study_from
 from regression_studio.api.keywords import Options
 from regression_studio.arrays import Bools, Floats, Ints, finite_or_none
+from regression_studio.data.derived import lineage
 from regression_studio.design.rows import Rows
 from regression_studio.errors import InputError
 from regression_studio.explain.coefficients import (
@@ -19,11 +20,13 @@ from regression_studio.explain.coefficients import (
     fit_statistics,
 )
 from regression_studio.explain.equation import caveat, equation_text
+from regression_studio.explain.locality import query_of
 from regression_studio.explain.notes import left_out_sentence, notes
 from regression_studio.explain.summary import summary
 from regression_studio.explain.unusual_settings import idle_seed, idle_solver_settings
 from regression_studio.explain.verdict import verdict
 from regression_studio.explain.working import remarks, undetermined_rows
+from regression_studio.families.registry import family_named
 from regression_studio.files import AnyPath, check_destination
 from regression_studio.lazy import lazy
 from regression_studio.study.new_rows import encode, reading_like, source_columns
@@ -42,7 +45,7 @@ if TYPE_CHECKING:
 
 _KEYS = (
     *("model", "method", "target", "features", "positive_class", "rows_used", "rows_skipped"),
-    *("classes", "probabilities"),
+    *("classes", "probabilities", "bandwidth", "query"),
     *("rank", "status", "iterations", "alpha", "delta", "cost", "optimal_cost", "validation_cost"),
     *("test_cost", "equation", "terms", "coefficients", "theta", "errors", "standard_errors"),
     *("t_values", "p_values", "confidence_intervals", "ratios", "ratio_intervals"),
@@ -70,7 +73,12 @@ def fit(data: Any, *, predict: Example | None = None, **options: Unpack[Options]
     `Options` describes each. Bad input raises `InputError`, a `ValueError`.
     """
     source = Path(data).resolve() if isinstance(data, str | os.PathLike) else None
-    return Fit(solve(study_from(data, options)), predict, source)
+    study = study_from(data, options)
+    if predict is not None and family_named(study.chosen.model).is_local:
+        names = lineage(study.recipes, study.chosen.features or ())[0]
+        query = as_query(zip(names, _in_order(names, predict), strict=False))
+        study = study.with_settings(query=query)
+    return Fit(solve(study), predict, source)
 
 
 def _statistic(key: str) -> lazy[float | None]:
@@ -106,7 +114,8 @@ class Fit:
         self.coefficients = self._by_class(_listed(self._final.coefficients))
         self.example: Prediction | None = None
         if example is not None:
-            self.example = predict_example(self._final, _in_order(run, example))
+            names = [column.name for column in source_columns(run)]
+            self.example = predict_example(self._final, _in_order(names, example))
 
     def __repr__(self) -> str:
         equation = equation_text(self._final, most_terms=8)
@@ -294,7 +303,9 @@ class Fit:
     @property
     def fitted(self) -> Floats | None:
         """The prediction h for each of `rows`; under softmax, a column for each class."""
-        return None if self.status == "diverged" else self._final.predict(self.run.selection.rows).T
+        return (
+            None if self.status == "diverged" else self._final.forecast(self.run.selection.rows).T
+        )
 
     @property
     def residuals(self) -> Floats | None:
@@ -327,7 +338,8 @@ class Fit:
 
     @property
     def residual_df(self) -> int | None:
-        return None if self.run.problem.penalty else self.run.inference.residual_df
+        problem = self.run.problem
+        return None if problem.penalty or problem.smoother else self.run.inference.residual_df
 
     @property
     def r_squared(self) -> float | None:
@@ -344,6 +356,18 @@ class Fit:
     @property
     def delta(self) -> float | None:
         return self.run.family.delta
+
+    @property
+    def bandwidth(self) -> float | None:
+        return self.run.family.bandwidth
+
+    @property
+    def query(self) -> dict[str, float] | None:
+        """Where a local model was fitted: the value of each feature, or of each level's 0 or 1."""
+        if not self.run.family.is_local:
+            return None
+        names = (variable.name for variable in self.run.selection.variables)
+        return dict(zip(names, query_of(self.run).tolist(), strict=True))
 
     @property
     def accuracy(self) -> float | None:
@@ -448,10 +472,9 @@ def _paired(lower: Floats, upper: Floats) -> list[Listed] | None:
     return listed if known.any() else None
 
 
-def _in_order(run: Run, example: Example) -> Sequence[str | float]:
+def _in_order(names: Sequence[str], example: Example) -> Sequence[str | float]:
     if not isinstance(example, Mapping):
         return np.ravel(np.array(example, object)).tolist()
-    names = [column.name for column in source_columns(run)]
     for name in names:
         if name not in example:
             raise InputError(f"The example has no value for “{name}”.")

@@ -94,7 +94,7 @@ def _own_predictions(run: Run) -> Floats:
             usable &= np.isin(column.values, list(fitted.values()))
         elif column.gap_count:
             usable &= ~np.isnan(column.values)
-    predictions = run.final.predict(replace(selection.rows, index=None))
+    predictions = run.final.forecast(replace(selection.rows, index=None))
     return np.where(usable, predictions, np.nan)
 
 

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regression_studio.arrays import Bools, Floats
+from regression_studio.data.cells import object_text
 from regression_studio.data.derived import lineage
 from regression_studio.data.table import Table
 from regression_studio.design.rows import Rows
 from regression_studio.errors import InputError
 from regression_studio.study.new_rows import encode, example_table
 from regression_studio.study.own_scale import OwnScale
-from regression_studio.study.run import Frame, Run
+from regression_studio.study.run import Frame, Run, solve
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def predict_table(frame: Frame, table: Table) -> tuple[Floats, Bools]:
     """A prediction for each row of another table, NaN where a needed cell is missing; and which
     of them are undetermined."""
     rows = encode(frame.run, table)
-    found, doubtful = frame.predict(rows), np.zeros(table.row_count, bool)
+    found, doubtful = frame.forecast(rows), np.zeros(table.row_count, bool)
     predictions = np.full((*found.shape[:-1], table.row_count), np.nan)
     predictions[..., rows.table_rows] = found
     doubtful[rows.table_rows] = undetermined(frame.run, rows)
@@ -62,11 +63,23 @@ def predict_table(frame: Frame, table: Table) -> tuple[Floats, Bools]:
 def undetermined(run: Run, rows: Rows) -> Bools:
     """Where the many best fits of a singular problem disagree. Ridge leaves only one."""
     problem = run.problem
-    return np.zeros(len(rows), bool) if problem.penalty else ~problem.design.determines(rows)
+    return np.zeros(len(rows), bool) if problem.penalty else ~problem.plain_design.determines(rows)
+
+
+def frame_for(frame: Frame, values: Sequence[str | float]) -> Frame:
+    """The frame whose θ predicts this example: for a local model, one that was fitted there."""
+    run = frame.run
+    if not run.family.is_local:
+        return frame
+    query = tuple(zip(example_table(run, values).names, map(object_text, values), strict=True))
+    if query == run.settings.query:
+        return frame
+    return solve(run.study.with_settings(query=query, method=None, start=None), run).final
 
 
 def predict_example(frame: Frame, values: Sequence[str | float]) -> Prediction:
     """`values` has one entry for each of `new_rows.source_columns`, typed or as numbers."""
+    frame = frame_for(frame, values)
     run = frame.run
     example = example_table(run, values)
     rows = encode(run, example)

@@ -20,7 +20,7 @@ from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import column, row, scrolling
 from regression_studio.gui.widgets.text import button, describe, label
 from regression_studio.study.new_rows import source_columns
-from regression_studio.study.prediction import Prediction, predict_example
+from regression_studio.study.prediction import Prediction, frame_for, predict_example
 from regression_studio.study.run import Frame, Run
 from regression_studio.study.view_states import PredictState
 from regression_studio.text.letters import Letters
@@ -171,6 +171,7 @@ def _field_for(asked: _Asked) -> QLineEdit | Choice:
 
 def _predict(frame: Frame, values: list[str], letters: Letters) -> _Result:
     try:
+        frame = frame_for(frame, values)
         prediction = predict_example(frame, values)
     except InputError as error:
         return error
