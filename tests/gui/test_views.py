@@ -112,8 +112,9 @@ def test_the_statistics_include_the_cost_on_held_out_rows(studio):
     studio.open_columns(x=x, part=["train"] * 6 + ["validation"] * 2, y=y)
     studio.change(split="part")
     view = studio.view("coefficients")
-    name, value = view.statistics.lines[-1]
-    assert (name.value, round(value.value, 9)) == ("Validation J", (2**2 + 4**2) / 4)
+    shown = {name.value: value.value for name, value in view.statistics.lines}
+    assert shown["Validation J"] == pytest.approx((2**2 + 4**2) / 4)
+    assert shown["Validation RMSE"] == pytest.approx(10**0.5)
 
 
 def test_an_example_is_filled_from_the_selected_row(studio):

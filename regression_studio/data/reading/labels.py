@@ -21,7 +21,7 @@ _NAMES = {"Na", "Nan"}
 _COUNTRY = re.compile("[A-Z]{2}")
 _PLACE = re.compile("region|continent|country|market|territory|zone|geo|server", re.IGNORECASE)
 _REGION = re.compile("EU[WR]?|JP|EMEA|APAC|APJ|ANZ|MENA|OCE|(?i:latam|europe|asia.*)")
-_DITTOS = ('"', "''", "〃", "”", "″")
+_DITTOS = ('"', "''", "\N{DITTO MARK}", "”", "″")
 _RUN = 20_000
 
 
