@@ -5,13 +5,15 @@ is tiny because of its units stays. Copies and files at full precision do not co
 """
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from regression_studio.arrays import EPSILON, Floats
 from regression_studio.design.linalg import nonzero, norms
 from regression_studio.problem.problem import Problem
-from regression_studio.study.run import Frame
+from regression_studio.study.prediction import Prediction
+from regression_studio.study.run import Frame, Run
 
 _ROUNDING = 32 * EPSILON
 _MOST_OF_THE_SPREAD = 1e-9
@@ -54,6 +56,20 @@ def shown_gradient(frame: Frame) -> Floats:
 
 def shown_cost(frame: Frame) -> float:
     return 0.0 if is_exact(frame) else frame.cost
+
+
+def shown_prediction(run: Run, prediction: Prediction) -> Prediction:
+    """Through a link, a prediction near 0 is no difference of larger numbers, and stays."""
+    problem = run.problem
+    if run.family.has_link or abs(prediction.value) > _noise(problem):
+        return prediction
+    with np.errstate(all="ignore"):
+        reach = abs(problem.scaling.matrix(prediction.rows)[0]) / nonzero(_lengths(problem))
+    noise = _noise(problem) * reach.sum()
+    if abs(prediction.value) > noise:
+        return prediction
+    is_point = prediction.interval and is_exact(run.final)
+    return replace(prediction, value=0.0, interval=(0.0, 0.0) if is_point else prediction.interval)
 
 
 def is_exact(frame: Frame) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from regression_studio.explain.answer import answer
 from regression_studio.explain.coefficients import (
     coefficient_columns,
     fit_statistics,
@@ -11,12 +12,14 @@ from regression_studio.explain.coefficients import (
 from regression_studio.explain.equation import caveat, equation_text
 from regression_studio.explain.model_tests import term_test_table, tests_add_something
 from regression_studio.explain.predicted import each_probability, on_own_scale, predicted
+from regression_studio.explain.rounding import shown_prediction
 from regression_studio.study.prediction import Prediction
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import number
 from regression_studio.text.tables import Entry, Page, ResultTable, Section
 
 DIGITS = 6
+_MOST_TERMS = 12
 
 
 def summary(run: Run, notes: Sequence[str], example: Prediction | None) -> Page:
@@ -34,13 +37,21 @@ def summary(run: Run, notes: Sequence[str], example: Prediction | None) -> Page:
             if not each.reason
         ]
         sections += [
-            "\n".join(filter(None, [equation_text(run.final, most_terms=12), warning])),
+            _answer(run),
+            "\n".join(filter(None, [equation_text(run.final, most_terms=_MOST_TERMS), warning])),
             _coefficients(run),
             term_test_table(run, DIGITS) if tests_add_something(run) else "",
             ResultTable([], statistics),
-            _prediction(run, example) if example else "",
+            _prediction(run, shown_prediction(run, example)) if example else "",
         ]
     return Page.of([*sections, "\n".join(others)])
+
+
+def _answer(run: Run) -> str:
+    """Without a ±, these lines would only repeat the equation."""
+    found = answer(run.final)
+    has_errors = any(each.error for each in found.quantities)
+    return "\n".join([*found.lines(_MOST_TERMS), found.note]) if has_errors else ""
 
 
 def _coefficients(run: Run) -> ResultTable:

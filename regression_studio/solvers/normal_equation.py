@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from regression_studio.design.linalg import without_rounding
+from regression_studio.design.linalg import norms, without_noise, without_rounding
 from regression_studio.families.family import Family
 from regression_studio.solvers.method import Method, Worksheet
 from regression_studio.text.latex import column, kept, matrix, vector
 from regression_studio.text.phrases import counted
 from regression_studio.text.worked import Line, T
 
+_NOISE = 1e-13
 _SCRIPT = """\
 {% if offset %}
 y = y - offset
@@ -58,9 +59,11 @@ def _typeset(sheet: Worksheet) -> list[Line]:
         rf"\quad\Rightarrow\;\; {system}\,\theta = {moments}",
     )
     factor = sheet.scaling.factor[:, kept(count)]
+    target = design.reduction.target
+    sums = without_noise(target @ factor, norms(factor) * norms(target[:, None]), _NOISE)
     products = (
         f"= {matrix(without_rounding(factor.T @ factor), count, count)}",
-        rf"\qquad {moments} = {column(design.reduction.target @ factor, count)}",
+        rf"\qquad {moments} = {column(sums, count)}",
     )
     why = f"At the minimum J is flat in every direction. {penalty.about_mask(design.terms)}"
     return [
@@ -76,6 +79,8 @@ def _data(sheet: Worksheet) -> Line:
     data = design.data
     rows = np.array(kept(len(data)))
     x = sheet.scaling.matrix(data.rows, rows)[:, kept(count)]
+    if sheet.scaling.is_centred:  # a value at its column's mean is 0
+        x = without_noise(x, abs(x).max(axis=0), _NOISE)
     numbers = f"= {matrix(x, len(data), count)}", rf"\qquad y = {column(data.y[rows], len(data))}"
     shape = f"{counted(len(data), 'row')} and {counted(count, 'column')}"
     remark = f"X has {shape}, the first being x₀ = 1." if design.intercept else f"X has {shape}."

@@ -107,7 +107,7 @@ def test_an_exact_line_shows_no_rounding_noise(studio):
     assert studio["answerLabel"].text().split() == ["slope", "=", "0.7", "intercept", "=", "0"]
     assert "e-" not in studio.verdict + Fit(studio.run).summary()
     assert "Least J = 0" in dict(studio.view("cost").plot.key.entries)
-    assert "10^{-" not in str(worked_step(studio.run.final)[3:])
+    assert "10^{-" not in str(worked_step(studio.run.final))
 
 
 def test_a_small_window_brings_the_table_forward_to_type_in(studio):

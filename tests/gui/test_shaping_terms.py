@@ -1,6 +1,7 @@
 """Choosing terms by mouse: a feature's menu, and the crosses of the coefficient table."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from PySide6.QtCore import QPoint, Qt
@@ -69,7 +70,7 @@ def test_two_slopes_are_fitted_and_tested_by_mouse_alone(studio, credit):
     assert formula(studio) == "Balance ~ Income + Student + Income:Student"
     view = studio.view("coefficients")
     click(studio, studio["termTestsButton"], QPoint(8, studio["termTestsButton"].height() // 2))
-    expected = smf.ols("Balance ~ Income * Student", credit).fit()
+    expected = smf.ols("Balance ~ Income * Student", pd.DataFrame(credit)).fit()
     name, *_, p = view.table.lines[-1]
     assert name.value == "Income:Student"
     assert p.value == pytest.approx(expected.pvalues["Income:Student[T.Yes]"])
