@@ -27,3 +27,11 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+@contextmanager
+def part_of(task: str, position: int, count: int) -> Iterator[None]:
+    """Report the checkpoints within as those of one of a task's equal parts."""
+    outer = _watcher.get() or (lambda *_: None)
+    with watched_by(lambda _, fraction: outer(task, (position + (fraction or 0.0)) / count)):
+        yield

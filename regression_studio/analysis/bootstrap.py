@@ -14,13 +14,15 @@ from regression_studio.arrays import Bools, Floats, Ints
 from regression_studio.design.basis import Basis, Estimate
 from regression_studio.design.design import Design
 from regression_studio.design.reduction import reduce_rows
-from regression_studio.design.rows import Rows
+from regression_studio.design.rows import Observations
 from regression_studio.design.scores import against_first, for_each_score
 from regression_studio.lazy import lazy
 from regression_studio.problem.equation import EquationProblem
 from regression_studio.problem.problem import Problem
 from regression_studio.progress import checkpoint
 
+MOST_LOST = 0.25
+"""If a greater share has no best fit, the others understate the spread."""
 _TASK = "Resampling"
 _BATCH_COUNTS, _MOST_CELLS = 60_000, 4_000_000
 _MOST_STEPS = 12
@@ -30,11 +32,22 @@ _LEAST_PIVOT, _SHORT_STEP = 1e-4, 1e-5
 
 @dataclass(frozen=True, eq=False)
 class Resamples:
-    basis: Basis
+    best: Estimate
+    """The fit to the rows themselves, on the basis of the `betas`."""
     betas: Floats
     """Shape (resamples, terms)."""
     lost: int
     """How many more were drawn that had no best fit, or lacked the rows to determine a term."""
+
+    @staticmethod
+    def of(best: Estimate, betas: Floats) -> "Resamples":
+        """A β that is not finite is lost."""
+        kept = np.isfinite(betas).all(axis=1)
+        return Resamples(best, betas[kept], len(betas) - int(kept.sum()))
+
+    @property
+    def basis(self) -> Basis:
+        return self.best.basis
 
     @lazy
     def coefficients(self) -> Floats:
@@ -43,9 +56,8 @@ class Resamples:
             to_raw, width = self.basis.to_raw.matrix.__matmul__, len(self.basis.terms)
             return for_each_score(to_raw, against_first(self.betas.T, width), width).T
 
-    def scores(self, rows: Rows, most: int | None = None) -> Floats:
-        """θᵀx under the first refits; shape (resamples, rows)."""
-        return self.betas[:most] @ self.basis.matrix(rows).T + rows.offset()
+    def estimates(self, most: int | None = None) -> list[Estimate]:
+        return [replace(self.best, beta=beta, remainder=None) for beta in self.betas[:most]]
 
 
 def bootstrap(problem: Problem, count: int, seed: int) -> Resamples:
@@ -69,23 +81,23 @@ def bootstrap(problem: Problem, count: int, seed: int) -> Resamples:
                 found[:] = together(drawn)
             for each in np.flatnonzero(np.isnan(found[:, 0])):
                 checkpoint(_TASK, (start + each) / count)
-                if estimate := _alone(problem, drawn[each]):
+                if estimate := refit(problem, problem.design.data.subset(np.sort(drawn[each]))):
                     found[each] = estimate.on(basis).beta
-    kept = np.isfinite(betas).all(axis=1)
-    return Resamples(basis, betas[kept], count - int(kept.sum()))
+    return Resamples.of(best, betas)
 
 
-def _alone(problem: Problem, drawn: Ints) -> Estimate | None:
+def refit(problem: Problem, data: Observations) -> Estimate | None:
+    """To other rows, from the problem's own best fit. None if they determine no single one."""
     assert problem.optimum is not None
-    basis, data = problem.design.basis, problem.design.data.subset(np.sort(drawn))
+    basis = problem.design.basis
     if isinstance(problem, EquationProblem):
         again = problem.refit(data)
         return again.optimum.estimate if again.optimum and again.rank >= problem.rank else None
     design = Design(data, basis, reduce_rows(basis, data))
-    refit = Problem(replace(problem.scaling, design=design), problem.family, problem.penalty)
-    if not problem.penalty and refit.rank < problem.rank:
+    other = Problem(replace(problem.scaling, design=design), problem.family, problem.penalty)
+    if not problem.penalty and other.rank < problem.rank:
         return None
-    return try_fit(refit, problem.optimum.estimate.on(basis).beta).estimate
+    return try_fit(other, problem.optimum.estimate.on(basis).beta).estimate
 
 
 def _together(problem: Problem, best: Estimate, root: Floats) -> Callable[[Ints], Floats]:
@@ -112,7 +124,7 @@ def _together(problem: Problem, best: Estimate, root: Floats) -> Callable[[Ints]
         steps = np.linalg.solve(hessians, gradients[..., None])[..., 0]
         return np.where(firm[:, None], steps, np.nan)
 
-    def refit(drawn: Ints) -> Floats:
+    def refit_all(drawn: Ints) -> Floats:
         counts = np.empty(drawn.shape)
         for line, positions in zip(counts, drawn, strict=True):
             line[:] = np.bincount(positions, minlength=rows)
@@ -130,7 +142,7 @@ def _together(problem: Problem, best: Estimate, root: Floats) -> Callable[[Ints]
         points[moving] = np.nan
         return best.beta + points @ root.T
 
-    return refit
+    return refit_all
 
 
 def _is_firm(hessians: Floats) -> Bools:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from regression_studio.analysis.bootstrap import Resamples, bootstrap
+from regression_studio.analysis.bootstrap import MOST_LOST, Resamples, bootstrap
 from regression_studio.analysis.class_scores import left_out_moves
 from regression_studio.arrays import Floats
 from regression_studio.design.basis import Basis
@@ -18,7 +18,6 @@ from regression_studio.problem.problem import Problem
 Errors = Literal["classical", "robust", "bootstrap"]
 
 _LEAST_SLACK = 1e-10
-_MOST_LOST = 0.25
 _EXACT = "The fit is exact, so there are no residuals to measure such errors with."
 _LONE_ROW = (
     "A row alone decides its own prediction (its leverage is 1), so robust errors do not exist. "
@@ -72,7 +71,7 @@ def _left_out_moves(
 
 def _resampled(problem: Problem, count: int, seed: int) -> Covariance:
     found = bootstrap(problem, count, seed)
-    if found.lost > _MOST_LOST * count:
+    if found.lost > MOST_LOST * count:
         reason = (
             f"Of {count:,} resamples, {found.lost:,} have no single best fit, so the others would "
             "understate the errors. Use classical errors, or fewer terms."

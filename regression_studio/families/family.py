@@ -42,6 +42,8 @@ class Notation:
     numpy_errors: str = "h(z) - y"
     fitted: str = "Fitted value"
     residual: str = "Deviance residual"
+    distribution: str = ""
+    """That of y about h, where the family has a likelihood."""
     ratio: str | None = None
     """What exp(coefficient) is called, where it means something."""
     no_minimum: str = "a larger θ always fits some rows better"
@@ -74,6 +76,8 @@ class Family(ABC):
     has_terms = True
     """The score is a sum of terms, each times its θ. A typed equation's is not."""
     has_likelihood = True
+    discrete = True
+    """Its likelihood is a probability, and not a density."""
     predicts_class = False
     """y is a class's place among the classes. With one score, h is the probability of class 1."""
     scores_each_class = False
@@ -146,6 +150,15 @@ class Family(ABC):
     def saturated_log_likelihoods(self, y: Floats) -> Floats:
         """ℓ if the prediction were perfect. It matters where the dispersion is known."""
         return np.zeros(len(y))
+
+    def log_likelihoods(self, scores: Floats, y: Floats, sds: Floats) -> Floats:
+        """Of each row alone. `sds` matter only where the noise has a size of its own."""
+        saturated = self.saturated_log_likelihoods(y.ravel()).reshape(y.shape)
+        return saturated - self.loss(scores, y)
+
+    def outcomes(self, scores: Floats, sds: Floats) -> Floats:
+        """With a likelihood: for a column of scores, rows of the y at which to draw it."""
+        raise NotImplementedError
 
     def first_score(self, mean: float) -> float:
         """The intercept from which Newton's method looks for the minimum, given y's mean."""

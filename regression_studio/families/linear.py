@@ -9,7 +9,7 @@ from regression_studio.families.family import SUM, Family, Formula, H, Notation,
 class Linear(Family):
     name, label, purpose = "linear", "Linear", "predicts a number"
     quadratic = least_squares = True
-    known_dispersion = False
+    known_dispersion = discrete = False
     greatest_curvature: float | None = 1.0
     notation = Notation(
         Formula(),
@@ -19,6 +19,7 @@ class Linear(Family):
         curvature="1",
         errors=r"X\theta - y",
         residual="Residual",
+        distribution="Normal distribution",
     )
 
     def mean(self, scores: Floats) -> Floats:
@@ -29,6 +30,12 @@ class Linear(Family):
 
     def curvature(self, scores: Floats, y: Floats) -> Floats:
         return np.ones_like(scores)
+
+    def log_likelihoods(self, scores: Floats, y: Floats, sds: Floats) -> Floats:
+        return -(((y - scores) / sds) ** 2) / 2 - np.log(sds * (2 * np.pi) ** 0.5)
+
+    def outcomes(self, scores: Floats, sds: Floats) -> Floats:
+        return scores + sds * np.linspace(-3.2, 3.2, 41)
 
     def residuals(self, scores: Floats, y: Floats) -> Floats:
         return y - scores

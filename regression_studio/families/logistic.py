@@ -35,6 +35,7 @@ class Logistic(Family):
         numpy_curvature="h(z) * h(-z)",
         curvature="h(1 − h)",
         fitted="Fitted probability",
+        distribution="Bernoulli distribution",
         ratio="Odds ratio",
         no_minimum="the classes are separated",
     )
@@ -65,6 +66,9 @@ class Logistic(Family):
         signs *= np.maximum(odds, against > 0)
         signs /= total
         return loss, signs, np.sqrt(odds) / total if second else None
+
+    def outcomes(self, scores: Floats, sds: Floats) -> Floats:
+        return np.zeros_like(scores) + np.array([0.0, 1.0])
 
     def flat_cost(self, score: float, y: Floats) -> float:
         return math.log1p(math.exp(score)) - (score and score * float(y.mean()))

@@ -7,6 +7,8 @@ import numpy as np
 from regression_studio.arrays import Floats
 from regression_studio.families.family import SUM, Family, Formula, H, Notation, Y
 
+_OUTCOMES = 40
+
 
 class Poisson(Family):
     name, label, purpose = "poisson", "Poisson", "predicts a count or a rate"
@@ -18,6 +20,7 @@ class Poisson(Family):
         numpy_curvature="h(z)",
         curvature="h",
         fitted="Fitted count",
+        distribution="Poisson distribution",
         ratio="Rate ratio",
         no_minimum="some rows with no events can be given a rate ever nearer 0",
     )
@@ -38,6 +41,13 @@ class Poisson(Family):
         from scipy.special import gammaln, xlogy
 
         return xlogy(y, y) - y - gammaln(y + 1)
+
+    def outcomes(self, scores: Floats, sds: Floats) -> Floats:
+        """Every likely count or, where they are many, evenly spaced ones."""
+        rates = np.exp(scores)
+        reach = 4 * np.sqrt(rates) + 2
+        least = np.floor(rates - reach).clip(0)
+        return least + np.ceil((rates + reach - least) / _OUTCOMES) * np.arange(_OUTCOMES + 1)
 
     def first_score(self, mean: float) -> float:
         return math.log(mean) if mean else 0.0

@@ -5,6 +5,7 @@ so on; docs/lesson-format.md describes the fields. A state holds what the user a
 run lacks that, the view shows its default and leaves the state as it is.
 """
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Literal, Self, TypeVar
 
@@ -110,6 +111,25 @@ class LearningState(ViewState, frozen=True):
     measure: Measure = "cost"
 
 
+class BiasVarianceState(ViewState, frozen=True):
+    varied: Literal["degree", "ridge"] = "degree"
+    errors: bool = False
+    """Where only one plot has room: bias² and variance, in place of the fits."""
+    draw: Position = 0
+    """Each number gives other samples."""
+
+
+class BootstrapState(ViewState, frozen=True):
+    histograms: bool = False
+    """Where only one plot has room: the coefficients, in place of the fits."""
+    first: Position = 0
+    """The coefficient that the histograms begin with."""
+
+
+class LikelihoodState(ViewState, frozen=True):
+    every_row: bool = False
+
+
 class ResidualsState(ViewState, frozen=True):
     plot: str | int | None = None
     """`quantiles`, `leverage` or a feature's position; None is against the fitted values."""
@@ -190,7 +210,7 @@ State = TypeVar("State", bound=ViewState)
 
 
 def _key(kind: type[ViewState]) -> str:
-    return kind.__name__.removesuffix("State").lower()
+    return re.sub("(?<=.)(?=[A-Z])", "_", kind.__name__.removesuffix("State")).lower()
 
 
 class _ViewStates(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

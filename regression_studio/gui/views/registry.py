@@ -57,6 +57,10 @@ def _has_two_inputs(run: "Run") -> bool:
     return any(set(encoder.independent_of(j)).intersection(numbers) for j in numbers[:1])
 
 
+def _can_refit(run: "Run") -> bool:
+    return run.optimum is not None and not run.family.is_local
+
+
 def has_powers(run: "Run") -> bool:
     """Whether a higher degree would add a term."""
     variables = run.selection.variables
@@ -109,6 +113,27 @@ VIEWS = (
         "choose bias variance sample size rows overfitting",
         "points curve 1,1 4,3 9,4 15,4.3; validation curve 1,9 4,6.5 9,5.5 15,5.2",
         several_scores=True,
+    ),
+    ViewEntry(
+        *("bias-variance", "uncertainty.BiasVarianceView", "Bias and variance"),
+        "Too stiff, or too jumpy?",
+        "uncertainty trade-off tradeoff noise truth fresh samples overfitting underfitting",
+        "points curve 1,8 5,3 15,1; fit curve 1,1 10,2.7 15,8; text curve 1,9.5 8,4.8 15,9.5",
+        applies=lambda run: _can_refit(run) and bool(run.selection.encoder.free_inputs),
+    ),
+    ViewEntry(
+        *("bootstrap", "uncertainty.BootstrapView", "Bootstrap", "What if the rows had differed?"),
+        "uncertainty resample refit histogram standard error confidence interval",
+        "fit bars 3.5,2 5,3.5 6.5,7 8,9 9.5,7.5 11,4 12.5,2; optimum line 3.5,-0.2 12.5,-0.2",
+        applies=_can_refit,
+        several_scores=True,
+    ),
+    ViewEntry(
+        *("likelihood", "uncertainty.LikelihoodView", "Likelihood", "Why this cost, and no other?"),
+        "uncertainty maximum log normal gaussian bernoulli poisson distribution least squares",
+        "fit line 1,2.5 15,7.5; optimum curve 4,7 4.4,5.2 6.3,3.6 4.4,2 4,0.3;"
+        "optimum curve 10,9.5 10.4,7.4 12.3,5.7 10.4,4 10,2; points dots 4,4.6 10,4.8",
+        applies=lambda run: run.family.has_likelihood,
     ),
     ViewEntry(
         *("landscape", "landscape.LandscapeView", "Contours", "Which way is downhill?"),

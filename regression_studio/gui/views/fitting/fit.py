@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from regression_studio.gui.session.session import Session
+from regression_studio.gui.views.fitting.axes import axis_kinds, label_axes
 from regression_studio.gui.views.fitting.layers.bands import ConfidenceBand, PredictionBand
 from regression_studio.gui.views.fitting.layers.class_fit import ClassFit
 from regression_studio.gui.views.fitting.layers.data_points import DataPoints, SelectedRows
@@ -51,7 +52,6 @@ LAYERS = (
 )
 
 _Second = tuple[str | None, str | None]
-_SHARES = {quarter / 4: f"{quarter / 4:g}" for quarter in range(5)}
 _ACROSS_TIP = (
     "The column along the bottom. Features computed from it follow it, and the others are held at "
     "their means."
@@ -151,7 +151,7 @@ class FitView(LayeredView[FitScene]):
         return Projection("curve", (across,), colour=encoder.positions[colour] if colour else None)
 
     def _with_scales(self, run: Run, projection: Projection) -> Projection:
-        state, kinds, scale = self.states[FitState], _axis_kinds(run, projection), target_scale(run)
+        state, kinds, scale = self.states[FitState], axis_kinds(run, projection), target_scale(run)
         self._own_scale.setVisible(scale is not None)
         if scale:
             self._own_scale.setText(no_mnemonic(f"{shorten(scale.column, 24)} on its own scale"))
@@ -163,38 +163,8 @@ class FitView(LayeredView[FitScene]):
 
     def _draw(self, run: Run, placement: Placement) -> None:
         scene = FitScene(run, placement)
-        self._label_axes(scene)
+        label_axes(self.plot, scene)
         self.set_scene(scene, placement.x_span, _with_start(run, placement))
-
-    def _label_axes(self, scene: FitScene) -> None:
-        selection, projection = scene.run.selection, scene.projection
-        scale = target_scale(scene.run) if projection.own_scale else None
-        target = scale.column if scale else selection.target.name
-        shown = projection.shown(scene.run)
-        titles = [variable.name for variable in shown]
-        if projection.kind == "actual":
-            titles = [f"Actual {target}", f"Predicted {'median ' * bool(scale)}{target}"]
-        elif scene.run.family.scores_each_class:
-            titles.append(f"Probability of each {shorten(target, 24)}")
-        elif selection.classes and scene.run.family.predicts_class:
-            titles.append(f"Probability that {shorten(target, 24)} is {selection.classes[1]}")
-        elif projection.depends_on_fit(scene.run):
-            titles.append(f"{shorten(target, 28)}, adjusted for the others")
-        else:
-            titles.append(target)
-        for side, lost in enumerate(scene.placement.unplaced):
-            if lost:
-                titles[side] += f" ({lost:,} ≤ 0, not shown)"
-        self.plot.set_titles(*titles[:2])
-        kinds = _axis_kinds(scene.run, projection)
-        levels = [*map(selection.encoder.labels, projection.variables), [], []]
-        for axis, kind, log, labels in zip(
-            self.plot.zoom.axes, kinds, projection.logs, levels, strict=False
-        ):
-            names = {float(k): label for k, label in enumerate(labels)}
-            if kind == "probability" and scene.run.family.scores_each_class:
-                names = _SHARES  # the rows lie below 0, where no tick belongs
-            axis.set_scale(takes_logs=log, dates=kind == "date", names=names)
 
 
 def _source(run: Run, name: str | None) -> str | None:
@@ -239,17 +209,6 @@ def _usual_second(run: Run, across: int | None) -> _Second:
         [across, second]
     )
     return None, name if is_all else ""
-
-
-def _axis_kinds(run: Run, projection: Projection) -> list[str]:
-    """Across and up: "number", "date", "factor" or "probability"."""
-    encoder = run.selection.encoder
-    target = "probability" if run.family.predicts_class else run.selection.target.kind
-    shown = [
-        "factor" if encoder.labels(j) else encoder.table.by_name[encoder.inputs[j].column].kind
-        for j in projection.variables
-    ]
-    return [*shown, target, target][:2]
 
 
 def _alike(a: Run, b: Run) -> bool:

@@ -1,0 +1,1 @@
+"""Views of how much a fit owes to chance."""
