@@ -162,7 +162,7 @@ class Placement:
     x_span: Span
     y_span: Span
     unplaced: tuple[int, int] = (0, 0)
-    """How many rows each axis cannot show, if it is logarithmic."""
+    """How many rows each axis cannot show, if it is logarithmic or undoes a transformation."""
 
 
 def parts_of(run: Run) -> dict[str, Observations]:
@@ -196,7 +196,7 @@ def place_rows(run: Run, projection: Projection) -> Placement:
             found[side] = level_span(len(levels))
     spans = found[0], found[1]
     lost_x, lost_y = (
-        sum(int((place[side] <= 0).sum()) for place in places.values()) if log else 0
+        sum(int((~(each[side] > (0 if log else -np.inf))).sum()) for each in places.values())
         for side, log in enumerate(projection.logs)
     )
     clouds: dict[Group, Cloud] = {}

@@ -7,13 +7,16 @@ from functools import partial
 import numpy as np
 
 from regression_studio.analysis import diagnostics
+from regression_studio.analysis.trend import trend
 from regression_studio.arrays import Floats
 from regression_studio.scenes.geometry import Cloud, Span, cloud, span_of
+from regression_studio.scenes.slots import bars, level_span, scattered
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import number
 
 KINDS = ("residuals", "quantiles", "leverage")
 _MOST_NAMED = 3
+_FEWEST_FOR_A_TREND = 10
 _COOKS_CONTOURS = (0.5, 1.0)
 
 
@@ -27,12 +30,15 @@ class Panel:
     guide_label: str
     tags: list[tuple[float, float, str]] = field(default_factory=list)
     remark: str = ""
+    trend: tuple[Floats, Floats] | None = None
+    levels: Sequence[str] = ()
+    """Those along the bottom, if that is a factor."""
 
 
 def panels(run: Run, kinds: Sequence[str], variable: int | None) -> dict[str, Panel | str]:
     """Each of the `KINDS` asked for, or why it does not exist. This passes over the rows.
 
-    Residuals are shown against the variable, or with None against the fitted values.
+    Residuals are shown against one of the encoder's inputs, or with None the fitted values.
     """
     found = diagnostics.residuals(run.problem, run.final.estimate, run.selection.training)
     makers = partial(_against, variable=variable), _quantiles, _leverage
@@ -40,18 +46,33 @@ def panels(run: Run, kinds: Sequence[str], variable: int | None) -> dict[str, Pa
 
 
 def _against(run: Run, found: diagnostics.Residuals, variable: int | None) -> Panel:
-    data = run.selection.training
+    data, encoder, y = run.selection.training, run.selection.encoder, found.values
+    rows, levels = data.rows.table_rows, [] if variable is None else encoder.labels(variable)
     if variable is None:
         x, title = found.fitted, run.family.notation.fitted
     else:
-        x, title = data.rows.variable(variable), run.selection.variables[variable].name
-    spans, rows = (span_of(x), _about_zero(found.values)), data.rows.table_rows
+        x, title = encoder.values_of(variable, data.rows), encoder.inputs[variable].name
+    line = _trend(run, x, y, len(levels))
+    x = scattered(x, rows) if levels else x
+    spans = level_span(len(levels)) if levels else span_of(x), _about_zero(y)
     guide = np.array(spans[0]), np.zeros(2)
-    tags = [(x[i], found.values[i], f"row {rows[i] + 1:,}") for i in _largest(abs(found.values))]
-    points = cloud(x, found.values, rows, spans)
-    return Panel(
-        (title, run.family.notation.residual), points, spans, guide, "", tags, _against_remark(run)
-    )
+    tags = [(x[i], y[i], f"row {rows[i] + 1:,}") for i in _largest(abs(y))]
+    titles, points = (title, run.family.notation.residual), cloud(x, y, rows, spans)
+    return Panel(titles, points, spans, guide, "", tags, _against_remark(run), line, levels)
+
+
+def _trend(run: Run, x: Floats, y: Floats, level_count: int) -> tuple[Floats, Floats] | None:
+    """Along a factor, each level's mean. Residuals of several classes have no sign to follow."""
+    weights = run.selection.training.weights
+    exact = run.at_optimum and run.inference.is_perfect
+    if len(x) < _FEWEST_FOR_A_TREND or exact or run.family.scores_each_class:
+        return None
+    with np.errstate(all="ignore"):
+        if not level_count:
+            return trend(x, y, weights) if np.isfinite(x.sum()) else None
+        places, sized = x.astype(np.intp), y if weights is None else y * weights
+        totals, sizes = (np.bincount(places, each, level_count) for each in (sized, weights))
+        return bars(level_count)[0], np.repeat(totals / sizes, 3)
 
 
 def _quantiles(run: Run, residuals: diagnostics.Residuals) -> Panel:

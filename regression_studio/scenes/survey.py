@@ -6,6 +6,7 @@ import numpy as np
 
 from regression_studio.analysis.correlation import correlations
 from regression_studio.arrays import Floats
+from regression_studio.data.derived import lineage
 from regression_studio.data.table import Column
 from regression_studio.study.run import Run
 
@@ -32,7 +33,12 @@ class Survey:
 
 def survey(run: Run) -> Survey:
     selection, table = run.selection, run.study.full_table
-    data, taken = selection.training, (selection.target.name, run.settings.split)
+    data, target_name = selection.training, selection.target.name
+    # A formula's log(y) is no column of the table, but y is, and it could only predict itself.
+    own = (
+        () if target_name in table.by_name else lineage(selection.encoder.recipes, [target_name])[0]
+    )
+    taken = (target_name, *own, run.settings.split)
     candidates = [c for c in table.columns if c.name not in taken and _can_be_plotted(c)]
     target = np.full(table.row_count, np.nan)
     target[data.rows.table_rows] = data.y

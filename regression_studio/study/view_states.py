@@ -143,6 +143,8 @@ class ClassesState(ViewState, frozen=True):
 
 class ColumnsState(ViewState, frozen=True):
     correlations: bool = False
+    pairs: bool = False
+    """The scatter-plot matrix, in place of the other pictures."""
 
 
 class CompareState(ViewState, frozen=True):

@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter
 
 from regression_studio.arrays import Floats
 from regression_studio.gui.plotting.canvas import Canvas
-from regression_studio.gui.theme import Theme
+from regression_studio.gui.theme import Colour, Theme
 
 _SHAPE = 1.35
 _LEAST_WIDTH, _LEAST_HEIGHT = 5.0, 3.4  # in lines of text
@@ -79,7 +79,8 @@ class SmallPlots(Canvas):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(box, 5, 5)
             inside = self._paint_words(painter, box.adjusted(5, 1, -5, -1), plot, chosen)
-            self._paint_points(painter, inside, plot, chosen)
+            colour = "points" if chosen else "muted"
+            paint_points(painter, self.theme, inside, plot.x, plot.y, colour)
 
     @property
     def _line(self) -> float:
@@ -102,20 +103,24 @@ class SmallPlots(Canvas):
             self.write(painter, bottom.adjusted(half, 0, 0, 0), plot.ends[1], size=0.8, side=right)
         return box.adjusted(2, line + 3, -2, -4 - line * roomy)
 
-    def _paint_points(self, painter: QPainter, box: QRectF, plot: SmallPlot, chosen: bool) -> None:
-        room = max(box.width() * box.height(), 1.0)
-        count = min(len(plot.x), int(room / 8) + 50)
-        size = np.clip(0.3 * math.sqrt(room / max(count, 1)), 2.0, 7.0)
-        points = pg.functions.create_qpolygonf(count)
-        pg.functions.ndarray_from_qpolygonf(points)[:] = np.column_stack(
-            [
-                box.left() + box.width() * plot.x[:count],
-                box.bottom() - box.height() * plot.y[:count],
-            ]
-        )
-        pen = self.theme.pen("points" if chosen else "muted", size, opacity=0.6)
-        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
-        pen.setCosmetic(False)  # so that an enlarged export keeps its proportions
-        pen.setWidthF(size * self.theme.line_scale)
-        painter.setPen(pen)
-        painter.drawPoints(points)
+
+def paint_points(
+    painter: QPainter, theme: Theme, box: QRectF, x: Floats, y: Floats, colour: Colour
+) -> None:
+    """As many as the box has room for, from the first. They lie from 0 to 1."""
+    room = max(box.width() * box.height(), 1.0)
+    count = min(len(x), int(room / 8) + 50)
+    size = np.clip(0.3 * math.sqrt(room / max(count, 1)), 2.0, 7.0)
+    points = pg.functions.create_qpolygonf(count)
+    pg.functions.ndarray_from_qpolygonf(points)[:] = np.column_stack(
+        [
+            box.left() + box.width() * x[:count],
+            box.bottom() - box.height() * y[:count],
+        ]
+    )
+    pen = theme.pen(colour, size, opacity=0.6)
+    pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+    pen.setCosmetic(False)  # so that an enlarged export keeps its proportions
+    pen.setWidthF(size * theme.line_scale)
+    painter.setPen(pen)
+    painter.drawPoints(points)

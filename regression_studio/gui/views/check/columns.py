@@ -1,4 +1,4 @@
-"""The target against each column, and the correlations between the columns."""
+"""The target against each column; the correlations between columns, and their scatter plots."""
 
 import math
 from functools import partial
@@ -9,6 +9,7 @@ from regression_studio.arrays import Floats
 from regression_studio.data.table import Column
 from regression_studio.explain.coefficients import fitted_rows
 from regression_studio.gui.plotting.cell_grid import Cell, CellGrid
+from regression_studio.gui.plotting.scatter_matrix import ScatterMatrix
 from regression_studio.gui.plotting.small_plots import SmallPlot, SmallPlots
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.states import switch
@@ -21,6 +22,8 @@ from regression_studio.text.numbers import DASH, number
 from regression_studio.text.phrases import quoted, shorten
 
 _MOST_CORRELATED, _MOST_IN_A_TAB = 12, 8
+_MOST_PAIRED, _MOST_PAIRED_IN_A_TAB = 7, 4
+_PAIRS_TIP = "Show a scatter-plot matrix: the target and the numeric columns, each against each."
 _SWITCH_TIP = "Show the correlations between the columns, in place of the plots."
 _INVITATION = "Click a plot to fit that column alone; Ctrl-click adds or removes it."
 
@@ -35,6 +38,11 @@ class ColumnsView(CaptionedView):
         self._switched = self.follow(ColumnsState, "correlations")
         self._switch = switch(self._switched, "correlationsToggle", "Correlations", _SWITCH_TIP)
         self.tools.addWidget(self._switch)
+        self.pairs = ScatterMatrix(session.theme, "scatterMatrix")
+        self._paired = self.follow(ColumnsState, "pairs")
+        self.tools.addWidget(switch(self._paired, "pairsToggle", "All pairs", _PAIRS_TIP))
+        self.pairs.clicked.connect(self._use_scatter)
+        self.across.addWidget(self.pairs)
         self.across.addWidget(self.plots, 6)
         self.across.addWidget(self.matrix, 5)
         self.plots.clicked.connect(self._use)
@@ -60,12 +68,37 @@ class ColumnsView(CaptionedView):
         heading = f"Correlation r over {fitted_rows(run)}" * self.roomy
         self.matrix.draw(names, _cells(names, found.between[np.ix_(kept, kept)]), heading)
 
-        switched = len(kept) > 1 and not self.roomy and self._switched.value
-        self._switch.setVisible(len(kept) > 1 and not self.roomy)
-        self.matrix.setVisible(switched or (self.roomy and len(kept) > 1))
-        self.plots.setVisible(not switched)
+        paired = self._paired.value
+        correlated = len(kept) > 1 and not paired
+        switched = correlated and not self.roomy and self._switched.value
+        self._switch.setVisible(correlated and not self.roomy)
+        self.matrix.setVisible(switched or (self.roomy and correlated))
+        self.plots.setVisible(not switched and not paired)
+        self.pairs.setVisible(paired)
+        if paired:
+            self._draw_pairs(run, found, y)
         brief = "Click a cell to fit that pair." if switched else "Click a plot to fit that column."
-        self.caption([brief], _remarks(run, found))
+        if not paired:
+            self.caption([brief], _remarks(run, found, len(found.columns)))
+
+    def _draw_pairs(self, run: Run, found: Survey, y: Floats) -> None:
+        numeric = [j for j, column in enumerate(found.columns) if not column.levels]
+        most = _MOST_PAIRED if self.roomy else _MOST_PAIRED_IN_A_TAB
+        kept = (numeric or list(range(len(found.columns))))[: most - 1]
+        ends = run.selection.classes or _ends(run.selection.target, found.sample_target)
+        columns = [SmallPlot(run.selection.target.name, y, y, (ends[0], ends[-1]), (), "")]
+        for j in kept:
+            column, values = found.columns[j], found.sample[j]
+            x, known = values.copy(), ~np.isnan(values)
+            x[known] = _spread(values[known], jitter=bool(column.levels), seed=j + 1)
+            columns.append(SmallPlot(column.name, x, y, _ends(column, values), (), ""))
+        r = np.ones((len(columns),) * 2)
+        r[0, 1:] = r[1:, 0] = found.with_target[kept]
+        r[1:, 1:] = found.between[np.ix_(kept, kept)]
+        cells = _cells([column.name for column in columns], r)
+        self.pairs.draw(columns, {place: cell.tip for place, cell in cells.items()})
+        brief = "Click a plot to fit its columns."
+        self.caption([brief], _remarks(run, found, len(kept), self.pairs.most_rows))
 
     def _y_title(self, run: Run, found: Survey) -> str:
         name, classes = shorten(run.selection.target.name), run.selection.classes
@@ -74,6 +107,10 @@ class ColumnsView(CaptionedView):
 
     def _use_pair(self, cell: tuple[int, int], adding: bool) -> None:
         self._choose({self.matrix.names[j] for j in cell}, adding)
+
+    def _use_scatter(self, cell: tuple[int, int], adding: bool) -> None:
+        if names := {self.pairs.columns[j].name for j in cell if j}:  # the first is the target
+            self._choose(names, adding)
 
     def _use(self, name: str, adding: bool) -> None:
         self._choose({name}, adding)
@@ -87,8 +124,8 @@ class ColumnsView(CaptionedView):
         self.session.document.change("Change the features", target=chosen.target, features=features)
 
 
-def _remarks(run: Run, found: Survey) -> list[str]:
-    shown, sampled, rows = len(found.columns), len(found.sample_target), len(run.selection.training)
+def _remarks(run: Run, found: Survey, shown: int, most_rows: int | None = None) -> list[str]:
+    sampled, rows = len(found.sample_target[:most_rows]), len(run.selection.training)
     some = f" ({shown} of {found.column_count:,})" * (shown < found.column_count)
     return [
         "Ctrl-click adds or removes one.",
@@ -97,13 +134,17 @@ def _remarks(run: Run, found: Survey) -> list[str]:
     ]
 
 
-def _small_plot(column: Column, values: Floats, r: float, y: Floats) -> SmallPlot:
-    known = ~np.isnan(values)
-    ends = (values[known].min(), values[known].max()) if known.any() else column.extent
+def _ends(column: Column, values: Floats) -> tuple[str, str]:
+    known = values[~np.isnan(values)]
     low, high = (
         column.levels[int(end)] if column.levels else number(end, 3, column.kind != "date")
-        for end in ends
+        for end in ((known.min(), known.max()) if len(known) else column.extent)
     )
+    return low, high
+
+
+def _small_plot(column: Column, values: Floats, r: float, y: Floats) -> SmallPlot:
+    known, (low, high) = ~np.isnan(values), _ends(column, values)
     remarks = () if math.isnan(r) else (f"r = {_two_places(r)}", _two_places(r))
     tip = "\n".join([f"{column.name}, from {low} to {high}", *remarks[:1], _INVITATION])
     x = _spread(values[known], jitter=bool(column.levels), seed=1)

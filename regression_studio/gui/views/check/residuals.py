@@ -36,6 +36,7 @@ class RowsPlot(QStackedWidget):
         self.plot = Plot(session.theme, name)
         self.points = Points(self.plot, Look("points", 8, 0.8))
         self.guide = Curve(self.plot, Look("fit", 1.5, dashed=True), z=8)
+        self.trend = Curve(self.plot, Look("fit", 2.4), z=9)
         self.tags = Tags(self.plot, Look("text"))
         self.picker = RowPicker(self.plot, session)
         self.why_not = label(role="muted", wrap=True)
@@ -52,9 +53,15 @@ class RowsPlot(QStackedWidget):
             return
         self.panel = panel
         self.plot.set_titles(*panel.titles)
+        self.plot.x_axis.set_scale(names=dict(enumerate(panel.levels)))
         self.plot.set_spans(*panel.spans)
         self.points.draw_cloud(panel.cloud, rows)
         self.guide.draw_path(*panel.guide, panel.guide_label)
+        self.guide.set_look(Look("muted" if panel.trend else "fit", 1.5, dashed=True))
+        if panel.trend:
+            self.trend.draw_path(*panel.trend, "Mean" if panel.levels else "Trend")
+        else:
+            self.trend.clear()
         self.tags.draw(panel.tags if roomy else panel.tags[:1])
         self.picker.show_selection()
 
@@ -64,7 +71,9 @@ class RowsPlot(QStackedWidget):
             return ""
         if (at := self._pointer.nearest(cloud, x, y)) is None:
             return ""
-        values = map("{}: {}".format, self.panel.titles, map(number, (cloud.x[at], cloud.y[at])))
+        levels = self.panel.levels
+        across = levels[round(cloud.x[at])] if levels else number(cloud.x[at])
+        values = map("{}: {}".format, self.panel.titles, (across, number(cloud.y[at])))
         return "\n".join([f"Row {cloud.rows[at] + 1:,}. Click to find it in the table.", *values])
 
 
@@ -85,10 +94,13 @@ class ResidualsView(CaptionedView):
         return needs_a_fit(run)
 
     def show_run(self, run: Run) -> None:
-        variables = run.selection.variables
-        entries = [(f"Against {each.name}", j) for j, each in enumerate(variables)]
+        encoder, wanted = run.selection.encoder, self.states[ResidualsState].plot
+        # One level of a factor, or one column of a spline, stands for its source.
+        sources = [encoder.positions[each.name] for each in encoder.inputs]
+        entries = [(f"Against {encoder.inputs[j].name}", j) for j in dict.fromkeys(sources)]
         others = [] if self.roomy else _OTHERS
-        wanted = self.states[ResidualsState].plot
+        if isinstance(wanted, int) and 0 <= wanted < len(sources):
+            wanted = sources[wanted]
         chosen = self._choice.offer_for(wanted, [("Against fitted", None), *others, *entries])
         kind, variable = (chosen, None) if isinstance(chosen, str) else ("residuals", chosen)
         kinds = KINDS if self.roomy else (kind,)

@@ -27,7 +27,8 @@ def label_axes(plot: Plot, scene: FitScene) -> None:
         titles.append(target)
     for side, lost in enumerate(scene.placement.unplaced):
         if lost:
-            titles[side] += f" ({lost:,} ≤ 0, not shown)"
+            cause = "≤ 0" if projection.logs[side] else "out of range"
+            titles[side] += f" ({lost:,} {cause}, not shown)"
     plot.set_titles(*titles[:2])
     kinds = axis_kinds(scene.run, projection)
     levels = [*map(selection.encoder.labels, projection.variables), [], []]

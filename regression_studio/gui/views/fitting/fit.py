@@ -175,11 +175,8 @@ def _source(run: Run, name: str | None) -> str | None:
 
 def _second_choices(run: Run, across: int | None) -> list[tuple[str, _Second]]:
     encoder, family = run.selection.encoder, run.family
-    others = (
-        {}
-        if across is None
-        else {j: encoder.inputs[j].name for j in encoder.independent_of(across)}
-    )
+    free = [] if across is None else encoder.independent_of(across)
+    others = {j: encoder.inputs[j].name for j in free}
     ups: list[tuple[str, _Second]] = [
         (name, (name, None)) for name in others.values() if family.predicts_class
     ]
@@ -205,10 +202,8 @@ def _usual_second(run: Run, across: int | None) -> _Second:
     has_factor = bool(encoder.labels(across) or encoder.labels(second))
     if family.scores_each_class or (family.predicts_class and not has_factor):
         return name, None
-    is_all = 1 < len(encoder.labels(second)) <= MOST_COLOURS and encoder.settled_by(
-        [across, second]
-    )
-    return None, name if is_all else ""
+    few = 1 < len(encoder.labels(second)) <= MOST_COLOURS
+    return None, name if few and encoder.settled_by([across, second]) else ""
 
 
 def _alike(a: Run, b: Run) -> bool:

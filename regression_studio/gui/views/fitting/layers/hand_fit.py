@@ -75,7 +75,8 @@ class HandFit(Layer[FitScene]):
             return
         self._shown = scene, frame
         self._draw_squares(scene, frame)
-        count = len(line_terms(run, projection.variables[0])) if projection.variables else 0
+        one_line = projection.variables and projection.colour is None and not projection.own_scale
+        count = len(line_terms(run, projection.variables[0])) if one_line else 0
         if count:
             xs = self._handle_places(count)
             ys = curves.curve(frame, projection.variables[0], xs)
@@ -85,7 +86,7 @@ class HandFit(Layer[FitScene]):
 
     def _draw_squares(self, scene: FitScene, frame: Frame) -> None:
         projection, training = scene.projection, scene.run.selection.training
-        if not scene.shows_residuals_of(frame):
+        if not scene.shows_residuals_of(frame) or projection.own_scale:  # the cost is not in those
             self.squares.clear()
             return
         data = training.subset(training.rows.evenly(_ENOUGH_SQUARES))
