@@ -9,6 +9,7 @@ from regression_studio.arrays import Floats
 from regression_studio.data.derived import lineage
 from regression_studio.data.table import Column
 from regression_studio.study.run import Run
+from regression_studio.study.unsuitable import Reason, reasons
 
 _MOST_COLUMNS = 24
 _MOST_LEVELS = 30
@@ -29,6 +30,8 @@ class Survey:
     sample: list[Floats]
     """Each column's values in some rows, shuffled."""
     sample_target: Floats
+    measured: list[int]
+    """The positions of the `columns` that hold amounts: neither text nor row numbers."""
 
 
 def survey(run: Run) -> Survey:
@@ -57,7 +60,15 @@ def survey(run: Run) -> Survey:
     picked = np.random.default_rng(0).choice(len(data), min(len(data), _SAMPLE_ROWS), replace=False)
     rows = data.rows.table_rows[picked]
     sample = [column.values[rows] for column in columns]
-    return Survey(columns, len(candidates), strengths[kept], between, sample, data.y[picked])
+    unsuitable = reasons(run.study.table, run.settings.faults_as_missing)
+    measured = [
+        j
+        for j, column in enumerate(columns)
+        if not column.levels
+        and unsuitable.get(column.name) not in (Reason.INDEX, Reason.IDENTIFIER)
+    ]
+    y = data.y[picked]
+    return Survey(columns, len(candidates), strengths[kept], between, sample, y, measured)
 
 
 def _can_be_plotted(column: Column) -> bool:

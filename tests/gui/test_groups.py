@@ -141,6 +141,13 @@ def test_only_source_columns_are_offered_and_the_example_lands_on_its_curve(stud
     assert view.layer(TypedExample).marker.item.getData()[0] == [1]
 
 
+def test_ticking_features_brings_the_groups_and_then_keeps_them(studio):
+    studio.open_columns(**DATA)
+    for features in ("g", "x g", "x z g"):
+        studio.change(target="y", features=tuple(features.split()))
+    assert (studio["acrossBox"].value, studio["secondBox"].value) == ("x", (None, "g"))
+
+
 def test_steps_stand_upright_at_their_breaks(studio):
     view = fit_view(studio, "y ~ cut(x, 3)")
     xs, ys = view.layer(FittedCurve).curve.item.getData()

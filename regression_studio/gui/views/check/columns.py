@@ -82,9 +82,8 @@ class ColumnsView(CaptionedView):
             self.caption([brief], _remarks(run, found, len(found.columns)))
 
     def _draw_pairs(self, run: Run, found: Survey, y: Floats) -> None:
-        numeric = [j for j, column in enumerate(found.columns) if not column.levels]
         most = _MOST_PAIRED if self.roomy else _MOST_PAIRED_IN_A_TAB
-        kept = (numeric or list(range(len(found.columns))))[: most - 1]
+        kept = (found.measured or list(range(len(found.columns))))[: most - 1]
         ends = run.selection.classes or _ends(run.selection.target, found.sample_target)
         columns = [SmallPlot(run.selection.target.name, y, y, (ends[0], ends[-1]), (), "")]
         for j in kept:

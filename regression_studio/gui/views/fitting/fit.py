@@ -120,7 +120,8 @@ class FitView(LayeredView[FitScene]):
             # A factor gives way to the first number, which has the better picture.
             state, shown = self.states[FitState], scene.projection.variables
             across = state.across if any(map(encoder.labels, shown[:1])) else self._across.value
-            self.states.change(FitState, across=across, up=(self._second.value or [None])[0])
+            up, colour = self._second.value or (None, None)
+            self.states.change(FitState, across=across, up=up, colour=colour or state.colour)
 
     def _choose_second(self, choice: _Second) -> None:
         self.states.change(FitState, up=choice[0], colour=choice[1])
