@@ -16,6 +16,12 @@ def _views() -> Iterable[str]:
     return view_names()
 
 
+def _controls() -> Iterable[str]:
+    from regression_studio.gui.launch import all_control_names
+
+    return all_control_names()
+
+
 def _lessons() -> Iterable[str]:
     from regression_studio.lessons.names import built_in
 
@@ -31,6 +37,7 @@ def _samples() -> Iterable[str]:
 _LISTS: dict[str, Callable[[], Iterable[str]]] = {
     "methods": _methods,
     "views": _views,
+    "controls": _controls,
     "lessons": _lessons,
     "samples": _samples,
 }

@@ -50,7 +50,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("file", nargs="?", type=Path, metavar="FILE", help="a table, a saved study or a lesson")
     add("--lesson", type=_lesson, metavar="NAME", help="begin a lesson, by name or number")
-    add("--step", type=_step, default=1, metavar="N", help="the lesson's step to begin at")
+    add("--step", type=_step, metavar="N", help="the lesson's step to begin at")
     add("--view", choices=view_names(), metavar="NAME", help="enlarge one view: %(choices)s")
     add("--screenshot", type=Path, metavar="OUT.png", help="save a picture of the window and quit")
     add("--size", type=_size, metavar="WxH", help="the window's size, such as 1366x768")

@@ -16,6 +16,7 @@ from regression_studio.errors import InputError
 from regression_studio.files import atomic_write
 from regression_studio.gui.main_window import MainWindow
 from regression_studio.gui.preferences import APP_NAME
+from regression_studio.gui.views.registry import view_names
 from regression_studio.gui.widgets.layout import room_on_screen
 from regression_studio.lessons.names import is_lesson_file
 from regression_studio.resources import resource_path
@@ -55,6 +56,21 @@ def launch(options: argparse.Namespace) -> int:
         window.session.close()
 
 
+def all_control_names() -> list[str]:
+    """From a window that is never shown, with every view built."""
+    from regression_studio.gui.lessons.spotlight import control_names
+
+    if QApplication.instance() is None:  # only X11 and Wayland can be absent
+        QApplication([APP_NAME, *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
+    window = MainWindow()
+    try:
+        for name in view_names():
+            window.stage.view(name)
+        return control_names(window)
+    finally:
+        window.session.close()
+
+
 def show(window: MainWindow) -> None:
     window.show()
     gc.freeze()  # collections then skip all that was built at the start, and so stall less
@@ -67,7 +83,7 @@ def _open_what_was_asked(window: MainWindow, options: argparse.Namespace) -> Non
 
     def begin() -> None:
         if lesson:
-            window.lessons.open(lesson, options.step - 1, options.view)
+            window.lessons.open(lesson, options.step and options.step - 1, options.view)
         elif options.view:
             window.stage.show_only([options.view])
 

@@ -85,7 +85,7 @@ class MainWindow(QMainWindow):
         self.recovering = Recovering(menus, session)
         add_view_menu(menus, session, stage, docks, self.reset_layout)
         add_presenting(menus, session, stage, transport, guess, self.projector)
-        HelpMenu(menus, session)
+        self.lessons.term_wanted.connect(HelpMenu(menus, session).show_term)
         ExportMenu(menus, session, stage)
         ApplyFit(menus, session)
 

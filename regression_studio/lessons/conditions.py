@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import get_args
 
+from regression_studio.analysis.covariance import Errors
 from regression_studio.errors import InputError
+from regression_studio.families.registry import FAMILIES
 from regression_studio.lessons.figures import Facts, Value, is_figure
 from regression_studio.scenes.playground import Ending
 from regression_studio.solvers.loop import Status
@@ -27,6 +29,8 @@ _WORDS = {
     "status": get_args(Status),
     "ending": tuple(ending.replace(" ", "_") for ending in get_args(Ending)),
     "method": tuple(METHODS),
+    "model": tuple(FAMILIES),
+    "errors": get_args(Errors),
     "scaling": ("standard", "range", "none"),
 }
 

@@ -79,11 +79,13 @@ class Course:
             conditions.parse(text)
 
 
-def quoted_figures(step: Step) -> set[str]:
+def texts_of(step: Step) -> tuple[str, ...]:
     guess = (step.guess.question, *step.guess.choices) if step.guess else ()
-    return {
-        name for text in (step.title, step.text, step.task, *guess) for name in figures_in(text)
-    }
+    return step.title, step.text, step.task, *guess
+
+
+def quoted_figures(step: Step) -> set[str]:
+    return {name for text in texts_of(step) for name in figures_in(text)}
 
 
 def _all_settings(step: Step) -> Iterator[Settings]:

@@ -7,19 +7,30 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
+from operator import attrgetter
 
 import numpy as np
+from msgspec import inspect
 
 from regression_studio.analysis.diagnostics import Influence, influence, residuals
-from regression_studio.analysis.roc import accuracy
+from regression_studio.analysis.inference import Inference
+from regression_studio.analysis.roc import Ranking, accuracy
 from regression_studio.arrays import Floats, finite_or_none
 from regression_studio.errors import InputError
+from regression_studio.explain.coefficients import fit_statistics
 from regression_studio.scenes.playground import walk
 from regression_studio.study.new_rows import source_columns
 from regression_studio.study.prediction import predict_example
 from regression_studio.study.run import Frame, Run
+from regression_studio.study.settings import Settings
 from regression_studio.study.sweeps import Sweeper
-from regression_studio.study.view_states import FunctionsState, PredictState, ViewStates
+from regression_studio.study.view_states import (
+    ClassesState,
+    FunctionsState,
+    PredictState,
+    ViewStates,
+)
 from regression_studio.text.numbers import number
 
 Value = float | str | None
@@ -76,14 +87,76 @@ def _boundary(frame: Frame) -> float | None:
     return -frame.coefficients[0] / frame.coefficients[1]
 
 
+def _statistic(key: str, frame: Frame) -> float | None:
+    found = fit_statistics(frame.run) if _is_last(frame) else ()
+    return next((each.value for each in found if each.key == key), None)
+
+
+def _inferred(read: Callable[[Inference], Floats], frame: Frame) -> Floats:
+    return read(frame.run.inference) if _is_last(frame) else np.empty(0)
+
+
+def _is_last(frame: Frame) -> bool:
+    """A run has statistics only where it ends."""
+    run = frame.run
+    return frame.step == run.last_step or (frame.step < 0 and run.at_optimum)
+
+
+def _kept(frame: Frame) -> float:
+    design = frame.run.problem.design
+    slopes = frame.coefficients.reshape(-1, design.term_count)[:, design.intercept :]
+    return float(np.count_nonzero(slopes.any(axis=0)))
+
+
+def _of_confusion(name: str, frame: Frame, state: ClassesState) -> float | None:
+    """As the Classes view counts: at its threshold, on its rows. Shares are in per cent."""
+    run = frame.run
+    if not run.family.predicts_class or run.family.scores_each_class:
+        return None
+    data = run.selection.held_out.get(state.rows, run.selection.training)
+    confusion = Ranking(frame.score(data.rows), data.y).confusion(state.threshold)
+    value: float | None = getattr(confusion, name.removeprefix("threshold_"))
+    return 100 * value if isinstance(value, float) else value
+
+
+def _numbers_in(kind: inspect.Type) -> list[str]:
+    """The fields of a struct, and of the structs in it, that hold a number or a tick."""
+    assert isinstance(kind, inspect.StructType)
+    names = []
+    for each in kind.fields:
+        kinds = each.type.types if isinstance(each.type, inspect.UnionType) else (each.type,)
+        if isinstance(each.type, inspect.StructType):
+            names += [f"{each.name}.{name}" for name in _numbers_in(each.type)]
+        elif any(
+            isinstance(k, inspect.IntType | inspect.FloatType | inspect.BoolType) for k in kinds
+        ):
+            names.append(each.name)
+    return names
+
+
+_STATISTICS = (
+    *("r_squared", "adjusted_r_squared", "residual_sd", "residual_df", "f", "f_p_value"),
+    *("chi_squared", "reduced_chi_squared", "deviance", "null_deviance", "pseudo_r_squared"),
+    *("aic", "bic", "auc", "log_loss", "test_cost"),
+    *("validation_rmse", "test_rmse", "validation_accuracy", "test_accuracy"),
+)
+_CONFUSION = (
+    *("precision", "recall", "false_positive_rate", "threshold_accuracy"),
+    *("true_positives", "false_positives", "true_negatives", "false_negatives"),
+)
+_OPTIONS = _numbers_in(inspect.type_info(ViewStates))
 FIGURES: dict[str, Callable[[Frame], Value]] = {
+    **{key: attrgetter(f"run.settings.{key}") for key in _numbers_in(inspect.type_info(Settings))},
+    **{key: partial(_statistic, key) for key in _STATISTICS},
+    "model": lambda frame: frame.run.family.name,
+    "errors": lambda frame: frame.run.settings.errors,
+    "delta": lambda frame: frame.run.family.delta,
+    "kept": _kept,
     "status": lambda frame: frame.run.status,
     "method": lambda frame: frame.run.settings.method,
     "scaling": lambda frame: frame.run.settings.scaling,
     "alpha": lambda frame: frame.run.alpha,
     "stable_alpha": lambda frame: frame.run.stable_alpha,
-    "degree": lambda frame: frame.run.settings.degree,
-    "ridge": lambda frame: frame.run.settings.ridge,
     "rows": lambda frame: frame.run.problem.row_count,
     "terms": lambda frame: frame.run.problem.design.term_count,
     "rank": lambda frame: frame.run.problem.rank,
@@ -111,13 +184,24 @@ PER_TERM: dict[str, Callable[[Frame], Floats]] = {
     "gradient": lambda frame: frame.gradient,
     "mean": lambda frame: frame.run.problem.scaling.means,
     "spread": lambda frame: frame.run.problem.scaling.spreads,
+    "error": partial(_inferred, lambda fit: fit.standard_errors),
+    "lower": partial(_inferred, lambda fit: fit.intervals[0]),
+    "upper": partial(_inferred, lambda fit: fit.intervals[1]),
+    "p_value": partial(_inferred, lambda fit: fit.p_values),
+    "ratio": partial(_inferred, lambda fit: fit.ratios),
 }
 """Followed by a term's number: `theta0`."""
 
 _NAME = re.compile(
     r"(?:(?P<run>before|pin[1-9][0-9]?)\.)?(?:(?P<frame>best|shown|step[0-9]{1,7})\.)?"
-    rf"(?:(?P<figure>{'|'.join(FIGURES)}|prediction|ending)"
+    rf"(?:(?P<figure>{'|'.join((*FIGURES, *_CONFUSION))}|prediction|ending)"
+    rf"|(?P<option>{'|'.join(map(re.escape, _OPTIONS))})"
     rf"|(?P<vector>{'|'.join(PER_TERM)})(?P<term>[0-9]{{1,4}}))"
+)
+_IN_VERSION_1 = re.compile(
+    r"(\w+\.)*(status|method|scaling|(stable_)?alpha|(best_)?degree|ridge|rows|terms|rank|steps"
+    r"|(training_|validation_)?cost|excess|log_likelihood|accuracy|boundary|condition|elongation"
+    r"|most_leverage|most_cook|prediction|ending|(theta|coefficient|gradient|mean|spread)\d+)"
 )
 _PLACEHOLDER = re.compile(r"\{([a-z0-9_.]+)\}")
 
@@ -130,11 +214,12 @@ def figures_in(text: str) -> list[str]:
     return [name for name in _PLACEHOLDER.findall(text) if is_figure(name)]
 
 
-def fill(text: str, value_of: Callable[[str], Value]) -> str:
+def fill(text: str, value_of: Callable[[str], Value], *, plain: bool = False) -> str:
     """Put in the figures. Any other braces are the writer's own, and stay."""
 
     def worded(match: re.Match[str]) -> str:
-        if not is_figure(match[1]):
+        parts = _NAME.fullmatch(match[1])
+        if not parts or (plain and (parts["option"] or not _IN_VERSION_1.fullmatch(match[1]))):
             return match[0]
         value = value_of(match[1])
         return value.replace("_", " ") if isinstance(value, str) else number(value)
@@ -178,6 +263,11 @@ class Facts:
         if parts["vector"]:
             vector, term = PER_TERM[parts["vector"]](frame), int(parts["term"])
             return vector[term] if term < len(vector) else None
+        if parts["option"]:
+            value = attrgetter(parts["option"])(self.options)
+            return value if isinstance(value, int | float) else None
+        if parts["figure"] in _CONFUSION:
+            return _of_confusion(parts["figure"], frame, self.options[ClassesState])
         if parts["figure"] == "prediction":
             state, names = self.options[PredictState], [c.name for c in source_columns(frame.run)]
             typed = state.typed_for(names) if set(state.columns) >= set(names) else state.example

@@ -12,9 +12,13 @@ VERSION = 2
 MAX_STEPS = 200
 MAX_CHOICES = 4
 MAX_TEXT = 2_000
+MAX_CONTROLS = 50
+MAX_RECAP = 12
 
 Text = Annotated[str, msgspec.Meta(max_length=MAX_TEXT)]
 Count = Annotated[int, msgspec.Meta(ge=0)]
+Control = Annotated[str, msgspec.Meta(pattern=r"^[a-z][a-z0-9_]*$", max_length=60)]
+Controls = Annotated[tuple[Control, ...], msgspec.Meta(max_length=MAX_CONTROLS)]
 
 
 class Part(
@@ -67,6 +71,8 @@ class Guess(Part, frozen=True, kw_only=True):
     views: tuple[str, ...] = ()
     """Shown meanwhile, if the step's own would give the answer away."""
     options: ViewStates | None = None
+    controls: Controls = ()
+    """Shown meanwhile, if the step lists its own."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.answer <= len(self.choices):
@@ -90,6 +96,13 @@ class Step(Part, frozen=True, kw_only=True):
     views: tuple[str, ...] = ()
     enlarge: bool = True
     """Show only `views`; else they are brought forward among the rest."""
+    controls: Controls | None = None
+    """The only ones shown. None leaves the whole window."""
+    highlight: Controls = ()
+    hide: Controls = ()
+    """Parts of the views themselves, which `controls` leaves alone."""
+    carry_on: bool = False
+    """A learner who comes from the step before keeps their own data and settings."""
     frame: Count | None = None
     """None shows the last step, or plays from the first."""
     play: bool = False
@@ -106,5 +119,9 @@ class Lesson(Part, frozen=True, kw_only=True):
     version: Annotated[int, msgspec.Meta(ge=1)]
     title: Text
     summary: Text = ""
+    course: Text = ""
+    recap: Annotated[tuple[Text, ...], msgspec.Meta(max_length=MAX_RECAP)] = ()
+    plain: bool = False
+    """Its words are read as version 1 read them: no markup, and only that version's figures."""
     steps: Annotated[tuple[Step, ...], msgspec.Meta(min_length=1, max_length=MAX_STEPS)]
     tables: dict[str, StoredTable] = {}

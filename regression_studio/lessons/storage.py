@@ -127,7 +127,7 @@ def _from_version_1(lesson: Lesson) -> Lesson:
         name: replace(table, columns=tuple(map(column, table.columns)))
         for name, table in lesson.tables.items()
     }
-    lesson = replace(lesson, version=VERSION, tables=tables)
+    lesson = replace(lesson, version=VERSION, plain=True, tables=tables)
     return _with_settings(lesson, lambda study: from_version_1(study).settings)
 
 

@@ -3,11 +3,18 @@
 import re
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QLabel, QPushButton, QScrollArea
 
 from regression_studio.lessons.conditions import parse
 from regression_studio.lessons.figures import Facts
 from regression_studio.lessons.names import built_in
+
+
+def words_of(widget):
+    rich = isinstance(widget, QLabel) and widget.textFormat() == Qt.TextFormat.RichText
+    return QTextDocumentFragment.fromHtml(widget.text()).toPlainText() if rich else widget.text()
 
 
 @pytest.mark.parametrize("name", built_in())
@@ -40,7 +47,7 @@ def check_window(studio, views):
     assert sorted(window.stage.visible_names()) == sorted(views)
     assert not any(window.stage.view(view).message for view in views)
     parts = [*panel.findChildren(QLabel), *panel.findChildren(QPushButton)]
-    words = " ".join(p.text() for p in parts if p.isVisible() and p is not studio["lessonPlace"])
+    words = " ".join(words_of(p) for p in parts if p.isVisible() and p is not studio["lessonPlace"])
     assert not re.search("[{}…—]", words), words
     assert panel.findChild(QScrollArea).verticalScrollBar().maximum() == 0
 
@@ -63,5 +70,5 @@ def check_goal(studio, player, step):
     assert studio["lessonTick"].text() == ("○ Goal:" if step.goal else "Try:"), step.title
     if step.goal:
         studio.click("lessonSolution")
-        studio.wait_for(lambda: player.position in player.reached, seconds=5)
-        assert studio["lessonTick"].text() == "✓ Done:"
+        studio.wait_for(lambda: player.met, seconds=5)
+        assert studio["lessonTick"].text() == "Shown:"

@@ -12,6 +12,7 @@ from regression_studio.lessons.names import built_in
 from regression_studio.lessons.storage import read_lesson
 from regression_studio.study.saved import resolved
 from tests.gui.test_app import start
+from tests.gui.test_lesson_walk import words_of
 
 VERSION_1 = Path(__file__).parents[1] / "lessons" / "fixtures" / "version-1.reglesson"
 
@@ -57,6 +58,8 @@ def test_the_first_window_leads_to_lesson_1_and_its_end_to_lesson_2(studio, less
 def test_a_clicker_crosses_between_lessons_and_the_users_work_still_returns(studio, lessons):
     own = studio.session.study
     begin(studio, "cost", 4)
+    while not lessons.player.at_end:
+        studio.trigger("nextStep")
     seen = []
     for action in ("nextStep", "backStep"):
         studio.trigger(action)
@@ -145,8 +148,9 @@ def test_a_version_1_file_can_be_taken(studio):
     assert studio["lessonPlace"].text() == "1 of 1 · Plants & <b>light</b>"
     studio.click("lessonNext")
     assert studio["lessonTitle"].text() == "Slope 2"
+    assert studio["lessonText"].textFormat() == Qt.TextFormat.PlainText
     studio.click("lessonSolution")
-    assert studio["lessonTick"].text() == "✓ Done:"
+    assert studio["lessonTick"].text() == "Shown:"
 
 
 def test_projector_mode_keeps_the_panel_in_large_type(studio):
@@ -194,8 +198,10 @@ def test_a_teacher_makes_a_lesson_and_a_student_takes_it(studio, lessons, qtbot)
     assert [pin.study.settings.alpha for pin in studio.session.document.pins] == [0.05]
     np.testing.assert_array_equal(studio.session.study.table.columns[0].values, x[:, 0])
     title, text = studio["lessonTitle"], studio["lessonText"]
-    assert title.text() == "<b>A & B</b>" and text.text().startswith('<img src="x"> \\ 0.3 {other}')
-    assert title.textFormat() == text.textFormat() == Qt.TextFormat.PlainText
+    assert title.text() == "<b>A & B</b>" and words_of(text).startswith(
+        '<img src="x"> \\ 0.3 {other}'
+    )
+    assert title.textFormat() == Qt.TextFormat.PlainText
     assert studio["lessonPanel"].findChild(QScrollArea).height() < 0.35 * 768
 
 
@@ -218,7 +224,7 @@ def test_a_teacher_adds_a_guess_and_a_goal(studio, lessons, qtbot):
 
     lessons.open(studio.folder / "mine.reglesson", 1)
     studio.settle()
-    assert studio["lessonText"].text() == "And at 3?" and studio.settings.alpha == 0.5
+    assert words_of(studio["lessonText"]) == "And at 3?" and studio.settings.alpha == 0.5
     studio.click("lessonChoice2")
     assert studio["lessonOutcome"].text() == "✓ Right: Diverges" and studio.settings.alpha == 3
     studio.change(alpha=1.0)

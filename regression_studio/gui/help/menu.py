@@ -12,7 +12,7 @@ from regression_studio import __version__
 from regression_studio.gui.preferences import APP_NAME
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.menus import Menus
-from regression_studio.resources import resource_path
+from regression_studio.resources import manual_folder, resource_path
 
 if TYPE_CHECKING:
     from regression_studio.gui.help.reader import Reader
@@ -36,6 +36,14 @@ class HelpMenu(QObject):
             self._reader("manualWindow", f"{APP_NAME} manual", pages)
         else:
             self._session.messages.show("This copy was installed without its manual.")
+
+    def show_term(self, heading: str) -> None:
+        from regression_studio.gui.help.reader import Reader
+
+        self.show_manual()
+        for reader in self._window.findChildren(Reader, "manualWindow"):
+            if reader.isVisible():
+                reader.turn_to(manual_folder() / "glossary.md", heading)
 
     def show_shortcuts(self) -> None:
         from regression_studio.gui.help.shortcuts import shortcut_page

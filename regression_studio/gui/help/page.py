@@ -1,10 +1,12 @@
 """Shows Markdown, and follows its links to other files. It never reaches the network."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QGuiApplication, QImage, QResizeEvent, QTextCursor, QTextDocument
-from PySide6.QtWidgets import QTextBrowser
+from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
 from regression_studio.gui.help.dressing import dress
 from regression_studio.gui.theme import Theme
@@ -30,6 +32,7 @@ class Page(QTextBrowser):
         describe(self, "helpPage", "Page", _TIP)
         self._theme, self._markdown = theme, ""
         self.path = Path()
+        self._marked: Sequence[str] = ()
         self._trail: list[tuple[Path, str, int]] = []
         self._pictures: dict[str, QImage] = {}
         self.setProperty("role", "card")
@@ -51,6 +54,20 @@ class Page(QTextBrowser):
         if self._markdown:
             self._trail.append((self.path, self._markdown, self.verticalScrollBar().value()))
         self._turn_to(path, markdown, 0)
+
+    def mark(self, words: Sequence[str]) -> None:
+        """Tint these words, on this page and on those that follow."""
+        self._marked, marks, document = words, [], self.document()
+        for word in (word for word in words if len(word) > 1 or not word.isascii()):
+            found = document.find(word)
+            while not found.isNull():
+                mark: Any = QTextEdit.ExtraSelection()
+                mark.cursor = found
+                mark.format.setBackground(self._theme.colour("positive"))
+                mark.format.setForeground(Qt.GlobalColor.black)
+                marks.append(mark)
+                found = document.find(word, found)
+        self.setExtraSelections(marks)
 
     def go_back(self) -> None:
         if self._trail:
@@ -106,4 +123,5 @@ class Page(QTextBrowser):
         self.moveCursor(QTextCursor.MoveOperation.Start)  # or the view would follow it to the end
         document.documentLayout().blockBoundingRect(document.lastBlock())  # lays all of it out
         self.verticalScrollBar().setValue(scroll)
+        self.mark(self._marked)
         self.turned.emit()

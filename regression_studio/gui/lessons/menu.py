@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QBoxLayout
 
 from regression_studio.errors import InputError
@@ -30,6 +30,9 @@ _CAPTURE_TIP = "Capture the data, settings, pinned runs, views and paused frame 
 
 
 class Lessons(QObject):
+    term_wanted = Signal(str)
+    """A heading of the glossary, or nothing for its top."""
+
     def __init__(
         self,
         menus: Menus,
@@ -46,6 +49,7 @@ class Lessons(QObject):
         self._path: Path | None = None
         add = partial(menus.add, "Learn")
         add("lessons", "&Lessons…", self.choose, name="lessonsAction", shortcut="Ctrl+L")
+        add("lessons", "&Glossary", lambda: self.term_wanted.emit(""), name="glossaryAction")
         step = partial(add, "steps")
         self._during_a_lesson = [
             step("&Next step", self._forward, name="nextStep", shortcut="PgDown"),
@@ -76,7 +80,9 @@ class Lessons(QObject):
 
         session = self._session
         player = Player(session, self.scenery)
-        self._slot.addWidget(LessonPanel(player, session.theme, self._finish))
+        panel = LessonPanel(player, session.theme, self._finish)
+        panel.term_wanted.connect(self.term_wanted)
+        self._slot.addWidget(panel)
         player.changed.connect(self._enable_steps)
         return player
 
@@ -98,10 +104,10 @@ class Lessons(QObject):
 
         return LessonEditor(self._window, self.author)
 
-    def open(self, path: Path, position: int = 0, view: str | None = None) -> None:
+    def open(self, path: Path, position: int | None = None, view: str | None = None) -> None:
         """Read the lesson in the background and begin it. Bad input ends in the message bar.
 
-        A position of -1 is its last step.
+        A position of -1 is its last step, and None is where the learner left off.
         """
         done = partial(self._start, path, position=position, view=view)
         self._session.jobs.request("open lesson", partial(_read, path), done)
@@ -110,16 +116,17 @@ class Lessons(QObject):
         self.chooser.show_fitted()
 
     def _start(
-        self, path: Path | None, course: "Course", position: int, view: str | None = None
+        self, path: Path | None, course: "Course", position: int | None, view: str | None = None
     ) -> None:
-        if position >= (count := len(course.lesson.steps)):
+        count = len(course.lesson.steps)
+        if position is not None and position >= count:
             refusal = f"There is no step {position + 1}: the last step of this lesson is {count}."
             self._session.messages.report(InputError(refusal))
             return
         self._path = path
         if path and path not in built_in().values():
             remember_file(path)
-        self.player.start(course, position % count)
+        self.player.start(course, position and position % count, remember=path is not None)
         if view:
             self._stage.show_only([view])
 
@@ -132,19 +139,25 @@ class Lessons(QObject):
 
     def _neighbour(self, by: int) -> Path | None:
         """The lesson before or after this one, if it is one of the app's own."""
-        paths = list(built_in().values())
+        from regression_studio.lessons.catalogue import catalogue
+
+        paths = [entry.path for entry in catalogue()]
         place = paths.index(self._path) + by if self._path in paths else -1
         return paths[place] if 0 <= place < len(paths) else None
 
     def _forward(self) -> None:
         """A clicker carries on into the next lesson, so that a lecture never needs the mouse."""
-        if self.player.at_last_step and not self.player.asking and (path := self._neighbour(1)):
-            self.open(path)
+        if self.player.at_end and (path := self._neighbour(1)):
+            self.open(path, 0)
         else:
             self.player.forward()
 
     def _back(self) -> None:
-        if self.player.position == 0 and (path := self._neighbour(-1)):
+        if (
+            self.player.position == 0
+            and not self.player.recapping
+            and (path := self._neighbour(-1))
+        ):
             self.open(path, -1)
         else:
             self.player.back()
@@ -155,7 +168,7 @@ class Lessons(QObject):
         if self._path is None:
             self.editor.begin_writing()
         elif path := self._neighbour(1):
-            self.chooser.select(list(built_in().values()).index(path))
+            self.chooser.select(path)
             self.choose()
 
     def _ask_for_file(self) -> None:
@@ -173,6 +186,11 @@ class Lessons(QObject):
 
 
 def _read(path: Path) -> "Course":
+    from regression_studio.gui.lessons.prose import typeset_ahead
+    from regression_studio.lessons.course import texts_of
     from regression_studio.lessons.storage import open_course
 
-    return open_course(path)
+    course = open_course(path)
+    if not (lesson := course.lesson).plain:
+        typeset_ahead([*(text for step in lesson.steps for text in texts_of(step)), *lesson.recap])
+    return course

@@ -3,25 +3,37 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QCursor, QFont, QResizeEvent
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QToolTip
 
 from regression_studio.gui.lessons.player import Player
+from regression_studio.gui.lessons.prose import UNBROKEN_EQUALS, as_html
 from regression_studio.gui.styling import set_role
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.widgets.layout import boxed, clear, column, row, scrolling
-from regression_studio.gui.widgets.text import ElidedLabel, button, describe, label, tool, tooltip
+from regression_studio.gui.widgets.text import (
+    ElidedLabel,
+    button,
+    describe,
+    label,
+    tick,
+    tool,
+    tooltip,
+)
+from regression_studio.lessons.glossary import terms
 from regression_studio.text.phrases import shorten
 
 _TEXT_SIZE, _TEXT_SIZE_IN_A_LOW_WINDOW = 1.08, 1.0
 _LOW_WINDOW = 42  # in the height of a letter
-_MOST_OF_THE_WINDOW = 0.28
+_MOST_OF_THE_WINDOW = 0.3
 _MARGIN = 12
-_UNBROKEN_EQUALS = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
 
 
 class LessonPanel(QFrame):
+    term_wanted = Signal(str)
+    """A heading of the glossary."""
+
     def __init__(self, player: Player, theme: Theme, finish: Callable[[], None]) -> None:
         super().__init__()
         self._player, self._theme, self._finish = player, theme, finish
@@ -31,6 +43,9 @@ class LessonPanel(QFrame):
         self._outcome, self._text, self._task = (label(wrap=True) for _ in range(3))
         self._tick, self._title_below = label(), label(role="title", wrap=True)
         self._name_labels()
+        for words in (self._text, self._task):
+            words.linkActivated.connect(self.term_wanted)
+            words.linkHovered.connect(self._explain)
         self._choices = row()
         self._asked: list[str] = []
         self._styled_pixels = 0
@@ -74,7 +89,10 @@ class LessonPanel(QFrame):
         )
         self._title.setMinimumWidth(1)
         self._place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._buttons = row(reset, leave, self._back, self._next)
+        tip = "Show the controls that this step has put away."
+        self._everything = tick("All controls", "lessonAllControls", tip)
+        self._everything.toggled.connect(player.show_all_controls)
+        self._buttons = row(self._everything, reset, leave, self._back, self._next)
         header = row(self._title, self._place, self._buttons)
         header.insertSpacing(1, 6)
         header.setStretchFactor(self._place, 1)
@@ -98,7 +116,7 @@ class LessonPanel(QFrame):
         return self._area
 
     def _advance(self) -> None:
-        if self._player.at_last_step and not self._player.asking:
+        if self._player.at_end:
             self._finish()
         else:
             self._player.forward()
@@ -122,23 +140,54 @@ class LessonPanel(QFrame):
             return
         lesson, step, asking = player.course.lesson, player.step, player.asking
         title = "Guess first" if asking else player.worded(step.title) or lesson.title
+        text = player.worded(step.guess.question if step.guess and asking else step.text)
+        ticked = "".join(" ✓" for _ in player.progress.reached)
+        place = f"{player.position + 1} of {len(lesson.steps)}{ticked}"
+        if player.recapping:
+            title, text = "Recap", "\n".join(f"- {point}" for point in lesson.recap)
+            place = "The end"
         self._title.setText(shorten(title, 70))
-        place = f"{player.position + 1} of {len(lesson.steps)} · {' '.join(lesson.title.split())}"
+        place = f"{place} · {' '.join(lesson.title.split())}"
         self._place.setText(place)
         self._place.setToolTip(tooltip(place))
-        self._back.setEnabled(player.position > 0)
-        self._next.setText("Reveal ›" if asking else "Finish" if player.at_last_step else "Next ›")
-        _say(self._text, player.worded(step.guess.question if step.guess and asking else step.text))
+        self._back.setEnabled(player.position > 0 or player.recapping)
+        self._next.setText("Reveal ›" if asking else "Finish" if player.at_end else "Next ›")
+        self._everything.setVisible(step.controls is not None or bool(step.hide))
+        with QSignalBlocker(self._everything):
+            self._everything.setChecked(player.all_controls)
+        self._write(self._text, text, "text")
         self._show_guess()
         self._show_task()
         self._fit_height()
 
+    def _write(self, widget: QLabel, text: str, colour: str) -> None:
+        assert self._player.course is not None
+        flags = Qt.TextInteractionFlag
+        if self._player.course.lesson.plain or not text:
+            widget.setTextFormat(Qt.TextFormat.PlainText)
+            widget.setTextInteractionFlags(flags.TextSelectableByMouse)
+            _say(widget, text)
+            return
+        font = QFont(self.font())
+        font.setPixelSize(self._styled_pixels)
+        room, ink = max(self.width() - 6 * _MARGIN, 200), self._theme.colour(colour)
+        widget.setTextFormat(Qt.TextFormat.RichText)
+        widget.setTextInteractionFlags(flags.TextBrowserInteraction)
+        widget.setText(as_html(text, font, ink, width=room, pixel_ratio=self.devicePixelRatio()))
+        widget.setAccessibleName(text)  # a formula is a picture
+        widget.show()
+
+    def _explain(self, heading: str) -> None:
+        term = terms().get(heading.lower().partition(", ")[0])
+        QToolTip.showText(QCursor.pos(), tooltip(term.meaning if term else ""), self)
+
     def _show_guess(self) -> None:
-        player, guess = self._player, self._player.step.guess
+        player = self._player
+        guess = None if player.recapping else player.step.guess
         choices = [player.worded(choice) for choice in guess.choices] if guess else []
         outcome = ""
         if guess and not player.asking:
-            made, answer = player.guesses[player.position], choices[guess.answer - 1]
+            made, answer = player.progress.guesses[player.position], choices[guess.answer - 1]
             right = made == guess.answer
             opening = (
                 "✓ Right:" if right else "Answer:" if made is None else "Not quite. The answer:"
@@ -161,12 +210,31 @@ class LessonPanel(QFrame):
     def _show_task(self) -> None:
         player, step = self._player, self._player.step
         task = "" if player.asking else player.worded(step.task)
-        reached = player.position in player.reached
+        reached = player.position in player.progress.reached and not player.asking
         mark = "✓ Done:" if reached else "○ Goal:" if step.goal else "Try:"
-        _say(self._task, task)
+        if player.recapping:
+            task, mark, reached = self._score(), "You:", False
+        elif player.met and not reached:
+            task, mark = f"{task} Press Reset to do it yourself.", "Shown:"
+        self._write(self._task, task, "accent")
         _say(self._tick, mark if task or reached else "")
         set_role(self._tick, "good" if reached else "")
-        self._solution.setVisible(bool(task and step.solution) and not reached)
+        self._solution.setVisible(
+            bool(task and step.solution) and not (player.met or player.recapping)
+        )
+
+    def _score(self) -> str:
+        assert self._player.course is not None
+        steps, progress = self._player.course.lesson.steps, self._player.progress
+        goals = [place in progress.reached for place, step in enumerate(steps) if step.goal]
+        guesses = [
+            progress.guesses[place] == step.guess.answer
+            for place, step in enumerate(steps)
+            if step.guess and progress.guesses.get(place)
+        ]
+        reached = f"Goals reached: {sum(goals)} of {len(goals)}." if goals else ""
+        right = f"Guesses right: {sum(guesses)} of {len(guesses)}." if guesses else ""
+        return f"{reached} {right}".strip()
 
     def _place_title(self) -> None:
         """Beside the buttons if it fits there, and else on a line of its own."""
@@ -191,5 +259,5 @@ class LessonPanel(QFrame):
 
 
 def _say(widget: QLabel, text: str) -> None:
-    widget.setText(text.replace(" = ", _UNBROKEN_EQUALS))
+    widget.setText(text.replace(" = ", UNBROKEN_EQUALS))
     widget.setVisible(bool(text))

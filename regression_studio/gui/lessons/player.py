@@ -5,7 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from regression_studio.gui.lessons.scenery import Scene, Scenery
+from regression_studio.gui.lessons.progress import Progress, load_progress, save_progress
+from regression_studio.gui.lessons.scenery import Scene, Scenery, wants_table
+from regression_studio.gui.lessons.spotlight import Cast
 from regression_studio.gui.session.document import DocumentState
 from regression_studio.gui.session.session import Session
 from regression_studio.lessons.conditions import all_hold
@@ -13,8 +15,10 @@ from regression_studio.lessons.course import Course, Worked, quoted_figures
 from regression_studio.lessons.figures import Facts, fill
 from regression_studio.lessons.lesson import Step
 from regression_studio.study.pins import Pin
+from regression_studio.study.study import Study
+from regression_studio.study.view_states import PanesState
 
-_JOB = "lesson step"
+_JOB, _GOAL_JOB = "lesson step", "lesson goal"
 _WATCH_MILLISECONDS = 150
 
 
@@ -32,12 +36,14 @@ class Player(QObject):
         super().__init__(session)
         self._session, self._scenery = session, scenery
         self.course: Course | None = None
-        self.position = 0
+        self.progress = Progress()
+        self.recapping = False
+        self.all_controls = False
+        self.helped = self.met = False
+        """Whether Show me has been used, and the goal has held, since the step was set up."""
         self.worked: Worked | None = None
         """None until the step's own runs have been computed."""
-        self.guesses: dict[int, int | None] = {}
-        """By step, the choice made, counted from 1; None where the answer was just revealed."""
-        self.reached: set[int] = set()
+        self._remembered = False
         self._own: _OwnWork | None = None
         session.guards.insert(0, self._step_aside)
         session.outcome_changed.connect(self._check_goal)
@@ -47,53 +53,112 @@ class Player(QObject):
         self._checked: Facts | None = None
 
     @property
+    def position(self) -> int:
+        return self.progress.position
+
+    @property
     def step(self) -> Step:
         assert self.course is not None
         return self.course.lesson.steps[self.position]
 
     @property
     def asking(self) -> bool:
-        return self.step.guess is not None and self.position not in self.guesses
+        return self.step.guess is not None and self.position not in self.progress.guesses
 
     @property
     def at_last_step(self) -> bool:
         return self.course is not None and self.position == len(self.course.lesson.steps) - 1
 
+    @property
+    def at_end(self) -> bool:
+        """Nothing follows: no answer, no step and no recap."""
+        if self.course is None or self.asking or not self.at_last_step:
+            return False
+        return self.recapping or not self.course.lesson.recap
+
     def worded(self, text: str) -> str:
         """With the figures of the step as it was set up, whatever has been changed since."""
-        return fill(text, self.worked.quoted.get if self.worked else lambda _: "…")
+        plain = self.course is not None and self.course.lesson.plain
+        return fill(text, self.worked.quoted.get if self.worked else lambda _: "…", plain=plain)
 
-    def start(self, course: Course, position: int = 0) -> None:
-        self.course, self.guesses, self.reached = course, {}, set()
-        self.go(position)
+    def start(self, course: Course, position: int | None = None, *, remember: bool = True) -> None:
+        """At this step, afresh; or with None where the learner left off."""
+        past = load_progress(course.lesson) if remember else Progress()
+        resumed = position is None and past.under_way
+        self.progress = past if resumed else Progress(position or 0, finished=past.finished)
+        self.course, self._remembered, self.all_controls = course, remember, False
+        self.go(self.position)
 
-    def go(self, position: int) -> None:
+    def go(self, position: int, carried: Study | None = None) -> None:
         assert self.course is not None
-        self.position, self.worked = position, None
-        self._session.jobs.cancel(_JOB)
+        self.progress.position, self.worked, self._checked = position, None, None
+        self.recapping = self.helped = self.met = False
+        self._cancel_jobs()
         if self.step.goal or quoted_figures(self.step):
             self._session.jobs.request(_JOB, partial(self.course.work, self.step), self._take)
-        self._set_up()
+        self._set_up(carried)
 
     def reset(self) -> None:
+        self.progress.reached.discard(self.position)
         self.go(self.position)
 
     def forward(self) -> None:
         """A clicker has no other key, so this also reveals an answer. It never leaves."""
+        assert self.course is not None
         if self.asking:
             self.guess(None)
         elif not self.at_last_step:
-            self.go(self.position + 1)
+            following = self.course.lesson.steps[self.position + 1]
+            carries = following.carry_on and following.data == self.step.data
+            self.go(self.position + 1, self._session.study if carries else None)
+        elif not self.at_end:
+            self.recapping = True
+            self._announce()
 
     def back(self) -> None:
-        if self.position:
+        if self.recapping:
+            self.recapping = False
+            self._announce()
+        elif self.position:
             self.go(self.position - 1)
 
     def guess(self, choice: int | None) -> None:
-        self.guesses[self.position] = choice
+        self.progress.guesses[self.position] = choice
         self._set_up()
 
-    def _set_up(self) -> None:
+    def show_all_controls(self, shown: bool) -> None:
+        self.all_controls = shown
+        self._announce()
+
+    def _cast(self) -> Cast:
+        step, guess = self.step, self.step.guess if self.asking else None
+        idle = guess or self.recapping or self.met or self.position in self.progress.reached
+        highlight = () if idle else step.highlight
+        if self.all_controls:
+            return Cast(highlight=highlight)
+        if step.controls is None:
+            return Cast(None, highlight, step.hide)
+        controls = guess.controls if guess else (*step.controls, *step.highlight)
+        options = guess.options if guess and guess.options else step.options
+        table = ("data_table",) if wants_table(options[PanesState]) else ()
+        return Cast((*controls, *table), highlight, step.hide)
+
+    def _announce(self) -> None:
+        assert self.course is not None
+        progress = self.progress
+        progress.finished |= self.at_end
+        progress.under_way = not self.at_end and bool(self.position or progress.reached)
+        if self._remembered:
+            save_progress(self.course.lesson, progress)
+        if (cast := self._cast()) != self._scenery.spotlight.cast:
+            self._scenery.spotlight.direct(cast)
+        self.changed.emit()
+
+    def _cancel_jobs(self) -> None:
+        for job in (_JOB, _GOAL_JOB):
+            self._session.jobs.cancel(job)
+
+    def _set_up(self, carried: Study | None = None) -> None:
         """Put everything as the step has it."""
         assert self.course is not None
         session, step = self._session, self.step
@@ -101,19 +166,21 @@ class Player(QObject):
         scene, frame = self._scenery.capture(chosen_only=True), self._scenery.paused_frame()
         pinned = [] if guess else self.course.pinned(step)
         pins = tuple(Pin(name, study, colour) for colour, (name, study) in enumerate(pinned))
-        old = session.document.open(self.course.study(step, guess.before if guess else None), pins)
+        study = self.course.study(step, guess.before) if guess else carried
+        old = session.document.open(study or self.course.study(step), pins)
         self._own = self._own or _OwnWork(old, scene, frame)
         first, play = (guess.frame, False) if guess else (step.frame, step.play)
         if play or first is not None:
             session.playback.cue(first or 0, play=play, suspense=step.guess is not None)
         views = guess.views if guess and guess.views else step.views
         options = guess.options if guess and guess.options else step.options
-        self._scenery.arrange(Scene(views, step.enlarge, options))
-        self.changed.emit()
+        self._scenery.arrange(Scene(views, step.enlarge, options), self._cast())
+        self._announce()
 
     def show_solution(self) -> None:
         session, solution = self._session, self.step.solution
         assert self.course is not None and solution is not None
+        self.helped = True
         if solution.settings is not None:
             study = self.course.study(self.step, solution.settings)
             session.document.edit("Show the solution", study)
@@ -129,7 +196,7 @@ class Player(QObject):
         if own is None:
             return
         self.course = self.worked = self._own = self._checked = None
-        session.jobs.cancel(_JOB)
+        self._cancel_jobs()
         session.document.swap(own.document)
         if own.frame is not None:
             session.playback.cue(own.frame, play=False)
@@ -149,13 +216,19 @@ class Player(QObject):
 
     def _check_goal(self) -> None:
         session, run = self._session, self._session.run
-        if self.worked is None or not self.step.goal or self.position in self.reached:
+        if self.worked is None or not self.step.goal or self.met:
             self._watch.stop()
             return
         if self.asking or run is None or run.study is not session.study or not run.finished:
             return
         facts = Facts(run, self.worked.facts.others, session.playback.step, session.states.all)
         last, self._checked = self._checked, facts
-        if facts != last and all_hold(self.step.goal, facts):
-            self.reached.add(self.position)
-            self.changed.emit()
+        if facts != last:  # in a worker, since a figure may take a pass over the rows or a sweep
+            session.jobs.request(_GOAL_JOB, partial(all_hold, self.step.goal, facts), self._judge)
+
+    def _judge(self, met: bool) -> None:
+        if met:
+            self.met = True
+            if not self.helped:
+                self.progress.reached.add(self.position)
+            self._announce()

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
+from regression_studio.gui.lessons.spotlight import Cast, Spotlight
 from regression_studio.gui.panes.docks import Docks
 from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.session.session import Session
@@ -22,11 +23,16 @@ class Scene(NamedTuple):
     options: ViewStates
 
 
+def wants_table(options: PanesState) -> bool:
+    return options.data or options.solver_x or options.wide_table
+
+
 class Scenery(QObject):
     def __init__(self, session: Session, stage: Stage, docks: Docks) -> None:
         super().__init__(session)
         self._session, self._stage = session, stage
         self._table = _TableRoom(docks, session.shared.projecting)
+        self.spotlight = Spotlight(session, stage, docks)
         self._room_due = False
         self._session.outcome_changed.connect(self._make_room_again)
 
@@ -39,8 +45,9 @@ class Scenery(QObject):
         playback = self._session.playback
         return None if playback.run is None or playback.at_end else playback.step
 
-    def arrange(self, scene: Scene) -> None:
-        """For the study that has just been opened."""
+    def arrange(self, scene: Scene, cast: Cast | None = None) -> None:
+        """For the study that has just been opened. Without a cast, every control shows."""
+        self.spotlight.direct(Cast())
         names = [name for name in scene.views if name in view_names()]
         self._session.states.set_all(scene.options)
         self._table.make_room(scene.options[PanesState])
@@ -50,12 +57,14 @@ class Scenery(QObject):
             self._stage.show_only(names)
         else:
             self._stage.show_views(names)
+        self.spotlight.direct(cast or Cast())
+        self._table.fit_width()
 
     def _make_room_again(self) -> None:
         """The solver's matrix has its width only once the run has come."""
         if self._room_due and self._session.outcome.study is self._session.study:
             self._room_due = False
-            self._table.make_room(self._session.states[PanesState])
+            self._table.fit_width()
 
 
 class _TableRoom(QObject):
@@ -70,8 +79,7 @@ class _TableRoom(QObject):
         projecting.changed.connect(self._follow_projector)
 
     def make_room(self, options: PanesState) -> None:
-        self._options, docks = options, self._docks
-        wanted = options.data or options.solver_x or options.wide_table
+        self._options, docks, wanted = options, self._docks, wants_table(options)
         if options.wide_table and self._own_width is None:
             self._own_width = self._dock.width()
         if wanted and self._dock.isHidden():
@@ -80,16 +88,20 @@ class _TableRoom(QObject):
         if wanted or self._raised:  # in a narrow window the two panes are tabs
             (self._dock if wanted else docks.settings).raise_()
         self._raised = wanted
-        if options.wide_table:
+        self.fit_width()
+        if self._was_hidden and not wanted:
+            self._was_hidden = False
+            self._dock.hide()
+
+    def fit_width(self) -> None:
+        docks = self._docks
+        if self._options.wide_table:
             spare = docks.window.width() - _WIDTH_FOR_THE_LESSON
             docks.set_data_width(min(docks.data_pane.wide_width(), spare))
         elif self._own_width is not None and not self._dock.isHidden():
             docks.set_data_width(self._own_width)
             if not self._projecting.value:
                 self._own_width = None
-        if self._was_hidden and not wanted:
-            self._was_hidden = False
-            self._dock.hide()
 
     def _follow_projector(self) -> None:
         """It has just hidden the pane, or brought it back, on its own account."""

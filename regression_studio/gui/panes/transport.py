@@ -32,6 +32,7 @@ _BUTTONS = {
 class Transport(QWidget):
     def __init__(self, session: Session, guess: Guess) -> None:
         super().__init__()
+        self.setObjectName("playback")
         self._session, self._lecturing = session, False
         playback = self._playback = session.playback
         self._buttons = {
