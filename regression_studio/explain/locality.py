@@ -5,7 +5,7 @@ import numpy as np
 from regression_studio.arrays import Floats
 from regression_studio.data.dates import date_text
 from regression_studio.problem.smoother import CHOOSING_ROWS
-from regression_studio.study.query import in_use, query_values
+from regression_studio.study.query import in_use
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import number
 from regression_studio.text.phrases import first_few, quoted
@@ -15,8 +15,8 @@ _SPARE_ROWS = 0.05
 
 def query_of(run: Run) -> Floats:
     """A value for each variable."""
-    means = run.problem.plain_design.variable_means
-    return query_values(run.selection.encoder, run.settings.query, means)
+    assert run.problem.query is not None
+    return run.problem.query
 
 
 def query_text(run: Run) -> str:

@@ -48,6 +48,8 @@ class Problem:
     """Another problem's, whose minimum is this one's too."""
     smoother: Smoother | None = field(default=None, kw_only=True)
     """Of a local model, whose `design` is weighted for one query."""
+    query: Floats | None = field(default=None, kw_only=True, compare=False)
+    """That query: a value for each variable."""
 
     def reusing(self, other: "Problem") -> "Problem":
         """This problem, with whatever `other` has worked out that holds here too."""

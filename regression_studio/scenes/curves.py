@@ -13,7 +13,9 @@ _HALVINGS = 8
 
 def rows_along(run: Run, values: dict[int, Floats]) -> Rows:
     """`values` is keyed by position among the encoder's inputs."""
-    return run.selection.encoder.varying(values, run.problem.design.variable_means)
+    problem = run.problem
+    held = problem.design.variable_means if problem.query is None else problem.query
+    return run.selection.encoder.varying(values, held)
 
 
 def curve(frame: Frame, variable: int, xs: Floats) -> Floats:

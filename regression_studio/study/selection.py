@@ -210,7 +210,8 @@ class Selection:
         bandwidth = settings.bandwidth or smoother.best_bandwidth(settings.ridge)
         query = query_values(self.encoder, settings.query, scaling.design.variable_means)
         near = replace(scaling, design=smoother.design_at(query, bandwidth))
-        return Problem(near, Local(bandwidth), Penalty(settings.ridge), smoother=smoother)
+        penalty = Penalty(settings.ridge)
+        return Problem(near, Local(bandwidth), penalty, smoother=smoother, query=query)
 
     def _searched(self, equation: Equation) -> CurveDesign:
         curve, start = equation.curve, self._study.settings.start

@@ -62,6 +62,8 @@ def test_hc3_of_a_glm_is_that_of_its_last_weighted_fit(model, family):
 @pytest.mark.parametrize("model", FAMILIES)
 def test_each_resample_is_the_best_fit_to_its_rows(model, options):
     data = table(model)
+    if FAMILIES[model].is_local:  # each row keeps its kernel weight
+        options = {**options, "query": {"a": 2, "b": 0}, "bandwidth": 1.5, "scaling": "none"}
     fit = fitted(data, model=model, **options)
     found = bootstrap.bootstrap(fit.run.problem, 12, seed=4)
     drawn = np.random.default_rng(4).integers(ROWS, size=(12, ROWS))

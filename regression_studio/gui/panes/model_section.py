@@ -1,6 +1,7 @@
 """What is fitted: the formula, the kind of model with its own settings, and the terms."""
 
 from regression_studio.arrays import rounded
+from regression_studio.families.family import Family
 from regression_studio.families.registry import FAMILIES
 from regression_studio.gui.panes.controls import Section, show_tick
 from regression_studio.gui.panes.formula_box import FormulaBox
@@ -15,6 +16,11 @@ from regression_studio.study.settings import Settings
 _MODEL_TIP = "The kind of regression. The list says what each is for."
 _DELTA_TIP = "A residual beyond δ, in the target's units, pulls no harder than one at δ."
 _AUTO_DELTA_TIP = "Take δ from the size of this fit's own residuals."
+_TAU_TIP = (
+    "The bandwidth: a row this far from the query has 61% of the full weight. It is in the units "
+    "of the scaled features, or in their own if scaling is off."
+)
+_AUTO_TAU_TIP = "Choose τ by leave-one-out cross-validation."
 _DEGREE_TIP = "The highest power of each feature: 1 fits a straight line, 2 a parabola."
 _INTERACTIONS_TIP = "Add products of features, so that one's effect can depend on another."
 _SCALING_TIP = (
@@ -22,6 +28,35 @@ _SCALING_TIP = (
     "so descent needs far fewer steps."
 )
 _KIND_TIP = "Standard is (x − mean) / sd. Range is (x − mean) / (max − min)."
+
+
+class _Tuned:
+    """A model's own number, which it finds for itself unless one is typed or dragged."""
+
+    def __init__(self, section: Section, field: str, title: str, tip: str, auto_tip: str) -> None:
+        self._form, symbol = section.form, title[-1]
+        box = self._box = describe(NumberBox(section.refuse), f"{field}Box", title, tip)
+        self._auto = tick("Auto", f"auto{field.title()}Toggle", auto_tip)
+        self._slider = describe(LogSlider(1e-2, 1e2), f"{field}Slider", title, tip)
+        box.valueChanged.connect(lambda value: section.change(symbol, **{field: value}))
+        self._auto.toggled.connect(
+            lambda auto: section.change(symbol, **{field: None if auto else box.value()})
+        )
+        section.bind_slider(field, symbol, self._slider)
+        self._row = row(box, self._auto)
+        section.add_row(title, self._row)
+        section.form.addRow(self._slider)
+
+    def offer(self, applies: bool, asked: float | None) -> None:
+        for control in (self._row, self._slider):
+            self._form.setRowVisible(control, applies)
+        show_tick(self._auto, asked is None)
+
+    def show(self, value: float, least: float, most: float) -> None:
+        value = rounded(value, 3) if self._auto.isChecked() else value
+        self._slider.set_span(least, most)
+        self._slider.show_value(value)
+        self._box.show_value(value)
 
 
 class ModelSection(Section):
@@ -33,7 +68,8 @@ class ModelSection(Section):
             models.set_note(name, family.purpose)
         self.bind("model", "the model", describe(models, "modelBox", "Model", _MODEL_TIP))
         self.add_row("Kind", models)
-        self._add_delta()
+        self._delta = _Tuned(self, "delta", "Threshold δ", _DELTA_TIP, _AUTO_DELTA_TIP)
+        self._bandwidth = _Tuned(self, "bandwidth", "Width τ", _TAU_TIP, _AUTO_TAU_TIP)
         degree = self._degree = describe(
             WholeBox(self.refuse, 1, MAX_DEGREE), "degreeBox", "Polynomial degree", _DEGREE_TIP
         )
@@ -51,36 +87,9 @@ class ModelSection(Section):
         self.form.addRow(row(self._scaling, self._kind))
         self.refresh()
 
-    def _add_delta(self) -> None:
-        self._delta = describe(NumberBox(self.refuse), "deltaBox", "Threshold δ", _DELTA_TIP)
-        self._auto_delta = tick("Auto", "autoDeltaToggle", _AUTO_DELTA_TIP)
-        self._delta_slider = describe(
-            LogSlider(1e-2, 1e2), "deltaSlider", "Threshold δ", _DELTA_TIP
-        )
-        self._delta.valueChanged.connect(lambda value: self.change("δ", delta=value))
-        self._auto_delta.toggled.connect(
-            lambda auto: self.change("δ", delta=None if auto else rounded(self._delta.value(), 3))
-        )
-        self.bind_slider("delta", "δ", self._delta_slider)
-        self._delta_row = row(self._delta, self._auto_delta)
-        self.add_row("Threshold δ", self._delta_row)
-        self.form.addRow(self._delta_slider)
-
-    def _show_delta(self, settings: Settings, applies: bool) -> None:
-        for control in (self._delta_row, self._delta_slider):
-            self.form.setRowVisible(control, applies)
-        run = self.session.outcome.run
-        if applies and run:
-            delta = settings.delta or rounded(run.family.delta or 1.0, 3)
-            spread = (2 * run.problem.spread) ** 0.5 or 1.0
-            self._delta_slider.set_span(spread / 1000, spread * 10)
-            self._delta_slider.show_value(delta)
-            self._delta.show_value(delta)
-        show_tick(self._auto_delta, settings.delta is None)
-
     def show_settings(self, settings: Settings) -> None:
         family = FAMILIES.get(settings.model or "")
-        self._show_delta(settings, bool(family and family.takes_delta))
+        self._show_own_settings(settings, family)
         scaled = settings.scaling != "none"
         show_tick(self._scaling, scaled)
         if scaled:
@@ -93,6 +102,18 @@ class ModelSection(Section):
         run = self.session.outcome.run
         no_powers = "No term of this formula can take a degree: each has a shape of its own."
         set_applicable(self._degree, no_powers if run and not run.selection.takes_degree else None)
+
+    def _show_own_settings(self, settings: Settings, family: Family | None) -> None:
+        self._delta.offer(bool(family and family.takes_delta), settings.delta)
+        self._bandwidth.offer(bool(family and family.is_local), settings.bandwidth)
+        if (run := self.session.outcome.run) is None:
+            return
+        if run.family.delta:
+            spread = (2 * run.problem.spread) ** 0.5 or 1.0
+            self._delta.show(settings.delta or run.family.delta, spread / 1000, spread * 10)
+        if run.problem.smoother and run.family.bandwidth:
+            least, *_, most = run.problem.smoother.bandwidths
+            self._bandwidth.show(settings.bandwidth or run.family.bandwidth, least, most)
 
     def _choose_scaling(self) -> None:
         self.change(

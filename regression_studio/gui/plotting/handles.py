@@ -1,4 +1,4 @@
-"""Knobs on a plot that can be dragged up and down."""
+"""Knobs on a plot that can be dragged up and down, or sideways."""
 
 from collections.abc import Callable
 
@@ -23,9 +23,11 @@ class Handles(QObject):
         grabbed: Callable[[], None],
         moved: Callable[[int, float], None],
         released: Callable[[], None],
+        sideways: bool = False,
     ) -> None:
         super().__init__(plot)
         self._plot, self._grabbed, self._moved, self._released = plot, grabbed, moved, released
+        self._sideways = sideways
         self.knobs = Points(plot, Look("fit", 18), z=40)
         self._centres = Points(plot, Look("card", 8), z=41)
         self.xs: Floats = np.empty(0)
@@ -66,7 +68,7 @@ class Handles(QObject):
 
     def _follow(self, knob: int, position: QPointF, left_down: bool) -> None:
         if left_down:
-            self._moved(knob, self._plot.values_at(position)[1])
+            self._moved(knob, self._plot.values_at(position)[not self._sideways])
         else:
             self._held = None
             self._released()
@@ -80,7 +82,9 @@ class Handles(QObject):
 
     def _show_cursor(self, hovering: bool) -> None:
         if hovering:
-            self._plot.viewport().setCursor(Qt.CursorShape.SizeVerCursor)
+            shapes = Qt.CursorShape
+            shape = shapes.SizeHorCursor if self._sideways else shapes.SizeVerCursor
+            self._plot.viewport().setCursor(shape)
         elif self._hovering:
             self._plot.viewport().unsetCursor()
         self._hovering = hovering

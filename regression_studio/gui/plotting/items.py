@@ -46,11 +46,19 @@ class Symbols(_Spanning, pg.GraphicsObject):
         self._places: Floats = np.empty((0, 2))
         self._style: SymbolStyle = ("o", 1.0, QPen(), QBrush())
         self._stamp: QPixmap | None = None
+        self.sizes: Floats | None = None
+        self.opacities: Floats | None = None
         self._fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
 
     def set_places(self, x: Floats, y: Floats) -> None:
         self._places = np.column_stack([x, y])
         self.update()
+
+    def set_emphasis(self, sizes: Floats | None, opacities: Floats | None) -> None:
+        """Factors for each point on the style's own. They hold while the count of points does."""
+        if any(each is not None for each in (sizes, opacities, self.sizes, self.opacities)):
+            self.sizes, self.opacities = sizes, opacities
+            self.update()
 
     def set_style(self, style: SymbolStyle) -> None:
         if style != self._style:
@@ -67,7 +75,11 @@ class Symbols(_Spanning, pg.GraphicsObject):
         area = to.mapRect(self.boundingRect()).adjusted(-_EDGE, -_EDGE, _EDGE, _EDGE)
         x, y = pixels.T
         across, up = (area.left() < x) & (x < area.right()), (area.top() < y) & (y < area.bottom())
-        pixels = pixels[across & up]
+        emphasis = np.ones_like(pixels)
+        for side, factors in enumerate((self.sizes, self.opacities)):
+            if factors is not None and len(factors) == len(pixels):
+                emphasis[:, side] = factors
+        pixels = np.hstack([pixels, emphasis])[across & up]
         painter.resetTransform()
         if self._exportOpts is not False:
             self._paint_shapes(painter, pixels)
@@ -80,21 +92,37 @@ class Symbols(_Spanning, pg.GraphicsObject):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(pen)
         painter.setBrush(brush)
-        for x, y in pixels.tolist():
+        for x, y, scale, opacity in pixels.tolist():
+            if self.opacities is not None:
+                painter.setBrush(_faded(brush, opacity))
+                pen = QPen(self._style[2])
+                pen.setBrush(_faded(pen.brush(), opacity))
+                painter.setPen(pen)
             if symbol == "o":  # far shorter in an SVG than its path
-                painter.drawEllipse(QPointF(x, y), size / 2, size / 2)
+                painter.drawEllipse(QPointF(x, y), scale * size / 2, scale * size / 2)
             else:
-                painter.drawPath(shape.translated(x, y))
+                painter.drawPath(QTransform(scale, 0, 0, scale, x, y).map(shape))
 
     def _paint_stamps(self, painter: QPainter, pixels: Floats, ratio: float) -> None:
+        if self.sizes is not None:  # a finer stamp is shrunk, so that large points stay sharp
+            ratio *= 2
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         stamp = self._stamp_for(ratio)
         self._fragments.resize(len(pixels))
         fragments, side = self._fragments.ndarray(), stamp.width()
-        fragments[:, :2] = pixels
-        fragments[:, 2:] = (0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
+        fragments[:, 2:] = (0, 0, side, side, 1, 1, 0, 1)
+        fragments[:, :2], fragments[:, 9] = pixels[:, :2], pixels[:, 3]
+        fragments[:, 6:8] = pixels[:, 2:3] / ratio
         painter.drawPixmapFragments(*self._fragments.drawargs(), stamp)  # type: ignore[call-arg]
 
     def _stamp_for(self, ratio: float) -> QPixmap:
         if self._stamp is None or self._stamp.devicePixelRatio() != ratio:
             self._stamp = QPixmap.fromImage(renderSymbol(*self._style, dpr=ratio))
         return self._stamp
+
+
+def _faded(brush: QBrush, opacity: float) -> QBrush:
+    faded, colour = QBrush(brush), brush.color()
+    colour.setAlphaF(colour.alphaF() * opacity)
+    faded.setColor(colour)
+    return faded

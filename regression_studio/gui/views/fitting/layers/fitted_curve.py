@@ -61,6 +61,8 @@ def _label(scene: FitScene, frame: Frame) -> str:
     if scene.projection.kind == "actual":
         return "Predicted = actual"
     label, run = "Best fit" if frame.is_answer else "Fit at this step", scene.run
+    if run.family.is_local and frame.is_answer:
+        label = "Local fit at the query"
     if run.family.has_link and scene.projection.holds_others(run):
         return f"{label}, others at their means"
     return f"{label} (median)" if scene.projection.own_scale else label

@@ -9,9 +9,11 @@ from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Curve, MarkPool, Points
 from regression_studio.gui.session.pins import SolvedPin
 from regression_studio.gui.views.plot_view import Layer, LayeredView
+from regression_studio.gui.views.view import is_small
 from regression_studio.scenes.comparison import frame_beside, step_beside
 from regression_studio.scenes.cost_scene import CostScene
 from regression_studio.scenes.fit_scene import FitScene
+from regression_studio.scenes.local_scene import traced
 from regression_studio.study.run import Frame
 from regression_studio.text.phrases import shorten
 
@@ -43,7 +45,11 @@ class PinnedFits(Layer[FitScene]):
             if self._drawn.get(position) != wanted:
                 self._drawn[position] = wanted
                 with np.errstate(all="ignore"):
-                    line = self.trace(scene, frame_beside(pin.run, frame))
+                    beside = frame_beside(pin.run, frame)
+                    if pin.run.family.is_local and is_small(pin.run):
+                        line = traced(scene, beside, self.plot.x_span)
+                    else:
+                        line = self.trace(scene, beside)
                 curve.draw_path(*line, shorten(pin.name, _LONGEST_NAME))
 
 
