@@ -37,4 +37,4 @@ class LeastSquaresFit(Layer[FitScene]):
 
 def _least_squares(run: Run) -> Frame | None:
     estimate = replace(run.problem, family=LINEAR, shared=None).minimum_near(None)
-    return estimate and Frame(run, -1, math.nan, None, estimate)
+    return Frame(run, -1, math.nan, None, estimate) if estimate else None
