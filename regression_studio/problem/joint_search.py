@@ -19,7 +19,7 @@ from regression_studio.design.linalg import triangular_factor, triangular_invers
 from regression_studio.design.matrix import DesignMatrix
 from regression_studio.design.rows import Observations
 from regression_studio.design.scores import contrasts
-from regression_studio.families.softmax import Softmax
+from regression_studio.families.softmax import Softmax, own_cells
 from regression_studio.lazy import lazy
 from regression_studio.problem.joint_separation import class_by_direction, class_by_one_column
 from regression_studio.problem.reweighted import (
@@ -40,7 +40,7 @@ from regression_studio.solvers.newton import Move, newton
 _TASK = "Finding the minimum"
 _LEAST_SAMPLE, _SAMPLE_PER_PARAMETER, _THINNING = 4000, 100, 24
 _SAMPLE_STEPS, _BORROWED_STEPS = 12, 3
-_FACTORED_CELLS = 2_000_000
+_FACTORED_CELLS, _NEGLIGIBLE = 2_000_000, 1e-20
 
 
 class JointSearch(Search):
@@ -129,8 +129,14 @@ class JointSearch(Search):
         family, data, terms = self.family, self.design.data, self.design.terms
         count, weights = family.score_count, 1.0 if data.weights is None else data.weights
         estimate, settled = self.start, False
-        scores = estimate.scores(data.rows)
+
+        def against_own(of: Estimate) -> Floats:
+            """What a row's scores share would only blur the search along a step."""
+            scores = of.moves(data.rows)
+            return scores - scores.flat[own_cells(scores, data.y)]
+
         while True:
+            scores = against_own(estimate)
             errors, curvatures = family.gradient(scores, data.y), family.curvature(scores, data.y)
             basis = good_basis(terms, data.rows, weights * (curvatures + errors**2).sum(axis=0))
             penalty = np.kron(np.eye(count), penalty_rows(self, basis))
@@ -141,7 +147,7 @@ class JointSearch(Search):
             slopes = sum(errors[:, which] @ x for which, x in basis.blocks(data.rows, _TASK))
             whitened = (np.ravel(slopes) + sizes @ penalty) @ root
             direction = Estimate(basis, root @ whitened)
-            moves = direction.moves(data.rows)
+            moves = against_own(direction)
             if not (damped := damp(self, scores, moves, sizes, penalty @ direction.beta)):
                 return
             share, total = damped
@@ -154,7 +160,6 @@ class JointSearch(Search):
             live = np.where(family.mean(scores) > 0, moves, np.nan)
             is_short = (np.nanmax(live, axis=0) - np.nanmin(live, axis=0)).max() < SHORT_MOVE
             settled = bool(is_short and whitened @ whitened <= SETTLED_GAIN * total)
-            scores = estimate.scores(data.rows)
 
     def _inverse_root(self, basis: Basis, scores: Floats, penalty: Floats) -> Floats | None:
         """C for which CCᵀ is the inverse of mH on this basis, over the contrasts."""
@@ -168,6 +173,10 @@ class JointSearch(Search):
             which = slice(start, start + height)
             x = data.weighted(basis.matrix(data.rows, which)[:, kept], which)
             shares = self.family.mean(scores[:, which]).T
+            # A row that is all but sure of its class adds less than rounding to every column.
+            sizes = np.sqrt(np.sort(shares)[:, -2:-1]) * abs(x)
+            counts = (sizes >= _NEGLIGIBLE * sizes.max(axis=0)).any(axis=1)
+            x, shares = x[counts], shares[counts]
             # diag(h) - hhᵀ = Σ hₖ(eₖ - h)(eₖ - h)ᵀ. Summed as differences, eₖ - h keeps its digits.
             apart = np.einsum("il,klc->ikc", shares, mix[:, None] - mix)
             rows = (np.sqrt(shares)[:, :, None] * apart)[..., None] * x[:, None, None]

@@ -11,6 +11,7 @@ from scipy.stats import chi2
 from sklearn.linear_model import LogisticRegression
 
 import regression_studio as rs
+from regression_studio.data.samples.tables import load_sample
 from regression_studio.explain.equation import equation_latex
 from regression_studio.export.spreadsheet import as_formula
 from regression_studio.export.tables import coefficients_table, predictions_table
@@ -155,6 +156,13 @@ def test_skewed_x_has_a_true_minimum(seed, skew):
     assert fit.status == "converged"
     pulls = fit.residuals[:, :, None] * np.c_[np.ones(120), x][:, None]
     assert (abs(pulls.sum(axis=0)) <= 1e-6 * abs(pulls).sum(axis=0)).all()
+
+
+@pytest.mark.parametrize(("up", "degree"), [("bill_depth_mm", 4), ("flipper_length_mm", 8)])
+def test_a_thin_gap_round_one_class_is_proved(up, degree):
+    features = ["bill_length_mm", up]
+    fit = rs.fit(load_sample("penguins"), target="species", features=features, degree=degree)
+    assert "“Gentoo” can be split off" in fit.notes[0]
 
 
 def test_the_class_that_can_be_split_off_is_named():
