@@ -13,6 +13,7 @@ from regression_studio.errors import InputError
 from regression_studio.limits import MAX_LEVELS
 from regression_studio.text.phrases import first_few
 
+_FEW_CODES = 20
 _POSITIVE = ("1", "yes", "true")
 _DENIAL = re.compile(
     r"(?<![^\W_])(?:not?|non|none|never|without|false|neg|negative?|\w+n['’]t|nein|nicht|keine?|ohne"
@@ -103,10 +104,13 @@ def all_classes(target: Column, values: Floats) -> dict[str, float]:
 
 def _advice(target: Column, found: list[float]) -> str:
     """For a target with more values than the model has classes."""
-    if target.kind != "text" and (len(found) > MAX_LEVELS or any(value % 1 for value in found)):
+    numbers = target.kind != "text"
+    if len(found) > MAX_LEVELS and numbers:
         return "Use the linear model if they are amounts, or choose another target."
     if len(found) > MAX_LEVELS:
         return "Choose another target, or leave some classes out."
+    if numbers and (len(found) > _FEW_CODES or any(value % 1 for value in found)):
+        return "Use the softmax model if they are classes, or the linear model if they are amounts."
     return "Use the softmax model, name one as the positive class, or leave the others out."
 
 

@@ -54,11 +54,10 @@ def logistic(rows, features):
 
 
 def softmax(rows, features, classes):
-    x, _, table = problem(rows, features)
-    random = np.random.default_rng(0)
+    x, random = problem(rows, features)[0], np.random.default_rng(1)
     slopes = random.normal(size=(features, classes)) / features**0.5
     y = (x @ slopes + random.gumbel(size=(rows, classes))).argmax(axis=1)
-    table = {**table, "y": y}
+    table = rs.read_table({**{f"x{j}": column for j, column in enumerate(x.T)}, "y": y})
 
     def by_scikit_learn(solver):
         model = LogisticRegression(C=np.inf, solver=solver, tol=1e-8).fit(x, y)
