@@ -11,6 +11,7 @@ from regression_studio.design.rows import Observations, RowIndex
 from regression_studio.families.softmax import Softmax, own_cells
 
 _TASK = "Passing over the rows"
+_SAME_HESSIAN = 1e-10  # Newton's last step moves θ by less than this share
 _PIECE_CELLS, _LEAST_PIECE = 100_000, 512  # a piece of the Hessian's work stays in the cache
 
 
@@ -55,9 +56,14 @@ class JointLoss:
 
     def _with_hessian(self, theta: Floats) -> Derivatives:
         last = self._last
-        if last is None or not np.array_equal(last[0], theta):
-            last = self._last = theta.copy(), self._over_rows(theta, with_hessian=True)
-        return last[1]
+        if last is not None and np.array_equal(last[0], theta):
+            return last[1]
+        if last is not None and abs(theta - last[0]).max() <= _SAME_HESSIAN * abs(theta).max():
+            found = *self._over_rows(theta)[:2], last[1][2]
+        else:
+            found = self._over_rows(theta, with_hessian=True)
+        self._last = theta.copy(), found
+        return found
 
     def _over_rows(self, theta: Floats, with_hessian: bool = False) -> Derivatives:
         x, data = self._x, self._data

@@ -35,11 +35,12 @@ from regression_studio.problem.separation import Separation
 from regression_studio.problem.workspace import JointWorkspace
 from regression_studio.progress import checkpoint
 from regression_studio.solvers.method import Step, StepOptions, Steps
-from regression_studio.solvers.newton import Move, newton
+from regression_studio.solvers.newton import ROUNDING, Move, newton
 
 _TASK = "Finding the minimum"
 _LEAST_SAMPLE, _SAMPLE_PER_PARAMETER, _THINNING = 4000, 100, 24
-_SAMPLE_STEPS, _BORROWED_STEPS = 12, 3
+_SAMPLE_STEPS, _BORROWED_STEPS = 12, 8
+_CLOSE_ENOUGH = 1e-18  # a share of J
 _FACTORED_CELLS, _NEGLIGIBLE = 2_000_000, 1e-20
 
 
@@ -105,13 +106,23 @@ class JointSearch(Search):
         root = self._root(sample.hessian(point))
         if root is None or gain >= 1e-3 * value:
             return None
-        whole, best, least = self._cost_on(data, False), None, self._cost_at_start
+        return self._steered(point, root @ root.T * data.total_weight)
+
+    def _steered(self, point: Floats, inverse: Floats) -> Floats | None:
+        """Quasi-Newton steps (BFGS) from a rough inverse Hessian, for as long as they lower J."""
+        cost, best, least = self._cost_on(self.design.data, False), None, self._cost_at_start
+        step = last = np.zeros_like(point)
         for _ in range(_BORROWED_STEPS):
-            value, gradient = whole.evaluate(point)
-            if not value < least:
+            value, gradient = cost.evaluate(point)
+            if not value <= least * (1 + ROUNDING):
                 return best
-            best, least = point, value
-            point = point - root @ (gradient @ root) * data.total_weight
+            if (bend := float(step @ (gradient - last))) > 0:
+                turn = np.eye(len(point)) - np.outer(step, gradient - last) / bend
+                inverse = turn @ inverse @ turn.T + np.outer(step, step) / bend
+            best, least, last, step = point, value, gradient, -inverse @ gradient
+            point = point + step
+            if -gradient @ step <= _CLOSE_ENOUGH * value:
+                break
         return point
 
     def _is_short(self, direction: Floats) -> bool:
