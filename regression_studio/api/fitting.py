@@ -36,7 +36,6 @@ from regression_studio.study.prediction import (
     predict_table,
     target_scale,
 )
-from regression_studio.study.roles import Role
 from regression_studio.study.run import Run, solve
 from regression_studio.text.tables import Page
 
@@ -107,7 +106,7 @@ class Fit:
         self.target, self.features = settings.target, list(settings.features or ())
         self.positive_class = selection.positive_class
         self.classes = list(selection.classes) if selection.classes else None
-        self.rows_used, self.rows_skipped = len(selection.training), selection.count(Role.SKIPPED)
+        self.rows_used, self.rows_skipped = len(selection.training), selection.rows_skipped
         self.rank, self.iterations, self.alpha = run.problem.rank, run.last_step, run.alpha
         self.cost, self.optimal_cost = self._final.cost, run.optimal_cost
         self.errors = settings.errors

@@ -36,6 +36,7 @@ class StoredTable(msgspec.Struct, frozen=True):
     columns: tuple[StoredColumn, ...]
     name: str = ""
     notes: tuple[str, ...] = ()
+    has_room: bool = False
 
 
 def write_tables(archive: zipfile.ZipFile, tables: Sequence[Table]) -> tuple[StoredTable, ...]:
@@ -50,7 +51,12 @@ def write_tables(archive: zipfile.ZipFile, tables: Sequence[Table]) -> tuple[Sto
         return StoredColumn(member=members[id(c.values)], **description)
 
     return tuple(
-        StoredTable(tuple(map(store, t.columns)), printable(t.name), tuple(map(printable, t.notes)))
+        StoredTable(
+            tuple(map(store, t.columns)),
+            printable(t.name),
+            tuple(map(printable, t.notes)),
+            t.has_room,
+        )
         for t in tables
     )
 
@@ -72,7 +78,7 @@ def read_tables(archive: zipfile.ZipFile, stored: Sequence[StoredTable]) -> list
     tables = []
     for each in stored:
         check_width(len(each.columns))
-        table = Table(tuple(map(load, each.columns)), each.name, each.notes)
+        table = Table(tuple(map(load, each.columns)), each.name, each.notes, has_room=each.has_room)
         if len({len(column.values) for column in table.columns}) > 1:
             raise ValueError("its columns differ in length")
         if len(table.by_name) < len(table.columns):

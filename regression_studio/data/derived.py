@@ -213,7 +213,9 @@ def with_derived(table: Table, columns: Sequence[Derived]) -> tuple[Table, tuple
 def with_computed(table: Table, recipes: Sequence[Recipe]) -> Table:
     for recipe in recipes:
         checkpoint("Computing columns")
-        table = Table((*table.columns, recipe.column(table)), table.name, table.notes)
+        table = Table(
+            (*table.columns, recipe.column(table)), table.name, table.notes, has_room=table.has_room
+        )
     return table
 
 

@@ -24,7 +24,8 @@ from regression_studio.errors import InputError
 
 
 def empty_table(names: Sequence[str] = ("x", "y"), rows: int = 0) -> Table:
-    return Table(tuple(Column(name, np.full(rows, np.nan)) for name in names), "Untitled")
+    columns = tuple(Column(name, np.full(rows, np.nan)) for name in names)
+    return Table(columns, "Untitled", has_room=True)
 
 
 def set_cell(table: Table, name: str, row: int, text: str) -> Table:
@@ -90,7 +91,9 @@ def insert_rows(table: Table, at: int, count: int = 1) -> Table:
         faults = {row + count * (row >= at): text for row, text in column.faults.items()}
         return replace(column, values=values, faults=faults)
 
-    return replace(table, columns=tuple(map(grown, table.columns))) if count else table
+    if not count:
+        return table
+    return replace(table, columns=tuple(map(grown, table.columns)), has_room=True)
 
 
 def delete_rows(table: Table, rows: Iterable[int]) -> Table:

@@ -96,6 +96,8 @@ class Table:
     """For each suspect code that has been settled, whether it means "missing"."""
     truth: Truth | None = None
     """Of a made-up table. Ask `samples.tables.truth_of`, which knows whether it still holds."""
+    has_room: bool = False
+    """Empty rows were added to type in. Until then, a row without values is missing data."""
 
     @property
     def row_count(self) -> int:
@@ -103,8 +105,8 @@ class Table:
 
     @lazy
     def blank_rows(self) -> Ints:
-        """Rows that hold nothing at all. They are room to type in, not missing data."""
-        if not all(column.gap_count for column in self.columns):
+        """Rows that hold nothing at all, where they are room to type in."""
+        if not self.has_room or not all(column.gap_count for column in self.columns):
             return np.arange(0)
         blank = np.ones(self.row_count, bool)
         for column in self.columns:

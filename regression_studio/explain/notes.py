@@ -186,8 +186,7 @@ def _selection(run: Run) -> Iterator[Note]:
         shown = quoted(value) if isinstance(value, str) else number(value, 10)
         yield Note(f"{quoted(name)} is constant ({shown} in every row), so it is left out.")
     blank_rows = run.study.table.blank_rows
-    blank = int(np.count_nonzero(selection.roles[blank_rows] == Role.SKIPPED))
-    if skipped := selection.count(Role.SKIPPED) - selection.unseen_rows - blank:
+    if skipped := selection.rows_skipped - selection.unseen_rows:
         names = filter(None, [run.settings.split, *run.settings.weight_columns])
         split = map(run.study.full_table.column, names)
         used = selection.target, *selection.features, *split

@@ -120,6 +120,12 @@ class Selection:
     def positive_class(self) -> str | None:
         return self.classes[1] if self.classes and not self.family.scores_each_class else None
 
+    @property
+    def rows_skipped(self) -> int:
+        """A wholly blank row is only room to type in."""
+        blank = self.roles[self._study.table.blank_rows]
+        return self.count(Role.SKIPPED) - int(np.count_nonzero(blank == Role.SKIPPED))
+
     def count(self, role: Role) -> int:
         return int(np.count_nonzero(self.roles == role))
 

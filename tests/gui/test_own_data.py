@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from scipy.stats import linregress
 
 from regression_studio.explain.maths import worked_step
+from regression_studio.study.saved import SavedDocument, save_document
 from tests.support.editing import dialog, values
 
 X = [0.05, 0.1, 0.15, 0.2, 0.25, 0.3]
@@ -108,6 +109,10 @@ def test_an_exact_line_shows_no_rounding_noise(studio):
     assert "e-" not in studio.verdict + Fit(studio.run).summary()
     assert "Least J = 0" in dict(studio.view("cost").plot.key.entries)
     assert "10^{-" not in str(worked_step(studio.run.final))
+    studio.view("predict").fields[0].setText("0")
+    studio.settle()
+    assert studio["predictionLabel"].text().startswith("y = 0 ")
+    assert "e-" not in studio["predictionLabel"].text() + studio["predictionWorking"].text()
 
 
 def test_a_small_window_brings_the_table_forward_to_type_in(studio):
@@ -115,3 +120,17 @@ def test_a_small_window_brings_the_table_forward_to_type_in(studio):
     studio.wait_for(lambda: studio["dataTable"].visibleRegion().isEmpty())
     studio.click("typeDataButton")
     assert not studio["dataTable"].visibleRegion().isEmpty()
+
+
+def test_blank_rows_are_not_counted_as_skipped(studio):
+    from regression_studio.api import Fit
+
+    studio.open_columns(x=[1, 2, 3, 4, 5], y=[2, 4, "", 9, 11])
+    studio.trigger("addRowAction")
+    assert studio.run.study.table.row_count == 6 and Fit(studio.run).rows_skipped == 1
+    save_document(path := studio.folder / "typed.regstudio", SavedDocument(studio.run.study))
+    studio.session.guards.clear()
+    studio.open(path)
+    assert studio.run.study.table.row_count == 6 and Fit(studio.run).rows_skipped == 1
+    studio.open_columns(x=[1, 2, 3, "NA"], y=[2, 4, 7, "NA"])
+    assert Fit(studio.run).rows_skipped == 1 and "Skipped 1 row" in Fit(studio.run).summary()

@@ -140,3 +140,16 @@ def test_projector_mode_hides_no_setting_that_bears_on_the_fit(studio):
     assert studio["otherSettingsLabel"].text() == "25% held out"
     studio.window.projector.set_active(False)
     assert studio["ridgeBox"].isVisible() and not studio["seedBox"].isVisible()
+
+
+def test_the_lists_say_what_a_model_is_for_and_what_a_method_cannot_do(studio):
+    def note(name, value):
+        box = studio[name]
+        return box.itemData(box.position(value), Qt.ItemDataRole.AccessibleDescriptionRole)
+
+    assert note("modelBox", "poisson") == "predicts a count or a rate"
+    assert not note("methodBox", "normal") and not studio["deltaBox"].isVisible()
+    studio.change(lasso=1.0)
+    assert note("methodBox", "normal") == "not with the lasso"
+    studio.change(lasso=0.0, model="huber")
+    assert note("methodBox", "normal") == "not for this model" and studio["deltaBox"].isVisible()

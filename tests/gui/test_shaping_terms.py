@@ -7,6 +7,8 @@ import statsmodels.formula.api as smf
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
+from regression_studio.gui.views.fitting.layers.fitted_curve import FittedCurve
+
 LEFT = Qt.MouseButton.LeftButton
 
 
@@ -74,6 +76,9 @@ def test_two_slopes_are_fitted_and_tested_by_mouse_alone(studio, credit):
     name, *_, p = view.table.lines[-1]
     assert name.value == "Income:Student"
     assert p.value == pytest.approx(expected.pvalues["Income:Student[T.Yes]"])
+    lines = [curve.item.getData() for curve in studio.view("fit").layer(FittedCurve).group_curves]
+    slopes = np.cumsum(expected.params[["Income", "Income:Student[T.Yes]"]])
+    assert [np.polyfit(x, y, 1)[0] for x, y in lines] == pytest.approx(list(slopes))
 
 
 @pytest.mark.parametrize(

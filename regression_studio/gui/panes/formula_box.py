@@ -95,6 +95,9 @@ class FormulaBox(QWidget):
         self._pause.start()
 
     def _show_cause(self) -> None:
+        if self._cause.text() and self.edit.is_suggesting:
+            self._pause.start()
+            return
         for part in (self._cause, self._offers):
             part.setVisible(bool(self._cause.text()))
 

@@ -1,9 +1,11 @@
 """Edits that are made only if they can be fitted, so that the last good fit stays."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 
 from PySide6.QtCore import QObject
 
+from regression_studio.errors import InputError
 from regression_studio.gui.session.document import Document
 from regression_studio.gui.session.fitter import Fitter
 from regression_studio.gui.session.worker import Task, Worker
@@ -40,8 +42,11 @@ class Trial:
                 self._document.edit(label, run.study, merge=merge)
             done()
 
-        task = Task("trial", lambda: Run(work(before, previous), previous), make, failed)
-        self.worker.submit(task)
+        def set_up() -> Run:
+            return Run(work(before, previous), previous)
+
+        stopped = partial(failed, InputError("That was cancelled, so the model is as it was."))
+        self.worker.submit(Task("trial", set_up, make, failed, stopped, doing="Fitting"))
 
     def cancel(self) -> None:
         self.worker.cancel("trial")

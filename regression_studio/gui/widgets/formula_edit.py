@@ -43,6 +43,10 @@ class FormulaEdit(QPlainTextEdit):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
 
+    @property
+    def is_suggesting(self) -> bool:
+        return self._popup.isVisible()
+
     def show_text(self, text: str) -> None:
         """Without `textChanged`."""
         if text != self.toPlainText():
@@ -80,9 +84,9 @@ class FormulaEdit(QPlainTextEdit):
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             keys = QKeySequence.StandardKey
             if any(map(event.matches, (keys.Undo, keys.Redo, keys.Cancel))):
-                event.setAccepted(self.is_draft or self._popup.isVisible())
+                event.setAccepted(self.is_draft or self.is_suggesting)
                 return True
-        if isinstance(event, QKeyEvent) and event.key() in _POPUP_KEYS and self._popup.isVisible():
+        if isinstance(event, QKeyEvent) and event.key() in _POPUP_KEYS and self.is_suggesting:
             event.ignore()  # the completer takes them
             return True
         return super().event(event)

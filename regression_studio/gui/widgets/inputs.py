@@ -45,7 +45,7 @@ class _Notes(QStyledItemDelegate):
         super().paint(painter, option, index)
         palette, lit = option.palette, option.state & QStyle.StateFlag.State_Selected
         colour = (palette.highlightedText() if lit else palette.text()).color()
-        colour.setAlpha(190)
+        colour.setAlpha(190 if option.state & QStyle.StateFlag.State_Enabled else 255)
         painter.save()
         painter.setPen(colour)
         room = option.rect.adjusted(self.indent, 0, 0, 0)

@@ -67,7 +67,7 @@ class CoefficientsView(View):
         tests = switch(self._tests, "termTestsButton", "Term tests", _TESTS_TIP)
         copy = button("Copy", self.table.copy)
         describe(copy, "copyCoefficientsButton", "Copy", "Copy the table for a spreadsheet.")
-        self._switches = row(tests, more, copy)
+        self._switches = row(tests, more, None, copy)
         tables, foot = row(self.table, self.statistics), row(self._footnote, self._switches)
         self._foot = foot
         tables.setStretch(0, 1)
@@ -83,7 +83,7 @@ class CoefficientsView(View):
         """Where the two tables do not fit side by side, the statistics go in a line."""
         needed = self.table.horizontalHeader().length() + self.statistics.width() + 36
         beside = self.width() >= needed
-        self.statistics.setVisible(beside)
+        self.statistics.setVisible(beside and bool(self.statistics.lines))
         self._in_a_line.setVisible(not beside)
         roomy = self.width() >= self._switches.sizeHint().width() + self.session.theme.pixels(14)
         ways = QBoxLayout.Direction

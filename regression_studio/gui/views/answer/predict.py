@@ -13,6 +13,7 @@ from regression_studio.errors import InputError
 from regression_studio.explain.coefficients import interval_name
 from regression_studio.explain.equation import caveat
 from regression_studio.explain.predicted import on_own_scale, predicted
+from regression_studio.explain.rounding import shown_prediction
 from regression_studio.explain.working import remarks, working
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.view import View, is_small
@@ -172,7 +173,7 @@ def _field_for(asked: _Asked) -> QLineEdit | Choice:
 def _predict(frame: Frame, values: list[str], letters: Letters) -> _Result:
     try:
         frame = frame_for(frame, values)
-        prediction = predict_example(frame, values)
+        prediction = shown_prediction(frame.run, predict_example(frame, values))
     except InputError as error:
         return error
     return prediction, working(frame, prediction, letters)
