@@ -76,7 +76,13 @@ class Projection:
     def holds_others(self, run: Run) -> bool:
         """Whether anything off the plot is held at its mean."""
         colour = [] if self.colour is None else [self.colour]
-        return not run.selection.encoder.settled_by([*self.variables, *colour])
+        shown, offset_too = [*self.variables, *colour], not self.shows_rates(run)
+        return not run.selection.encoder.settled_by(shown, offset_too)
+
+    def shows_rates(self, run: Run) -> bool:
+        """Whether counts are drawn divided by their exposure, exp(offset), to share one curve."""
+        counts = run.family.has_link and not run.family.predicts_class
+        return counts and self.kind == "curve" and run.selection.encoder.offset is not None
 
     def depends_on_fit(self, run: Run) -> bool:
         """Whether a row's place changes with θ."""
@@ -122,6 +128,8 @@ class Projection:
         x, *up = self.coordinates(run, data, table)
         if up:
             return x, up[0]
+        if self.shows_rates(run):
+            y = y / run.family.mean(np.asarray(data.rows.offset()))
         if self.depends_on_fit(run):
             with np.errstate(all="ignore"):
                 adjusted = self._fitted(frame, x, data, table) + y - frame.predict(data.rows)
@@ -140,7 +148,11 @@ class Projection:
         values = {self.variables[0]: xs.ravel()}
         if self.colour is not None:
             values[self.colour] = np.repeat(list(self.colours(run).values()), xs.shape[1])
-        return curves.rows_along(run, values)
+        return self._rows(run, values)
+
+    def _rows(self, run: Run, values: dict[int, Floats]) -> Rows:
+        rows = curves.rows_along(run, values)
+        return replace(rows, offsets=None) if self.shows_rates(run) else rows
 
     def _fitted(
         self, frame: Frame, x: Floats, data: Observations, table: Table | None = None
@@ -150,7 +162,7 @@ class Projection:
             values[self.colour] = frame.run.selection.encoder.values_of(
                 self.colour, data.rows, table
             )
-        return frame.predict(curves.rows_along(frame.run, values))
+        return frame.predict(self._rows(frame.run, values))
 
 
 @dataclass(frozen=True, eq=False)

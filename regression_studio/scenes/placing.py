@@ -39,6 +39,8 @@ def placing(run: Run, shown: tuple[int, ...]) -> Placing:
     selection, table = run.selection, run.study.table
     if not shown or not selection.encoder.settled_by(shown):
         raise InputError("Points can be edited with one feature, or with two and a class target.")
+    if selection.encoder.offset and run.family.has_link:
+        raise InputError("With an offset, edit the counts in the table.")
     variables, target = [selection.encoder.inputs[j] for j in shown], selection.target.name
     if any(map(selection.encoder.labels, shown)):
         raise InputError("Points can be edited only where the features are numbers.")

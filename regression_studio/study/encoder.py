@@ -115,11 +115,12 @@ class Encoder:
         mine = set(self._origin(position))
         return [j for j in self.free_inputs if j != position and mine.isdisjoint(self._origin(j))]
 
-    def settled_by(self, positions: Collection[int]) -> bool:
+    def settled_by(self, positions: Collection[int], offset_too: bool = True) -> bool:
         """Whether these inputs leave nothing to be held at its mean."""
         given = {self.inputs[j].column for j in positions}
         known = given | self._reached(given, needing=all) - self._own_factors
-        return self.offset in (None, *known) and all(v.column in known for v in self.variables)
+        settled = all(v.column in known for v in self.variables)
+        return settled and (self.offset in (None, *known) or not offset_too)
 
     def moves_alone(self, position: int) -> bool:
         """Whether this input is a variable from which nothing is computed."""

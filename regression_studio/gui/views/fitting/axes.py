@@ -1,5 +1,7 @@
 """The titles and scales of any plot that has the fit plot's axes."""
 
+import re
+
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.scenes.fit_scene import FitScene, Projection
 from regression_studio.study.prediction import target_scale
@@ -21,6 +23,10 @@ def label_axes(plot: Plot, scene: FitScene) -> None:
         titles.append(f"Probability of each {shorten(target, 24)}")
     elif selection.classes and scene.run.family.predicts_class:
         titles.append(f"Probability that {shorten(target, 24)} is {selection.classes[1]}")
+    elif projection.shows_rates(scene.run):
+        logged = re.fullmatch(r"offset\(log\(([^()]+)\)\)", selection.encoder.offset or "")
+        exposure = shorten(logged[1], 24) if logged else "exp(offset)"
+        titles.append(f"{shorten(target, 24)} per unit of {exposure}")
     elif projection.depends_on_fit(scene.run):
         titles.append(f"{shorten(target, 28)}, adjusted for the others")
     else:

@@ -6,8 +6,10 @@ from functools import partial
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.fitting.axes import axis_kinds, label_axes
 from regression_studio.gui.views.fitting.layers.bands import ConfidenceBand, PredictionBand
+from regression_studio.gui.views.fitting.layers.batch_rows import BatchRows
 from regression_studio.gui.views.fitting.layers.class_fit import ClassFit
 from regression_studio.gui.views.fitting.layers.data_points import DataPoints, SelectedRows
+from regression_studio.gui.views.fitting.layers.error_bars import ErrorBars
 from regression_studio.gui.views.fitting.layers.fitted_curve import (
     FittedCurve,
     PreviewedFit,
@@ -15,8 +17,11 @@ from regression_studio.gui.views.fitting.layers.fitted_curve import (
 )
 from regression_studio.gui.views.fitting.layers.ghost import GhostFit
 from regression_studio.gui.views.fitting.layers.hand_fit import HandFit
+from regression_studio.gui.views.fitting.layers.least_squares import LeastSquaresFit
+from regression_studio.gui.views.fitting.layers.local_fit import KernelBell, TracedCurve
 from regression_studio.gui.views.fitting.layers.pinned_runs import PinnedFits
 from regression_studio.gui.views.fitting.layers.point_editing import PointEditing
+from regression_studio.gui.views.fitting.layers.point_weights import PointWeights
 from regression_studio.gui.views.fitting.layers.typed_example import TypedExample
 from regression_studio.gui.views.plot_view import LayeredView
 from regression_studio.gui.views.view import is_small
@@ -37,10 +42,15 @@ from regression_studio.text.phrases import shorten
 
 LAYERS = (
     DataPoints,
+    PointWeights,
+    ErrorBars,
+    BatchRows,
     SelectedRows,
     PointEditing,
     FittedCurve,
     ClassFit,
+    LeastSquaresFit,
+    TracedCurve,
     ResidualLines,
     ConfidenceBand,
     PredictionBand,
@@ -48,6 +58,7 @@ LAYERS = (
     GhostFit,
     PreviewedFit,
     PinnedFits,
+    KernelBell,
     HandFit,
 )
 

@@ -120,7 +120,7 @@ class SelectedRows(Layer[FitScene]):
         run, projection = scene.run, scene.projection
         selection, settings = run.selection, run.settings
         plain = projection.kind == "map" or not (
-            selection.classes or projection.depends_on_fit(run)
+            selection.classes or projection.depends_on_fit(run) or projection.shows_rates(run)
         )
         if plain and (settings.excluded or settings.excluded_where):
             rows = np.flatnonzero(selection.roles == Role.EXCLUDED)

@@ -53,6 +53,8 @@ class TypedExample(Layer[FitScene]):
         ends = prediction.interval if projection.kind != "map" else None
         fitted = float(replace(projection, own_scale=False).place(frame, data, example)[1][0])
         limits = projection.heights(scene.run, np.array(ends or ()) + fitted - prediction.value)
+        if ends and projection.shows_rates(scene.run):
+            limits = np.array(ends) * y / prediction.value
         return x, y, limits.tolist() if np.isfinite(limits).all() else []
 
     def _follow(self) -> None:
