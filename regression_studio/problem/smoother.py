@@ -97,14 +97,14 @@ class Smoother:
         for known, found in tuple(self._recent):
             if known == key:
                 return found.copy()
-        found = self._fit_at(rows, bandwidth, ridge)
+        found = self.fit_at(rows, bandwidth, ridge)
         self._recent[:] = [*self._recent[1 - _KEPT_PREDICTIONS :], (key, found)]
         return found.copy()
 
     def left_out(self, which: Ints, folds: Ints, bandwidth: float, ridge: float) -> Floats:
         """At these training rows, each from the rows of the other `folds`."""
         rows = self.design.data.rows.subset(which)
-        return self._fit_at(rows, bandwidth, ridge, (folds[which], folds))
+        return self.fit_at(rows, bandwidth, ridge, (folds[which], folds))
 
     @lazy
     def bandwidths(self) -> list[float]:
@@ -143,11 +143,12 @@ class Smoother:
         bar = min(costs) * (1 + 1e-9) + 1e-26 * float(scored.mean(scored.y**2))
         return max(each for each, cost in zip(bandwidths, costs, strict=True) if cost <= bar)
 
-    def _fit_at(
+    def fit_at(
         self, rows: Rows, bandwidth: float, ridge: float, folds: tuple[Ints, Ints] | None = None
     ) -> Floats:
+        """`folds` has the fold of each of these rows, and then of each training row."""
         design, data = self.design, self.design.data
-        self._check_work(len(rows))
+        self.check_work(len(rows))
         queries, found = rows.values().T, np.full(len(rows), np.nan)
         usable = np.flatnonzero(np.isfinite(queries).all(axis=0))
         height = max(1, _BLOCK_CELLS // (len(data) * design.term_count))
@@ -199,7 +200,7 @@ class Smoother:
         x[:, :, :-1], x[:, :, -1] = shared[:, None], scaling.matrix(queries).T
         return x
 
-    def _check_work(self, count: int) -> None:
+    def check_work(self, count: int) -> None:
         rows, terms = len(self.design.data), self.design.term_count
         if count > (most := MAX_LOCAL_WORK // (rows * terms**2)):
             raise InputError(

@@ -12,6 +12,7 @@ from regression_studio.gui.views.fitting.layers.data_points import group_look
 from regression_studio.progress import checkpoint
 from regression_studio.scenes.fit_scene import FitScene, Projection, place_rows
 from regression_studio.scenes.geometry import clip
+from regression_studio.scenes.local_scene import traced
 from regression_studio.study.run import solve
 from regression_studio.study.samples import SAMPLES, sample_study
 
@@ -50,6 +51,8 @@ def _thumbnail(name: str) -> Thumbnail:
         some = unit(cloud.x, cloud.y)[:: 1 + len(cloud.x) // _MOST_POINTS]
         points.append((colour, some))
     trace = FitScene(run, placement).trace(run.final, *spans)
+    if run.family.is_local:
+        trace = traced(FitScene(run, placement), run.final, spans[0])
     return Thumbnail(points, unit(*clip(*trace, *spans)))
 
 
