@@ -148,6 +148,15 @@ def test_ticking_features_brings_the_groups_and_then_keeps_them(studio):
     assert (studio["acrossBox"].value, studio["secondBox"].value) == ("x", (None, "g"))
 
 
+def test_many_levels_are_thinned_to_names_that_can_be_read(studio):
+    studio.open_columns(site=[f"site {row % 50:02}" for row in range(150)], y=X)
+    studio.change(formula="y ~ site")
+    axis = studio.view("fit").plot.x_axis
+    ((spacing, places),) = axis.tickValues(*axis.range, 0)
+    assert 2 < len(places) < 50
+    assert axis.tickStrings(places, 1, spacing) == [f"site {k:02.0f}" for k in places]
+
+
 def test_steps_stand_upright_at_their_breaks(studio):
     view = fit_view(studio, "y ~ cut(x, 3)")
     xs, ys = view.layer(FittedCurve).curve.item.getData()

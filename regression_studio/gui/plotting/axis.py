@@ -141,7 +141,9 @@ class Axis(pg.AxisItem):
         low, high = sorted((low, high))
         if self.names:
             seen = [value for value in self.names if low <= value <= high]
-            room = self._letter * (3.0 if self.orientation == "bottom" else 1.3)
+            # A few names are all shown, if cut short. Of many, some are shown in full.
+            longest = min(max(map(len, self.names.values())), 12) if len(seen) > 6 else 3
+            room = self._letter * (0.65 * longest + 1 if self.orientation == "bottom" else 1.3)
             stride = max(math.ceil(len(seen) * room / max(pixels, 1)), 1)
             gap = seen[1] - seen[0] if len(seen) > 1 else high - low
             return [(stride * gap, seen[::stride])]

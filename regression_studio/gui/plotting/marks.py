@@ -200,7 +200,8 @@ class Points(PlotMark):
             return
         if cloud.density is not None:
             colour = theme.colour(look.colour).getRgb()[:3]  # type: ignore[index]
-            shades = np.column_stack([np.tile(colour, (256, 1)), np.arange(256)])
+            opacity = np.arange(256) * (0.45 if self.crowd else 1)  # others must show through
+            shades = np.column_stack([np.tile(colour, (256, 1)), opacity])
             _show_image(self.image, cloud.density, shades, *cloud.spans)
             return
         crowded = max(len(cloud.x), self.crowd) > 500

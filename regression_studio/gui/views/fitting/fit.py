@@ -214,8 +214,9 @@ def _usual_second(run: Run, across: int | None) -> _Second:
     has_factor = bool(encoder.labels(across) or encoder.labels(second))
     if family.scores_each_class or (family.predicts_class and not has_factor):
         return name, None
-    few = 1 < len(encoder.labels(second)) <= MOST_COLOURS
-    return None, name if few and encoder.settled_by([across, second]) else ""
+    factors = (j for j in others if 1 < len(encoder.labels(j)) <= MOST_COLOURS)
+    only = next((j for j in factors if encoder.settled_by([across, j])), None)
+    return None, "" if only is None else encoder.inputs[only].name
 
 
 def _alike(a: Run, b: Run) -> bool:
