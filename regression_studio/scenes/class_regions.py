@@ -15,7 +15,6 @@ def lanes(y: Floats, count: int) -> Floats:
 def borders(xs: Floats, ys: Floats, scores: Floats) -> tuple[Floats, Floats]:
     """Where the likeliest class changes. NaN separates the pieces."""
     from contourpy import contour_generator
-    from scipy.ndimage import map_coordinates
 
     best = scores.argmax(axis=0)
     pieces: list[Floats] = [np.empty((0, 2))]
@@ -26,12 +25,19 @@ def borders(xs: Floats, ys: Floats, scores: Floats) -> tuple[Floats, Floats]:
         contours = contour_generator(z=scores[a] - scores[b], line_type="ChunkCombinedNan")
         if (line := contours.lines(0.0)[0][0]) is not None:
             points = np.vstack([np.asarray(line), [np.nan, np.nan]])
-            at = np.nan_to_num(points).T[::-1]
-            heights = np.array([map_coordinates(z, at, order=1, mode="nearest") for z in scores])
+            heights = _along_edges(scores, np.nan_to_num(points))
             third = np.delete(heights, [a, b], axis=0).max(axis=0, initial=heights.min() - 1)
             pieces.append(_while_ahead(points, heights[a] - third))
     across, up = np.vstack(pieces).T
     return np.interp(across, np.arange(len(xs)), xs), np.interp(up, np.arange(len(ys)), ys)
+
+
+def _along_edges(scores: Floats, points: Floats) -> Floats:
+    """Each class's score at a contour's points, which lie on the grid's edges."""
+    points = points.round(9)
+    low, high = np.floor(points).astype(int), np.ceil(points).astype(int)
+    first, second = (scores[:, ends[:, 1], ends[:, 0]] for ends in (low, high))
+    return first + (points - low).sum(axis=1) * (second - first)
 
 
 def _while_ahead(points: Floats, lead: Floats) -> Floats:

@@ -173,7 +173,7 @@ def test_classes_can_score_the_validation_rows(studio):
     studio.choose("classesRowsBox", "validation")
     assert sum(int(cell.text) for cell in view.matrix.cells.values()) == 20
     studio.open_line()
-    assert "needs a logistic model" in view.message
+    assert "needs a logistic or a softmax model" in view.message
 
 
 def test_columns_shows_correlations_and_a_click_uses_a_column(studio):

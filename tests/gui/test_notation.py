@@ -21,7 +21,15 @@ from tests.support.tables import linear_table, logistic_table, run_of, write_csv
 PAIRS = [(f, m) for f in FAMILIES for m in METHODS if not METHODS[m].cannot_fit(FAMILIES[f])]
 
 
-@pytest.mark.parametrize(("model", "method"), PAIRS)
+def test_softmax_keeps_theta_since_it_has_no_single_w(tmp_path):
+    run = run_of(logistic_table(), model="softmax", method="gd", iterations=3)
+    assert worked_step(run.frame(1), False, WB) == worked_step(run.frame(1))
+    for letters in ("theta", WB):
+        write_script(run, tmp_path / f"{letters}.py", letters=letters)
+    assert (tmp_path / "theta.py").read_text() == (tmp_path / f"{WB}.py").read_text()
+
+
+@pytest.mark.parametrize(("model", "method"), [pair for pair in PAIRS if pair[0] != "softmax"])
 def test_every_family_and_method_is_translated(model, method, tmp_path):
     table = {**logistic_table(features=2), "k": np.resize([1.0, 2.0], len(logistic_table()["y"]))}
     options = {"features": ["x1", "x2"], "target": "y", "weights": "k", "ridge": 1.0}
