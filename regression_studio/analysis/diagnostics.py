@@ -24,7 +24,7 @@ class Residuals:
 
 
 def residuals(problem: Problem, estimate: Estimate, data: Observations) -> Residuals:
-    family, scores = problem.family, estimate.scores(data.rows)
+    family, scores = problem.family, problem.scores(estimate, data.rows)
     with np.errstate(all="ignore"):
         return Residuals(scores, family.mean(scores), family.residuals(scores, data.y))
 

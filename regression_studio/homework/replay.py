@@ -34,6 +34,7 @@ class Replay:
 
     def __init__(self, ours: Run, slips: tuple[Slip, ...], iterations: int) -> None:
         changes = {"alpha": ours.alpha, "iterations": _NEWTON_STEPS}
+        changes.update(delta=ours.family.delta, bandwidth=ours.family.bandwidth)
         for slip in slips:
             changes.update(slip.changes)
         self.slips, self._kinds = slips, {slip.kind for slip in slips}
@@ -65,7 +66,7 @@ class Replay:
         problem = self.run.problem
         if not problem.penalty or len(self.steps) < len(self.costs):
             return
-        squares = self.thetas**2 / (2 * problem.row_count)
+        squares = self.thetas**2 / (2 * problem.total_weight)
         on_slopes, on_intercept = (
             squares @ problem.penalty.weights(problem.design.terms),
             problem.penalty.l2 * squares[:, 0],
@@ -85,7 +86,7 @@ class Replay:
         problem = self.run.problem
         cost: Cost = self._shifted or problem.cost
         if self._has("penalised_intercept"):
-            cost = PenalisedIntercept(cost, problem.penalty.l2 / problem.row_count)
+            cost = PenalisedIntercept(cost, problem.penalty.l2 / problem.total_weight)
         if self._has("one_at_a_time"):
             cost = OneAtATime(cost, self.run.alpha or 0.0)
         return Uphill(cost) if self._has("uphill") else cost

@@ -58,7 +58,7 @@ class Slip:
 
 
 def cost_factors(run: Run) -> dict[Kind, float]:
-    rows = run.problem.row_count
+    rows = run.problem.total_weight
     return {"cost_no_half": 2, "cost_no_mean": rows, "cost_neither": 2 * rows}
 
 
@@ -97,7 +97,7 @@ def _penalties(run: Run) -> Iterator[Slip]:
             yield Slip("penalised_intercept")
         yield Slip("no_penalty", {"ridge": 0.0})
         yield Slip("penalty_no_half", {"ridge": 2 * ridge})
-        yield Slip("penalty_no_mean", {"ridge": ridge * run.problem.row_count})
+        yield Slip("penalty_no_mean", {"ridge": ridge * run.problem.total_weight})
 
 
 def _scalings(run: Run) -> Iterator[Slip]:

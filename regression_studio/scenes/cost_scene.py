@@ -28,7 +28,7 @@ class CostScene:
         """Where costs stand on the vertical axis. NaN where they have no place on it."""
         values = np.asarray(costs, float)
         if self.likelihood:
-            return -self.run.problem.row_count * values
+            return -self.run.problem.total_weight * values
         return logs_of(values) if self.log else values
 
 

@@ -124,7 +124,7 @@ class Projection:
         """
         run, y = frame.run, data.y
         if self.kind == "actual":
-            return self.heights(run, y), self.heights(run, frame.predict(data.rows))
+            return self.heights(run, y), self.heights(run, frame.forecast(data.rows))
         x, *up = self.coordinates(run, data, table)
         if up:
             return x, up[0]

@@ -52,6 +52,11 @@ def bell(scene: FitScene, span: Span) -> Bell | None:
     return Bell(xs, np.exp(-(away**2) / 2), float(place), float(shoulder))
 
 
+def curve_work(run: Run) -> int:
+    """What the time of `traced` grows with."""
+    return run.problem.row_count * run.problem.design.term_count**2
+
+
 def traced(scene: FitScene, frame: Frame, span: Span) -> tuple[Floats, Floats]:
     """The prediction from a fit of its own at each place across. The frame may be a pin's."""
     run, xs = frame.run, scene.grid(span)

@@ -93,6 +93,8 @@ def _quantiles(run: Run, residuals: diagnostics.Residuals) -> Panel:
 
 
 def _leverage(run: Run, residuals: diagnostics.Residuals) -> Panel | str:
+    if run.family.is_local:
+        return "Each row has a local fit of its own, so there is no one fit to measure leverage on."
     if not run.at_optimum:
         return "Leverage and Cook's distance belong to the best fit, which this run did not reach."
     found = diagnostics.influence(run.problem, residuals)

@@ -10,6 +10,7 @@ from regression_studio.gui.views.fitting.layers.batch_rows import BatchRows
 from regression_studio.gui.views.fitting.layers.data_points import DataPoints
 from regression_studio.gui.views.fitting.layers.error_bars import ErrorBars
 from regression_studio.gui.views.fitting.layers.fitted_curve import FittedCurve
+from regression_studio.gui.views.fitting.layers.hand_fit import HandFit
 from regression_studio.gui.views.fitting.layers.least_squares import LeastSquaresFit
 from regression_studio.gui.views.fitting.layers.local_fit import KernelBell, TracedCurve
 from regression_studio.gui.views.rendering import to_svg
@@ -100,7 +101,7 @@ def test_least_squares_chases_a_dragged_outlier_and_huber_does_not(studio):
     without = np.polyval(np.polyfit(x[:-1], y[:-1], 1), xs)
     assert abs(steady - without).max() < abs(chasing - without).max() / 10
     opacities = points(view).opacities
-    assert opacities[-1] < 0.2 and np.median(opacities) == 1
+    assert opacities[-1] < 0.25 and np.median(opacities) == 1
 
 
 def test_areas_follow_weights_and_bars_uncertainties(studio):
@@ -143,3 +144,20 @@ def test_the_lit_batch_makes_the_next_step_at_a_constant_alpha(studio):
     assert studio.run.frame(71).theta == pytest.approx(theta - step)
     studio.choose("methodBox", "gd")
     assert not view.layer(BatchRows).halos.shown and not studio["constantAlphaToggle"].isVisible()
+
+
+def test_residuals_and_predicted_values_come_from_each_row_s_own_fit(studio):
+    table = {"z": wiggle(seed=1)["x"], **wiggle()}
+    view = opened(studio, table, model="local", bandwidth=1.5, scaling="none")
+    x = np.c_[table["z"], table["x"]]
+    fitted = np.array([by_numpy(x, table["y"], query, 1.5) for query in x])
+    cloud = studio.view("residuals").plots["residuals"].panel.cloud
+    assert cloud.y == pytest.approx(table["y"] - fitted)
+    studio.choose("acrossBox", "predicted against actual")
+    assert points(view).getData()[1] == pytest.approx(fitted)
+
+
+def test_a_huber_line_has_handles_but_no_squares(studio):
+    layer = opened(studio, wiggle(), model="huber").layer(HandFit)
+    studio.view("hand")
+    assert len(layer.handles.xs) == 2 and not layer.squares.shown

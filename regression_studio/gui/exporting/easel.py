@@ -32,6 +32,7 @@ class PrintTheme(Theme):
 class Easel(Session):
     """A session that shows one given run, on white, in one view at a time."""
 
+    for_export = True
     theme: PrintTheme
     view: View
 

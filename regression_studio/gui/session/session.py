@@ -44,6 +44,8 @@ class Session(QObject):
     """The window is about to close, and no guard has objected."""
     cell_requested = Signal(int, str)
     """Emit a row and a column's name to bring that cell into view."""
+    for_export = False
+    """Its views are drawn into files, where handles would be in the way."""
 
     def __init__(self, study: Study, parent: QObject | None = None) -> None:
         super().__init__(parent)

@@ -40,7 +40,10 @@ _MARGINS = QMargins(10, 6, 8, 6)
 def is_small(run: Run) -> bool:
     """Whether a pass over the rows fits into a frame."""
     terms = run.problem.design.term_count
-    return terms <= 100 and run.study.table.row_count * terms <= _SMALL_PROBLEM_CELLS
+    cells = run.study.table.row_count * terms
+    if run.family.is_local:  # each row has a fit of its own
+        return cells**2 <= 4 * _SMALL_PROBLEM_CELLS
+    return terms <= 100 and cells <= _SMALL_PROBLEM_CELLS
 
 
 def _room_for(widget: QWidget) -> int:

@@ -68,13 +68,16 @@ class HandFit(Layer[FitScene]):
     def show_frame(self, scene: FitScene, frame: Frame) -> None:
         run, projection = scene.run, scene.projection
         wanted = self.session.shared.hand_open.value or is_by_hand(run.settings)
-        if not wanted or not run.family.least_squares:
+        if not wanted or (run.family.has_link and not run.family.least_squares):
             self._shown = None
             self.squares.clear()
             self.handles.clear()
             return
         self._shown = scene, frame
-        self._draw_squares(scene, frame)
+        if run.family.least_squares:
+            self._draw_squares(scene, frame)
+        else:
+            self.squares.clear()
         one_line = projection.variables and projection.colour is None and not projection.own_scale
         count = len(line_terms(run, projection.variables[0])) if one_line else 0
         if count:
@@ -91,6 +94,7 @@ class HandFit(Layer[FitScene]):
             return
         data = training.subset(training.rows.evenly(_ENOUGH_SQUARES))
         label = "Squared residuals" + f" of {len(data)} rows" * (len(data) < len(training))
+        label += ", before weights" * (scene.run.problem.design.data.weights is not None)
         self.squares.draw(*projection.residual_ends(frame, data), label)
 
     def _handle_places(self, count: int) -> Floats:

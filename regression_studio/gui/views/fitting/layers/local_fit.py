@@ -11,12 +11,12 @@ from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Band, Curve, Points
 from regression_studio.gui.views.plot_view import Layer, LayeredView
 from regression_studio.scenes.fit_scene import FitScene
-from regression_studio.scenes.local_scene import bell, distances, height_at, traced
+from regression_studio.scenes.local_scene import bell, curve_work, distances, height_at, traced
 from regression_studio.study.query import moved_query
 from regression_studio.study.run import Frame
 
 _BELL_HEIGHT = 0.24
-_QUICK_WORK = 1200  # rows times terms squared, for which a whole curve fits into a frame
+_QUICK_WORK = 1200  # a whole curve then fits into a frame
 _PLACES = 1000
 
 
@@ -40,7 +40,7 @@ class TracedCurve(Layer[FitScene]):
         if inputs == self._drawn:
             return
         work = partial(traced, scene, run.final, span)
-        if problem.row_count * problem.design.term_count**2 <= _QUICK_WORK:
+        if curve_work(run) <= _QUICK_WORK:
             self._draw(inputs, work())
             return
         if not (isinstance(self._drawn, tuple) and self._drawn[0] == subject):
@@ -73,7 +73,12 @@ class KernelBell(Layer[FitScene]):
         heights = self._heights(found.weights)
         self.bell.draw(found.xs, self._heights(0 * found.weights), heights, "Weights")
         self.upright.draw_upright(found.query)
-        xs = np.clip([found.query, found.shoulder], *self.plot.x_span)
+        left, right = self.plot.drawn_spans[0]
+        margin = 0.02 * (right - left)
+        edges = self.plot.x_axis.value_span((left + margin, right - margin))
+        xs = np.clip([found.query, found.shoulder], *edges)
+        if self.session.for_export:
+            return
         self.handles.draw(xs, self._heights(np.array([1, math.exp(-0.5)])), "Drag the query or τ")
 
     def show_frame(self, scene: FitScene, frame: Frame) -> None:

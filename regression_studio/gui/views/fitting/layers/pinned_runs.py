@@ -9,15 +9,15 @@ from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Curve, MarkPool, Points
 from regression_studio.gui.session.pins import SolvedPin
 from regression_studio.gui.views.plot_view import Layer, LayeredView
-from regression_studio.gui.views.view import is_small
 from regression_studio.scenes.comparison import frame_beside, step_beside
 from regression_studio.scenes.cost_scene import CostScene
 from regression_studio.scenes.fit_scene import FitScene
-from regression_studio.scenes.local_scene import traced
+from regression_studio.scenes.local_scene import curve_work, traced
 from regression_studio.study.run import Frame
 from regression_studio.text.phrases import shorten
 
 _LONGEST_NAME = 36
+_MOST_TRACED = 10_000
 _NAMED_LETTERS = 15
 _HEADROOM = 1.6
 """How far a cost that climbs is followed, as a multiple of where it starts."""
@@ -46,7 +46,7 @@ class PinnedFits(Layer[FitScene]):
                 self._drawn[position] = wanted
                 with np.errstate(all="ignore"):
                     beside = frame_beside(pin.run, frame)
-                    if pin.run.family.is_local and is_small(pin.run):
+                    if pin.run.family.is_local and curve_work(pin.run) <= _MOST_TRACED:
                         line = traced(scene, beside, self.plot.x_span)
                     else:
                         line = self.trace(scene, beside)

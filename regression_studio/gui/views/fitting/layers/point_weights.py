@@ -13,7 +13,7 @@ from regression_studio.scenes.local_scene import nearness
 from regression_studio.study.run import Frame, Run
 from regression_studio.text.phrases import shorten
 
-_SMALLEST, _LARGEST, _FAINTEST = 0.4, 2.0, 0.16
+_SMALLEST, _LARGEST, _FAINTEST = 0.4, 2.0, 0.22
 
 
 class PointWeights(Layer[FitScene]):
@@ -21,7 +21,7 @@ class PointWeights(Layer[FitScene]):
         super().__init__(view)
         self._points = view.layer(DataPoints)
         self.sized = Points(self.plot, Look("points", 14, 0.85))
-        self.faded = Points(self.plot, Look("points", 9, 0.25))
+        self.faded = Points(self.plot, Look("points", 9, 0.3))
         """These two stand only in the legend."""
 
     def show_frame(self, scene: FitScene, frame: Frame) -> None:
