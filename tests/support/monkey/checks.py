@@ -193,6 +193,9 @@ def _twin_of(window, view):
     twin = view_entry(view.name).build(still)
     twin.setParent(page)
     twin.resize(view.size())
+    for plot in twin.findChildren(Plot):  # a zoom is no part of the state
+        if original := view.findChild(Plot, plot.objectName()):
+            plot.zoom.take_after(original.zoom)
     twin.show()
     yield twin
     page.hide()  # while its session is still there to be told
