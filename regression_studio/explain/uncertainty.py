@@ -6,7 +6,7 @@ from regression_studio.scenes.likelihood import LikelihoodScene
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import number
 
-_NEGLIGIBLE = 1e-12
+_NEGLIGIBLE, _ROUNDING = 1e-6, 1e-24  # of the whole error, and of the cost of predicting 0
 _AGREEING = 1.25
 
 
@@ -20,11 +20,13 @@ def cannot_refit(run: Run) -> str | None:
 
 
 def error_parts(outcome: Outcome) -> str:
-    parts, exact = outcome.parts, outcome.picture.scene.run.problem.spread * _NEGLIGIBLE
-    bias, variance, noise, total = (
+    parts, run = outcome.parts, outcome.picture.scene.run
+    exact = max(_NEGLIGIBLE * parts.total, _ROUNDING * run.problem.cost_at_zero)
+    bias, variance, total = (
         number(each if (each or 0.0) > exact else 0.0, 3)
-        for each in (parts.bias_squared, parts.variance, parts.noise, parts.total)
+        for each in (parts.bias_squared, parts.variance, parts.total)
     )
+    noise = number(parts.noise, 3)
     if not outcome.known:
         return f"Variance {variance}. Without the truth, only the variance can be known."
     return f"Bias² {bias} + variance {variance} + noise {noise} = error {total}."
@@ -39,7 +41,7 @@ def about_the_samples(outcome: Outcome, count: int) -> list[str]:
         ]
     else:
         lines = [
-            f"These are {count} resamples of the rows, and the variance is averaged {where}.",
+            f"These are {count} resamples of the rows, drawn with replacement.",
             "For bias and noise too, use Data › Generate.",
         ]
     return lines + [_lost(outcome.lost, count)] * bool(outcome.lost)

@@ -149,12 +149,10 @@ class Experiment:
         """The one number that the model and the truth follow from, over its training range."""
         selection, truth = self.run.selection, self.truth
         encoder = selection.encoder
-        if len(encoder.sources) != 1:
+        if truth is None or tuple(encoder.sources) != truth.features or len(truth.features) > 1:
             return None
-        position = encoder.positions.get(name := encoder.sources[0])
+        position = encoder.positions.get(truth.features[0])
         if position is None or encoder.group_count(position):
-            return None
-        if truth and truth.features != (name,):
             return None
         values = encoder.values_of(position, selection.rows)
         return position, np.linspace(values.min(), values.max(), _GRID_POINTS)

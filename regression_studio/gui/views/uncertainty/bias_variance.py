@@ -37,7 +37,7 @@ _AGAIN_TIP = "Fit a new set of samples."
 _ERRORS_TIP = "Show bias², variance and noise against the degree or λ, in place of the fits."
 _VARIED_TIP = "What changes along the bottom of the plot of errors."
 _INVITATION = "Click to use it."
-_LINEAR_RATIO, _MOST_DECADES = 30, 4
+_LINEAR_RATIO, _MOST_DECADES = 30, 6
 
 
 class TradeoffPlot(Plot):

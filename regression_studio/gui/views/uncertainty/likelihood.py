@@ -25,7 +25,9 @@ from regression_studio.study.view_states import LikelihoodState
 from regression_studio.text.numbers import number
 
 _EVERY_TIP = f"Stand a distribution at every row, up to {MOST_ROWS}, and not only at a few."
-_FEW_ROWS, _SOME_ROWS = 7, 12
+_FEW_ROWS, _SOME_ROWS = 6, 10
+_WIDTH = 0.07  # of a distribution, as a share of the plot's
+_SHARES = {0.0: "0", 0.5: "0.5", 1.0: "1"}
 _FAR_PIXELS = 1e4
 
 
@@ -66,12 +68,14 @@ class Sideways(PaintedMark):
                 painter.drawPolygon(outline)
 
     def _paint_bars(self, painter: QPainter, foot: Floats, tip: Floats) -> None:
-        (x, first), last, theme = foot[0], foot[-1, 1], self.plot.theme
-        apart = abs(last - first) / (len(foot) - 1) if len(foot) > 1 else np.inf
+        x, theme, tall = foot[0, 0], self.plot.theme, tip[tip[:, 0] > foot[0, 0] + 0.3]
+        apart = abs(foot[1, 1] - foot[0, 1]) if len(foot) > 1 else np.inf
         thickness = max(min(self.look.size * theme.line_scale, 0.8 * apart), 1.0)
-        painter.drawLine(QLineF(x, first, x, last))
-        colour = theme.colour(self.look.colour, min(2.5 * self.look.opacity, 1.0))
-        for right, y in tip[tip[:, 0] > x + 0.3].tolist():
+        line = foot if len(foot) == 2 else tall
+        if len(line) > 1:
+            painter.drawLine(QLineF(x, line[0, 1], x, line[-1, 1]))
+        colour = theme.colour(self.look.colour, min(2 * self.look.opacity, 1.0))
+        for right, y in tall.tolist():
             painter.fillRect(QRectF(x, y - thickness / 2, right - x, thickness), colour)
 
 
@@ -110,8 +114,9 @@ class LikelihoodView(CaptionedView):
         self.across.addWidget(plot, 1)
         self.curve = Curve(plot, Look("fit", 2.4), z=4)
         self.means = Points(plot, Look("fit", 6), z=4)
-        self.shapes = Sideways(plot, Look("fit", 12, opacity=0.2, symbol="s"), -1)
-        self.observed = Sideways(plot, Look("optimum", 4), 1)
+        self.shapes = Sideways(plot, Look("fit", 18, opacity=0.2, symbol="s"), -1)
+        self.observed = Sideways(plot, Look("optimum", 5), 1)
+        self.rows = Points(plot, Look("points", 10), z=6)
         self.readout = Readout(plot)
         every_row = self.follow(LikelihoodState, "every_row")
         self.tools.addWidget(switch(every_row, "everyRowToggle", "Every row", _EVERY_TIP))
@@ -164,12 +169,15 @@ class LikelihoodView(CaptionedView):
             fit = "best" if scene.fit.run.optimum else "last"
             up = f"Probability that {target} is {classes[1]}" if classes and linked else target
             plot.set_titles(f"{across} of the {fit} fit", up)
+        if scene.fit.run.family.predicts_class:
+            plot.y_axis.set_scale(names=_SHARES)
         plot.set_spans(*scene.spans())
-        plot.draw_rows(scene.fit, self.roomy)
+        plot.draw_rows(scene.fit, False, opacity=0.4)
+        self.rows.draw(scene.x, scene.chosen.y)
         self.curve.set_look(Look("faint", 1.6, dashed=True) if scene.by_score else Look("fit", 2.4))
         peaks = scene.stands(scene.reference).heights.max(axis=1)
         # One row of great weight, or a rate near 0, must not flatten all the others.
-        self._reach = 0.065 / min(peaks.max(), 2 * np.median(peaks))
+        self._reach = _WIDTH / min(peaks.max(), 2 * np.median(peaks))
         point, details = likelihood_lesson(scene)
         self.caption([point], details)
 
