@@ -32,6 +32,7 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
 @contextmanager
 def part_of(task: str, position: int, count: int) -> Iterator[None]:
     """Report the checkpoints within as those of one of a task's equal parts."""
+    checkpoint(task, position / count)
     outer = _watcher.get() or (lambda *_: None)
     with watched_by(lambda _, fraction: outer(task, (position + (fraction or 0.0)) / count)):
         yield

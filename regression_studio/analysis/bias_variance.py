@@ -14,6 +14,8 @@ from regression_studio.arrays import Floats
 from regression_studio.problem.problem import Problem
 from regression_studio.progress import checkpoint
 
+_TASK = "Fitting fresh samples"
+
 
 @dataclass(frozen=True)
 class Decomposition:
@@ -32,12 +34,33 @@ def fresh_fits(problem: Problem, targets: Iterable[Floats], count: int) -> Resam
     """The problem must have a best fit."""
     assert problem.optimum is not None
     data, best = problem.design.data, problem.optimum.estimate.on(problem.design.basis)
+    if _is_linear_in_y(problem):
+        changes = np.array([y - data.y for y in islice(targets, count)])
+        return Resamples.of(best, best.beta + _moves(problem, changes))
     betas = np.full((count, len(best.beta)), np.nan)
     for position, y in enumerate(islice(targets, count)):
-        checkpoint("Fitting fresh samples", position / count)
+        checkpoint(_TASK, position / count)
         if not problem.family.refusal("", y) and (found := refit(problem, replace(data, y=y))):
             betas[position] = found.on(best.basis).beta
     return Resamples.of(best, betas)
+
+
+def _is_linear_in_y(problem: Problem) -> bool:
+    """And safely so: wide designs, and unscaled powers under ridge, have solvers of their own."""
+    special = problem.design.reduction.is_wide or (
+        problem.scaling.kind == "none" and problem.penalty
+    )
+    return problem.family.quadratic and not problem.penalty.l1 and not special
+
+
+def _moves(problem: Problem, changes: Floats) -> Floats:
+    """What each line of changes to y adds to β."""
+    design, data = problem.design, problem.design.data
+    if data.weights is not None:
+        changes = changes * data.weights
+    blocks, root = design.basis.blocks(data.rows, _TASK), problem.workspace.to_beta
+    points = sum(changes[:, which] @ (block @ root) for which, block in blocks)
+    return problem.beta_at(np.transpose(points)).T
 
 
 @np.errstate(all="ignore")

@@ -27,7 +27,7 @@ _TASK = "Resampling"
 _BATCH_COUNTS, _MOST_CELLS = 60_000, 4_000_000
 _MOST_STEPS = 12
 # Both are in coordinates where the Hessian of all the rows is the identity.
-_LEAST_PIVOT, _SHORT_STEP = 1e-4, 1e-5
+_LEAST_CURVATURE, _SHORT_STEP = 1e-4, 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,9 +146,11 @@ def _together(problem: Problem, best: Estimate, root: Floats) -> Callable[[Ints]
 
 
 def _is_firm(hessians: Floats) -> Bools:
-    """Which are far from singular. One failure would stop a batch of Cholesky factorisations."""
-    sizes = np.trace(hessians, axis1=1, axis2=2)
-    usable, identity = sizes < 1e6, np.eye(hessians.shape[1])
-    lifted = np.where(usable[:, None, None], hessians, 0.0) + _LEAST_PIVOT / 100 * identity
-    pivots = np.linalg.cholesky(lifted).diagonal(axis1=1, axis2=2)
-    return pivots.min(axis=1) ** 2 > _LEAST_PIVOT
+    """Which are far from singular. Usually all are, which one batch of factorisations shows."""
+    usable, identity = np.trace(hessians, axis1=1, axis2=2) < 1e6, np.eye(hessians.shape[1])
+    lowered = np.where(usable[:, None, None], hessians, identity) - _LEAST_CURVATURE * identity
+    try:
+        np.linalg.cholesky(lowered)
+    except np.linalg.LinAlgError:
+        usable &= np.linalg.eigvalsh(lowered)[:, 0] > 0
+    return usable

@@ -1,6 +1,7 @@
 """Many fits of a study to other samples, and their error against the degree or λ."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -23,13 +24,14 @@ from regression_studio.scenes.curves import rows_along
 from regression_studio.scenes.fit_scene import Projection
 from regression_studio.scenes.refits import Refits, draw_refits
 from regression_studio.study.run import Run
-from regression_studio.study.sweeps import Sweeper, ridge_grid
+from regression_studio.study.sweeps import ridge_grid
 
 Varied = Literal["degree", "ridge"]
 _FEWEST_PAIRS, _MOST_PAIRS, _PAIRED_ROWS = 5, 100, 200_000
 _PILOT = 20
 _GRID_POINTS, _MOST_PLACES = 200, 2000
-_MOST_RIDGES = 12
+_MOST_RIDGES, _SOLVED_DEGREE, _SEARCHED_DEGREE = 12, 10, 6
+_MOST_TERMS, _WORK = 40, 3e8  # samples times rows times terms squared
 _APART = 1 << 40  # from the seeds that made the data
 
 
@@ -91,17 +93,31 @@ class Experiment:
         return Outcome(picture, parts, fits.lost, self.truth is not None, self._grid is not None)
 
     def tradeoff(self, varied: Varied) -> Tradeoff:
-        values = self._degrees() if varied == "degree" else self._ridges()
-        parts = []
+        values = self.degrees() if varied == "degree" else self._ridges()
+        parts: list[Decomposition | None] = []
         for position, problem in enumerate(self._problems(varied, values)):
             with part_of("Fitting the samples", position, len(values)):
                 parts.append(self._parts_of(problem))
-        return Tradeoff(varied, values, parts)
+            if varied == "degree" and parts[-1] is None:
+                break  # more terms cannot give a sample the single best fit that it lacks
+        return Tradeoff(varied, values, parts + [None] * (len(values) - len(parts)))
 
-    def _degrees(self) -> Sequence[float]:
-        run = self.run
-        highest = Sweeper(run.selection, run.settings).affordable_degree()
-        return range(1, max(highest, run.settings.degree) + 1)
+    def degrees(self) -> Sequence[float]:
+        """As many as take a few seconds, and at least up to the one in use."""
+        selection, settings, rows = (
+            self.run.selection,
+            self.run.settings,
+            self.run.problem.row_count,
+        )
+        usual = _SOLVED_DEGREE if selection.family.quadratic else _SEARCHED_DEGREE
+        most_terms = min(_MOST_TERMS, (_WORK / (rows * self.count)) ** 0.5)
+        highest = 2
+        with suppress(InputError):  # too many terms to list
+            while highest < usual:
+                if len(selection.terms(settings.replace(degree=highest + 1))) > most_terms:
+                    break
+                highest += 1
+        return range(1, max(highest, settings.degree) + 1)
 
     def _ridges(self) -> Sequence[float]:
         ridges = ridge_grid(self.run.problem)[1:]

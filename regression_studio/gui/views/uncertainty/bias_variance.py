@@ -164,8 +164,13 @@ class BiasVarianceView(CaptionedView):
         )
         if shows_errors:
             others = fitted.replace(**{varied: getattr(Settings(), varied)}, delta=run.family.delta)
-            # A degree beyond the usual ones lengthens the sweep.
-            inputs = selection, others, varied, state.draw, max(run.settings.degree, 10)
+            inputs = (
+                selection,
+                others,
+                varied,
+                state.draw,
+                varied == "degree" and experiment.degrees(),
+            )
             self.errors.wait()
             work, done = (
                 partial(experiment.tradeoff, varied),
