@@ -203,16 +203,22 @@ class Selection:
             return replace(problem, family=tuned(problem))
         return problem
 
+    def smoother(self, design: Design, settings: Settings) -> Smoother:
+        """The last one of the training rows is kept, with the τ that it has cross-validated."""
+        scaling = Scaling(design, settings.scaling, settings.powers, settings.ddof)
+        smoother = self._smoother
+        if smoother is None or smoother.scaling != scaling:
+            smoother = Smoother(scaling)
+        if any(design is each for each in self._designs):
+            self._smoother = smoother
+        return smoother
+
     def _local_problem(self, scaling: Scaling, settings: Settings) -> Problem:
         if settings.lasso:
             raise InputError(
                 "A locally weighted model takes ridge, but not the lasso.", setting="lasso"
             )
-        smoother = self._smoother
-        if smoother is None or smoother.scaling != scaling:
-            smoother = Smoother(scaling)
-        if scaling.design.data is self.training:
-            self._smoother = smoother
+        smoother = self.smoother(scaling.design, settings)
         bandwidth = settings.bandwidth or smoother.best_bandwidth(settings.ridge)
         query = query_values(self.encoder, settings.query, scaling.design.variable_means)
         near = replace(scaling, design=smoother.design_at(query, bandwidth))
