@@ -257,3 +257,15 @@ def test_the_exercises_give_the_course_s_answers(name, file, theta, cost):
 def test_a_table_of_the_wrong_shape_is_refused(name, sample, message):
     with pytest.raises(InputError, match=message):
         set_up(EXERCISES[name], sample_study(sample))
+
+
+def test_under_weights_a_missing_mean_is_the_total_weight():
+    study = sample_study("house-features")
+    options = {"features": ("size",), "weights": "floors", "method": "gd", "alpha": 0.001}
+    run = solve(study.with_settings(iterations=20, **options))
+    size, _, weights, _, y = (column.values for column in study.table.columns)
+    x, theta = np.c_[np.ones(len(y)), SCALINGS["sd"](size)], np.zeros(2)
+    for _ in range(20):
+        theta -= 0.001 * x.T @ (weights * (x @ theta - y))
+    (finding,) = check_homework(run, str(theta.tolist())).findings
+    assert [slip.kind for slip in finding.match.replay.slips] == ["gradient_no_mean"]
