@@ -102,6 +102,7 @@ class Spotlight(QObject):
     def _apply(self) -> None:
         window, (controls, highlight, hide) = self._window, self.cast
         unwanted, needed = set(named(window, hide)), set[QWidget]()
+        unwanted.update([caption for each in unwanted for caption in _captions(each, nested=False)])
         if controls is not None:
             failure = ["verdict"] if self._session.outcome.error else []
             kept = set(named(window, (*controls, *highlight, *failure, *_ALWAYS)))
@@ -190,26 +191,35 @@ def _lineage(widget: QWidget | None) -> Iterator[QWidget]:
         widget = widget.parentWidget()
 
 
+def _layout_of(widget: QWidget) -> QLayout | None:
+    holder = widget.parentWidget()
+    outer = holder.layout() if holder else None
+    layouts = [outer, *outer.findChildren(QLayout)] if outer else []
+    return next((each for each in layouts if each.indexOf(widget) >= 0), None)
+
+
+def _captions(widget: QWidget, *, nested: bool = True) -> Iterator[QWidget]:
+    """The unnamed label just before it and, if `nested`, those before the layouts around it."""
+    holder, layout = widget.parentWidget(), _layout_of(widget)
+    labels = [w for w in _children(holder) if isinstance(w, QLabel)] if holder else []
+    place = layout.indexOf(widget) if layout else 0
+    while layout is not None:
+        if place:
+            yield from (w for w in labels if not w.objectName() and layout.indexOf(w) == place - 1)
+        if not (nested and isinstance(outer := layout.parent(), QLayout)):
+            return
+        layout, place = outer, outer.indexOf(layout)
+
+
 def _beside(holder: QWidget, kept: set[QWidget], needed: set[QWidget]) -> Iterator[QWidget]:
     """The largest parts of `holder` that hold nothing needed and are no caption of what is."""
-    if holder in kept:
-        return
-    children = _children(holder)
-    layouts = [each for each in holder.findChildren(QLayout) if each.parentWidget() is holder]
-    home = {c: layout for c in children for layout in layouts if layout.indexOf(c) >= 0}
-    captions: set[tuple[QLayout, int]] = set()
-    for child in needed.intersection(home):
-        part: QWidget | QLayout = child
-        layout: QObject | None = home[child]
-        while isinstance(layout, QLayout):
-            captions.add((layout, layout.indexOf(part) - 1))
-            part, layout = layout, layout.parent()
-    for child in children:
-        if child in needed:
-            yield from _beside(child, kept, needed)
-        elif child in home:
-            words = isinstance(child, QLabel) and not child.objectName()
-            if not (words and (home[child], home[child].indexOf(child)) in captions):
+    if holder not in kept:
+        children = _children(holder)
+        captions = {each for child in needed.intersection(children) for each in _captions(child)}
+        for child in children:
+            if child in needed:
+                yield from _beside(child, kept, needed)
+            elif child not in captions and _layout_of(child):
                 yield child
 
 

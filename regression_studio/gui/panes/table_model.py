@@ -21,7 +21,7 @@ from regression_studio.gui.widgets.text import tooltip
 from regression_studio.scenes.solver_matrix import SolverMatrix
 from regression_studio.study.roles import Role as RowRole
 from regression_studio.study.settings import Settings
-from regression_studio.text.numbers import number, subscript
+from regression_studio.text.numbers import number, subscript, superscript
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -187,7 +187,12 @@ def _term_caption(matrix: SolverMatrix, position: int) -> str:
     settings = matrix.run.settings
     if position == 0 and settings.intercept:
         return "always 1"
-    return matrix.term_names[position] + ("" if settings.scaling == "none" else ", scaled")
+    name, problem = matrix.term_names[position], matrix.run.problem
+    term = problem.design.terms[position]
+    if problem.scaling.scales_columns_first and sum(power for _, power in term) > 1:
+        factors = [f"(scaled {variable.name})" for variable in problem.design.variables]
+        name = " × ".join(factors[j] + (superscript(p) if p > 1 else "") for j, p in term)
+    return name + ("" if settings.scaling == "none" else ", scaled")
 
 
 _ANSWERED = frozenset(
