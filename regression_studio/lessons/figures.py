@@ -193,13 +193,14 @@ PER_TERM: dict[str, Callable[[Frame], Floats]] = {
 """Followed by a term's number: `theta0`."""
 
 _NAME = re.compile(
-    r"(?:(?P<run>before|pin[1-9][0-9]?)\.)?(?:(?P<frame>best|shown|step[0-9]{1,7})\.)?"
+    r"(?:(?P<run>now|before|pin[1-9][0-9]?)\.)?(?:(?P<frame>best|shown|step[0-9]{1,7})\.)?"
     rf"(?:(?P<figure>{'|'.join((*FIGURES, *_CONFUSION))}|prediction|ending)"
     rf"|(?P<option>{'|'.join(map(re.escape, _OPTIONS))})"
     rf"|(?P<vector>{'|'.join(PER_TERM)})(?P<term>[0-9]{{1,4}}))"
 )
 _IN_VERSION_1 = re.compile(
-    r"(\w+\.)*(status|method|scaling|(stable_)?alpha|(best_)?degree|ridge|rows|terms|rank|steps"
+    r"((before|pin\d+)\.)?((best|shown|step\d+)\.)?"
+    r"(status|method|scaling|(stable_)?alpha|(best_)?degree|ridge|rows|terms|rank|steps"
     r"|(training_|validation_)?cost|excess|log_likelihood|accuracy|boundary|condition|elongation"
     r"|most_leverage|most_cook|prediction|ending|(theta|coefficient|gradient|mean|spread)\d+)"
 )
@@ -218,8 +219,7 @@ def fill(text: str, value_of: Callable[[str], Value], *, plain: bool = False) ->
     """Put in the figures. Any other braces are the writer's own, and stay."""
 
     def worded(match: re.Match[str]) -> str:
-        parts = _NAME.fullmatch(match[1])
-        if not parts or (plain and (parts["option"] or not _IN_VERSION_1.fullmatch(match[1]))):
+        if not is_figure(match[1]) or (plain and not _IN_VERSION_1.fullmatch(match[1])):
             return match[0]
         value = value_of(match[1])
         return value.replace("_", " ") if isinstance(value, str) else number(value)
@@ -240,7 +240,7 @@ class Facts:
     def value(self, name: str) -> Value:
         parts = _NAME.fullmatch(name)
         assert parts is not None
-        run = self.others.get(parts["run"]) if parts["run"] else self.run
+        run = self.run if parts["run"] in (None, "now") else self.others.get(parts["run"])
         frame = self._frame(run, parts["frame"]) if run else None
         if frame is None:
             return None

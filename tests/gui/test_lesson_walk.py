@@ -7,6 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QLabel, QPushButton, QScrollArea
 
+from regression_studio.gui.lessons.spotlight import named
+from regression_studio.gui.widgets.offers import OfferButtons
 from regression_studio.lessons.conditions import parse
 from regression_studio.lessons.figures import Facts
 from regression_studio.lessons.names import built_in
@@ -23,9 +25,12 @@ def test_a_lesson_shows_what_it_says(studio, name):
     lessons.open(built_in()[name])
     studio.settle()
     player = lessons.player
-    assert 4 <= len(player.course.lesson.steps) <= 6
-    for position, step in enumerate(player.course.lesson.steps):
+    lesson = player.course.lesson
+    assert 4 <= len(lesson.steps) <= 8 and lesson.course and lesson.summary and lesson.recap
+    for position, step in enumerate(lesson.steps):
         if position:
+            if step.carry_on:
+                studio.click("lessonReset")  # or it would start from the solution
             studio["nextStep"].trigger()
         if "timing" in step.views and studio["timingButton"].text() == "Cancel":
             studio["timingButton"].click()  # measuring takes seconds, and no text rests on it
@@ -34,11 +39,29 @@ def test_a_lesson_shows_what_it_says(studio, name):
         if step.guess:
             assert studio.settings == step.guess.before and not studio.session.document.pins
             check_window(studio, step.guess.views or step.views)
+            check_staging(studio, step.guess.controls, (), step.hide)
+            assert not studio["stableAlphaLabel"].isVisible()
             studio.click(f"lessonChoice{step.guess.answer}")
             assert studio["lessonOutcome"].text().startswith("✓")
         check_window(studio, step.views)
+        check_staging(studio, step.controls, step.highlight, step.hide)
         check_step(studio, lessons, step)
         check_goal(studio, player, step)
+    studio.trigger("nextStep")
+    assert studio["lessonTitle"].text() == "Recap" and studio["lessonNext"].text() == "Finish"
+    check_window(studio, step.views)
+
+
+def check_staging(studio, controls, highlight, hide):
+    window = studio.window
+    assert controls is not None, "every step lists its controls"
+    studio.wait_for(lambda: not any(part.isVisible() for part in named(window, hide)), seconds=2)
+    for name in (*controls, *highlight):
+        assert any(part.isVisible() for part in named(window, [name])), name
+    ringed = {part for part in named(window, highlight) if part.isVisible()}
+    rings = window.lessons.scenery.spotlight
+    studio.wait_for(lambda: bool(ringed) == any(r.isVisible() for r in rings.rings), seconds=2)
+    assert not any(fixes.isVisible() for fixes in window.findChildren(OfferButtons))
 
 
 def check_window(studio, views):
@@ -48,13 +71,15 @@ def check_window(studio, views):
     assert not any(window.stage.view(view).message for view in views)
     parts = [*panel.findChildren(QLabel), *panel.findChildren(QPushButton)]
     words = " ".join(words_of(p) for p in parts if p.isVisible() and p is not studio["lessonPlace"])
-    assert not re.search("[{}…—]", words), words
+    assert not re.search("[{}…—*\\\\]", words), words
     assert panel.findChild(QScrollArea).verticalScrollBar().maximum() == 0
 
 
 def check_step(studio, lessons, step):
     session, worked = studio.session, lessons.player.course.work(step)
-    assert 2 <= len(re.findall(r"[.?!](?:\s|$)", step.text)) <= 3 and step.task and step.claims
+    sentences = len(re.findall(r"[.?!](?:\s|$)", step.text))
+    assert (2 <= sentences <= 3 or "\n" in step.text) and step.task and step.claims
+    assert all(named(studio.window, [name]) for name in step.hide)
     assert studio.settings == step.settings and len(session.document.pins) == len(step.pins)
     assert session.playback.step == (studio.run.last_step if step.frame is None else step.frame)
     shown = session.states.all

@@ -163,8 +163,9 @@ def test_projector_mode_keeps_the_panel_in_large_type(studio):
     assert window.docks.data.isVisible()  # this step talks about the table
     studio.trigger("nextStep")
     assert not window.docks.data.isVisible()
-    assert sorted(window.stage.visible_names()) == ["hand", "slice"]
+    assert sorted(window.stage.visible_names()) == ["fit"]
     window.projector.set_active(False)
+    studio.trigger("leaveLesson")
     assert window.docks.data.isVisible()
 
 

@@ -8,7 +8,7 @@ from regression_studio.lessons.figures import FIGURES, Facts, fill
 from regression_studio.study.run import solve
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
-from regression_studio.study.view_states import PredictState, ViewStates
+from regression_studio.study.view_states import ClassesState, PredictState, ViewStates
 
 
 def run_of(sample, **settings):
@@ -94,3 +94,35 @@ def test_only_listed_figures_are_filled_in(facts):
 )
 def test_conditions(facts, text, holds):
     assert parse(text).holds(facts) is holds
+
+
+def test_the_statistics_agree_with_statsmodels():
+    x, y = design_of("houses")
+    fit, facts = sm.OLS(y, x).fit(), Facts(run_of("houses"))
+    expected = {
+        "error1": fit.bse[1],
+        "lower1": fit.conf_int()[1, 0],
+        "best.upper0": fit.conf_int()[0, 1],
+        "p_value0": fit.pvalues[0],
+        "r_squared": fit.rsquared,
+        "kept": 1,
+    }
+    assert {name: facts.value(name) for name in expected} == pytest.approx(expected)
+    assert Facts(run_of("houses", method="gd")).value("step1.error1") is None
+    assert Facts(run_of("houses", lasso=1e9)).value("kept") == 0
+    weighed = Facts(run_of("houses", features=("size",), target="price", uncertainty="size"))
+    assert weighed.value("chi_squared") == pytest.approx(sm.WLS(y, x, x[:, 1] ** -2).fit().ssr)
+
+
+def test_precision_and_recall_follow_the_threshold():
+    x, y = design_of("pass-or-fail")
+    said = sm.Logit(y, x).fit(disp=0).predict() >= 0.8
+    facts = Facts(run_of("pass-or-fail"), options=ViewStates(classes=ClassesState(threshold=0.8)))
+    expected = {
+        "precision": 100 * y[said].mean(),
+        "recall": 100 * said[y == 1].mean(),
+        "false_negatives": np.sum(~said & (y == 1)),
+        "classes.threshold": 0.8,
+    }
+    assert {name: facts.value(name) for name in expected} == pytest.approx(expected)
+    assert Facts(run_of("houses")).value("recall") is None

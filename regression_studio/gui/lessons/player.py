@@ -12,7 +12,7 @@ from regression_studio.gui.session.document import DocumentState
 from regression_studio.gui.session.session import Session
 from regression_studio.lessons.conditions import all_hold
 from regression_studio.lessons.course import Course, Worked, quoted_figures
-from regression_studio.lessons.figures import Facts, fill
+from regression_studio.lessons.figures import Facts, Value, fill
 from regression_studio.lessons.lesson import Step
 from regression_studio.study.pins import Pin
 from regression_studio.study.study import Study
@@ -44,6 +44,8 @@ class Player(QObject):
         self.worked: Worked | None = None
         """None until the step's own runs have been computed."""
         self._remembered = False
+        self._live: dict[str, Value] = {}
+        """The figures quoted with `now.`, which are of the learner's own run."""
         self._own: _OwnWork | None = None
         session.guards.insert(0, self._step_aside)
         session.outcome_changed.connect(self._check_goal)
@@ -79,7 +81,8 @@ class Player(QObject):
     def worded(self, text: str) -> str:
         """With the figures of the step as it was set up, whatever has been changed since."""
         plain = self.course is not None and self.course.lesson.plain
-        return fill(text, self.worked.quoted.get if self.worked else lambda _: "…", plain=plain)
+        value_of = (self.worked.quoted | self._live).get if self.worked else lambda _: "…"
+        return fill(text, value_of, plain=plain)
 
     def start(self, course: Course, position: int | None = None, *, remember: bool = True) -> None:
         """At this step, afresh; or with None where the learner left off."""
@@ -93,6 +96,7 @@ class Player(QObject):
         assert self.course is not None
         self.progress.position, self.worked, self._checked = position, None, None
         self.recapping = self.helped = self.met = False
+        self._live = {}
         self._cancel_jobs()
         if self.step.goal or quoted_figures(self.step):
             self._session.jobs.request(_JOB, partial(self.course.work, self.step), self._take)
@@ -216,7 +220,10 @@ class Player(QObject):
 
     def _check_goal(self) -> None:
         session, run = self._session, self._session.run
-        if self.worked is None or not self.step.goal or self.met:
+        live = (
+            [name for name in self.worked.quoted if name.startswith("now.")] if self.worked else []
+        )
+        if self.worked is None or not (live or (self.step.goal and not self.met)):
             self._watch.stop()
             return
         if self.asking or run is None or run.study is not session.study or not run.finished:
@@ -224,11 +231,21 @@ class Player(QObject):
         facts = Facts(run, self.worked.facts.others, session.playback.step, session.states.all)
         last, self._checked = self._checked, facts
         if facts != last:  # in a worker, since a figure may take a pass over the rows or a sweep
-            session.jobs.request(_GOAL_JOB, partial(all_hold, self.step.goal, facts), self._judge)
+            session.jobs.request(_GOAL_JOB, partial(_assess, self.step, live, facts), self._judge)
 
-    def _judge(self, met: bool) -> None:
-        if met:
+    def _judge(self, found: tuple[bool, dict[str, Value]]) -> None:
+        met, live = found
+        if live != self._live:
+            self._live = live
+            self.changed.emit()
+        if met and not self.met:
             self.met = True
             if not self.helped:
                 self.progress.reached.add(self.position)
             self._announce()
+
+
+def _assess(step: Step, live: list[str], facts: Facts) -> tuple[bool, dict[str, Value]]:
+    return bool(step.goal) and all_hold(step.goal, facts), {
+        name: facts.value(name) for name in live
+    }

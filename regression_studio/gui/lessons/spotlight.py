@@ -79,6 +79,7 @@ class Spotlight(QObject):
         self._apply()
         for ring in self.rings:
             ring.bring_into_sight()
+            ring.follow()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShowToParent and isinstance(watched, QWidget):
@@ -247,9 +248,10 @@ class Ring(QWidget):
         for holder in _lineage(target):
             box &= holder.rect().translated(holder.mapTo(self.window(), QPoint()))
         self.setGeometry(box + QMargins(_RING, _RING, _RING, _RING))
-        if self.isHidden() != box.isEmpty():
-            self.setVisible(not box.isEmpty())
-            self.raise_()
+        self.setVisible(not box.isEmpty())
+        over = _children(self.window())
+        if not all(isinstance(each, Ring) for each in over[over.index(self) :]):
+            self.raise_()  # a dock has been brought forward
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         inside = self.rect().adjusted(2 * _RING, 2 * _RING, -2 * _RING, -2 * _RING)
