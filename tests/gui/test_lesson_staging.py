@@ -81,7 +81,7 @@ def test_the_docks_return_however_a_lesson_and_the_projector_overlap(studio, ord
 def test_a_failed_fit_is_explained_on_a_step_without_the_verdict(studio):
     begin(studio, "polynomials")
     assert not studio["verdictLabel"].isVisible()
-    studio.change(model="logistic")
+    studio.change(excluded=tuple(range(studio.session.study.table.row_count)))
     assert "Nothing is fitted" in studio.verdict and studio["verdictLabel"].isVisible()
 
 

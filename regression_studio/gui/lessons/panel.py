@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QCursor, QFont, QResizeEvent
-from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QToolTip
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QToolTip, QWidget
 
 from regression_studio.gui.lessons.player import Player
 from regression_studio.gui.lessons.prose import UNBROKEN_EQUALS, as_html
@@ -159,6 +159,7 @@ class LessonPanel(QFrame):
         self._show_guess()
         self._show_task()
         self._fit_height()
+        self._pass_size_up()
 
     def _write(self, widget: QLabel, text: str, colour: str) -> None:
         assert self._player.course is not None
@@ -256,6 +257,14 @@ class LessonPanel(QFrame):
         bars = Qt.ScrollBarPolicy
         policy = bars.ScrollBarAlwaysOn if wanted > most else bars.ScrollBarAlwaysOff
         self._area.setVerticalScrollBarPolicy(policy)
+
+    def _pass_size_up(self) -> None:
+        """At once. Left to Qt, the new height climbs one layout with each turn of its loop."""
+        holder: QWidget | None = self
+        while holder is not None:
+            if layout := holder.layout():
+                layout.activate()
+            holder = holder.parentWidget()
 
 
 def _say(widget: QLabel, text: str) -> None:
