@@ -47,6 +47,8 @@ def too_few_near(run: Run) -> bool:
     weights, rank = run.problem.design.data.weights, run.problem.rank
     if weights is None or run.problem.penalty or rank >= len(weights):
         return False
+    if rank < run.problem.plain_design.independence.rank:
+        return True
     ordered = np.partition(weights, -rank)
     return bool(ordered[:-rank].sum() < _SPARE_ROWS * ordered[-rank])
 

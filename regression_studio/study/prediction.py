@@ -83,7 +83,9 @@ def predict_example(frame: Frame, values: Sequence[str | float]) -> Prediction:
     run = frame.run
     example = example_table(run, values)
     rows = encode(run, example)
-    found = frame.predict(rows).ravel() if len(rows) else np.full(1, np.nan)
+    # A local fit's θ loses the terms that only very light rows decide; its forecast does not.
+    predict = frame.forecast if frame.is_answer else frame.predict
+    found = predict(rows).ravel() if len(rows) else np.full(1, np.nan)
     likeliest = int(found.argmax())
     value = float(found[likeliest])
     if not math.isfinite(value):

@@ -47,6 +47,11 @@ def local(table, **options):
     return rs.fit(table, model="local", **options)
 
 
+def by_its_theta(table, query, **options):
+    fit = local(table, predict=[query], **options)
+    return fit.run.final.predict(fit.example.rows)[0]
+
+
 @pytest.mark.parametrize("decimals", [0, 3], ids=["tied", "distinct"])
 @pytest.mark.parametrize(
     ("bandwidth", "degree"), [(0.8, 1), (0.05, 1), (0.1, 2), (0.15, 3), (0.4, 5), (30, 8)]
@@ -56,7 +61,7 @@ def test_predictions_keep_their_digits(bandwidth, degree, decimals):
     options = {"bandwidth": bandwidth, "degree": degree, "scaling": "none"}
     expected = [exactly(table, query, bandwidth, degree) for query in queries]
     assert local(table, **options).predict({"x": queries}) == pytest.approx(expected, rel=1e-10)
-    own = [local(table, predict=[query], **options).prediction for query in queries]
+    own = [by_its_theta(table, query, **options) for query in queries]
     assert own == pytest.approx(expected, rel=1e-10)
 
 
@@ -68,7 +73,7 @@ def test_a_far_query_follows_the_two_nearest_rows(query):
     expected = y[a] + (y[b] - y[a]) / (x[b] - x[a]) * (query - x[a])
     fit = local(table, bandwidth=0.1, predict=[query])
     assert fit.prediction == pytest.approx(expected, rel=1e-9) and fit.extrapolated
-    assert fit.predict({"x": [query]})[0] == pytest.approx(expected, rel=1e-9)
+    assert by_its_theta(table, query, bandwidth=0.1) == pytest.approx(expected, rel=1e-9)
     assert "so few rows" in fit.notes[0]
     json.dumps(fit.to_dict(), allow_nan=False)
 
@@ -102,7 +107,7 @@ def test_distance_is_between_scaled_features_and_weights_multiply(scaling):
 )
 def test_the_batch_agrees_with_a_run_at_each_query(options):
     table, queries = wiggle(), [2.5, 6.0]
-    each = [local(table, bandwidth=0.5, predict=[q], **options).prediction for q in queries]
+    each = [by_its_theta(table, q, bandwidth=0.5, **options) for q in queries]
     batch = local(table, bandwidth=0.5, **options).predict({"x": [*queries, np.nan]})
     assert batch[:2] == pytest.approx(each, rel=1e-6) and np.isnan(batch[2])
 
@@ -198,3 +203,9 @@ def test_predicting_can_be_cancelled():
     with watched_by(watch), pytest.raises(Cancelled):
         fit.predict({"x": np.linspace(0, 10, 5000)})
     assert 0 < seen[-1] < 0.2
+
+
+def test_three_rows_decide_a_plane_however_light_the_last():
+    table = {"a": [0.0, 1, 3], "b": [0.0, 2, 1], "y": [1.0, 9, 10]}  # y = 1 + 2a + 3b
+    fit = local(table, bandwidth=0.03, predict=[0.1, 0.5])
+    assert fit.prediction == pytest.approx(2.7, rel=1e-12)
