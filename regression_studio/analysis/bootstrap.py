@@ -14,8 +14,9 @@ from regression_studio.arrays import Bools, Floats, Ints
 from regression_studio.design.basis import Basis, Estimate
 from regression_studio.design.design import Design
 from regression_studio.design.reduction import reduce_rows
-from regression_studio.design.rows import Observations
+from regression_studio.design.rows import ALL, Observations
 from regression_studio.design.scores import against_first, for_each_score
+from regression_studio.equations.curve import columns_of
 from regression_studio.lazy import lazy
 from regression_studio.problem.equation import EquationProblem
 from regression_studio.problem.problem import Problem
@@ -25,7 +26,7 @@ MOST_LOST = 0.25
 """If a greater share has no best fit, the others understate the spread."""
 _TASK = "Resampling"
 _BATCH_COUNTS, _MOST_CELLS = 60_000, 4_000_000
-_MOST_STEPS = 12
+_MOST_STEPS, _MOST_CURVE_STEPS = 12, 300
 # Both are in coordinates where the Hessian of all the rows is the identity.
 _LEAST_CURVATURE, _SHORT_STEP = 1e-4, 1e-5
 
@@ -68,8 +69,11 @@ def bootstrap(problem: Problem, count: int, seed: int) -> Resamples:
     if not problem.penalty:
         basis, root = problem.minimiser.inverse_hessian_root()
     best = problem.optimum.estimate.on(basis)
-    one_score = problem.family.score_count == 1 and problem.family.has_terms
-    together = _together(problem, best, root) if root is not None and one_score else None
+    one_score = problem.family.score_count == 1
+    if isinstance(problem, EquationProblem):
+        together = _curves_together(problem) if problem.rank else None
+    else:
+        together = _together(problem, best, root) if root is not None and one_score else None
     batch = max(1, min(_BATCH_COUNTS, _MOST_CELLS // problem.design.term_count) // rows)
     betas = np.full((count, len(best.beta)), np.nan)
     for start in range(0, count, batch):
@@ -141,6 +145,42 @@ def _together(problem: Problem, best: Estimate, root: Floats) -> Callable[[Ints]
             moving = moving[abs(steps).max(axis=1) > short]
         points[moving] = np.nan
         return best.beta + points @ root.T
+
+    return refit_all
+
+
+def _curves_together(problem: EquationProblem) -> Callable[[Ints], Floats]:
+    """The same for a typed equation, by Gauss-Newton steps that are halved until they gain."""
+    data, minimum = problem.design.data, problem.design.minimum
+    columns, root = (
+        columns_of(problem.curve, data.rows, ALL),
+        problem.minimiser.inverse_hessian_root()[1],
+    )
+    short = _SHORT_STEP * (2 * minimum.cost * problem.total_weight / len(data)) ** 0.5
+
+    def refit_all(drawn: Ints) -> Floats:
+        counts = np.array([np.bincount(each, minlength=len(data)) for each in drawn], float)
+        counts *= 1.0 if data.weights is None else data.weights
+        thetas, moving = np.tile(minimum.theta, (len(drawn), 1)), np.arange(len(drawn))
+        costs, steps = np.full(len(drawn), np.inf), np.zeros((len(drawn), root.shape[1]))
+        for _ in range(_MOST_CURVE_STEPS):
+            if not len(moving):
+                break
+            checkpoint(_TASK)
+            trials = thetas[moving] - steps[moving] @ root.T
+            values, slopes = problem.curve.with_slopes(trials, columns)
+            x, errors = slopes @ root, values - data.y
+            weighted = x.swapaxes(1, 2) * counts[moving, None]
+            hessians, now = weighted @ x, (counts[moving] * errors**2).sum(axis=1)
+            lower, firm = now <= costs[moving], _is_firm(hessians)
+            hessians[~firm] = np.eye(root.shape[1])
+            onward = np.linalg.solve(hessians, weighted @ errors[..., None])[..., 0]
+            thetas[moving[lower]], costs[moving[lower]] = trials[lower], now[lower]
+            steps[moving] = np.where(lower[:, None], onward, steps[moving] / 2)
+            thetas[moving[lower & ~firm]] = np.nan
+            moving = moving[(firm | ~lower) & ~(abs(steps[moving]).max(axis=1) <= short)]
+        thetas[moving] = np.nan
+        return thetas
 
     return refit_all
 

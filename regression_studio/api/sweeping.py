@@ -22,7 +22,7 @@ from regression_studio.explain.notes import left_out_sentence
 from regression_studio.study.roles import Role
 from regression_studio.study.selection import Selection
 from regression_studio.study.study import Study
-from regression_studio.study.sweeps import DEFAULT_MAX_DEGREE, Curves, Sweeper, Varied
+from regression_studio.study.sweeps import DEFAULT_MAX_DEGREE, NEEDS_TERMS, Curves, Sweeper, Varied
 from regression_studio.text.phrases import counted
 
 _KEYS = ("training_cost", "validation_cost", "validation_sd")
@@ -67,6 +67,8 @@ def sweep(
         raise InputError(f"The measure is cost, mse or error_rate, not “{measure}”.")
     highest, folds = whole("max_degree", max_degree), whole("folds", folds)
     study = study_from(data, options)
+    if study.equation:
+        raise InputError(NEEDS_TERMS)
     sweeper = Sweeper.of(Selection(study), study.chosen, over, folds, measure)
     if over == "degree":
         curves = sweeper.degrees(DEFAULT_MAX_DEGREE if highest is None else highest)

@@ -1,15 +1,19 @@
 """A typed equation in words and symbols: with its parameters' names, or with their values."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from regression_studio.arrays import Floats
-from regression_studio.equations.equation import Equation
-from regression_studio.expressions.tree import Apply, Name, Node, Number, rewritten
+from regression_studio.design.rows import Rows
+from regression_studio.equations.equation import Equation, sides
+from regression_studio.expressions.parsing import checked
+from regression_studio.expressions.tree import Apply, Name, Node, Number, names_in, rewritten
 from regression_studio.expressions.writing import as_latex, as_text
-from regression_studio.study.run import Run
+from regression_studio.problem.equation import EquationProblem
+from regression_studio.study.run import Frame, Run
 from regression_studio.text.latex import latex_text
 from regression_studio.text.phrases import listed, quoted
 
@@ -19,9 +23,11 @@ _GREEK = (
 )
 
 
-def with_values(equation: Equation, theta: Floats, digits: int | None = None) -> Node:
-    """The right side with numbers for its parameters, and a − 2 in place of a + −2."""
-    values = dict(zip(equation.curve.parameters, theta.tolist(), strict=True))
+def with_values(
+    tree: Node, names: Sequence[str], numbers: Floats, digits: int | None = None
+) -> Node:
+    """With numbers for these names, and a − 2 in place of a + −2."""
+    values = dict(zip(names, numbers.tolist(), strict=True))
 
     def filled(node: Node) -> Node:
         match node:
@@ -35,7 +41,7 @@ def with_values(equation: Equation, theta: Floats, digits: int | None = None) ->
                 return Apply("-" if sign == "+" else "+", (left, unsigned))
         return node
 
-    return rewritten(equation.right, filled)
+    return rewritten(tree, filled)
 
 
 def _without_minus(node: Node) -> Node | None:
@@ -52,18 +58,34 @@ def _without_minus(node: Node) -> Node | None:
     return node
 
 
+def _fitted_sides(equation: Equation, theta: Floats, digits: int | None) -> tuple[Node, Node]:
+    right = with_values(equation.right, equation.curve.parameters, theta, digits)
+    return equation.inputs.left.inner, right
+
+
 def fitted_text(equation: Equation, theta: Floats, digits: int | None) -> str:
     """With `digits` None, at full precision and in the language itself."""
-    sides = equation.inputs.left.inner, with_values(equation, theta, digits)
-    if digits is None:
-        return " = ".join(map(as_text, sides))
-    return (
-        " = ".join(as_text(side, str) for side in sides).replace(" * ", " × ").replace(" - ", " − ")
-    )
+    write = as_text if digits is None else _shown
+    return " = ".join(map(write, _fitted_sides(equation, theta, digits)))
+
+
+def worked_example(frame: Frame, equation: Equation, rows: Rows, digits: int) -> str:
+    """The right side with the first row's values as well as the parameters'."""
+    curve = equation.curve
+    numbers = np.r_[frame.theta, rows.values()[0]]
+    return _shown(with_values(curve.tree, (*curve.parameters, *curve.columns), numbers, digits))
+
+
+def _shown(tree: Node) -> str:
+    """Names go in last, since they may hold operators of their own."""
+    names = names_in(tree)
+    text = as_text(tree, lambda name: f"\0{names.index(name)}\0")
+    text = re.sub(r"(?<!\de)-", "−", text.replace(" * ", " × "))
+    return re.sub("\0(\\d+)\0", lambda found: names[int(found[1])], text)
 
 
 def fitted_latex(equation: Equation, theta: Floats, digits: int) -> str:
-    return typeset(equation.inputs.left.inner, with_values(equation, theta, digits))
+    return _typeset(*_fitted_sides(equation, theta, digits))
 
 
 def symbol(name: str) -> str | None:
@@ -82,15 +104,31 @@ def symbol(name: str) -> str | None:
     return subscript and f"{letter}_{{{subscript}}}"
 
 
-def typeset(*sides: Node) -> str:
+def _typeset(*trees: Node) -> str:
     """A name that pdflatex cannot set becomes a symbol, explained in a comment line above."""
     stand_ins: dict[str, str] = {}
 
     def spell(name: str) -> str:
         return symbol(name) or stand_ins.setdefault(name, f"u_{{{len(stand_ins) + 1}}}")
 
-    written = " = ".join(as_latex(side, spell) for side in sides)
+    written = " = ".join(as_latex(tree, spell) for tree in trees)
     return "".join(f"% {each} is {name!r}\n" for name, each in stand_ins.items()) + written
+
+
+def typeset_side(tree: Node, names: Sequence[str]) -> str:
+    """For the window. One of the `names` that cannot be set is known by its position."""
+    return as_latex(tree, lambda name: name and (symbol(name) or f"u_{{{names.index(name) + 1}}}"))
+
+
+def typeset_pieces(text: str) -> list[str]:
+    """The left side and each summand, between which a line may break."""
+    left, right = sides(text)
+    names, pieces = (*names_in(checked(left)), *names_in(right)), []
+    while isinstance(right, Apply) and right.operation in ("+", "-"):
+        last = Apply(right.operation, (Name(""), right.operands[1]))
+        pieces.append(typeset_side(last, names).replace(" ", r"\,", 2).removeprefix(r"\,"))
+        right = right.operands[0]
+    return [f"{typeset_side(left, names)} =", typeset_side(right, names), *reversed(pieces)]
 
 
 def parameter_notes(run: Run, equation: Equation) -> Iterator[tuple[str, bool]]:
@@ -110,6 +148,12 @@ def parameter_notes(run: Run, equation: Equation) -> Iterator[tuple[str, bool]]:
                 "they have no errors. Replace one of them with a number."
             )
             yield text, True
+    if run.at_optimum and isinstance(run.problem, EquationProblem) and not run.problem.is_level:
+        text = (
+            "J still slopes at the lowest point found. It lies at a corner or an edge of the "
+            "equation, or a parameter is running off without limit, so the errors are only rough."
+        )
+        yield text, True
     yield f"Taken as parameters, since no column has their names: {', '.join(names)}.", False
     for name, column in equation.near_misses.items():
         if column not in (*equation.inputs.columns, *equation.inputs.left.columns):

@@ -26,6 +26,7 @@ from regression_studio.export.templates import render
 from regression_studio.files import AnyPath, atomic_write
 from regression_studio.progress import checkpoint
 from regression_studio.study.run import Run
+from regression_studio.study.settings import Settings
 from regression_studio.study.view_states import NotationState, ReportState, ViewStates
 from regression_studio.text.letters import in_words
 from regression_studio.text.numbers import DASH, number
@@ -108,19 +109,18 @@ def _statistics(fit: Fit) -> Iterator[tuple[str, str]]:
         if statistic.value is not None:
             yield statistic.label, statistic.text(_DIGITS)
         if statistic.key == "cost" and not fit.run.at_optimum and fit.optimal_cost is not None:
-            yield "Least possible J, on the same rows", number(fit.optimal_cost, _DIGITS)
+            least = "Least possible J" if fit.run.family.has_terms else "Lowest J found"
+            yield f"{least}, on the same rows", number(fit.optimal_cost, _DIGITS)
 
 
 def _settings(run: Run) -> Iterator[tuple[str, str]]:
     """Those that bear on this fit."""
     settings, method = run.settings, run.method
-    yield (
-        "Model",
-        str(settings.model).capitalize() + ("" if settings.intercept else ", no intercept"),
-    )
+    model = str(settings.model).capitalize() + ("" if settings.intercept else ", no intercept")
+    yield "Model", settings.equation or model
     yield (
         "Method",
-        method.label + (", undamped" if method.invariant and not settings.damped else ""),
+        method.label + (", undamped" if method.uses("damped") and not settings.damped else ""),
     )
     if run.alpha is not None:
         yield "Learning rate α", number(run.alpha, _DIGITS) + ("" if settings.alpha else " (auto)")
@@ -131,18 +131,8 @@ def _settings(run: Run) -> Iterator[tuple[str, str]]:
             yield "Starting θ", "; ".join(number(value, _DIGITS) for value in settings.start)
     if method.stochastic:
         yield "Batch size", f"{settings.batch_size:,}"
-    is_polynomial = settings.degree > 1
-    products = ", with interactions" if settings.interactions and is_polynomial else ""
-    if settings.formula is None:
-        yield "Degree", f"{settings.degree}{products}"
-    else:
-        yield "Formula", settings.formula
-    yield "Scaling", (_SCALINGS if settings.intercept else _DIVISORS)[settings.scaling]
-    if settings.scaling == "standard" and not settings.ddof:
-        yield "The sd divides by", "m"
-    if is_polynomial and settings.scaling != "none":
-        yield "Powers of", f"The {settings.powers} columns"
-    yield "Ridge λ", number(settings.ridge, _DIGITS)
+    if run.family.has_terms:
+        yield from _term_settings(run.settings)
     if settings.validation:
         yield "Validation fraction", number(settings.validation)
     if settings.split is not None:
@@ -156,6 +146,21 @@ def _settings(run: Run) -> Iterator[tuple[str, str]]:
         yield "Added column", formula if formula == recipe.name else f"{recipe.name} = {formula}"
     for condition in settings.excluded_where:
         yield "Excluded where", condition
+
+
+def _term_settings(settings: Settings) -> Iterator[tuple[str, str]]:
+    is_polynomial = settings.degree > 1
+    products = ", with interactions" if settings.interactions and is_polynomial else ""
+    if settings.formula is None:
+        yield "Degree", f"{settings.degree}{products}"
+    else:
+        yield "Formula", settings.formula
+    yield "Scaling", (_SCALINGS if settings.intercept else _DIVISORS)[settings.scaling]
+    if settings.scaling == "standard" and not settings.ddof:
+        yield "The sd divides by", "m"
+    if is_polynomial and settings.scaling != "none":
+        yield "Powers of", f"The {settings.powers} columns"
+    yield "Ridge λ", number(settings.ridge, _DIGITS)
 
 
 def _describe(run: Run, column: Column) -> tuple[str, str, list[str] | str]:

@@ -15,6 +15,7 @@ from regression_studio.design.scaling import Scaling
 from regression_studio.explain.equation import caveat, letters_for
 from regression_studio.explain.locality import query_of
 from regression_studio.export.csv_text import csv_blocks
+from regression_studio.export.script_curve import ScriptCurve
 from regression_studio.export.script_data import ScriptData
 from regression_studio.export.templates import render
 from regression_studio.families.family import written
@@ -76,8 +77,10 @@ def _script_text(run: Run, data: ScriptData, data_file: str | None, letters: Let
     polynomial = design.terms.degree > 1
     letters = letters_for(run, letters)
     has_b = letters == WB and design.intercept
+    equation = run.selection.equation
     return render(
-        "script.py.j2",
+        "script_equation.py.j2" if equation else "script.py.j2",
+        curve=equation and ScriptCurve(equation.curve),
         **_solver(run, scaling),
         run=run,
         letters=letters,
@@ -117,7 +120,7 @@ def _scaling(run: Run) -> Scaling:
     is_best = scaling.kind != "none" and (design.terms.degree == 1 or scaling.scales_columns_first)
     if (
         (run.method.iterative and not run.method.invariant)
-        or not unique
+        or not (unique and run.family.has_terms)
         or is_best
         or _is_well_conditioned(scaling)
     ):
@@ -146,7 +149,7 @@ def _solver(run: Run, scaling: Scaling) -> dict[str, Any]:
     return {
         "iterations": iterations,
         "start": None if start is None else _wrapped(tuple(start.tolist())),
-        "rank": problem.rank if problem.is_singular else None,
+        "rank": problem.rank if problem.is_singular and problem.family.has_terms else None,
     }
 
 

@@ -13,6 +13,7 @@ from regression_studio.design.scores import against_first
 from regression_studio.design.terms import Terms
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import UNWRITABLE, caveat, digits_needed, weighted_sum
+from regression_studio.explain.typed_equation import with_values
 from regression_studio.expressions.tree import Name, Node, evaluate, rewritten
 from regression_studio.expressions.writing import as_spreadsheet
 from regression_studio.families.family import written
@@ -64,6 +65,9 @@ def as_formula(frame: Frame) -> str:
             formula += f" + N({_string(warning)})"  # N of a text is 0: a comment inside a formula
         return _within_limit("=" + formula)
 
+    if equation := run.selection.equation:
+        tree = with_values(equation.curve.tree, equation.curve.parameters, weights)
+        return cell(as_spreadsheet(tree, values.__getitem__))
     if not run.family.scores_each_class:
         return cell(written(run.family.notation.mean.spreadsheet, score(weights)))
     by_class = np.r_[np.zeros(design.term_count), weights].reshape(-1, design.term_count)

@@ -67,6 +67,8 @@ def _require_comparable(run: Run, answer: Answer) -> None:
             "Stochastic descent depends on how the rows were shuffled, so no two programs agree "
             "on it. Choose gradient descent, or an exact method to check where you ended up."
         )
+    if not run.family.has_terms:
+        raise InputError("Answers can be checked for models with terms, not for a typed equation.")
     if run.family.scores_each_class:
         raise InputError("Answers can be checked for models with one θ for each term, not softmax.")
     names = run.problem.design.terms.names

@@ -30,6 +30,7 @@ from regression_studio.problem.problem import Problem
 from regression_studio.problem.workspace import Workspace
 
 _SAME_COST, _SAME_THETA = 1e-9, 1e-6
+_REFITTING_STEPS = 200
 
 
 def parameter_terms(curve: Curve) -> Terms:
@@ -223,6 +224,15 @@ class EquationProblem(Problem):
     def optimum(self) -> Optimum | None:
         return self.minimiser.optimum()
 
+    @lazy
+    def is_level(self) -> bool:
+        """Whether J has no slope at the lowest point: not at a corner, or where values run out."""
+        reduction, minimum = self.design.reduction, self.design.minimum
+        basis = reduction.matrix @ self.design.independence.triangle.whitening
+        parts = (reduction.factor[:, -1] - reduction.matrix @ minimum.theta) @ basis
+        gain = float(parts @ parts) / (2 * self.total_weight)
+        return gain <= 1e-6 * minimum.cost + 1e3 * self.descent_rounding
+
     def valley_of(self, theta: Floats) -> tuple[Problem, float | None]:
         known = self.design.minimum
         if np.allclose(theta, known.theta, 1e-10, 0):
@@ -232,12 +242,12 @@ class EquationProblem(Problem):
             return self, None
         if not floor.cost <= known.cost * (1 + _SAME_COST) + self.descent_rounding:
             return self, floor.cost
-        return self._at(Lowest(floor.theta, floor.cost, known.start)), None
+        return self._at(replace(known, theta=floor.theta, cost=floor.cost)), None
 
     def refit(self, data: Observations) -> "EquationProblem":
         """To other rows, from this minimum."""
         known = self.design.minimum
-        floor = descend(self.cost_on(data), known.theta)
+        floor = descend(self.cost_on(data), known.theta, _REFITTING_STEPS)
         minimum = Lowest(floor.theta, floor.cost, known.theta)
         return self.of(CurveDesign.at(self.curve, data, minimum), self.family)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from regression_studio.arrays import EPSILON, Floats
 from regression_studio.costs.residual_squares import ResidualSquares
+from regression_studio.design.linalg import nonzero, norms
 from regression_studio.design.rows import ALL, Observations
 from regression_studio.equations.curve import Curve, columns_of
 from regression_studio.equations.search import SAMPLE_ROWS, Sample, search
@@ -24,6 +25,8 @@ class Lowest:
     theta: Floats
     cost: float
     start: Floats
+    others: Sequence[Floats] = ()
+    """The next lowest minima that the search came across."""
 
 
 def descend(cost: ResidualSquares, theta: Floats, most: int = _MOST_STEPS) -> Step:
@@ -66,10 +69,9 @@ def _searched(curve: Curve, data: Observations) -> Lowest | None:
     for theta in thetas:
         best = descend(whole, theta)
         if np.isfinite(best.cost):
-            start = _start_towards(rough, theta, found.guess)
-            return Lowest(
-                best.theta, best.cost, start if np.isfinite(whole.value(start)) else theta
-            )
+            start = _start_towards(rough, theta, found.guess, curve.linear, float(more.y.std()))
+            start = start if np.isfinite(whole.value(start)) else theta
+            return Lowest(best.theta, best.cost, start, list(found.thetas[1:3]))
     return None
 
 
@@ -94,12 +96,18 @@ def _samples(data: Observations, *sizes: int) -> list[Observations]:
     return [data.subset(each[np.lexsort(values[each].T)]) for each in chosen]
 
 
-def _start_towards(cost: ResidualSquares, theta: Floats, guess: Floats) -> Floats:
-    """The search's guess, moved towards the answer until plain steps lead from it to there."""
+def _start_towards(
+    cost: ResidualSquares, theta: Floats, guess: Floats, linear: list[int], spread: float
+) -> Floats:
+    """One that is plainly off, so that there is something to watch, and from which plain steps
+    lead to the answer. Failing that, the search's own guess, moved towards the answer."""
     goal = descend(cost, theta, _STEPS_WORTH_WATCHING)
     slack = 1e-5 * abs(goal.theta) + EPSILON * abs(guess)
-    for share in 0.25 ** np.arange(6):
-        start = theta + share * (guess - theta)
+    lengths = nonzero(norms(cost.linearised(theta)[:, :-1]))
+    away = np.sign(theta) * np.minimum(spread / lengths / len(theta) ** 0.5, abs(theta))
+    away[linear] *= -1
+    nearer = (share * (guess - theta) for share in 0.25 ** np.arange(6))
+    for start in (theta + move for move in (0.5 * away, 0.2 * away, *nearer)):
         if (abs(descend(cost, start, _STEPS_WORTH_WATCHING).theta - goal.theta) <= slack).all():
             return start
     return theta

@@ -6,7 +6,7 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.costs.cost import Cost
-from regression_studio.design.linalg import without_rounding
+from regression_studio.design.linalg import nonzero, without_rounding
 from regression_studio.solvers.method import Method, Step, StepOptions, Steps, Worksheet
 from regression_studio.text.latex import kept, matrix, vector
 from regression_studio.text.worked import Line, T
@@ -31,7 +31,7 @@ theta = V @ V.T @ theta
 {% endif %}
 for i in range(iterations):{{ "  # the last few only polish the digits" if at_optimum else "" }}
     g, H = gradient(theta), hessian(theta)
-{% if not family.quadratic and start and damped %}
+{% if not family.quadratic and family.has_terms and start and damped %}
     stiffness = np.linalg.norm(g) / (1 + np.linalg.norm(theta))
     if np.linalg.eigvalsh({{ "V.T @ H @ V" if singular else "H" }})[0] < 1e-9 * stiffness:
         H += stiffness * np.eye(n)  # far out, J is flat and H says nothing
@@ -39,7 +39,17 @@ for i in range(iterations):{{ "  # the last few only polish the digits" if at_op
 {% if singular %}
     step = V @ np.linalg.solve(V.T @ H @ V, V.T @ g)
 {% else %}
+{% if family.has_terms %}
     step = np.linalg.solve(H, g)
+{% else %}
+    units = np.sqrt(abs(H.diagonal())) + 1e-300
+    step = np.linalg.lstsq(H / units / units[:, None], g / units, rcond=None)[0] / units
+{% if damped %}
+    if g @ step < 0:  # J curves downwards here, so step as if it curved upwards
+        curvatures, axes = np.linalg.eigh(H / units / units[:, None])
+        step = axes @ (g / units @ axes / np.maximum(abs(curvatures), 1e-8)) / units
+{% endif %}
+{% endif %}
 {% endif %}
 {% if not family.quadratic and damped %}
     while J(theta - step) > J(theta) * (1 + 1e-14):  # damp a step that would raise the cost
@@ -104,9 +114,24 @@ def _damped(
     # Far from the minimum a cost can be nearly flat, and its Hessian says nothing. Added
     # curvature turns the step towards the gradient and keeps it within reach.
     stiffness = np.linalg.norm(gradient) / (1 + np.linalg.norm(theta))
-    turned = newton_direction(cost.hessian(theta) + stiffness * np.eye(len(theta)), gradient)
+    hessian = cost.hessian(theta)
+    turned = _downhill(hessian, gradient)
+    if turned is None:
+        turned = newton_direction(hessian + stiffness * np.eye(len(theta)), gradient)
     moved = _halve_until_lower(cost, theta, value, turned)
     return moved and (*moved[:3], None)
+
+
+def _downhill(hessian: Floats, gradient: Floats) -> Floats | None:
+    """Where J curves downwards, as only an equation's can: the step as if it curved upwards."""
+    units = nonzero(np.sqrt(abs(hessian.diagonal())))
+    balanced = hessian / units / units[:, None]
+    if not np.isfinite(balanced).all():
+        return None
+    curvatures, axes = np.linalg.eigh(balanced)
+    if curvatures[0] > -1e-8 * len(gradient):
+        return None
+    return axes @ (gradient / units @ axes / np.maximum(abs(curvatures), 1e-8)) / units
 
 
 def _halve_until_lower(cost: Cost, theta: Floats, value: float, direction: Floats) -> _Moved | None:
@@ -144,7 +169,11 @@ def _hessian(sheet: Worksheet) -> Line:
         f"X{T}{sheet.weights}WX",
         f"W is diagonal, and holds {family.notation.curvature} for each row.",
     )
-    if family.quadratic:
+    if not family.has_terms:
+        bends = "w^{(i)}" * bool(sheet.weights) + r"(h - y)^{(i)}\,\nabla^2 h^{(i)}"
+        gram = rf"\left(D{T}{sheet.weights}D + \sum_i {bends}\right)"
+        remark = "Levenberg-Marquardt leaves out the sum, which can make J curve downwards."
+    elif family.quadratic:
         gram, remark = (
             f"X{T}{sheet.weights}X",
             "It is the same everywhere, so one step reaches the minimum.",

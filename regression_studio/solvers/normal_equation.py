@@ -41,6 +41,8 @@ theta = np.linalg.solve(R, Q.T @ y)
 def _refusal(family: Family) -> str | None:
     if family.quadratic:
         return None
+    if not family.has_terms:
+        return "A typed equation has no closed form to solve. Use Levenberg-Marquardt."
     return (
         f"The normal equation cannot fit a {family.in_prose} model, which has no closed form. "
         "Use Newton's method."

@@ -131,6 +131,9 @@ def add_derived(study: Study, recipe: Derived, use: Use) -> Study:
             recipe.name if study.full_table.named(name) is study.full_table.named(source) else name
         )
 
+    if settings.equation and use != "unused":  # it has no place for one more feature
+        text = renamed(settings.equation, new) if use == "instead" else settings.equation
+        return study.with_settings(equation=text)
     if use == "instead" and settings.formula:
         return study.with_settings(formula=renamed(settings.formula, new))
     if use == "instead" and source == settings.target:
@@ -170,7 +173,7 @@ def _distinct(column: Column) -> list[float]:
 
 
 def _with_choices_fixed(study: Study) -> Study:
-    if study.settings.formula is not None:
+    if study.settings.formula is not None or study.settings.equation is not None:
         return study
     try:
         return study.with_settings(target=study.chosen.target, features=study.chosen.features)

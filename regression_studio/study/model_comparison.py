@@ -9,6 +9,7 @@ import numpy as np
 from regression_studio.analysis.inference import NO_LIKELIHOOD, Inference
 from regression_studio.analysis.nested import Test, is_within, nested_test
 from regression_studio.errors import InputError
+from regression_studio.families.linear import LINEAR
 from regression_studio.study.roles import Role
 from regression_studio.study.run import Run, solve
 from regression_studio.study.selection import Selection
@@ -18,6 +19,7 @@ from regression_studio.study.sweeps import Curves, Sweeper
 
 FIRST = "Each model is tested against the one before it, and this is the first."
 _NOT_NESTED = "Neither this model nor the one before lies within the other. Compare their AIC."
+_TYPED = "Whether one typed equation lies within another model is not known. Compare their AIC."
 _SAME = "This model and the one before make the same predictions."
 
 
@@ -74,7 +76,8 @@ def why_incomparable(first: Run, other: Run) -> str | None:
 
 
 def _loss(settings: Settings) -> tuple[str | None, ...]:
-    return settings.model, settings.weights, settings.uncertainty
+    model = LINEAR.name if settings.equation else settings.model
+    return model, settings.weights, settings.uncertainty
 
 
 def _on_common_rows(studies: list[Study]) -> tuple[list[Study], int]:
@@ -109,6 +112,8 @@ def _test(before: Inference, after: Inference, largest: Inference) -> Test:
         return Test(reason=NO_LIKELIHOOD)
     if reason := smaller.untestable or larger.untestable or largest.untestable:
         return Test(reason=reason)
+    if not (before.problem.family.has_terms and after.problem.family.has_terms):
+        return Test(reason=_TYPED)
     if not is_within(smaller.problem.design, larger.problem.design):
         return Test(reason=_NOT_NESTED)
     if not (df := larger.problem.freedom - smaller.problem.freedom):

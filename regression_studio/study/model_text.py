@@ -1,11 +1,16 @@
 """A study's model as one line of text, which can be shown, typed over and edited."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from regression_studio.design.terms import degree_of
+from regression_studio.equations.equation import is_equation
+from regression_studio.equations.shapes import Shape
 from regression_studio.errors import InputError
+from regression_studio.expressions.tree import Name
+from regression_studio.expressions.writing import as_text, renamed
 from regression_studio.formulas.editing import Parts, forms_of, without_power, without_term, written
 from regression_studio.formulas.formula import Formula
 from regression_studio.study.run import Run
@@ -16,8 +21,9 @@ from regression_studio.study.term_groups import TermGroup, column_text
 
 def model_text(chosen: Settings, run: Run | None) -> str:
     """Without a run the terms are not known, and the features stand in for them."""
-    if chosen.formula is not None:
-        return chosen.formula
+    for typed in (chosen.equation, chosen.formula):
+        if typed is not None:
+            return typed
     if run is not None:
         return run.selection.formula_text(run.settings)
     if chosen.target is None:
@@ -29,7 +35,25 @@ def model_text(chosen: Settings, run: Run | None) -> str:
 
 
 def with_model_text(study: Study, text: str) -> Study:
-    return study.changed(formula=text)
+    return study.changed(equation=text) if is_equation(text) else study.changed(formula=text)
+
+
+def shape_text(study: Study, shape: Shape, column: str | None = None) -> str:
+    """An equation for the present target, along this column or else the first numeric feature."""
+    table, left = study.table, "y"
+    with suppress(InputError):  # the text is still a start, for the user to mend
+        table, chosen = study.full_table, study.chosen
+        formula = study.equation.inputs if study.equation else study.formula
+        left = as_text(formula.left.inner if formula else Name(chosen.target or left))
+        names = (*(chosen.features or ()), *table.names)
+        numbers = (n for n in names if table.by_name[n].kind != "text" and n != chosen.target)
+        column = column or next(numbers, None)
+
+    def free(name: str) -> str:
+        return free(f"{name}_fit") if name in table.by_name else name
+
+    right = renamed(shape.right_side, lambda name: (column or name) if name == "x" else free(name))
+    return f"{left} = {right}"
 
 
 def formula_of(study: Study, run: Run | None) -> Formula:

@@ -22,7 +22,7 @@ class Pin:
 
 Pinned = tuple[Pin, ...]
 
-RACERS = ("gd", "normal", "newton")
+RACERS = ("gd", "normal", "newton", "lm")
 LADDER_STEPS = 50
 # Places in the theme's series. Those that resemble the data and the minimum come last.
 _COLOURS = (5, 2, 4, 3, 6, 7, 1, 0)
@@ -115,6 +115,6 @@ def _description(run: Run) -> str:
         f"α = {run.alpha:.3g}" if run.alpha and not by_hand else "",
         f"degree {settings.degree}" if settings.degree > 1 else "",
         f"λ = {settings.ridge:.3g}" if settings.ridge else "",
-        "unscaled" if settings.scaling == "none" else "",
+        "unscaled" if settings.scaling == "none" and run.family.has_terms else "",
     ]
     return ", ".join(filter(None, parts))

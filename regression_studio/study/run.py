@@ -50,7 +50,8 @@ class Run:
         self.settings = settings = study.chosen
         self.method = method_named(settings.method)
         self.selection, self.problem = _stages(study, previous)
-        problem = self._posed = self.problem
+        problem = self.posed = self.problem
+        """Before the run has shown which of several equally low valleys is its own."""
         self.family = problem.family
         self.status: Status | None = None
         """None until the run has finished."""
@@ -331,7 +332,7 @@ def _stages(study: Study, previous: Run | None) -> tuple[Selection, Problem]:
     if previous is None or changed == Stage.SELECTION:
         selection = Selection(study)
         return selection, selection.problem(selection.design(selection.terms(settings)), settings)
-    selection, before = previous.selection, previous._posed
+    selection, before = previous.selection, previous.posed
     if changed == Stage.RUN:
         return selection, before
     design = before.plain_design

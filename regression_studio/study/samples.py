@@ -85,6 +85,18 @@ _CATALOGUE = (
     ),
     Sample("outliers", "Salaries", "Two outliers do little; one far point tilts the line."),
     Sample(
+        "capacitor",
+        "A discharging capacitor",
+        "Type the curve, and read off τ with its error.",
+        Settings(equation="volts = V0 * exp(-time / tau) + c", uncertainty="error"),
+    ),
+    Sample(
+        "spring",
+        "A weight on a spring",
+        "Many valleys: some starts stick, and some do not.",
+        Settings(equation="height = amplitude * sin(omega * time)"),
+    ),
+    Sample(
         "penguins",
         "Palmer penguins",
         "Mass by flipper length. Add species as a feature.",

@@ -91,7 +91,8 @@ def resolved(study: Study) -> Settings:
     settings = study.settings
     with suppress(InputError):  # what cannot be fitted yet is saved as it stands
         chosen = study.chosen
-        settings = settings.replace(model=chosen.model)
+        if settings.equation is None:
+            settings = settings.replace(model=chosen.model)
         if settings.formula is None and settings.equation is None:
             settings = settings.replace(target=chosen.target, features=chosen.features)
         if settings.positive_class is None and (positive := Selection(study).positive_class):

@@ -8,6 +8,7 @@ from typing import Any
 from regression_studio.data.derived import Derived, Recipe, lineage, with_derived
 from regression_studio.data.table import Table
 from regression_studio.equations.equation import Equation, read_equation
+from regression_studio.errors import InputError
 from regression_studio.expressions.parsing import ExpressionError
 from regression_studio.families.equation import EQUATION
 from regression_studio.formulas import editing
@@ -89,6 +90,16 @@ class Study:
 
     def changed(self, **changes: Any) -> "Study":
         """As `Settings.changed`. A change to what a formula stands in for rewrites it."""
+        named = changes.keys() & {"equation", "formula", "target", "features"}
+        if (
+            self.settings.equation
+            and not named
+            and changes.get("model") not in (None, EQUATION.name)
+        ):
+            with suppress(InputError):  # another kind of model takes over the equation's columns
+                assert self.equation is not None
+                inputs = self.equation.inputs
+                changes |= {"target": inputs.left.columns[0], "features": inputs.columns}
         if self.settings.formula is None or "formula" in changes or changes.get("equation"):
             return Study(self.table, self.settings.changed(**changes), self._computation)
         edits = {name: changes.pop(name) for name in FORMULA_FIELDS if name in changes}

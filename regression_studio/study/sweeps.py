@@ -61,6 +61,7 @@ _SAMPLE_SIZES = 16
 # Rows times terms squared that a sweep nobody has sized gets through in a few seconds.
 _REDUCED_WORK, _ITERATED_WORK = 1e10, 3e8
 _SIDE_WORK = 2e6  # and in a few milliseconds
+NEEDS_TERMS = "This refits a model with terms. To check a typed equation, hold some rows out."
 
 
 @dataclass(frozen=True, eq=False)
@@ -311,6 +312,8 @@ class Sweeper:
 
     def _splits(self, terms: Terms) -> Splits:
         selection, data = self.selection, self.selection.training
+        if selection.equation:
+            raise InputError(NEEDS_TERMS)
         basis = good_basis(terms, data.rows)
         against = selection.held_out.get("validation") or self._deal()
         return Splits(basis, data, against, self.measure)

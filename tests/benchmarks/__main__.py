@@ -7,7 +7,12 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-SECTIONS = {"fitting": "Fitting", "files": "Files", "window": "The window"}
+SECTIONS = {
+    "fitting": "Fitting",
+    "equations": "Equations",
+    "files": "Files",
+    "window": "The window",
+}
 LIBRARIES = (
     "numpy",
     "scipy",
@@ -34,6 +39,7 @@ def main():
     parser = argparse.ArgumentParser(prog="start.py bench", description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     parser.add_argument("--nist", type=Path, metavar="FOLDER", help="measure accuracy instead")
+    parser.add_argument("--nonlinear", type=Path, metavar="CASES", help="the same, of equations")
     options = parser.parse_args()
     # Both sides get the processor's own BLAS kernel, whatever the environment asks for.
     for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
@@ -42,6 +48,10 @@ def main():
     if options.nist:
         print()
         import_module("tests.benchmarks.nist").report(options.nist)
+        return
+    if options.nonlinear:
+        print()
+        import_module("tests.benchmarks.equations").report(options.nonlinear)
         return
     for name in options.sections or SECTIONS:
         print(f"\n### {SECTIONS[name]}\n\n{import_module('tests.benchmarks.measuring').HEADING}")

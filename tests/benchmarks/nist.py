@@ -55,7 +55,7 @@ def measure(problem):
     import statsmodels.api as sm
     from sklearn.linear_model import LinearRegression
 
-    x, y = problem.scaling.powers_kind(), problem.table["y"]
+    x, y = problem.powers(), problem.table["y"]
     ours = [our_fit(problem, scaling) for scaling in ("standard", "none")]
     learnt = LinearRegression(fit_intercept=problem.intercept).fit(x, y)
     with warnings.catch_warnings(action="ignore"):

@@ -61,6 +61,8 @@ def test_the_values_that_lessons_quote_stay_put():
         "ring": 32804.5,
         "separated": 651.0,
         "commutes": 2897.3,
+        "capacitor": 185.54,
+        "spring": 246.4,
         "outliers": 1397.8,
     }
     assert totals == pytest.approx(expected, rel=1e-12)

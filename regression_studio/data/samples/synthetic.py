@@ -170,6 +170,20 @@ def _outliers() -> Columns:
     return _columns(experience=[*years, 6.5, 7.5, 30], salary=[*salary, 82, 24, 48])
 
 
+def _capacitor() -> Columns:
+    draws = Draws(6, 25)
+    time = 0.5 * np.arange(25)
+    volts = 4.8 * np.exp(-time / 2.6) + 0.25
+    error = (0.05 + 0.03 * volts).round(2)
+    return _columns(time=time, volts=(volts + error * draws.normal()).round(2), error=error)
+
+
+def _spring() -> Columns:
+    draws = Draws(7, 60)
+    time = draws.spread(0, 8).round(2)
+    return _columns(time=time, height=(4 * np.sin(3 * time) + draws.normal(0.5)).round(1))
+
+
 SYNTHETIC: dict[str, tuple[Callable[[], Columns], str]] = {
     "houses": (_houses, "Size is in square feet, and price in thousands."),
     "house-features": (
@@ -192,5 +206,7 @@ SYNTHETIC: dict[str, tuple[Callable[[], Columns], str]] = {
     "separated": (_separated, "Sugar is in °Brix, firmness in kg, and 1 is a ripe peach."),
     "commutes": (_commutes, "Distance is in kilometres, and temperature in °C."),
     "outliers": (_outliers, "Experience is in years, and salary in thousands."),
+    "capacitor": (_capacitor, "Time is in seconds. Error is each voltage's standard deviation."),
+    "spring": (_spring, "Time is in seconds, and height in centimetres."),
 }
 """By name: what makes the columns, and a sentence on their units."""
