@@ -34,6 +34,8 @@ def standing(run: Run) -> str:
     if run.status == "diverged":
         return "diverged"
     distance = distance_from_minimum(run, run.final.cost, brief=True)
+    if run.status == "local_minimum":
+        return f"{distance}, stuck"
     return f"{distance}, oscillating" if run.status == "oscillating" else distance
 
 
@@ -43,7 +45,9 @@ def closeness(frame: Frame) -> str:
     if run.optimal_cost is None:
         return f"J has no minimum: {run.family.notation.no_minimum}."
     if frame.is_answer or frame.cost <= run.optimal_cost:
-        return "This is the least possible cost."
+        return (
+            f"This is the {'least possible cost' if run.family.has_terms else 'lowest cost found'}."
+        )
     return f"That is {distance_from_minimum(run, frame.cost)}, {number(run.optimal_cost, 5)}."
 
 

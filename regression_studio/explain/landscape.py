@@ -18,6 +18,8 @@ from regression_studio.text.numbers import number
 
 
 def theta_titles(run: Run, letters: Letters) -> list[str]:
+    if not run.family.has_terms:
+        return theta_names(run)
     pairs = zip(theta_names(run, letters), run.problem.parameter_names, strict=True)
     return [f"{theta} ({term})" for theta, term in pairs]
 
@@ -27,6 +29,8 @@ def path_label(run: Run, stepped: Run) -> str:
 
 
 def minimum_label(problem: Problem) -> str:
+    if not problem.family.has_terms:
+        return "Lowest found"
     unique = problem.is_unique
     return "Minimum" if unique else "One of many minima"
 

@@ -5,9 +5,13 @@ from functools import partial
 
 import numpy as np
 
+from regression_studio.equations.curve import columns_of
+from regression_studio.equations.equation import Equation
 from regression_studio.explain.equation import left_side, letters_for, term_text
 from regression_studio.explain.locality import about_bandwidth, query_of, query_text
 from regression_studio.explain.rounding import shown_cost, shown_gradient, shown_theta
+from regression_studio.explain.typed_equation import typeset_side, with_values
+from regression_studio.expressions.tree import Name
 from regression_studio.families.family import SUM, H, Y, written
 from regression_studio.scenes.step_pictures import newton_move
 from regression_studio.solvers.method import Worksheet
@@ -19,6 +23,8 @@ from regression_studio.text.numbers import number, subscript
 from regression_studio.text.phrases import counted, quoted
 from regression_studio.text.worked import Line, T
 
+_MOST_NODES_TYPESET = 40
+
 
 def worked_step(frame: Frame, likelihood: bool = False, letters: Letters = THETA) -> list[Line]:
     """With `likelihood`, a family that has one climbs ℓ in place of descending J."""
@@ -28,6 +34,9 @@ def worked_step(frame: Frame, likelihood: bool = False, letters: Letters = THETA
     apart = letters == WB and intercept
     with np.errstate(all="ignore"):
         own = run.method.typeset(_worksheet(frame, likelihood))
+        if equation := run.selection.equation:
+            curve, jacobian = _curve_and_jacobian(frame, equation)
+            return [curve, _cost(frame), jacobian, _gradient(frame), *own]
         hypothesis = _hypothesis(frame, intercept_last=apart)
         kernel = in_lines(_kernel(run), letters, intercept)
         if not run.method.iterative:
@@ -126,6 +135,33 @@ def _hypothesis(frame: Frame, intercept_last: bool) -> Line:
     return Line("Hypothesis", symbols, tuple(numbers), _legend(run))
 
 
+def _curve_and_jacobian(frame: Frame, equation: Equation) -> tuple[Line, Line]:
+    curve, run = equation.curve, frame.run
+    names, rows = (*curve.parameters, *curve.columns), run.selection.rows
+    filled = with_values(curve.tree, curve.parameters, shown_theta(frame), 5)
+    legend = (
+        f"h predicts {quoted(left_side(run))}. θ is {', '.join(map(quoted, curve.parameters))}."
+    )
+    symbols, numbers = (
+        (f"h = {typeset_side(curve.tree, names)}",),
+        (f"= {typeset_side(filled, names)}",),
+    )
+    count, slopes = len(curve.parameters), []
+    for j in kept(count):
+        if tree := curve.slope_tree(j, _MOST_NODES_TYPESET):
+            by = typeset_side(Name(names[j]), names)
+            slopes.append(
+                rf"\frac{{\partial h}}{{\partial {by}}} = {typeset_side(tree, names)},\quad"
+            )
+    _, values = curve.with_slopes(frame.theta, columns_of(curve, rows, np.array(kept(len(rows)))))
+    entries = f"= {matrix(values[:, kept(count)], len(rows), count)}"
+    about = "D has a line for each row and a column for each parameter: the exact slope of h."
+    return (
+        Line("Equation", symbols, numbers, legend),
+        Line("Jacobian", (*slopes, "D"), (entries,), about),
+    )
+
+
 def _hypothesis_by_class(frame: Frame) -> Line:
     thetas = shown_theta(frame).reshape(frame.run.family.score_count, -1)
     score = r"e^{\theta^{(§)}\cdot x}"
@@ -199,7 +235,8 @@ def _sizes(run: Run) -> str:
 def _gradient(frame: Frame) -> Line:
     problem = frame.run.problem
     errors, penalty = problem.family.notation.errors, problem.penalty
-    symbols = rf"\nabla J(\theta) = \frac{{1}}{{m}}X{T}{_mask(frame)}({errors})"
+    x = "X" if problem.family.has_terms else "D"
+    symbols = rf"\nabla J(\theta) = \frac{{1}}{{m}}{x}{T}{_mask(frame)}({errors})"
     symbols += penalty.latex_gradient(problem.design.terms)
     return Line(
         "Gradient", (symbols,), (f"= {vector(shown_gradient(frame))}",), _about_gradient(frame)

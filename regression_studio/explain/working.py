@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from regression_studio.design.terms import degree_of
 from regression_studio.explain.equation import left_side, term_text, theta_names, weighted_sum
 from regression_studio.explain.rounding import shown_theta
+from regression_studio.explain.typed_equation import worked_example
 from regression_studio.families.family import written
 from regression_studio.study.prediction import Prediction
 from regression_studio.study.run import Frame, Run
@@ -59,6 +60,9 @@ def stored_scaling(
 def working(frame: Frame, prediction: Prediction, letters: Letters = THETA) -> list[str]:
     """x₁ = (size − μ) / σ = (1,650 − 2,000.7) / 794.7 = −0.44127, and so on to the answer."""
     run, rows = frame.run, prediction.rows
+    if equation := run.selection.equation:
+        worked = worked_example(frame, equation, rows, _DIGITS)
+        return [f"{left_side(run)} = {worked} = {_show(frame.score(rows)[0])}"]
     design, scaling = run.problem.design, run.problem.scaling
     scaled = scaling.matrix(rows)[0]
     first_stage = scaling.powers.matrix(rows)[0]

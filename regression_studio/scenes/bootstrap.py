@@ -8,6 +8,7 @@ from regression_studio.analysis.bootstrap import MOST_LOST, Resamples, bootstrap
 from regression_studio.analysis.inference import Inference
 from regression_studio.arrays import Floats
 from regression_studio.errors import InputError
+from regression_studio.problem.equation import EquationProblem
 from regression_studio.progress import checkpoint
 from regression_studio.scenes.geometry import Span, is_drawable, span_of
 from regression_studio.study.run import Run
@@ -58,6 +59,8 @@ def resample(run: Run) -> Resampled:
     fits = run.covariance and run.covariance.resamples
     if not fits:
         affordable = int(_WORK / (problem.row_count * problem.parameter_count))
+        if isinstance(problem, EquationProblem) and not problem.is_level:  # each refit crawls
+            affordable = _FEWEST
         if problem.penalty:
             affordable = min(affordable, _MOST_PENALISED)
         fits = bootstrap(problem, min(settings.resamples, max(affordable, _FEWEST)), settings.seed)

@@ -27,7 +27,7 @@ def is_by_hand(chosen: Settings) -> bool:
 def placing(chosen: Settings, theta: Floats) -> dict[str, Any]:
     """The changes of settings that put the fit at θ, with a descent ready to start from it."""
     method = METHODS.get(chosen.method or "")
-    name = method.name if method and method.uses_alpha else "gd"
+    name = method.name if method and (method.uses_alpha or chosen.equation) else "gd"
     return {"method": name, "iterations": 0, "start": tuple(map(float, theta))}
 
 
@@ -58,6 +58,15 @@ def reaches(run: Run, count: int) -> Floats:
     return np.array([round_up(reach) for reach in wanted])
 
 
+def has_cost(run: Run, theta: Floats) -> bool:
+    """Whether a fit can stand at θ. An equation is tried on some of the rows."""
+    if run.family.has_terms:
+        return True
+    data = run.selection.training
+    with np.errstate(all="ignore"):
+        return run.problem.cost_on(data.subset(data.rows.evenly(2000))).value(theta) < 1e270
+
+
 def round_up(size: float) -> float:
     """The next of 1, 2, 5, 10, 20…"""
     if not 1e-300 < size < 1e300:
@@ -69,7 +78,7 @@ def round_up(size: float) -> float:
 def line_terms(run: Run, variable: int) -> list[int]:
     """The positions in θ that set the straight line along a variable; none if it is not one."""
     design = run.problem.design
-    if run.family.has_link or design.terms.degree > 1:
+    if run.family.has_link or not run.family.has_terms or design.terms.degree > 1:
         return []
     if not run.selection.encoder.moves_alone(variable):
         return []

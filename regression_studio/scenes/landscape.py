@@ -7,9 +7,12 @@ import numpy as np
 from regression_studio.arrays import Floats, Ints
 from regression_studio.design.basis import Estimate
 from regression_studio.errors import InputError
+from regression_studio.problem.equation import EquationProblem
+from regression_studio.problem.problem import Problem
 from regression_studio.scenes.contours import ring_rises, trace_rings
 from regression_studio.scenes.geometry import Span
 from regression_studio.scenes.terrain import Section, Terrain
+from regression_studio.scenes.valleys import Grid, extent, telling_pair
 from regression_studio.study.run import Run
 
 Pair = tuple[int, int]
@@ -116,23 +119,61 @@ class Landscape:
         return self.centre + np.array([low, high]) * self.size
 
 
-def default_pair(term_count: int) -> Pair:
-    return (1, 2) if term_count > 2 else (0, 1)
+@dataclass(frozen=True, eq=False)
+class Valleys(Landscape):
+    """Of a typed equation. A level may have many `loops`; its ring is the longest, for a label."""
+
+    grid: Grid
+    loops: list[list[Floats]]
+
+    @staticmethod
+    def over(section: Section, pair: Pair, box: Floats) -> "Valleys":
+        _require_drawable(box, 1 / (box[1] - box[0]))
+        centre = section.origin[list(pair)]
+        grid = Grid.over(section, centre, box)
+        loops = grid.loops()
+        longest = (max(each, key=len, default=centre[None]) for each in loops)
+        rings = np.array([loop[np.linspace(0, len(loop) - 1, 200).astype(int)] for loop in longest])
+        return Valleys(section, pair, (box[1] - box[0]) / 2, grid.levels, rings, grid, loops)
+
+    def close_up(self, x: Span, y: Span) -> "Valleys":
+        with np.errstate(all="ignore"):
+            return self.over(self.section, self.pair, np.column_stack([x, y]))
+
+    def bounds(self, *routes: Route) -> Floats:
+        return self.grid.box
+
+
+def default_pair(run: Run) -> Pair:
+    if isinstance(run.problem, EquationProblem):
+        return telling_pair(run.problem)
+    return (1, 2) if run.problem.parameter_count > 2 else (0, 1)
+
+
+def _mapped(run: Run) -> Problem:
+    """A run that ends at a mirror image of the lowest point does not move the picture."""
+    posed, least = run.posed.optimum, run.optimal_cost or 0.0
+    return run.problem if posed and least < posed.cost * (1 - 1e-6) else run.posed
 
 
 def survey_inputs(run: Run) -> object:
     """All of a run that its landscape depends on: α and the method leave it as it is."""
     if run.optimum is None:
         return run, run.finished
-    return run.problem, run.settings.start
+    return _mapped(run), run.settings.start
 
 
 def survey(run: Run, pair: Pair, square: bool = False) -> Landscape:
     """`square` maps enough for a picture whose axes have the same scale."""
-    terrain = Terrain(run.problem)
+    problem = _mapped(run)
+    terrain = Terrain(problem)
     with np.errstate(all="ignore"):
         origin = _low_point(run) if terrain.bottom is None else terrain.bottom
         section = terrain.section_along(origin, pair)
+        if isinstance(problem, EquationProblem):
+            start = origin if run.settings.start is None else run.frame(0).theta
+            box = np.column_stack([extent(problem, section, j, start) for j in pair])
+            return Valleys.over(section, pair, box)
         _require_drawable(section.root, origin)
         centre = origin[list(pair)]
         way, size = _frame(section, -centre)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_studio.arrays import Floats
-from regression_studio.scenes.landscape import Landscape, Route
+from regression_studio.scenes.landscape import Landscape, Route, Valleys
 
 _LOWEST_RIM = 6
-_SPOKES = 72
+_SPOKES, _GRID_LINES = 72, 56
 _STEPS_ALL_KEPT, _LATER_STEPS_KEPT = 600, 400
 
 
@@ -18,7 +18,8 @@ class Relief:
 
     landscape: Landscape
     mesh: Floats
-    """Of shape (rings, spokes, 3). Ring 0 is the centre, and each even ring after it a contour."""
+    """Of shape (rings, spokes, 3). Ring 0 is the centre, and each even ring after it a contour.
+    Over `Valleys` it is a grid instead."""
     route: Route
     path: Floats
     """A place on the surface for each step of `route`."""
@@ -29,6 +30,14 @@ class Relief:
         kept = np.union1d(np.arange(min(len(route.steps), _STEPS_ALL_KEPT)), later)
         route = Route(route.run, route.parameters, route.steps[kept], route.points[kept])
         heights = landscape.costs_at(route.points)
+        if isinstance(landscape, Valleys):
+            low, high = landscape.grid.box
+            xs, ys = np.linspace(low, high, _GRID_LINES).T
+            points = np.stack(np.meshgrid(xs, ys), axis=-1)
+            top = landscape.section.value + landscape.grid.rises.max()
+            costs = np.fmin(landscape.costs_at(points.reshape(-1, 2)), top)
+            mesh = np.dstack([points, costs.reshape(_GRID_LINES, -1)])
+            return Relief(landscape, mesh, route, np.c_[route.points, np.fmin(heights, top)])
         low, high = landscape.bounds(route)
         near = ((low <= route.points) & (route.points <= high)).all(axis=1)
         rim = int(np.searchsorted(landscape.levels, heights[near].max(initial=0.0)))

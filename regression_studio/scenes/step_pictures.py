@@ -47,7 +47,7 @@ def slice_spans(terrain: Terrain, route: Route, parameter: int) -> tuple[Span, S
     run = route.run
     by_hand = run.method.iterative and not run.settings.iterations
     start = _at_zero(run) if by_hand else run.frame(0)
-    values = np.zeros(1) if by_hand else route.points[:, 0]
+    values = start.theta[[parameter]] if by_hand else route.points[:, 0]
     theta = run.frame(int(run.costs.argmin())).theta if terrain.bottom is None else terrain.bottom
     centre = float(theta[parameter])
     with np.errstate(all="ignore"):
@@ -156,6 +156,8 @@ def newton_line(terrain: Terrain, frame: Frame) -> NewtonLine | None:
 
 
 def _at_zero(run: Run) -> Frame:
+    if not run.family.has_terms:  # it need have no value at 0
+        return run.frame_at(run.problem.usual_start)
     return Frame(run, 0, run.problem.cost_at_zero, np.zeros(run.problem.parameter_count))
 
 

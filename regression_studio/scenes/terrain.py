@@ -9,7 +9,9 @@ from regression_studio.arrays import Floats
 from regression_studio.costs.cost import RowCost
 from regression_studio.design.linalg import triangular_factor
 from regression_studio.design.rows import ALL, Observations
+from regression_studio.equations.curve import Curve, columns_of
 from regression_studio.lazy import lazy
+from regression_studio.problem.equation import EquationProblem
 from regression_studio.problem.problem import Problem
 from regression_studio.progress import checkpoint
 
@@ -80,7 +82,7 @@ class Terrain:
             return self.problem.optimum.cost, np.zeros_like(theta)
         with np.errstate(all="ignore"):
             value, gradient = self._cost.evaluate(theta)
-            shift, tilt = self._correction
+            shift, tilt = self.correction
             return value + shift + float(tilt @ theta), gradient + tilt
 
     def hessian_root(self, theta: Floats, directions: Floats | None = None) -> Floats:
@@ -93,6 +95,9 @@ class Terrain:
             terms = problem.scaling.factor
             root = terms if directions is None else terms @ directions.T
             root = root / math.sqrt(problem.total_weight)
+        elif isinstance(problem, EquationProblem):  # as Gauss and Newton take it to be
+            root = problem.cost_on(self.sample).linearised(theta)[:, :-1]
+            root = root if directions is None else root @ directions.T
         elif problem.family.score_count > 1:
             root = self._joint_root(theta, np.eye(len(theta)) if directions is None else directions)
         else:
@@ -129,7 +134,8 @@ class Terrain:
         return problem.cost_on(self.sample) if self.is_sampled else problem.cost
 
     @lazy
-    def _correction(self) -> tuple[float, Floats]:
+    def correction(self) -> tuple[float, Floats]:
+        """The shift and the tilt."""
         best, bottom = self.problem.optimum, self.bottom
         if not self.is_sampled or best is None or bottom is None:
             return 0.0, np.zeros(self.problem.parameter_count)
@@ -164,6 +170,8 @@ class Section:
     def rises(self, offsets: Floats) -> Floats:
         """How far J is above its value at the origin."""
         problem = self.terrain.problem
+        if isinstance(problem, EquationProblem):
+            return self._curve_rises(problem.curve, offsets)
         if not problem.penalty.l1:
             return self._smooth_rises(offsets)
         l1 = problem.penalty.l1_weights(problem.design.terms, problem.family.score_count)
@@ -172,6 +180,19 @@ class Section:
             self.origin[moved]
         )
         return self._smooth_rises(offsets) + sizes @ l1[moved] / problem.total_weight
+
+    def _curve_rises(self, curve: Curve, offsets: Floats) -> Floats:
+        """Infinite where the curve has no value."""
+        terrain, moves = self.terrain, np.vstack([0 * self.origin, offsets @ self.directions])
+        sample, costs = terrain.sample, np.empty(len(moves))
+        columns, count = columns_of(curve, sample.rows, ALL), max(1, _SCORES_AT_ONCE // len(sample))
+        with np.errstate(all="ignore"):
+            for start in range(0, len(moves), count):
+                checkpoint("Mapping the cost")
+                values = curve.values(self.origin + moves[start : start + count], columns)
+                costs[start : start + count] = sample.mean((values - sample.y) ** 2) / 2
+            rises = costs[1:] - costs[0] + moves[1:] @ terrain.correction[1]
+        return np.where(np.isnan(rises), np.inf, rises)
 
     def _smooth_rises(self, offsets: Floats) -> Floats:
         family, y = self.terrain.problem.family, self.terrain.sample.y
@@ -193,6 +214,10 @@ class Section:
     def slopes(self, offsets: Floats) -> Floats:
         """The gradient in the offsets, at each of a few."""
         family, y = self.terrain.problem.family, self.terrain.sample.y
+        if not family.has_terms:
+            thetas = self.origin + np.vstack([0 * offsets[:1], offsets]) @ self.directions
+            gradients = np.array([self.terrain.evaluate(theta)[1] for theta in thetas])
+            return self.slope + (gradients[1:] - gradients[0]) @ self.directions.T
         with np.errstate(all="ignore"):
             if family.quadratic:
                 return self.slope + offsets @ self.root.T @ self.root

@@ -127,7 +127,10 @@ class ColumnChooser(QWidget):
     def _refresh(self) -> None:
         chosen, names = self._session.chosen, shown_table(self._session.study).names
         # A formula's left side may be no column.
-        targets = (*names, *({chosen.target} - {None, *names} if chosen.formula else ()))
+        targets = (
+            *names,
+            *({chosen.target} - {None, *names} if chosen.formula or chosen.equation else ()),
+        )
         if targets != self._targets:
             self._names, self._targets = names, targets
             self._target.offer([(str(name), name) for name in targets])

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from regression_studio.errors import InputError
 from regression_studio.expressions.parsing import ExpressionError
 from regression_studio.formulas.editing import completions
+from regression_studio.gui.panes.equation_preview import EquationPreview
 from regression_studio.gui.panes.table_view import shown_table
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.formula_edit import FormulaEdit, Span
@@ -18,7 +19,8 @@ from regression_studio.text.phrases import shorten
 
 _TIP = (
     "The target, then ~, then the terms. The other controls write this for you, or you can type: "
-    "log(y) ~ poly(x, 2) + a * b, where a * b is a, b and their product."
+    "log(y) ~ poly(x, 2) + a * b, where a * b is a, b and their product. Or type any curve, "
+    "and its parameters are found: y = a * exp(-x / tau) + c."
 )
 _PAUSE_MILLISECONDS = 500
 
@@ -36,7 +38,8 @@ class FormulaBox(QWidget):
         self.edit.setPlaceholderText("y ~ x + z")
         self._cause = label(role="mistake", wrap=True, name="formulaMistakeLabel")
         self._offers = OfferButtons(stacked=True)
-        self.body = column(self.edit, self._cause, self._offers, spacing=4)
+        self._preview = EquationPreview(session, self.edit.setPlainText)
+        self.body = column(self.edit, self._cause, self._offers, self._preview, spacing=4)
         self.setLayout(self.body)
         # Every name is wrong until it is whole, so the cause waits for a pause in the typing.
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
@@ -69,6 +72,7 @@ class FormulaBox(QWidget):
             self._abandon()
             return
         self.edit.is_draft = True
+        self._preview.show_text(text)
 
         def fitted() -> None:
             self._model = text
@@ -87,7 +91,7 @@ class FormulaBox(QWidget):
             self._session.messages.report(error)
             return
         span, cause = (0, len(self.edit.toPlainText())), str(error)
-        if isinstance(error, ExpressionError) and error.setting == "formula":
+        if isinstance(error, ExpressionError) and error.setting in ("formula", "equation"):
             span, cause = error.span, error.cause
         self.edit.underline(span, self._session.theme.colour("error"))
         self._cause.setText(shorten(cause, 300))
@@ -109,6 +113,7 @@ class FormulaBox(QWidget):
         if self.edit.is_draft:
             self._session.trial.cancel()
         self.edit.show_text(self._model[:MAX_EXPRESSION_LENGTH] + "…" * self._is_too_long())
+        self._preview.show_text(self._model)
         self._clear()
 
     def _is_too_long(self) -> bool:

@@ -1,6 +1,7 @@
 """The settings of the solver: method, α and when to stop."""
 
 from regression_studio.arrays import rounded
+from regression_studio.families.equation import EQUATION
 from regression_studio.families.registry import FAMILIES
 from regression_studio.gui.panes.controls import Section, show_tick
 from regression_studio.gui.session.session import Session
@@ -88,7 +89,7 @@ class MethodSection(Section):
     def show_settings(self, settings: Settings) -> None:
         method = METHODS.get(settings.method or "", NORMAL_EQUATION)
         self._method.show_value(settings.method)
-        family = FAMILIES.get(settings.model or "")
+        family = EQUATION if settings.equation else FAMILIES.get(settings.model or "")
         for name, each in METHODS.items():
             refusal = each.refusal(family, settings.lasso) if family else None
             self._method.set_possible(name, refusal)

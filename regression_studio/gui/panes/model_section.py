@@ -1,6 +1,10 @@
 """What is fitted: the formula, the kind of model with its own settings, and the terms."""
 
+from typing import Any
+
 from regression_studio.arrays import rounded
+from regression_studio.equations.shapes import SHAPES
+from regression_studio.families.equation import EQUATION
 from regression_studio.families.family import Family
 from regression_studio.families.registry import FAMILIES
 from regression_studio.gui.panes.controls import Section, show_tick
@@ -11,6 +15,7 @@ from regression_studio.gui.widgets.layout import row
 from regression_studio.gui.widgets.number_boxes import NumberBox, WholeBox
 from regression_studio.gui.widgets.text import describe, set_applicable, tick
 from regression_studio.limits import MAX_DEGREE
+from regression_studio.study.model_text import shape_text
 from regression_studio.study.settings import Settings
 
 _MODEL_TIP = "The kind of regression. The list says what each is for."
@@ -63,8 +68,9 @@ class ModelSection(Section):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.form.addRow(FormulaBox(session))
-        models = Choice([(family.label, name) for name, family in FAMILIES.items()])
-        for name, family in FAMILIES.items():
+        families = {**FAMILIES, EQUATION.name: EQUATION}
+        models = Choice([(family.label, name) for name, family in families.items()])
+        for name, family in families.items():
             models.set_note(name, family.purpose)
         self.bind("model", "the model", describe(models, "modelBox", "Model", _MODEL_TIP))
         self.add_row("Kind", models)
@@ -84,8 +90,15 @@ class ModelSection(Section):
         self._kind.chosen.connect(self._choose_scaling)
         self.add_row("Degree", degree)
         self.form.addRow(self._interactions)
-        self.form.addRow(row(self._scaling, self._kind))
+        self._scaling_row = row(self._scaling, self._kind)
+        self.form.addRow(self._scaling_row)
         self.refresh()
+
+    def change(self, what: str, merge: object = None, **changes: Any) -> None:
+        if changes.get("model") == EQUATION.name:  # which needs a text to start from
+            study = self.session.study
+            changes = {"equation": study.settings.equation or shape_text(study, SHAPES[0])}
+        super().change(what, merge, **changes)
 
     def show_settings(self, settings: Settings) -> None:
         family = FAMILIES.get(settings.model or "")
@@ -95,7 +108,10 @@ class ModelSection(Section):
         if scaled:
             self._kind.show_value(settings.scaling)
         set_applicable(self._kind, None if scaled else "Tick “Scale features” first.")
-        self.form.setRowVisible(self._interactions, len(settings.features or ()) > 1)
+        has_terms = settings.equation is None
+        self.form.setRowVisible(self._degree, has_terms)
+        self.form.setRowVisible(self._scaling_row, has_terms)
+        self.form.setRowVisible(self._interactions, has_terms and len(settings.features or ()) > 1)
         needs_degree = "A product of two features has degree 2. Raise the degree to use them."
         has_products = settings.degree > 1 or settings.formula is not None
         set_applicable(self._interactions, None if has_products else needs_degree)

@@ -36,6 +36,7 @@ _POWERS_TIP = (
 )
 _DDOF_TIP = "Courses differ on what the standard deviation used for scaling divides by."
 _MOST_SPLIT_LABELS = 8
+_FOR_TERMS = ("Penalty", "ridge", "lasso", "Conventions", "intercept", "powers", "ddof")
 
 
 class MoreSection(Section):
@@ -51,7 +52,7 @@ class MoreSection(Section):
         tie(self.button, self._unfolded)
         self.button.setProperty("role", "fold")
         self._fields: list[str] = []
-        """The setting that each row of the form holds."""
+        """The setting that each row of the form holds, or its heading."""
         self._kept: set[str] = set()
         self._add_heading("Penalty")
         self._add_ridge()
@@ -95,7 +96,7 @@ class MoreSection(Section):
     def _add_heading(self, text: str) -> None:
         heading = label(text, "heading")
         heading.setContentsMargins(0, 5 if self._fields else 0, 0, 0)
-        self._add("", heading)
+        self._add(text, heading)
 
     def _add_ridge(self) -> None:
         box = describe(NumberBox(self.refuse), "ridgeBox", "Ridge penalty λ", _RIDGE_TIP)
@@ -181,6 +182,7 @@ class MoreSection(Section):
         self._kept.update(unusual_settings(settings))
         for position, field in enumerate(self._fields):
             idle = field == "resamples" and settings.errors != "bootstrap"
+            idle |= settings.equation is not None and field in _FOR_TERMS
             self.form.setRowVisible(position, self.shows(field) and not idle)
         self.refreshed.emit()
 

@@ -5,11 +5,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from regression_studio.equations.shapes import Shape
 from regression_studio.formulas import editing
 from regression_studio.formulas.formula import Formula
+from regression_studio.gui.panes.equation_preview import add_equation_shapes
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.menus import add_entry
-from regression_studio.study.model_text import formula_of, shape_of
+from regression_studio.study.model_text import formula_of, shape_of, shape_text
 from regression_studio.study.run import Run
 from regression_studio.study.study import Study
 from regression_studio.text.phrases import quoted, shorten
@@ -36,6 +38,10 @@ def add_shapes(menu: QMenu, session: Session, name: str) -> None:
     column = table.by_name.get(name)
     if column is None or outcome.chosen is None:
         return
+    if column.kind != "text" and name != chosen.target and outcome.study.equation:
+        add_equation_shapes(menu, partial(_type_shape, session, name))
+    if outcome.study.equation:
+        return
     current = shape_of(outcome.study, outcome.run, name)
     left = outcome.study.formula.left.columns if outcome.study.formula else (chosen.target,)
     if column.kind == "number" and name not in chosen.categorical:
@@ -43,6 +49,10 @@ def add_shapes(menu: QMenu, session: Session, name: str) -> None:
             edit = partial(editing.with_form, column=name, form=form)
             action = partial(_rewrite, session, f"Reshape {quoted(name)}", edit)
             add_entry(menu, text, action, tip, checked=editing.in_form(name, form) == current)
+        if name not in left and outcome.run and not outcome.run.family.predicts_class:
+            curves = menu.addMenu("Equation")
+            curves.setToolTipsVisible(True)
+            add_equation_shapes(curves, partial(_type_shape, session, name))
     features_first = dict.fromkeys((*(chosen.features or ()), *table.names))
     others = [each for each in features_first if each not in (name, *left)]
     if name in left or not others:
@@ -56,6 +66,13 @@ def add_shapes(menu: QMenu, session: Session, name: str) -> None:
         add_entry(products, shorten(other), action, _PRODUCT_TIP)
     if len(others) > _MOST_PARTNERS:
         products.addAction("For another, type a:b in the formula").setEnabled(False)
+
+
+def _type_shape(session: Session, name: str, shape: Shape) -> None:
+    def work(study: Study, run: Run | None) -> Study:
+        return study.changed(equation=shape_text(study, shape, name))
+
+    session.trial.edit("Fit an equation", work, session.refuse)
 
 
 def _rewrite(session: Session, label: str, edit: Callable[[Formula], str]) -> None:

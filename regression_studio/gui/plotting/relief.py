@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPolygonF
 from PySide6.QtWidgets import QGraphicsItem
 
 from regression_studio.arrays import Floats
@@ -99,12 +99,16 @@ class Contours(PaintedMark):
         self.rings: Floats = np.empty((0, 0, 2))
         self.levels: Floats = np.empty(0)
         self.centre: Floats = np.zeros(2)
+        self.loops: list[list[Floats]] | None = None
         super().__init__(plot, Look("points", 1.0, opacity=0.42), still=True)
 
-    def draw(self, rings: Floats, levels: Floats, centre: Floats) -> None:
-        """`rings` has shape (levels, corners, 2), innermost first."""
+    def draw(
+        self, rings: Floats, levels: Floats, centre: Floats, loops: list[list[Floats]] | None = None
+    ) -> None:
+        """`rings` has shape (levels, corners, 2), innermost first. Where a level has many `loops`,
+        those are drawn, and its ring only places the label."""
         if rings is not self.rings:
-            self.rings, self.levels, self.centre = rings, levels, centre
+            self.rings, self.levels, self.centre, self.loops = rings, levels, centre, loops
             self.item.update()
         self._show(self.item, "")
 
@@ -114,7 +118,13 @@ class Contours(PaintedMark):
         painter.setPen(line_style(theme, self.look))
         for position in reversed(range(len(rings))):
             painter.setBrush(depth_colour(theme, 1 - position / len(rings)))
-            painter.drawPolygon(polygon(rings[position]))
+            if self.loops is None:
+                painter.drawPolygon(polygon(rings[position]))
+                continue
+            path = QPainterPath()
+            for loop in self.loops[position]:
+                path.addPolygon(polygon(to_pixels(self.plot, loop)))
+            painter.drawPath(path)
         if is_roomy(self.plot, 22):
             self._write_levels(painter, rings)
 

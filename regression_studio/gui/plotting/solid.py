@@ -170,23 +170,31 @@ class Solid(Scaffold):
     """A mesh of rings and spokes, above a floor that carries its contours."""
 
     mesh: Floats = np.zeros((1, 1, 3))
+    is_grid = False
 
-    def draw(self, mesh: Floats, box: Floats, titles: tuple[str, str]) -> None:
-        """`mesh` has shape (rings, spokes, 3), and every second ring is drawn as a contour."""
-        self.mesh = mesh
+    def draw(
+        self, mesh: Floats, box: Floats, titles: tuple[str, str], is_grid: bool = False
+    ) -> None:
+        """`mesh` has shape (rings, spokes, 3), and every second ring is drawn as a contour.
+
+        A grid has no contours, and its lines do not close.
+        """
+        self.mesh, self.is_grid = mesh, is_grid
         self.set_axes(box, (*titles, "Cost J"))
 
     def paint(self, painter: QPainter) -> None:
         super().paint(painter)
         painter.setPen(self.plot.theme.pen("points", opacity=0.3))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for ring in self._pixels(self._staged(self.mesh[2::2]) * [1, 1, 0]):
+        for ring in () if self.is_grid else self._pixels(self._staged(self.mesh[2::2]) * [1, 1, 0]):
             painter.drawPolygon(polygon(ring))
         self._paint_faces(painter)
 
     def _paint_faces(self, painter: QPainter) -> None:
         theme, mesh = self.plot.theme, self._staged(self.mesh)
         beside = np.roll(mesh, -1, axis=1)
+        if self.is_grid:  # in the order that leaves the faces' upper sides up
+            mesh, beside = mesh[:, 1:], mesh[:, :-1]
         faces = np.stack([mesh[:-1], beside[:-1], beside[1:], mesh[1:]], axis=2).reshape(-1, 4, 3)
         rings = np.arange(len(faces)) // mesh.shape[1]
         normals = np.cross(faces[:, 3] - faces[:, 1], faces[:, 2] - faces[:, 0])
@@ -194,6 +202,8 @@ class Solid(Scaffold):
         seen_from_below = self.camera.view(normals)[:, 2] > 0
         lit = self.camera.view(normals) * [1, 1, -1] @ _LIGHT / np.where(areas > 0, areas, 1.0)
         levels = rings // 2 / (len(mesh) // 2)
+        if self.is_grid:
+            levels = faces[..., 2].mean(axis=1) / _HEIGHT
         depths = 1.0 - 0.8 * levels + 0.5 * (1 - abs(lit)) + 0.45 * seen_from_below
         top, deep = (np.array(depth_colour(theme, depth).getRgbF())[:3] for depth in (0.0, 1.0))
         colours = (top + depths[:, None] * (deep - top)).clip(0, 1).tolist()
@@ -203,9 +213,12 @@ class Solid(Scaffold):
         seen = (areas > 1e-12) & in_view.all(axis=1)
         for face in order[seen[order]].tolist():
             colour, shape = QColor.fromRgbF(*colours[face]), polygon(corners[face])
-            painter.setPen(QPen(colour, 0))  # it closes the seams that antialiasing leaves
+            # A pen of the face's own colour closes the seams that antialiasing leaves.
+            painter.setPen(QPen(colour.darker(112) if self.is_grid else colour, 0))
             painter.setBrush(colour)
             painter.drawConvexPolygon(shape)
+            if self.is_grid:
+                continue
             # Either of the two faces beside a contour may be painted last, so both draw it.
             painter.setPen(line)
             edge = 2 * (int(rings[face]) % 2)

@@ -18,7 +18,7 @@ from regression_studio.study.run import Run, solve
 from regression_studio.study.study import Study
 
 PIN_TIP = "Keep this run on the plots, to compare it with what you try next."
-RACE_TIP = "Pin gradient descent, the normal equation and Newton's method on these data."
+RACE_TIP = "Pin gradient descent, Newton's method and the exact method that suits this model."
 LADDER_TIP = "Pin descent at five learning rates, each about three times the last."
 _GATHER_MILLISECONDS = 200
 

@@ -51,6 +51,10 @@ def _has_two_parameters(run: "Run") -> bool:
     return run.problem.parameter_count > 1
 
 
+def _has_terms(run: "Run") -> bool:
+    return run.family.has_terms
+
+
 def _has_two_inputs(run: "Run") -> bool:
     encoder = run.selection.encoder
     numbers = [j for j in encoder.free_inputs if not encoder.labels(j)]
@@ -99,19 +103,21 @@ VIEWS = (
         *("degrees", "choose.DegreesView", "Degrees", "Is it overfitting?"),
         "choose polynomial cross-validation underfitting complexity",
         "points curve 1,8 4,3.5 9,2 15,1; validation curve 1,9 5,4.5 10,5 15,9",
-        applies=has_powers,
+        applies=lambda run: _has_terms(run) and has_powers(run),
         several_scores=True,
     ),
     ViewEntry(
         *("ridge", "choose.RidgeView", "Ridge", "How strong should the penalty be?"),
         "choose lambda λ regularisation regularization shrinkage overfitting",
         "points curve 1,1 7,2 12,4 15,8; validation curve 1,8 6,4.5 11,5 15,9",
+        applies=_has_terms,
         several_scores=True,
     ),
     ViewEntry(
         *("learning", "choose.LearningView", "Learning curve", "Would more data help?"),
         "choose bias variance sample size rows overfitting",
         "points curve 1,1 4,3 9,4 15,4.3; validation curve 1,9 4,6.5 9,5.5 15,5.2",
+        applies=_has_terms,
         several_scores=True,
     ),
     ViewEntry(
@@ -154,7 +160,7 @@ VIEWS = (
         "landscape normalise normalize standardise standardize condition valley zigzag",
         "points rings 4,5 1.6,4 0.7,2.2; points rings 11.5,5 3.4,3.4 1.7,1.7;"
         "fit line 2.5,9 5.2,8 3,7 4.7,6 4,5; fit line 9,8 11.5,5",
-        applies=lambda run: _has_two_parameters(run) and run.optimum is not None,
+        applies=lambda run: _has_terms(run) and _has_two_parameters(run) and bool(run.optimum),
     ),
     ViewEntry(
         *("slice", "step.SliceView", "Slice", "How big is each step?"),

@@ -81,8 +81,10 @@ class ParameterBox(Choice):
     def show_parameter(self, titles: list[str], position: int) -> None:
         self.offer([(shorten(title, _LIST_LETTERS), j) for j, title in enumerate(titles)])
         self.show_value(position)
-        last = titles[-1].partition(" ")[0]
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance(last) + 40)
+        longest = shorten(max((title.partition(" ")[0] for title in titles[::-1]), key=len), 9)
+        self.setFixedWidth(
+            self.fontMetrics().horizontalAdvance(longest + " " * longest.isascii()) + 40
+        )
         self.view().setMinimumWidth(self.fontMetrics().averageCharWidth() * (_LIST_LETTERS + 4))
 
     def initStyleOption(self, option: QStyleOptionComboBox) -> None:

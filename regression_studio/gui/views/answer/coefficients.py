@@ -64,7 +64,9 @@ class CoefficientsView(View):
             self._rare, "moreStatisticsButton", "More statistics", "Show the rarer statistics"
         )
         self._tests = self.follow(CoefficientsState, "term_tests")
-        tests = switch(self._tests, "termTestsButton", "Term tests", _TESTS_TIP)
+        tests = self._tests_switch = switch(
+            self._tests, "termTestsButton", "Term tests", _TESTS_TIP
+        )
         copy = button("Copy", self.table.copy)
         describe(copy, "copyCoefficientsButton", "Copy", "Copy the table for a spreadsheet.")
         self._switches = row(tests, more, None, copy)
@@ -93,7 +95,8 @@ class CoefficientsView(View):
         return None if run.finished else "The statistics need a finished run."
 
     def show_run(self, run: Run) -> None:
-        tests = self._tests.value
+        self._tests_switch.setVisible(run.family.has_terms)
+        tests = self._tests.value and run.family.has_terms
         self.request(partial(_tabulate, run, self._rare.value, tests), self._show, slow=tests)
 
     def _drop_tip(self, line: int) -> str:

@@ -99,7 +99,7 @@ class EquationView(View):
 
 def _write(frame: Frame, letters: Letters) -> _Written:
     run, lines = frame.run, []
-    if run.method.uses_alpha or frame.step < 0:
+    if run.family.has_terms and (run.method.uses_alpha or frame.step < 0):
         named = zip(theta_names(run, letters), theta_terms(run), shown_theta(frame), strict=True)
         for entry, (symbol, term, theta) in zip(cycle(stored_scaling(run)), named):
             name = Cell(f"{symbol}  {term}", f"{entry.symbol} = ({entry.of} − μ) / σ")

@@ -16,7 +16,7 @@ from regression_studio.gui.views.fitting.fit import FitView
 from regression_studio.gui.views.view import View, is_small
 from regression_studio.gui.widgets.layout import boxed, column, row, scrolling
 from regression_studio.gui.widgets.text import button, describe, label, set_applicable
-from regression_studio.scenes.by_hand import reaches, read_theta
+from regression_studio.scenes.by_hand import has_cost, reaches, read_theta
 from regression_studio.study.run import Frame, Run
 from regression_studio.text.numbers import exact, number
 
@@ -66,6 +66,8 @@ class HandView(View):
         design, symbols = run.problem.design, theta_names(run, self.states.letters)
         self._names = [
             f"{symbol}  {term_text(design, term) or 'intercept'}"
+            if run.family.has_terms
+            else symbol
             for symbol, term in zip(symbols[:_MOST_SLIDERS], design.terms, strict=False)
         ]
         self._sliders.set_headings(
@@ -128,6 +130,8 @@ class HandView(View):
         if (shown := self._hand.theta) is not None and position < len(shown):
             theta = shown.copy()
             theta[position] = value
+            if dragging and (run := self.session.run) and not has_cost(run, theta):
+                return  # a slider passes over values such as a time constant of 0
             self._hand.place(theta, self if dragging else None)
 
     def _read(self) -> None:

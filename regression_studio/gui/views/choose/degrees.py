@@ -32,7 +32,8 @@ class DegreesView(SweepView):
         self.tools.insertWidget(0, self._highest)
 
     def needs(self, run: Run) -> str | None:
-        return None if has_powers(run) else "Powers need a feature with more than two values."
+        powerless = None if has_powers(run) else "Powers need a feature with more than two values."
+        return super().needs(run) or powerless
 
     def plan(self, run: Run, sweeper: Sweeper) -> tuple[Callable[[], Curves], Hashable]:
         highest = max(self._asked_for.value or sweeper.affordable_degree(), run.settings.degree, 2)

@@ -24,7 +24,7 @@ from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.text import describe
 from regression_studio.scenes.geometry import Span
 from regression_studio.study.run import Run
-from regression_studio.study.sweeps import Curves, Sweeper, Varied
+from regression_studio.study.sweeps import NEEDS_TERMS, Curves, Sweeper, Varied
 from regression_studio.study.view_states import ViewState
 
 _FOLDS_TIP = (
@@ -72,6 +72,9 @@ class SweepView(CaptionedView):
 
     def use(self, value: float) -> None:
         """Called with the value that was clicked."""
+
+    def needs(self, run: Run) -> str | None:
+        return None if run.family.has_terms else NEEDS_TERMS
 
     def show_run(self, run: Run) -> None:
         entries = [("J" if m == "cost" else MEASURES[m], m) for m in measures_for(run.family)]

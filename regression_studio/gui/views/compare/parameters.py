@@ -107,7 +107,7 @@ class ParametersView(PlotView):
 def _traces(run: Run, shown: slice, letters: Letters) -> Traces:
     (steps, thetas), best = run.path(), run.best
     names = [
-        f"{theta} {shorten(term, 20)}"
+        f"{theta} {shorten(term, 20)}" if run.family.has_terms else shorten(theta, 20)
         for theta, term in zip(
             theta_names(run, letters)[shown], theta_terms(run)[shown], strict=True
         )

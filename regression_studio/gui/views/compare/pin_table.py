@@ -23,7 +23,7 @@ _HEADINGS = {
     "Time": "The steps taken, times the measured time of one step over the rows, as a textbook "
     "states the method. A tall table is timed on a sample of its rows, and the time scaled up.",
     "Cost J": "The cost on the training rows at the last step.",
-    "Minimum": "How far from the least possible cost the run ended.",
+    "Minimum": "How far from the least known cost the run ended.",
 }
 _COST_COLUMN = 3
 

@@ -119,8 +119,9 @@ class LandscapeView(PairView):
         self.arranged, route = True, self.route
         self.plot.set_titles(*self.pair_titles(run))
         routes = [path for path in (route, *(pinned for _, pinned, _ in self.pinned)) if path]
-        self.plot.arrange(landscape, routes, self._equal.value)
-        starts = landscape.theta_at(np.zeros(2)), (route.run if route else run).frame(0).theta
+        self.plot.arrange(landscape, routes, self._equal.value and run.family.has_terms)
+        usual = run.problem.usual_start[list(landscape.pair)]
+        starts = landscape.theta_at(usual), (route.run if route else run).frame(0).theta
         self._steepest = max(np.hypot(*_downhill(landscape, theta)) for theta in starts)
         for _, pinned, trail in self.pinned:
             trail.lay(pinned.points)

@@ -12,7 +12,7 @@ from regression_studio.gui.plotting.marks import Points
 from regression_studio.gui.plotting.relief import CaptionedPlot, Contours, pixel_size
 from regression_studio.gui.plotting.trail import Trail
 from regression_studio.gui.theme import Theme
-from regression_studio.scenes.landscape import Landscape, Route
+from regression_studio.scenes.landscape import Landscape, Route, Valleys
 
 PATH = Look("fit", 2.2)
 FAINT_PATH = Look("muted", 1.5, opacity=0.85)
@@ -49,7 +49,8 @@ class LandscapePlot(CaptionedPlot):
             self.minimum.clear()
 
     def show_contours(self, landscape: Landscape) -> None:
-        self.contours.draw(landscape.rings, landscape.levels, landscape.centre)
+        loops = landscape.loops if isinstance(landscape, Valleys) else None
+        self.contours.draw(landscape.rings, landscape.levels, landscape.centre, loops)
 
     def _equalised(self, bounds: Floats) -> Floats:
         pixels = pixel_size(self)

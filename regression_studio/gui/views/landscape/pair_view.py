@@ -43,7 +43,7 @@ class PairView(RouteView):
 
     def needs(self, run: Run) -> str | None:
         count = run.problem.parameter_count
-        self.show_pair(run, default_pair(count))
+        self.show_pair(run, default_pair(run))
         if count < 2:
             return "This needs two parameters, and the model has one. See the Slice view."
         return None
@@ -68,10 +68,16 @@ class PairView(RouteView):
         old, self.landscape, self.route = self.landscape, None, None
         work = partial(survey, run, self.pair, square)
         inputs = survey_inputs(run), self.pair, square
-        self.request(work, self._take_landscape, key="map", inputs=inputs, now=is_quick(run))
+        self.request(
+            work,
+            self._take_landscape,
+            key="map",
+            inputs=inputs,
+            now=is_quick(run) and run.family.has_terms,
+        )
         self.request_route(run, self.pair, self.take_route)
         # Under a new λ or start the old picture may stand for a moment, but not for other data.
-        if self.landscape is None and old and old.terrain.problem.design is not run.problem.design:
+        if self.landscape is None and old and old.terrain.problem.design is not run.posed.design:
             plot.wipe()
 
     def request_contours(self, run: Run, plot: LandscapePlot, landscape: Landscape) -> None:

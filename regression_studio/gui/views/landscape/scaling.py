@@ -53,6 +53,8 @@ class ScalingView(PairView):
             plot.moved.connect(self.redraw_frame)
 
     def needs(self, run: Run) -> str | None:
+        if not run.family.has_terms:
+            return "This needs terms to scale. An equation's parameters keep their own units."
         if run.optimum is None:
             return "This needs a minimum, and separated classes have none. Add some ridge λ."
         if run.problem.design.term_count > MOST_TERMS:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt
 
 from regression_studio.explain.landscape import landscape_note, minimum_label, path_label
@@ -76,10 +77,10 @@ class SurfaceView(PairView):
         else:
             solid.camera = Camera.facing(*(relief.path[0, :2] - landscape.centre) / landscape.size)
         self.turntable.fit()
-        solid.draw(relief.mesh, relief.box, self.pair_titles(run))
+        solid.draw(relief.mesh, relief.box, self.pair_titles(run), not run.family.has_terms)
         self.trail.lay(solid.project(relief.path), PATH if relief.route.run is run else FAINT_PATH)
         if landscape.has_minimum:
-            x, y = solid.project(relief.mesh[0, 0])
+            x, y = solid.project(np.r_[landscape.centre, landscape.section.value])
             self.minimum.draw(x, y, minimum_label(run.problem))
         else:
             self.minimum.clear()

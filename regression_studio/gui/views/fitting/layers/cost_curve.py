@@ -68,7 +68,9 @@ class LeastCost(Layer[CostScene]):
         height = float(scene.heights(least))
         cost = number(shown_cost(scene.run.best or scene.run.final))
         text = f"Greatest ℓ = {number(height)}" if scene.likelihood else f"Least J = {cost}"
-        self.line.draw_level(height, text)
+        self.line.draw_level(
+            height, text if scene.run.family.has_terms else f"Lowest found: J = {cost}"
+        )
         if not scene.run.method.iterative:
             self.solved.draw(0, height, f"{scene.run.method.label}: no iterations")
 
