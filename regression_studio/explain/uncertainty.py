@@ -76,9 +76,10 @@ def bootstrap_verdict(found: Resampled, run: Run) -> str:
         each.sd / each.textbook_error for each in found.spreads if each and each.textbook_error
     ]
     widest, narrowest = max(ratios, default=1.0), min(ratios, default=1.0)
-    if widest > _AGREEING:
+    agreeing = max(_AGREEING, 1 + 3 / (2 * found.count) ** 0.5)  # few resamples differ by chance
+    if widest > agreeing:
         return f"The resamples spread up to {number(widest, 2)} times as far as the textbook says."
-    if narrowest < 1 / _AGREEING:
+    if narrowest < 1 / agreeing:
         share = number(narrowest, 2)
         return f"The resamples spread as little as {share} times as far as the textbook says."
     return "The resamples spread about as far as the textbook says."

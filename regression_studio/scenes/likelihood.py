@@ -74,7 +74,7 @@ class LikelihoodScene:
         seen = stands.values[stands.heights > _SEEN * stands.heights.max(axis=1, keepdims=True)]
         room = (top - bottom) / 2
         bottom, top = span_of([bottom, top], seen.clip(bottom - room, top + room), pad=0)
-        return (left, right + 0.06 * (right - left)), (bottom, top + 0.14 * (top - bottom))
+        return (left, right + 0.08 * (right - left)), (bottom, top + 0.14 * (top - bottom))
 
 
 def likelihood_scene(run: Run, count: int) -> LikelihoodScene:

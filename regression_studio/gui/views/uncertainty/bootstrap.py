@@ -47,10 +47,12 @@ class BootstrapView(CaptionedView):
         self.follow(FitState, "across")
         for widget in (self._first, self._switch, self._use):
             self.tools.addWidget(widget)
-        self._first.hide()
+        self.histograms.sigDeviceRangeChanged.connect(self._offer_first)
+        session.document.study_changed.connect(self._show_errors)
+        self._offer_first()
+        self._show_errors()
 
     def needs(self, run: Run) -> str | None:
-        self._use.setChecked(run.settings.errors == "bootstrap")
         return cannot_refit(run)
 
     def show_run(self, run: Run) -> None:
@@ -77,11 +79,17 @@ class BootstrapView(CaptionedView):
         entries = [(f"From {name}", j) for j, name in enumerate(names)]
         first = self._first.offer_for(self.states[BootstrapState].first, entries)
         self.histograms.draw(names, found.spreads, first)
-        many = len(names) > (6 if self.roomy else 2)
-        self._first.setVisible((many or first > 0) and not self.histograms.isHidden())
+        self._offer_first()
         why_not = found.no_textbook or (None if found.is_sound else _UNSOUND)
         set_applicable(self._use, None if self._use.isChecked() else why_not)
         self.caption([bootstrap_verdict(found, run)], about_the_resamples(found, run))
+
+    def _offer_first(self) -> None:
+        some_left_out = len(self.histograms.parts()) < len(self.histograms.spreads)
+        self._first.setVisible(some_left_out and not self.histograms.isHidden())
+
+    def _show_errors(self) -> None:
+        self._use.setChecked(self.session.study.settings.errors == "bootstrap")
 
     def _choose_errors(self, wanted: bool) -> None:
         errors = "bootstrap" if wanted else "classical"

@@ -26,7 +26,7 @@ from regression_studio.text.numbers import number
 
 _EVERY_TIP = f"Stand a distribution at every row, up to {MOST_ROWS}, and not only at a few."
 _FEW_ROWS, _SOME_ROWS = 6, 10
-_WIDTH = 0.07  # of a distribution, as a share of the plot's
+_WIDTH = 0.7  # of a distribution, as a share of the usual room between two
 _SHARES = {0.0: "0", 0.5: "0.5", 1.0: "1"}
 _FAR_PIXELS = 1e4
 
@@ -115,12 +115,16 @@ class LikelihoodView(CaptionedView):
         self.curve = Curve(plot, Look("fit", 2.4), z=4)
         self.means = Points(plot, Look("fit", 6), z=4)
         self.shapes = Sideways(plot, Look("fit", 18, opacity=0.2, symbol="s"), -1)
-        self.observed = Sideways(plot, Look("optimum", 5), 1)
-        self.rows = Points(plot, Look("points", 10), z=6)
+        self.observed = Sideways(plot, Look("optimum"), 1)
+        self.rows = Points(plot, Look("optimum", 10), z=6)
         self.readout = Readout(plot)
         every_row = self.follow(LikelihoodState, "every_row")
         self.tools.addWidget(switch(every_row, "everyRowToggle", "Every row", _EVERY_TIP))
         plot.moved.connect(self.redraw_frame)
+
+    @property
+    def _usual_count(self) -> int:
+        return _SOME_ROWS if self.roomy else _FEW_ROWS
 
     def needs(self, run: Run) -> str | None:
         if run.family.has_likelihood:
@@ -129,9 +133,7 @@ class LikelihoodView(CaptionedView):
         return f"A {model} model has no likelihood. Choose the linear model to see one."
 
     def show_run(self, run: Run) -> None:
-        count = _SOME_ROWS if self.roomy else _FEW_ROWS
-        if self.states[LikelihoodState].every_row:
-            count = MOST_ROWS
+        count = MOST_ROWS if self.states[LikelihoodState].every_row else self._usual_count
         self.scene = None
         self.work_out(
             partial(likelihood_scene, run, count),
@@ -177,7 +179,9 @@ class LikelihoodView(CaptionedView):
         self.curve.set_look(Look("faint", 1.6, dashed=True) if scene.by_score else Look("fit", 2.4))
         peaks = scene.stands(scene.reference).heights.max(axis=1)
         # One row of great weight, or a rate near 0, must not flatten all the others.
-        self._reach = _WIDTH / min(peaks.max(), 2 * np.median(peaks))
+        peak, crowded = min(peaks.max(), 2 * np.median(peaks)), len(scene.x) > 2 * _SOME_ROWS
+        self._reach = _WIDTH / self._usual_count / peak / (1 + crowded)
+        self.observed.set_look(Look("optimum", 2 if crowded else 3.5))
         point, details = likelihood_lesson(scene)
         self.caption([point], details)
 
