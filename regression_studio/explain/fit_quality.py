@@ -98,7 +98,8 @@ def judgement(curves: Curves, current: float | None = None) -> str:
     cost = measure_name(curves)
     if curves.best is None:
         score = curves.scores[-1 if curves.varied == "rows" else 0]
-        advice = " Ridge would give a best fit." if score.gap is Gap.NO_MINIMUM else ""
+        ridge_helps = score.gap is Gap.NO_MINIMUM and not curves.subsets
+        advice = " Ridge would give a best fit." if ridge_helps else ""
         return f"There is no validation {cost}: {why_missing(curves, score)}.{advice}"
     if curves.varied == "rows":
         return _learning(curves)

@@ -69,7 +69,7 @@ def trials_note(trials: tuple[Trial, Trial], landscape: Landscape) -> str:
     if any(trial.is_estimate for trial in trials):
         parts.append("Where there are too many steps to run, its eigenvalues give the estimate.")
     if trials[0].run.problem.penalty:
-        parts.append("Ridge penalises θ, so the two have different best fits.")
+        parts.append("The penalty is on θ, so the two have different best fits.")
     return " ".join([*parts, landscape_note(landscape)]).strip()
 
 
@@ -80,11 +80,16 @@ def _roughly(value: float, digits: int) -> str:
 
 
 def slope_label(picture: Slice) -> str:
+    if picture.corner:
+        left, right = (number(slope, 3) for slope in picture.corner)
+        return f"Corner: slopes {left} and {right}"
     return "Slope ≈ 0" if picture.frame.is_answer else f"Slope {number(picture.slope, 3)}"
 
 
 def move_label(picture: Slice, with_rule: bool) -> str:
-    rule = " = −α × slope" if with_rule and picture.frame.run.method is GRADIENT_DESCENT else ""
+    run = picture.frame.run
+    follows = run.method is GRADIENT_DESCENT and not run.problem.penalty.l1  # or 0 may stop it
+    rule = " = −α × slope" if with_rule and follows else ""
     return f"Step{rule} = {number(picture.move, 3)}"
 
 

@@ -161,6 +161,8 @@ def _term_settings(settings: Settings) -> Iterator[tuple[str, str]]:
     if is_polynomial and settings.scaling != "none":
         yield "Powers of", f"The {settings.powers} columns"
     yield "Ridge λ", number(settings.ridge, _DIGITS)
+    if settings.lasso:
+        yield "Lasso λ₁", number(settings.lasso, _DIGITS)
 
 
 def _describe(run: Run, column: Column) -> tuple[str, str, list[str] | str]:

@@ -11,6 +11,7 @@ from regression_studio.costs.joint_loss import JointLoss
 from regression_studio.costs.least_squares import LeastSquares
 from regression_studio.costs.mean_loss import MeanLoss
 from regression_studio.costs.penalty import Penalty
+from regression_studio.costs.sparse import shrunk
 from regression_studio.design.basis import Estimate
 from regression_studio.design.design import Design
 from regression_studio.design.matrix import DesignMatrix
@@ -195,6 +196,23 @@ class Problem:
                 gradient = self.cost.evaluate(np.zeros(self.parameter_count))[1] * self.total_weight
                 slopes = gradient.reshape(self.family.score_count, -1)[:, first:]
         return finite_or_none(abs(slopes).max(initial=0.0)) or 0.0
+
+    @lazy
+    def l1(self) -> Floats | None:
+        """Under the lasso, what J charges for each |θ|."""
+        if not self.penalty.l1:
+            return None
+        weights = self.penalty.l1_weights(self.design.terms, self.family.score_count)
+        return weights / self.total_weight
+
+    def steepest(self, theta: Floats, gradient: Floats) -> Floats:
+        """J's whole gradient, from a cost's, which leaves the lasso out.
+
+        At a corner it is the slope on the side that falls, or 0 if neither does.
+        """
+        if self.l1 is None:
+            return gradient
+        return np.where(theta == 0, shrunk(gradient, self.l1), gradient + self.l1 * np.sign(theta))
 
     def penalty_at(self, theta: Floats) -> float:
         return self.penalty.total(theta, self.design.terms) / self.total_weight

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regression_studio.arrays import Floats, Ints
+from regression_studio.arrays import Bools, Floats, Ints
 from regression_studio.design.basis import Estimate
 from regression_studio.errors import InputError
 from regression_studio.problem.equation import EquationProblem
@@ -13,6 +13,7 @@ from regression_studio.scenes.contours import ring_rises, trace_rings
 from regression_studio.scenes.geometry import Span
 from regression_studio.scenes.terrain import Section, Terrain
 from regression_studio.scenes.valleys import Grid, extent, telling_pair
+from regression_studio.solvers.coordinate_descent import swept
 from regression_studio.study.run import Run
 
 Pair = tuple[int, int]
@@ -39,7 +40,22 @@ class Route:
     def of(run: Run, parameters: tuple[int, ...]) -> "Route":
         with np.errstate(all="ignore"):
             steps, thetas = run.path()
-        return Route(run, parameters, steps, thetas[:, parameters])
+        route = Route(run, parameters, steps, thetas[:, parameters])
+        return route._with_corners() if run.method.by_coordinate and len(parameters) == 2 else route
+
+    def _with_corners(self) -> "Route":
+        """A sweep moves one θ and then the next. The corner between has that sweep's number."""
+        ends = np.flatnonzero(np.diff(self.steps) == 1) + 1
+        ends = ends[np.array([swept(self.run.working(i)) for i in self.steps[ends].tolist()], bool)]
+        moves_first = np.array(self.parameters) == min(self.parameters)
+        corners = np.where(moves_first, self.points[ends], self.points[ends - 1])
+        steps = np.insert(self.steps, ends, self.steps[ends])
+        return replace(self, steps=steps, points=np.insert(self.points, ends, corners, axis=0))
+
+    @property
+    def corners(self) -> Bools:
+        """Which points lie inside a step."""
+        return np.r_[np.diff(self.steps) == 0, False]
 
     def position(self, step: int) -> int:
         """Where this step, or the last kept one before it, stands in `steps`."""

@@ -31,6 +31,9 @@ class Slice:
     costs: Floats
     at: float
     slope: float
+    """At a corner: that of the side which falls, or 0."""
+    corner: tuple[float, float] | None
+    """Where the lasso puts θ on a corner of J: the slopes to its left and right."""
     move: float | None
     """What the next step adds to the parameter; None if no step follows."""
     cost_after: float
@@ -83,12 +86,19 @@ def slice_at(
     span, heights = spans
     with np.errstate(all="ignore"):
         section = replace(terrain.section_along(frame.theta, (parameter,)), value=frame.cost)
-        at, slope = float(frame.theta[parameter]), float(section.slope[0])
-        move = _next_move(frame, parameter, slope)
+        at, smooth, problem = (
+            float(frame.theta[parameter]),
+            float(section.slope[0]),
+            terrain.problem,
+        )
+        slope = float(problem.steepest(frame.theta, np.full(len(frame.theta), smooth))[parameter])
+        l1 = 0.0 if problem.l1 is None else float(problem.l1[parameter])
+        move = _next_move(frame, parameter, smooth, l1)
         centre, after = sum(span) / 2, at + (move or 0.0)
         span = _doubled(span, centre, max(abs(at - centre), abs(after - centre)))
         xs = np.concatenate([np.linspace(*each, _CURVE_POINTS) for each in {span, zoomed or span}])
-        xs = np.sort(np.r_[xs, at, after])  # so that the curve passes through both dots
+        corners = [0.0] if l1 and span[0] < 0 < span[1] else []
+        xs = np.sort(np.r_[xs, at, after, corners])  # so that the curve passes through the dots
         shown = route.position(frame.step) if route.run is frame.run else len(route.steps) - 1
         earlier = route.points[: min(shown, _MOST_EARLIER_STEPS), 0]
         costs = section.values(np.r_[xs, earlier][:, None] - at)
@@ -102,6 +112,7 @@ def slice_at(
         on_curve,
         at,
         slope,
+        (smooth - l1, smooth + l1) if l1 and not at else None,
         move,
         cost_after,
         marks,
@@ -115,13 +126,16 @@ def _doubled(span: Span, about: float, reach: float) -> Span:
     return about + factor * (span[0] - about), about + factor * (span[1] - about)
 
 
-def _next_move(frame: Frame, parameter: int, slope: float) -> float | None:
+def _next_move(frame: Frame, parameter: int, slope: float, l1: float) -> float | None:
     run = frame.run
     following = run.frame(frame.step + 1)
     if following.step == frame.step + 1:
         return float(following.theta[parameter] - frame.theta[parameter])
     if run.method is GRADIENT_DESCENT and run.alpha and not frame.is_answer:
-        return -run.alpha * slope
+        plain = -run.alpha * slope
+        return plain - float(
+            np.clip(frame.theta[parameter] + plain, -run.alpha * l1, run.alpha * l1)
+        )
     return None
 
 

@@ -38,6 +38,8 @@ class Terrain:
     def bottom(self) -> Floats | None:
         """θ at the minimum, if there is one."""
         best = self.problem.optimum
+        if best and self.problem.penalty.l1:  # only there is a dropped θ exactly 0
+            return best.theta
         return None if best is None else self.problem.scaling.theta(best.estimate)
 
     @lazy
@@ -172,14 +174,13 @@ class Section:
         problem = self.terrain.problem
         if isinstance(problem, EquationProblem):
             return self._curve_rises(problem.curve, offsets)
-        if not problem.penalty.l1:
+        if problem.l1 is None:
             return self._smooth_rises(offsets)
-        l1 = problem.penalty.l1_weights(problem.design.terms, problem.family.score_count)
         moved = np.flatnonzero(self.directions.any(axis=0))
         sizes = abs(self.origin[moved] + offsets @ self.directions[:, moved]) - abs(
             self.origin[moved]
         )
-        return self._smooth_rises(offsets) + sizes @ l1[moved] / problem.total_weight
+        return self._smooth_rises(offsets) + sizes @ problem.l1[moved]
 
     def _curve_rises(self, curve: Curve, offsets: Floats) -> Floats:
         """Infinite where the curve has no value."""

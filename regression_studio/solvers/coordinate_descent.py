@@ -47,6 +47,11 @@ def coordinate_descent(cost: RowCost, theta: Floats, options: StepOptions) -> St
         theta, value, gradient = moved
 
 
+def swept(step: Step | None) -> bool:
+    """Whether this step was reached one θ at a time, and not by solving for them together."""
+    return step is not None and not step.working
+
+
 def proximal_step(
     cost: RowCost, theta: Floats, value: float, gradient: Floats, l1: Floats, exact: bool
 ) -> tuple[Floats, float, Floats] | None:

@@ -115,6 +115,7 @@ def _description(run: Run) -> str:
         f"α = {run.alpha:.3g}" if run.alpha and not by_hand else "",
         f"degree {settings.degree}" if settings.degree > 1 else "",
         f"λ = {settings.ridge:.3g}" if settings.ridge else "",
+        f"λ₁ = {settings.lasso:.3g}" if settings.lasso else "",
         "unscaled" if settings.scaling == "none" and run.family.has_terms else "",
     ]
     return ", ".join(filter(None, parts))

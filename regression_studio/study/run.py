@@ -267,10 +267,7 @@ class Run:
 
     def _options(self, alpha: float | None) -> StepOptions:
         settings = self.settings
-        problem, l1 = self.problem, None
-        if problem.penalty.l1:
-            l1 = problem.penalty.l1_weights(problem.design.terms, self.family.score_count)
-            l1 = l1 / problem.total_weight
+        l1 = self.problem.l1
         choices = settings.batch_size, settings.seed, settings.damped
         return StepOptions(alpha or 0.0, *choices, l1, settings.constant_alpha)
 

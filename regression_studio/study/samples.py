@@ -68,6 +68,12 @@ _CATALOGUE = (
     ),
     Sample("feet-and-metres", "Feet and metres", "One size in two units: XᵀX has no inverse."),
     Sample("four-houses", "Four houses", "Five parameters for four rows: many perfect fits."),
+    Sample(
+        "wheat",
+        "Wheat fields",
+        "Three of ten features matter. The lasso finds them.",
+        Settings(target="harvest", lasso=6.5),
+    ),
     Sample("pass-or-fail", "Pass or fail", "Logistic regression turns hours into a probability."),
     Sample("admissions", "Admissions", "Two marks, and a straight decision boundary."),
     Sample(

@@ -218,6 +218,8 @@ class Sweeper:
 
     def lassos(self) -> Curves:
         """From λ₁ = 0 to where every term is dropped."""
+        if self.selection.family.is_local:
+            raise InputError("A locally weighted model takes ridge, but not the lasso.")
         splits = self._splits_to_penalise()
         problem = self._problem(splits.whole)
         lassos = lasso_grid(problem)
@@ -246,6 +248,8 @@ class Sweeper:
 
     def features(self) -> Curves:
         """Each fold has a search of its own, or its rows would have helped to choose."""
+        if self.selection.family.is_local:
+            raise InputError("A locally weighted model has no one fit to choose features for.")
         terms = self._terms(self.settings.degree)
         names, needs = feature_needs(self.selection, self.settings, terms)
         search, splits = SubsetSearch(needs, len(names), self.selection.family), self._splits(terms)

@@ -19,6 +19,7 @@ from regression_studio.text.letters import THETA, Letters
 AGAINST_ACTUAL = "predicted against actual"
 Position = Annotated[int, Meta(ge=0)]
 Degrees = Annotated[float, Meta(ge=-360, le=360)]
+PenaltyKind = Literal["lasso", "ridge"]
 Folds = Literal[3, 5, 10, "each"]
 FIGURE_CENTIMETRES, TEXT_POINTS = (5, 50), (6, 36)
 Centimetres = Annotated[float, Meta(ge=FIGURE_CENTIMETRES[0], le=FIGURE_CENTIMETRES[1])]
@@ -68,8 +69,12 @@ class LandscapeState(ViewState, frozen=True):
     equal_scales: bool = False
 
     def __post_init__(self) -> None:
-        if self.pair and self.pair[0] == self.pair[1]:
-            raise ValueError("The pair must be two different parameters")
+        _check_pair(self.pair)
+
+
+def _check_pair(pair: tuple[int, int] | None) -> None:
+    if pair and pair[0] == pair[1]:
+        raise ValueError("The pair must be two different parameters")
 
 
 class SurfaceState(ViewState, frozen=True):
@@ -104,6 +109,28 @@ class RidgeState(ViewState, frozen=True):
     folds: Folds = 5
     measure: Measure = "cost"
     paths: bool = False
+    varied: PenaltyKind | None = None
+    """The penalty that is varied. None is the one in use, or else ridge."""
+
+
+class PenaltyState(ViewState, frozen=True):
+    varied: PenaltyKind = "lasso"
+    """What the slider sets, unless just one penalty is in use."""
+    pair: tuple[Position, Position] | None = None
+
+    def __post_init__(self) -> None:
+        _check_pair(self.pair)
+
+
+class SubsetsState(ViewState, frozen=True):
+    folds: Folds = 5
+    measure: Measure = "cost"
+    members: bool = False
+    among: tuple[str, ...] = ()
+    """The features to choose from, while those in use are one of the `adopted`."""
+    formula: str | None = None
+    """The formula that had them all."""
+    adopted: tuple[tuple[str, ...], ...] = ()
 
 
 class LearningState(ViewState, frozen=True):

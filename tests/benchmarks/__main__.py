@@ -10,6 +10,7 @@ from pathlib import Path
 SECTIONS = {
     "fitting": "Fitting",
     "equations": "Equations",
+    "lasso": "The lasso",
     "files": "Files",
     "window": "The window",
 }

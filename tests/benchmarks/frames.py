@@ -1,9 +1,12 @@
 """From a control to the painted frame, with the fit, the cost and the landscape on show."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
+from regression_studio.study.samples import sample_study
 from tests.benchmarks.driving import Driver
 from tests.benchmarks.tables import problem, wave
 
@@ -84,6 +87,30 @@ def controls(rows):
         found[name] = [step(driver, turn) for turn in range(1 + REPEATS)[step is new_alpha :]]
     driver.show(table, method="gd", alpha=0.1)
     found["Dragged point"] = dragged_point(driver)
+    driver.close()
+    return found
+
+
+def dragged_lasso():
+    """By the view beside the fit, the timings of a drag of λ₁ on the wheat sample."""
+    driver, found = Driver(), {}
+    for view, name in (("landscape", "lassoSlider"), ("penalty", "penaltySlider")):
+        driver.time(lambda: driver.session.document.open(sample_study("wheat")))
+        driver.time(lambda view=view: driver.stage.show_view(view))
+        *x, y = (column.values for column in driver.session.study.table.columns)
+        x, slider, found[view] = (
+            ((x - np.mean(x, 1, keepdims=True)) / np.std(x, 1, ddof=1, keepdims=True)).T,
+            driver[name],
+            [],
+        )
+        slider.setSliderDown(True)
+        for tick in range(slider.maximum() - 3, slider.maximum() - 3 * REPEATS, -3):
+            found[view].append(driver.time(partial(slider.setValue, tick)))
+            theta, lasso = driver.session.frame.theta[1:], driver.session.run.settings.lasso
+            pulls = (y - x @ theta) @ x
+            np.testing.assert_allclose(pulls[theta != 0], lasso * np.sign(theta[theta != 0]), 1e-6)
+            assert abs(pulls).max() <= lasso * (1 + 1e-6)
+        slider.setSliderDown(False)
     driver.close()
     return found
 

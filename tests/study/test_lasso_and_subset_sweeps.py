@@ -165,3 +165,9 @@ def test_subsets_of_a_model_that_would_be_coded_anew_are_refused():
     frame = table().assign(g=np.resize(list("abc"), 60), h=np.resize(list("uv"), 60))
     with pytest.raises(InputError, match="intercept"):
         rs.sweep(frame, over="features", target="y", features=["g", "h"], intercept=False)
+
+
+@pytest.mark.parametrize("over", ["lasso", "features"])
+def test_a_local_model_is_not_swept_as_if_it_were_one_fit(over):
+    with pytest.raises(InputError, match="locally weighted"):
+        rs.sweep(table(count=2), over=over, model="local")

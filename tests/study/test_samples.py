@@ -56,6 +56,7 @@ def test_the_values_that_lessons_quote_stay_put():
         "six-houses": 51.0,
         "feet-and-metres": 59542.3911872,
         "four-houses": 8417.0,
+        "wheat": 53347.4,
         "pass-or-fail": 267.9,
         "admissions": 13387.0,
         "ring": 32804.5,

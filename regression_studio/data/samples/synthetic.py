@@ -35,6 +35,12 @@ TRUTHS = {
         "temperature", ("hour",), lambda hour: 15 + 6 * np.sin((hour - 9) * np.pi / 12), 1.3
     ),
     "feet-and-metres": Truth("price", ("square_feet",), lambda feet: 70 + 0.135 * feet, 30),
+    "wheat": Truth(
+        "harvest",
+        ("nitrogen", "rainfall", "weeds"),
+        lambda nitrogen, rainfall, weeds: 2 + 0.02 * nitrogen + 0.007 * rainfall - 0.08 * weeds,
+        0.8,
+    ),
     "pass-or-fail": Truth("passed", ("hours",), lambda hours: 0.85 * (hours - 6)),
     "admissions": Truth(
         "admitted",
@@ -123,6 +129,20 @@ def _four_houses() -> Columns:
     )
 
 
+def _wheat() -> Columns:
+    draws = Draws(432, 40)
+    nitrogen = draws.uniform(40, 200).round()
+    potash = (30 + 0.2 * nitrogen + draws.normal(14)).round()
+    rainfall, weeds = draws.uniform(300, 700).round(-1), draws.uniform(0, 30).round()
+    spans = {"altitude": (20, 300), "incline": (0, 12), "acidity": (5.8, 7.6), "stones": (0, 20)}
+    spans |= {"hedges": (0, 900), "road": (0.1, 6)}
+    idle = {name: draws.uniform(*span).round(1) for name, span in spans.items()}
+    harvest = draws.targets(TRUTHS["wheat"], nitrogen, rainfall, weeds).round(1)
+    return _columns(
+        nitrogen=nitrogen, potash=potash, rainfall=rainfall, weeds=weeds, **idle, harvest=harvest
+    )
+
+
 def _pass_or_fail() -> Columns:
     draws = Draws(3, 40)
     hours = draws.spread(0.5, 12).round(1)
@@ -200,6 +220,10 @@ SYNTHETIC: dict[str, tuple[Callable[[], Columns], str]] = {
     ),
     "feet-and-metres": (_feet_and_metres, "Price is in thousands."),
     "four-houses": (_four_houses, "Size is in square feet, age in years, and price in thousands."),
+    "wheat": (
+        _wheat,
+        "Harvest, in tonnes a hectare, depends only on nitrogen, rainfall and weeds.",
+    ),
     "pass-or-fail": (_pass_or_fail, "Hours of revision, and 1 for a pass."),
     "admissions": (_admissions, "Two marks out of 100, and 1 for a place."),
     "ring": (_ring, "Oven temperature in °C, minutes of baking, and 1 for a good loaf."),

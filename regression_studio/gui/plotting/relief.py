@@ -39,6 +39,13 @@ def pixel_size(plot: Plot) -> Floats:
     return np.maximum([plot.view_box.width(), plot.view_box.height()], 1.0)
 
 
+def equalised(plot: Plot, bounds: Floats) -> Floats:
+    """A low and a high corner, moved apart until both axes have the same scale."""
+    pixels = pixel_size(plot)
+    half = ((bounds[1] - bounds[0]) / pixels).max() * pixels / 2
+    return bounds.mean(axis=0) + np.array([-half, half])
+
+
 def is_roomy(plot: Plot, letters_wide: float = 0) -> bool:
     """Whether the plot is large enough for details that would crowd a small one."""
     letter = plot.theme.pixels()

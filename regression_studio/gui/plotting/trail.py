@@ -31,11 +31,12 @@ class Trail:
         self._dotted: Ints = self._corners
         self._shown: tuple[int | None, str] = None, ""
         self._astray: Bools = np.empty(0, bool)
+        self._undotted: Bools | None = None
         plot.moved.connect(self._follow_zoom)
 
-    def lay(self, points: Floats, look: Look | None = None) -> None:
+    def lay(self, points: Floats, look: Look | None = None, undotted: Bools | None = None) -> None:
         """Take the whole path, of shape (steps, 2). Nothing is drawn yet."""
-        self.points, self.look = points, look or self.look
+        self.points, self.look, self._undotted = points, look or self.look, undotted
         size = pixel_size(self.plot)
         with np.errstate(all="ignore"):
             pixels = np.nan_to_num(to_pixels(self.plot, points), nan=-1e6).clip(-1e6, 1e6)
@@ -52,7 +53,8 @@ class Trail:
         corners = np.column_stack([np.full(len(starts), -1), starts, ends])
         wanted = np.column_stack([~joined, ~joined, np.ones(len(starts), bool)])
         self._corners, self._reached = corners[wanted], np.repeat(ends, wanted.sum(axis=1))
-        self._dotted = _spaced(pixels, np.r_[0, ends][: len(points)], on_plot)
+        dottable = on_plot if undotted is None else on_plot & ~undotted
+        self._dotted = _spaced(pixels, np.r_[0, ends][: len(points)], dottable)
         seen = pixels.clip(0, size)
         tangled = np.hypot(*(seen[ends] - seen[starts]).T).sum() > _LONGEST_WIDE_LINE
         tangled |= len(starts) > _MOST_SEGMENTS / 2
@@ -78,7 +80,7 @@ class Trail:
 
     def _follow_zoom(self) -> None:
         if self.line.shown:
-            self.lay(self.points)
+            self.lay(self.points, undotted=self._undotted)
             self.draw(*self._shown)
 
     def remove(self) -> None:

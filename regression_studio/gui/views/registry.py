@@ -65,6 +65,11 @@ def _can_refit(run: "Run") -> bool:
     return run.optimum is not None and not run.family.is_local
 
 
+def _has_one_model(run: "Run") -> bool:
+    """Whether one θ for each term serves every row."""
+    return run.family.has_terms and not run.family.is_local
+
+
 def has_powers(run: "Run") -> bool:
     """Whether a higher degree would add a term."""
     variables = run.selection.variables
@@ -107,10 +112,27 @@ VIEWS = (
         several_scores=True,
     ),
     ViewEntry(
-        *("ridge", "choose.RidgeView", "Ridge", "How strong should the penalty be?"),
-        "choose lambda λ regularisation regularization shrinkage overfitting",
+        *("ridge", "choose.RidgeView", "Ridge, lasso", "How strong should the penalty be?"),
+        "choose lambda λ path elastic net regularisation regularization shrinkage overfitting",
         "points curve 1,1 7,2 12,4 15,8; validation curve 1,8 6,4.5 11,5 15,9",
         applies=_has_terms,
+        several_scores=True,
+    ),
+    ViewEntry(
+        *("penalty", "choose.PenaltyView", "Penalty", "Why does the lasso give zeros?"),
+        "choose diamond circle constraint sparse l1 l2 elastic net",
+        "points rings 10.5,6 2.5,1.6 1.2,0.8; validation line 2,5.5 5,8.5 8,5.5 5,2.5 2,5.5;"
+        "fit dots 8,5.5",
+        applies=lambda run: (
+            _has_one_model(run) and run.problem.design.term_count > 1 + run.settings.intercept
+        ),
+        several_scores=True,
+    ),
+    ViewEntry(
+        *("subsets", "choose.SubsetsView", "Subsets", "Which features are worth keeping?"),
+        "choose best subset selection stepwise forward variables",
+        "points dots 3,8 6,8 9,8 12,8 6,6 12,6 9,4 12,4 9,2 12,2",
+        applies=_has_one_model,
         several_scores=True,
     ),
     ViewEntry(

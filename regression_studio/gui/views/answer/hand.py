@@ -147,4 +147,4 @@ class HandView(View):
 
 
 def _slopes(frame: Frame) -> list[float]:
-    return frame.gradient[:_MOST_SLIDERS].tolist()
+    return frame.run.problem.steepest(frame.theta, frame.gradient)[:_MOST_SLIDERS].tolist()

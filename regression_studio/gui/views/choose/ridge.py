@@ -1,4 +1,4 @@
-"""Training and validation cost against λ, and the path that each θ takes."""
+"""Training and validation cost against λ or λ₁, and the path that each θ takes."""
 
 import math
 from collections.abc import Callable, Hashable, Sequence
@@ -7,12 +7,14 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.explain.equation import theta_terms
+from regression_studio.explain.fit_quality import SYMBOLS
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Curve
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.plotting.pointer import Pointer
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.states import switch
+from regression_studio.gui.views.choose.penalty_kind import kind_box, kind_in_use
 from regression_studio.gui.views.choose.sweep_view import SweepView
 from regression_studio.scenes.geometry import Span, span_of
 from regression_studio.study.run import Run
@@ -27,8 +29,6 @@ _PATHS_TIP = "Show how each θ shrinks as λ grows, in place of the costs."
 
 class RidgeView(SweepView):
     title = "Cost by λ"
-    varied = "ridge"
-    invitation = "Click a λ to use it."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "ridge", RidgeState)
@@ -43,15 +43,24 @@ class RidgeView(SweepView):
             self._switched, "ridgePathsToggle", "θ paths", _PATHS_TIP, "Coefficient paths"
         )
         self.tools.insertWidget(0, self._switch)
+        self._wanted_kind = self.follow(RidgeState, "varied")
+        self._kind = kind_box(
+            self, "ridgeKindBox", "The penalty to vary. The other is kept as it is."
+        )
+        self._kind.chosen.connect(self._wanted_kind.set)
 
     def show_run(self, run: Run) -> None:
+        kind = self._wanted_kind.value or kind_in_use(run.settings) or "ridge"
+        self.varied, self.invitation = kind, f"Click a {SYMBOLS[kind]} to use it."
+        self._kind.show_value(kind)
+        self.set_title(f"Cost by {SYMBOLS[kind]}")
         self._switch.setVisible(not self.roomy)
         self.paths_plot.setVisible(self.roomy or self._switched.value)
         self.plot.setVisible(self.roomy or not self._switched.value)
         super().show_run(run)
 
     def plan(self, run: Run, sweeper: Sweeper) -> tuple[Callable[[], Curves], Hashable]:
-        return sweeper.ridges, None
+        return sweeper.lassos if self.varied == "lasso" else sweeper.ridges, self.varied
 
     def places(self, curves: Curves, values: Sequence[float]) -> Floats:
         """On a log axis, with 0 a little to the left of the least λ tried."""
@@ -62,16 +71,21 @@ class RidgeView(SweepView):
 
     def lay_out(self, curves: Curves, current: float | None) -> Span:
         places = self.places(curves, [*curves.values, current or 0.0])
-        powers = range(round(places[1]), round(places.max()) + 1)
+        powers = range(math.ceil(places[1] - 1e-9), round(places.max()) + 1)
         ticks = {float(k): number(10.0**k) for k in powers[:: -math.ceil(len(powers) / 5)]}
-        ticks.pop(float(powers[0]), None)  # it would crowd the 0
+        ticks.pop(float(places[1]), None)  # it would crowd the 0
+        name = f"{curves.varied.capitalize()} penalty {SYMBOLS[curves.varied]}"
         for plot in (self.plot, self.paths_plot):
-            plot.x_axis.set_title("Ridge penalty λ")
+            plot.x_axis.set_title(name)
             plot.x_axis.set_scale(names={float(places[0]): "0", **ticks})
         return span_of(places, pad=0.06)
 
     def use(self, value: float) -> None:
-        self.session.document.change("Change the ridge penalty", ridge=value)
+        kind = self.curves.varied if self.curves else self.varied
+        changed = self.session.chosen.replace(**{kind: value})
+        if kind != (kind_in_use(changed) or "ridge"):  # or the view would turn to the other
+            self._wanted_kind.set(kind)
+        self.session.document.change(f"Change the {kind} penalty", **{kind: value})
 
     def draw(self, run: Run, curves: Curves) -> None:
         super().draw(run, curves)
@@ -97,4 +111,6 @@ class RidgeView(SweepView):
             ys = np.pad(rest, ((0, 0), (0, 1)), constant_values=np.nan).ravel()
             name = f"The next {len(rest)} in size" * self.roomy
             self._other_paths.draw_path(np.tile(np.r_[x, np.nan], len(rest)), ys, name)
-        self._in_use.draw(self.places(curves, [run.settings.ridge] * 2), plot.y_span)
+        self._in_use.draw(
+            self.places(curves, [getattr(run.settings, curves.varied)] * 2), plot.y_span
+        )

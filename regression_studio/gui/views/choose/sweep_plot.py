@@ -1,6 +1,7 @@
 """Training and validation cost against the thing varied, with the spread between folds."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -16,7 +17,7 @@ from regression_studio.scenes.geometry import Span, span_of
 from regression_studio.study.sweeps import Curves
 
 _TITLES = {"cost": "Cost J", "mse": "Mean squared error", "error_rate": "Error rate"}
-_LINEAR_RATIO = 12
+_LINEAR_RATIO, _CROWDED = 12, 25
 # On a log axis: how many powers of ten below and above the best validation cost are shown.
 _DECADES_BELOW, _DECADES_ABOVE = 2, 3
 
@@ -58,6 +59,8 @@ class SweepPlot(Plot):
         if low.any():
             self.too_low.draw(x[low], np.full(low.sum(), floor), "Training, lower still" * roomy)
         self._lines[1].draw(x, validation)
+        for points in (self.training, self.validation):
+            points.set_look(replace(points.look, size=7 if roomy or len(x) < _CROWDED else 4))
         self.training.draw(x, training, "Training")
         self.validation.draw(x, validation, _validation_label(curves, roomy))
         if curves.folds is not None:

@@ -1,10 +1,11 @@
-"""What the degrees, ridge and learning views share: two costs against one thing varied."""
+"""What the views of a sweep share: two costs against one thing varied."""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 
 import numpy as np
 
+from regression_studio.analysis.folds import Measure
 from regression_studio.arrays import Floats
 from regression_studio.explain.fit_quality import (
     MEASURES,
@@ -80,7 +81,9 @@ class SweepView(CaptionedView):
         entries = [("J" if m == "cost" else MEASURES[m], m) for m in measures_for(run.family)]
         measure = self._measure.offer_for(self._wanted_measure.value, entries)
         self._measure.setVisible(self.roomy or measure != "cost")
-        folds = self._fold_count(run)
+        self.ask(run, self._fold_count(run), measure)
+
+    def ask(self, run: Run, folds: int | None, measure: Measure) -> None:
         sweeper = Sweeper.of(run.selection, run.settings, self.varied, folds, measure)
         work, more = self.plan(run, sweeper)
         subject = run.study.table.name, run.settings.target, run.selection.variables
@@ -102,14 +105,14 @@ class SweepView(CaptionedView):
 
     def choose(self, x: float, _y: float) -> None:
         if self.curves:
-            self.use(self.curves.values[self._nearest(self.curves, x)])
+            self.use(self.curves.values[self.nearest(self.curves, x)])
 
     def tip(self, x: float, _y: float) -> str:
         if self.curves is None:
             return ""
-        return f"{point_text(self.curves, self._nearest(self.curves, x))} {self.invitation}"
+        return f"{point_text(self.curves, self.nearest(self.curves, x))} {self.invitation}"
 
-    def _nearest(self, curves: Curves, x: float) -> int:
+    def nearest(self, curves: Curves, x: float) -> int:
         return int(np.argmin(abs(self.places(curves, curves.values) - x)))
 
     def _fold_count(self, run: Run) -> int | None:

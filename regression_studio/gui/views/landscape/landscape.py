@@ -31,7 +31,8 @@ def _routes_of(pins: list[SolvedPin], pair: Pair) -> list[tuple[SolvedPin, Route
 
 
 def _downhill(landscape: Landscape, theta: Floats) -> Floats:
-    return -landscape.terrain.evaluate(theta)[1][list(landscape.pair)]
+    terrain = landscape.terrain
+    return -terrain.problem.steepest(theta, terrain.evaluate(theta)[1])[list(landscape.pair)]
 
 
 class LandscapeView(PairView):
@@ -124,9 +125,11 @@ class LandscapeView(PairView):
         starts = landscape.theta_at(usual), (route.run if route else run).frame(0).theta
         self._steepest = max(np.hypot(*_downhill(landscape, theta)) for theta in starts)
         for _, pinned, trail in self.pinned:
-            trail.lay(pinned.points)
+            trail.lay(pinned.points, undotted=pinned.corners)
         if route is not None:
-            self.plot.trail.lay(route.points, PATH if route.run is run else FAINT_PATH)
+            self.plot.trail.lay(
+                route.points, PATH if route.run is run else FAINT_PATH, route.corners
+            )
 
     def _draw_arrow(self, landscape: Landscape, theta: Floats) -> None:
         """Its length goes with the root of ‖∇J‖, or it would vanish on entering a valley."""

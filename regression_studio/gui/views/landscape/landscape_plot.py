@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from PySide6.QtCore import Qt
 
-from regression_studio.arrays import Floats
 from regression_studio.explain.landscape import minimum_label
 from regression_studio.gui.plotting.legend import Look
 from regression_studio.gui.plotting.marks import Points
-from regression_studio.gui.plotting.relief import CaptionedPlot, Contours, pixel_size
+from regression_studio.gui.plotting.relief import CaptionedPlot, Contours, equalised
 from regression_studio.gui.plotting.trail import Trail
 from regression_studio.gui.theme import Theme
 from regression_studio.scenes.landscape import Landscape, Route, Valleys
@@ -37,7 +35,7 @@ class LandscapePlot(CaptionedPlot):
         """Set the axes to take in the routes, and draw the contours and the minimum."""
         problem = landscape.terrain.problem
         bounds = landscape.bounds(*routes)
-        (left, bottom), (right, top) = (self._equalised(bounds) if equal else bounds).tolist()
+        (left, bottom), (right, top) = (equalised(self, bounds) if equal else bounds).tolist()
         self.set_spans((left, right), (bottom, top))
         if not self.zoom.active:
             self.show_contours(landscape)
@@ -51,8 +49,3 @@ class LandscapePlot(CaptionedPlot):
     def show_contours(self, landscape: Landscape) -> None:
         loops = landscape.loops if isinstance(landscape, Valleys) else None
         self.contours.draw(landscape.rings, landscape.levels, landscape.centre, loops)
-
-    def _equalised(self, bounds: Floats) -> Floats:
-        pixels = pixel_size(self)
-        half = ((bounds[1] - bounds[0]) / pixels).max() * pixels / 2
-        return bounds.mean(axis=0) + np.array([-half, half])

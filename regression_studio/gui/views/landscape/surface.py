@@ -78,7 +78,8 @@ class SurfaceView(PairView):
             solid.camera = Camera.facing(*(relief.path[0, :2] - landscape.centre) / landscape.size)
         self.turntable.fit()
         solid.draw(relief.mesh, relief.box, self.pair_titles(run), not run.family.has_terms)
-        self.trail.lay(solid.project(relief.path), PATH if relief.route.run is run else FAINT_PATH)
+        look = PATH if relief.route.run is run else FAINT_PATH
+        self.trail.lay(solid.project(relief.path), look, relief.route.corners)
         if landscape.has_minimum:
             x, y = solid.project(np.r_[landscape.centre, landscape.section.value])
             self.minimum.draw(x, y, minimum_label(run.problem))

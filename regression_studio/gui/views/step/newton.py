@@ -32,6 +32,13 @@ class NewtonView(RouteView):
         self.full_step = Points(self.plot, Look("fit", 9, symbol="s"), z=21)
         self.taken = Points(self.plot, Look("text", 11, symbol="t1"), z=22)
 
+    def needs(self, run: Run) -> str | None:
+        if run.problem.penalty.l1:
+            return (
+                "Newton's method needs a smooth cost, and the lasso gives J corners. Set λ₁ to 0."
+            )
+        return None
+
     def show_run(self, run: Run) -> None:
         # On a quadratic cost J′ lies right under its tangent, and both must show.
         self.plot.curve.set_look(
