@@ -19,7 +19,6 @@ from regression_studio.explain.fit_quality import (
     subset_sentence,
 )
 from regression_studio.explain.notes import left_out_sentence
-from regression_studio.study.roles import Role
 from regression_studio.study.selection import Selection
 from regression_studio.study.study import Study
 from regression_studio.study.sweeps import DEFAULT_MAX_DEGREE, NEEDS_TERMS, Curves, Sweeper, Varied
@@ -93,7 +92,7 @@ class Sweep:
         settings, selection, scores = study.chosen, sweeper.selection, curves.scores
         self.model, self.target = settings.model, settings.target
         self.features = list(settings.features or ())
-        self.rows_used, self.rows_skipped = len(selection.training), selection.count(Role.SKIPPED)
+        self.rows_used, self.rows_skipped = len(selection.training), selection.rows_skipped
         self.folds = curves.folds and curves.folds.count
         self.measure = sweeper.measure
         self.training_cost = [score.training for score in scores]

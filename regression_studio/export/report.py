@@ -171,7 +171,7 @@ def _describe(run: Run, column: Column) -> tuple[str, str, list[str] | str]:
     selection = run.selection
     values = column.values[selection.rows.table_rows]
     is_class = column is selection.target and selection.classes
-    missing = f"{column.gap_count:,}"
+    missing = f"{max(column.gap_count - len(run.study.table.blank_rows), 0):,}"
     if is_class or column.name in selection.levels:
         codes, counts = np.unique(values, return_counts=True)
         commonest = np.argsort(-counts, kind="stable")[:_MOST_LEVELS_COUNTED]

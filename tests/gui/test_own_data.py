@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from scipy.stats import linregress
 
 from regression_studio.explain.maths import worked_step
+from regression_studio.export.report import _describe
 from regression_studio.study.saved import SavedDocument, save_document
 from tests.support.editing import dialog, values
 
@@ -113,6 +114,8 @@ def test_an_exact_line_shows_no_rounding_noise(studio):
     studio.settle()
     assert studio["predictionLabel"].text().startswith("y = 0 ")
     assert "e-" not in studio["predictionLabel"].text() + studio["predictionWorking"].text()
+    studio.view("hand")
+    assert studio["handCostLabel"].text() == "J = 0"
 
 
 def test_a_small_window_brings_the_table_forward_to_type_in(studio):
@@ -128,6 +131,7 @@ def test_blank_rows_are_not_counted_as_skipped(studio):
     studio.open_columns(x=[1, 2, 3, 4, 5], y=[2, 4, "", 9, 11])
     studio.trigger("addRowAction")
     assert studio.run.study.table.row_count == 6 and Fit(studio.run).rows_skipped == 1
+    assert [_describe(studio.run, c)[1] for c in studio.run.study.table.columns] == ["0", "1"]
     save_document(path := studio.folder / "typed.regstudio", SavedDocument(studio.run.study))
     studio.session.guards.clear()
     studio.open(path)

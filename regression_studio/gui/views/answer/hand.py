@@ -10,6 +10,7 @@ from regression_studio.arrays import Floats, rounded
 from regression_studio.errors import InputError
 from regression_studio.explain.comparing import closeness
 from regression_studio.explain.equation import term_text, theta_names
+from regression_studio.explain.rounding import shown_cost
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.answer.theta_sliders import ThetaSliders
 from regression_studio.gui.views.fitting.fit import FitView
@@ -80,7 +81,7 @@ class HandView(View):
         self.request(work, self._keep_reaches, key="reaches", inputs=run.problem, now=is_small(run))
 
     def show_frame(self, frame: Frame) -> None:
-        self._cost.setText(f"J = {number(frame.cost, 5)}")
+        self._cost.setText(f"J = {number(shown_cost(frame), 5)}")
         self._closeness.setText(closeness(frame))
         work, done = partial(_slopes, frame), partial(self._show_numbers, frame)
         self.request(work, done, key="gradient", inputs=frame, now=is_small(frame.run))
