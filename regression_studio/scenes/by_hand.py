@@ -49,7 +49,7 @@ def read_theta(text: str, count: int) -> Floats:
 def reaches(run: Run, count: int) -> Floats:
     """For the first `count` of θ, a round bound that leaves room on both sides of the best fit."""
     problem, best = run.problem, run.best
-    term_sizes = nonzero(norms(problem.scaling.factor[:, :count])) / math.sqrt(problem.row_count)
+    term_sizes = nonzero(norms(problem.scaling.factor[:, :count])) / math.sqrt(problem.total_weight)
     wanted = (
         problem.curvature.score_size / term_sizes * (3.0 if problem.family.predicts_class else 0.5)
     )

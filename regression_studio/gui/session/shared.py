@@ -36,7 +36,7 @@ class Shared(QObject):
         self.ghost: Value[Frame | None] = Value(self, None)
         """The picture that was held for a guess, while its answer is on show."""
         self.dragged_view: Value[QObject | None] = Value(self, None)
-        """While something is dragged in this view, the others redraw less often."""
+        """While something is dragged in this view or slider, the others redraw less often."""
         self.fit_shown: Value[bool] = Value(self, False)
         """The fit view is on the stage, so no other need bring a fit plot of its own."""
         self.projecting: Value[bool] = Value(self, False)

@@ -62,6 +62,8 @@ class View(QFrame):
     name = ""
     takes_several_scores = True
     """Set from its entry in the registry."""
+    follows_sliders = False
+    """It keeps up with a dragged setting, while the other views follow at their own pace."""
     enlarge_requested = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -111,7 +113,8 @@ class View(QFrame):
 
     def redraw_frame(self) -> None:
         self._frame_stale = True
-        if self.session.shared.dragged_view.value in (None, self):
+        dragged = self.session.shared.dragged_view.value
+        if dragged in (None, self) or (self.follows_sliders and not isinstance(dragged, View)):
             self._draw_if_visible()
         elif not self._later.isActive():
             self._later.start()

@@ -75,6 +75,7 @@ _LOG_TIP = "Equal ratios look equal. The fit itself does not change."
 
 class FitView(LayeredView[FitScene]):
     title = "Fit"
+    follows_sliders = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, "fitPlot")
