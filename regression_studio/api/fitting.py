@@ -42,6 +42,8 @@ from regression_studio.text.tables import Page
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from regression_studio.study.view_states import Section
+
 _KEYS = (
     *("model", "method", "target", "features", "positive_class", "rows_used", "rows_skipped"),
     *("classes", "probabilities", "bandwidth", "query"),
@@ -136,12 +138,21 @@ class Fit:
         columns = {column.export_name: column.values for column in coefficient_columns(self.run)}
         return DataFrame(columns, Index(self.run.problem.coefficient_names, name="term"), copy=True)
 
-    def report(self, path: AnyPath) -> None:
+    def report(
+        self,
+        path: AnyPath,
+        *,
+        title: str = "",
+        author: str = "",
+        comments: str = "",
+        leave_out: "Sequence[Section]" = (),
+    ) -> None:
         """Write the HTML report, with its plots. It needs no display."""
         from regression_studio.api.processes import write_report
 
         check_destination(path, self._source)
-        write_report(self.run.study, path)
+        wording = {"title": title, "author": author, "comments": comments}
+        write_report(self.run.study, path, wording, leave_out)
 
     def show(self) -> None:
         """Open a copy in the window, which runs by itself while Python goes on."""

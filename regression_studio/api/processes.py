@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,9 +15,14 @@ from regression_studio.study.saved import SavedDocument, save_document
 from regression_studio.study.study import STUDY_SUFFIX, Study
 
 
-def write_report(study: Study, path: AnyPath) -> None:
+def write_report(
+    study: Study, path: AnyPath, wording: Mapping[str, str], leave_out: Sequence[str]
+) -> None:
+    options = [f"--{name}={text}" for name, text in wording.items()]
+    if leave_out:
+        options += ["--leave-out", *([leave_out] if isinstance(leave_out, str) else leave_out)]
     with _saved(study) as saved:
-        command = _command("cli", "fit", str(saved), f"--report={os.fspath(path)}")
+        command = _command("cli", "fit", str(saved), f"--report={os.fspath(path)}", *options)
         done = subprocess.run(command, capture_output=True, env=_environment())
     # Status 1 is also that of a run that fell short, which still has a report.
     if done.returncode and not done.stdout:

@@ -75,12 +75,15 @@ def test_a_report_is_written_without_loading_qt_or_replacing_the_data(frame, tmp
     frame.to_csv(tmp_path / "data.csv", index=False)
     script = (
         "import sys, regression_studio as rs\n"
-        "rs.fit('data.csv', features=['x', 'g']).report('-out.html')\n"
+        "rs.fit('data.csv', features=['x', 'g']).report('-out.html', title='-Lab <3>',"
+        " author='Zoë', comments='It bends.', leave_out=['fit'])\n"
         "assert 'PySide6' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
     page = (tmp_path / "-out.html").read_text(encoding="utf-8")
     assert "<svg" in page and "Tests of the terms" in page and "<b>" not in page
+    assert "<h1>-Lab &lt;3&gt;</h1>" in page and "Zoë" in page and "It bends." in page
+    assert page.count("<svg") == 1
     with pytest.raises(rs.InputError, match="not overwritten"):
         rs.fit(tmp_path / "data.csv").report(tmp_path / "data.csv")
 
