@@ -325,3 +325,15 @@ def test_xml_is_known_without_its_declaration():
     with pytest.raises(InputError, match="is XML"):
         read_text('<rows>\n<row a="1"/>\n</rows>')
     assert read_text("<DAY>\t<OPEN>\n" + lines("{}\t{}")).names == ("<DAY>", "<OPEN>")
+
+
+def test_a_comment_that_names_the_occasion_is_no_header():
+    for comment, row in [
+        ("# lab 3, group B", "{},{}"),
+        ("# Experiment 2b, pendulum", "{},{}"),
+        ("# lab 3, group B", "{} {} 3 4"),
+    ]:
+        assert read_text(f"{comment}\n" + lines(row)).names[0] == "column 1"
+    assert read_text("# lab 3, group B\nx,y\n" + lines("{},{}")).names == ("x", "y")
+    assert read_text("# trial 1, trial 2\n" + lines("{},{}")).names == ("trial 1", "trial 2")
+    assert read_text("# time, run 1\n" + lines("{},{}")).names == ("time", "run 1")

@@ -16,6 +16,10 @@ _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _SENTENCE = re.compile(
     r"(?:^|\t)(?:the|of|for|from|by|with|and|is|are|was|were)\b(?![-_.])|[:=](?:\t|$)"
 )
+_OCCASION = re.compile(
+    r"(lab|practical|experiment|exercise|problem|homework|assignment|session|week|run|trial|group"
+    r"|team|bench|table|figure|part) (?:no\.? ?|#)?\d+[a-z]?(?:[ ,;]|$)"
+)
 _CAPTION = re.compile(r"[A-Z][a-z]{2,}(?:(?:\t[a-z]{3,})+\.?|(?:\t\S+)*\t(?:on|in|at|to)\t.*)")
 
 
@@ -30,10 +34,17 @@ def commented_header(
     cells, words = header.cells, "\t".join(header.filled)
     if header.extent != extent or _SENTENCE.search(words):
         return None
-    if aligned and _CAPTION.fullmatch(words):
+    if (aligned and _CAPTION.fullmatch(words)) or _names_occasion(header):
         return None
     is_words = not all(map(is_value, kinds_of(cells[1:] or cells))) or is_year(cells[-1])
     return header if is_words else None
+
+
+def _names_occasion(row: Row) -> bool:
+    """As "lab 3, group B" does, whereas "trial 1, trial 2" names columns."""
+    text = " ".join(row.filled).lower()
+    found = _OCCASION.match(text)
+    return found is not None and text.count(found[1]) == 1
 
 
 def uncommented(row: Row, extent: int, may_be_name: bool) -> Row:
