@@ -1,23 +1,29 @@
 """The result as a person would report it: slope = 24.7 ± 0.3 N/m."""
 
 import math
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 
 import numpy as np
 
+from regression_studio.data.derived import lineage
 from regression_studio.design.terms import Term
 from regression_studio.equations.curve import Curve
 from regression_studio.equations.guesses import certain_units
 from regression_studio.explain.equation import UNWRITABLE, caveat, term_text
 from regression_studio.explain.rounding import is_exact, shown_coefficients
+from regression_studio.expressions.tree import Apply, Name, Node, Number, fold
 from regression_studio.study.run import Frame, Run
 from regression_studio.text.numbers import number, with_error
 from regression_studio.text.units import product_of, quotient, split_unit
 
 PLUS_MINUS = "± is one standard error."
 _EXACT = "The fit is exact, so there is no ± to give."
+_Powers = dict[str, int] | None
+"""The power of each unit, where that is known."""
 
 
 @dataclass(frozen=True)
@@ -142,4 +148,28 @@ def _unit(run: Run, term: Term) -> str:
 
 def _split(run: Run, column: str) -> tuple[str, str]:
     """A computed column's name may end in its source's unit, which is not its own."""
-    return split_unit(column) if column in run.study.table.by_name else (column, "")
+    if column in run.study.table.by_name:
+        return split_unit(column)
+    sources, recipes = lineage(run.selection.encoder.recipes, [column])
+    units = {name: split_unit(name)[1] for name in sources}
+    powers: dict[str, _Powers] = {name: {u: 1} if u else None for name, u in units.items()}
+    for recipe in recipes:
+        powers[recipe.name] = fold(recipe.tree, partial(_unit_powers, powers))
+    return column, re.sub("^per ", "1/", product_of([*(powers[column] or {}).items()]))
+
+
+def _unit_powers(columns: dict[str, _Powers], node: Node, operands: Sequence[_Powers]) -> _Powers:
+    """Only what is certain: x / 1000 may be meant as a change of unit, so it has none."""
+    match node, operands:
+        case Name(name), _:
+            return columns[name]
+        case Apply("neg" | "abs" | "+" | "-" | "min" | "max"), [first, *others]:
+            return first if all(other == first for other in others) else None
+        case Apply("^", (_, Number(power))), [dict(base), _] if power.is_integer():
+            return {unit: k * int(power) for unit, k in base.items()}
+        case Apply("/", (Number(1), _)), [_, dict(below)]:
+            return {unit: -k for unit, k in below.items()}
+        case Apply("*" | "/" as sign), [dict(a), dict(b)]:
+            way = 1 if sign == "*" else -1
+            return {unit: k for unit in a | b if (k := a.get(unit, 0) + way * b.get(unit, 0))}
+    return None

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -22,7 +23,7 @@ UNWRITABLE = "The equation cannot be written in these units: a coefficient is ou
 
 _UNNAMED = re.compile(r"\bcolumn \d+\b")
 _SYMBOL = re.compile("y|x[₀-₉]+")
-_HAS_OPERATOR = re.compile(r"[-+*/×^²³]")
+_OPERATORS = "-+*/×^²³"
 
 
 def letters_for(run: Run, wanted: Letters) -> Letters:
@@ -79,6 +80,12 @@ def formula_names(run: Run) -> tuple[str, list[str]]:
     return names[0], names[1:]
 
 
+def _has_operator(name: str) -> bool:
+    """Outside all brackets: exp(-z) needs none of its own, and nor does speed (m/s)."""
+    depths = accumulate((letter == "(") - (letter == ")") for letter in name)
+    return any(letter in _OPERATORS and d <= 0 for letter, d in zip(name, depths, strict=True))
+
+
 def term_text(design: Design, term: Term, names: Sequence[str] | None = None) -> str:
     """size², or size × floors. Empty for the intercept. `names` replace those of the variables."""
     factors = []
@@ -86,7 +93,7 @@ def term_text(design: Design, term: Term, names: Sequence[str] | None = None) ->
         variable = design.variables[j]
         name = names[j] if names else variable.name
         column = name if variable.level is None else variable.column
-        if (power > 1 or len(term) > 1) and _HAS_OPERATOR.search(column):
+        if (power > 1 or len(term) > 1) and _has_operator(column):
             name = f"({name})"
         factors.append(name + (superscript(power) if power > 1 else ""))
     return " × ".join(factors)

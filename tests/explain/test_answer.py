@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import linregress
 
+import regression_studio as rs
 from regression_studio.data.reading.files import read_text
 from regression_studio.explain.answer import PLUS_MINUS, answer
 from regression_studio.explain.equation import equation_text
@@ -91,3 +92,29 @@ def test_rounding_noise_is_zero_at_any_scale(scale, degree):
 def test_a_truly_tiny_coefficient_stays():
     assert equation_text(fitted({"x": X * 1e16, "y": 1 + 2 * X}).final) == "y = 1 + 2e-16 × x"
     assert equation_text(fitted({"x": X, "y": 1e-11 + X}).final) == "y = 1e-11 + 1 × x"
+
+
+@pytest.mark.parametrize(
+    ("formula", "unit"),
+    [
+        ("I(`T (s)`^2) ~ `L (m)`", "s²/m"),
+        ("`L (m)` ~ I(1 / `T (s)`)", "m/(1/s)"),
+        ("I(`L (m)` / `T (s)`) ~ `T (s)`", "(m/s)/s"),
+        ("`T (s)` ~ I(`L (m)` - `d (m)`)", "s/m"),
+        ("`T (s)` ~ area", "s/m²"),
+        ("`d (m)` ~ I(`L (m)` - `T (s)`)", "m per unit"),
+        ("`T (s)` ~ I(`L (m)` / 1000)", "s per unit"),
+        ("`T (s)` ~ log(`L (m)`)", "s per unit"),
+        ("log(`T (s)`) ~ `L (m)`", "per m"),
+    ],
+)
+def test_a_computed_column_has_the_unit_that_follows_from_its_sources(formula, unit):
+    table = {"L (m)": X, "d (m)": X**2, "T (s)": 2 + X + NOISE}
+    run = rs.fit(table, formula=formula, derived={"area": "`L (m)` * `d (m)`"}).run
+    assert answer(run.final).quantities[0].unit == unit
+
+
+def test_a_factor_of_a_product_has_brackets_only_if_it_needs_them():
+    table = {"x": X, "z": NOISE, "a-b": X**2, "y": X + NOISE**2}
+    text = equation_text(rs.fit(table, formula="y ~ exp(-z):x + `a-b`:x").run.final)
+    assert "× exp(-z) × x" in text and "× x × (a-b)" in text
