@@ -13,7 +13,12 @@ from regression_studio.data.levels import find_level
 from regression_studio.data.numbers import number_text
 from regression_studio.data.table import Column, Table, label_key
 from regression_studio.errors import InputError
-from regression_studio.expressions.parsing import ExpressionError, names_used, parse
+from regression_studio.expressions.parsing import (
+    ExpressionError,
+    blaming_bare_names,
+    names_used,
+    parse,
+)
 from regression_studio.expressions.tree import (
     COMPARISONS,
     Apply,
@@ -188,8 +193,13 @@ def _evaluated(tree: Node, table: Table) -> Floats:
     return result if result.ndim else np.full(table.row_count, result)
 
 
+def _read(text: str, table: Table) -> Node:
+    with blaming_bare_names(text, table.names):
+        return bound(parse(text), table)
+
+
 def recipe_for(derived: Derived, table: Table) -> Recipe:
-    tree = bound(parse(derived.expression), table)
+    tree = _read(derived.expression, table)
     require_numbers(tree, table)
     if not names_in(tree):
         raise ExpressionError("This uses no column.", tree.span)
@@ -235,7 +245,7 @@ def lineage(
 def condition_column(table: Table, condition: str) -> Column:
     """1 where it holds, 0 where it does not, and a gap where a missing value leaves it open."""
     try:
-        tree = bound(parse(condition), table)
+        tree = _read(condition, table)
         if not is_condition(tree):
             raise ExpressionError("A condition must compare, as in Year < 2005.", tree.span)
         values = _evaluated(tree, table)

@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -29,7 +31,7 @@ _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
     rf"|(?P<name>{NAME.pattern})|(?P<quoted>`(?:[^`]|``)*`)"
     r"""|(?P<label>"(?:[^"]|"")*"|'(?:[^']|'')*'|“[^”]*”|‘[^’]*’)"""
-    r"|(?P<symbol>\*\*|[<>=!]=|\S)"
+    r"|(?P<symbol>\*\*|%in%|[<>=!]=|\S)"
 )
 _SPELLINGS = {
     **{"**": "^", "=": "==", "×": "*", "·": "*", "÷": "/", "−": "-", "–": "-"},
@@ -66,6 +68,24 @@ def tokens(text: str) -> list[Token]:
         Token("symbol" if found[0] in WORDS else str(found.lastgroup), found[0], found.span())
         for found in _TOKEN.finditer(text)
     ]
+
+
+@contextmanager
+def blaming_bare_names(text: str, columns: Iterable[str]) -> Iterator[None]:
+    """A mistake at a column's name that lacks its backticks, as in Force (N), is told as that."""
+    try:
+        yield
+    except ExpressionError as error:
+        spans = [token.span for token in tokens(text[:MAX_EXPRESSION_LENGTH])]
+        ends = {end for _, end in spans}
+        starts = [start for start, _ in spans if start < error.span[1]]
+        for name in sorted((n for n in columns if not NAME.fullmatch(n)), key=len, reverse=True):
+            for start in starts if name in text else ():
+                end = start + len(name)
+                if end > error.span[0] and end in ends and text.startswith(name, start):
+                    cause = f"Write this column's name in backticks: `{name.replace('`', '``')}`."
+                    raise ExpressionError(cause, (start, end)) from None
+        raise
 
 
 def parse(text: str) -> Node:
@@ -119,7 +139,7 @@ def checked(tree: Node) -> Node:
 
 def _fault(node: Apply) -> str | None:
     name, count = node.operation, len(node.operands)
-    if name in ("~", ":"):
+    if name in ("~", ":", "%in%"):
         return f"“{name}” cannot be used in arithmetic."
     if name in BINDING or name == "pi":
         return None

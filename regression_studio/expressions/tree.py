@@ -44,9 +44,9 @@ class Apply(Node):
 BINDING = {
     **{"~": 1, "or": 2, "and": 3, "not": 4},
     **dict.fromkeys(("<", "<=", "==", "!=", ">=", ">"), 5),
-    **{"+": 6, "-": 6, "*": 7, "/": 7, ":": 8, "neg": 9, "^": 10},
+    **{"+": 6, "-": 6, "*": 7, "/": 7, "%in%": 8, ":": 9, "neg": 10, "^": 11},
 }
-"""How tightly each operator holds its operands. Only formulas have ~ and :."""
+"""How tightly each operator holds its operands. Only formulas have ~, : and %in%."""
 
 COMPARISONS = {
     **{"<": np.less, "<=": np.less_equal, "==": np.equal},

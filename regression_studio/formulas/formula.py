@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import or_
 
 from regression_studio.data.derived import Recipe, with_computed
 from regression_studio.data.table import Column, Table
@@ -29,6 +31,7 @@ Product = tuple[Atom, ...]
 """A term of a formula."""
 
 _MOST_PAIRS = 100 * MAX_TERMS  # that are tried in multiplying out, repeats included
+_PRODUCTS = ("*", ":", "/", "%in%")
 _TRUTHS = ("FALSE", "TRUE")
 
 
@@ -181,7 +184,7 @@ class _Reader:
 
     def read(self, node: Node) -> _Sum:
         chain = []  # a loop, since a long sum would be too deep to recurse into
-        while isinstance(node, Apply) and node.operation in ("+", "-", "*", ":"):
+        while isinstance(node, Apply) and node.operation in ("+", "-", *_PRODUCTS):
             chain.append(node)
             node = node.operands[0]
         total = self._single(node)
@@ -217,9 +220,11 @@ class _Reader:
         return 1 << self._places[atom.text]
 
     def _joined(self, link: Apply, left: _Sum, right: _Sum) -> _Sum:
-        if link.operation in ("*", ":"):
+        if link.operation in _PRODUCTS:
             if left.intercept is not None or right.intercept is not None:
                 raise _needs_wrapping(link)
+            if link.operation in ("/", "%in%"):
+                return self._nested(link, left.masks, right.masks)
             crossed = self._crossed(left.masks, right.masks, link)
             kept = (*left.masks, *right.masks) if link.operation == "*" else ()
             return _Sum(self._limited((*kept, *crossed), link))
@@ -232,6 +237,16 @@ class _Reader:
                 raise ExpressionError("Put an offset's minus sign inside its brackets.", atom.span)
         removed = set(right.masks)
         return _Sum(tuple(mask for mask in left.masks if mask not in removed), intercept)
+
+    def _nested(self, link: Apply, left: Sequence[int], right: Sequence[int]) -> _Sum:
+        if link.operation == "%in%":
+            return _Sum(self._crossed(left, [reduce(or_, right, 0)], link))
+        atoms = self.product(reduce(or_, (*left, *right), 0))
+        if not any(atom.shape in (Shape.FACTOR, Shape.CUT) for atom in atoms):
+            cause = "Between numbers “/” is unclear. To divide, write I(a / b); to nest, a + a:b."
+            raise ExpressionError(cause, link.span)
+        inner = self._crossed([reduce(or_, left, 0)], right, link)
+        return _Sum(self._limited((*left, *inner), link))
 
     def _power(self, node: Node, base: _Sum, power: int) -> _Sum:
         if len(base.masks) == 1 and power > 1:

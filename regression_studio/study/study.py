@@ -9,7 +9,7 @@ from regression_studio.data.derived import Derived, Recipe, lineage, with_derive
 from regression_studio.data.table import Table
 from regression_studio.equations.equation import Equation, read_equation
 from regression_studio.errors import InputError
-from regression_studio.expressions.parsing import ExpressionError
+from regression_studio.expressions.parsing import ExpressionError, blaming_bare_names
 from regression_studio.families.equation import EQUATION
 from regression_studio.formulas import editing
 from regression_studio.formulas.formula import Formula, read_formula
@@ -39,7 +39,8 @@ class _Computation:
         """The last one is kept too."""
         if not (found := self._equations.get(text)):
             try:
-                found = read_equation(text, self.result[0])
+                with blaming_bare_names(text, self.result[0].names):
+                    found = read_equation(text, self.result[0])
             except ExpressionError as error:
                 raise error.within("the equation", "equation") from None
             self._equations.clear()
@@ -66,7 +67,8 @@ class _Computation:
         key = text, settings.categorical, reserved
         if not (found := self._formulas.get(key)):
             try:
-                found = read_formula(text, table, settings.categorical, others)
+                with blaming_bare_names(text, table.names):
+                    found = read_formula(text, table, settings.categorical, others)
             except ExpressionError as error:
                 raise error.within("the formula", "formula") from None
             self._formulas.clear()

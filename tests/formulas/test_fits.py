@@ -56,6 +56,10 @@ def test_random_formulas_agree_with_statsmodels(seed):
         ("x:z + g + x", "intercept g[b] g[c] x x*z"),
         ("h * x * z", "intercept h[v] x z h[v]*x h[v]*z x*z h[v]*x*z"),
         ("h + h:x", "intercept h[v] h[u]*x h[v]*x"),
+        ("h / x", "intercept h[v] h[u]*x h[v]*x"),
+        ("h / (x + z) - 1", "h[u] h[v] h[u]*x h[v]*x h[u]*z h[v]*z"),
+        ("(x + h) / z", "intercept x h[v] x*h[u]*z x*h[v]*z"),
+        ("h + (x + z) %in% h", "intercept h[v] h[u]*x h[v]*x h[u]*z h[v]*z"),
         ("0 + x + h + g", "x h[u] h[v] g[b] g[c]"),
         ("0 + h:x + x:g", "h[u]*x h[v]*x x*g[b] x*g[c]"),
         ("g * factor(k) - g - factor(k) + g + factor(k) - 1 + 1", None),
@@ -172,3 +176,10 @@ def test_a_formula_without_a_degree_says_so_and_takes_the_other_sweeps():
         rs.sweep(TABLE, formula="y ~ ns(x, 3) + g", over="degree")
     for over in ("ridge", "rows"):
         assert rs.sweep(TABLE, formula="y ~ ns(x, 3) + g", over=over).validation_cost[-1] > 0
+
+
+@pytest.mark.parametrize("right", ["g / x", "g / h / z", "g / (x + h)", "z + g / x * h"])
+def test_nesting_agrees_with_statsmodels(right):
+    expected, fit = smf.ols(f"y ~ {right}", FRAME).fit(), rs.fit(FRAME, formula=f"y ~ {right}")
+    assert fit.residual_df == expected.df_resid
+    np.testing.assert_allclose(fit.fitted, expected.fittedvalues)

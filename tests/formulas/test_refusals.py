@@ -15,7 +15,8 @@ TABLE = rs.read_table(mixed_table(40))
     [
         ("y + x", "y + x", "then ~"),
         ("y ~ x + zz", "zz", "Did you mean “z”"),
-        ("y ~ x / z", "x / z", r"inside I\(\)"),
+        ("y ~ x / z", "x / z", r"To divide, write I\(a / b\)"),
+        ("y ~ I(x %in% z)", "x %in% z", "cannot be used in arithmetic"),
         ("y ~ 2 * x", "2", r"inside I\(\)"),
         ("y ~ log(g)", "g", "holds text"),
         ("y ~ poly(g, 2)", "g", "needs numbers"),
@@ -95,3 +96,21 @@ def test_any_text_gives_a_model_or_a_refusal():
             fitted += 1
             assert np.isfinite(fit.cost), text
     assert fitted > 200
+
+
+@pytest.mark.parametrize(
+    ("options", "name"),
+    [
+        ({"formula": "Force (N) ~ x"}, "Force (N)"),
+        ({"formula": "`Force (N)` ~ log(air speed)"}, "air speed"),
+        ({"formula": "x ~ `air speed` + 2020"}, "2020"),
+        ({"equation": "x = k * Force (N)"}, "Force (N)"),
+        ({"derived": {"twice": "2 * Force (N)"}}, "Force (N)"),
+        ({"excluded_where": ["air speed > 3"]}, "air speed"),
+    ],
+)
+def test_a_name_without_its_backticks_is_shown_with_them(options, name):
+    table = dict.fromkeys(["x", "Force (N)", "air speed", "2020"], np.arange(1.0, 9))
+    with pytest.raises(rs.InputError) as caught:
+        rs.fit(table, **options)
+    assert f"in backticks: `{name}`." in str(caught.value)
