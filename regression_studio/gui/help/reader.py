@@ -27,7 +27,16 @@ PAGES = (
         "editing",
         "methods",
     ),
-    *("formulas", "comparing", "statistics", "choosing", "exports", "command-line", "python"),
+    *(
+        "formulas",
+        "equations",
+        "comparing",
+        "statistics",
+        "choosing",
+        "exports",
+        "command-line",
+        "python",
+    ),
     *("accuracy", "performance", "study-file", "lesson-format", "architecture"),
 )
 _SEARCH_TIP = "Lists the sections that hold every word. Enter opens the next one. (Ctrl+F)"

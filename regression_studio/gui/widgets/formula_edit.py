@@ -42,6 +42,7 @@ class FormulaEdit(QPlainTextEdit):
         self.setTabChangesFocus(True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
+        self.verticalScrollBar().rangeChanged.connect(self.updateGeometry)
 
     @property
     def is_suggesting(self) -> bool:
