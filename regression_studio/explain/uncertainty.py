@@ -1,18 +1,19 @@
 """The sentences under the views of bias and variance, the bootstrap and the likelihood."""
 
+from regression_studio.analysis.bias_variance import Decomposition
 from regression_studio.scenes.bias_variance import Outcome, Tradeoff
 from regression_studio.scenes.bootstrap import Resampled
 from regression_studio.scenes.likelihood import LikelihoodScene
 from regression_studio.study.run import Run
 from regression_studio.text.numbers import number
 
-_NEGLIGIBLE, _ROUNDING = 1e-6, 1e-24  # of the whole error, and of the cost of predicting 0
+_NEGLIGIBLE = 1e-6  # of the whole error
 _AGREEING = 1.25
 
 
 def cannot_refit(run: Run) -> str | None:
     if run.family.is_local:
-        return "This needs one θ for all the rows, and a locally weighted model has one for each."
+        return "This needs one fit to all the rows. For a local model, see Bandwidth."
     if run.optimum is not None:
         return None
     reason = run.family.notation.no_minimum
@@ -20,13 +21,11 @@ def cannot_refit(run: Run) -> str | None:
 
 
 def error_parts(outcome: Outcome) -> str:
-    parts, run = outcome.parts, outcome.picture.scene.run
-    exact = max(_NEGLIGIBLE * parts.total, _ROUNDING * run.problem.cost_at_zero)
-    bias, variance, total = (
-        number(each if (each or 0.0) > exact else 0.0, 3)
-        for each in (parts.bias_squared, parts.variance, parts.total)
+    parts, rounding = outcome.parts, 10 * outcome.picture.scene.run.problem.rounding
+    bias, variance, noise, total = (
+        number(each if each > rounding else 0.0, 3)
+        for each in (_bias_squared(parts), parts.variance, parts.noise or 0.0, parts.total)
     )
-    noise = number(parts.noise, 3)
     if not outcome.known:
         return f"Variance {variance}. Without the truth, only the variance can be known."
     return f"Bias² {bias} + variance {variance} + noise {noise} = error {total}."
@@ -57,11 +56,9 @@ def tradeoff_point(tradeoff: Tradeoff, position: int) -> str:
     place = f"Degree {value}" if tradeoff.varied == "degree" else f"λ = {number(value)}"
     if parts is None:
         return f"{place}: too many samples have no single best fit."
-    variance, bias = number(parts.variance, 3), number(parts.bias_squared, 3)
+    variance, bias = number(parts.variance, 3), number(_bias_squared(parts), 3)
     if parts.noise is None:
         return f"{place}: variance {variance}."
-    if (parts.bias_squared or 0.0) < _NEGLIGIBLE * parts.total:
-        bias = "0"
     return f"{place}: bias² {bias}, variance {variance}, error {number(parts.total, 3)}."
 
 
@@ -117,6 +114,11 @@ def likelihood_lesson(scene: LikelihoodScene) -> tuple[str, list[str]]:
     if len(scene.x) < run.problem.row_count:
         details.append(f"{len(scene.x)} of the {run.problem.row_count:,} rows show theirs.")
     return point, details
+
+
+def _bias_squared(parts: Decomposition) -> float:
+    found = parts.bias_squared or 0.0
+    return found if found > _NEGLIGIBLE * parts.total else 0.0
 
 
 def _lost(lost: int, count: int) -> str:

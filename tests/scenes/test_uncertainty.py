@@ -10,6 +10,7 @@ from regression_studio.analysis.bias_variance import fresh_fits
 from regression_studio.analysis.bootstrap import bootstrap, refit
 from regression_studio.data.samples.generated import Recipe, generate, true_curve
 from regression_studio.data.table import Column, Table
+from regression_studio.explain.uncertainty import error_parts
 from regression_studio.progress import Cancelled, watched_by
 from regression_studio.scenes.bias_variance import Experiment
 from regression_studio.scenes.bootstrap import resample
@@ -89,6 +90,17 @@ def test_without_the_truth_of_the_target_only_the_variance_is_known(name, change
     drawn = np.random.default_rng(0).integers(len(x), size=(200, len(x)))
     lines = [np.polyval(np.polyfit(x[rows], y[rows], 1), x) for rows in drawn]
     assert parts.variance == pytest.approx(np.var(lines, axis=0, ddof=1).mean())
+
+
+def test_only_rounding_is_shown_as_zero():
+    def sentence(table):
+        run = solve(Study(table, Settings()))
+        return error_parts(Experiment(run).outcome(refit_projection(run, None)))
+
+    x, y = generate(WAVE).columns
+    assert sentence(Table((x, Column("y", y.values + 1e12)))) == sentence(Table((x, y)))
+    exact = generate(Recipe("line", noise=0))
+    assert sentence(exact) == "Bias² 0 + variance 0 + noise 0 = error 0."
 
 
 def test_a_sweep_reports_steady_progress_and_can_be_cancelled():

@@ -136,8 +136,6 @@ class BiasVarianceView(CaptionedView):
     def needs(self, run: Run) -> str | None:
         if not run.selection.encoder.free_inputs:
             return "This needs a feature to draw the fits along."
-        if run.family.is_local:
-            return "This needs one fit to all the rows. For a local model, see Bandwidth."
         return cannot_refit(run)
 
     def show_run(self, run: Run) -> None:
