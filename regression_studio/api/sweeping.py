@@ -9,7 +9,6 @@ from regression_studio.arrays import Ints
 from regression_studio.errors import InputError
 from regression_studio.explain.fit_quality import (
     PENALTY_SET_ASIDE,
-    SYMBOLS,
     gaps,
     judgement,
     scored_on,
@@ -30,6 +29,7 @@ _OWN_KEYS = {
     "ridge": ("ridges", *_KEYS, "best_ridge", "simplest_ridge", "terms", "thetas"),
     "lasso": ("lassos", *_KEYS, "best_lasso", "simplest_lasso", "terms", "thetas"),
     "features": ("sizes", "subsets", *_KEYS, "best_size", "simplest_size", "stepwise"),
+    "bandwidth": ("bandwidths", *_KEYS, "best_bandwidth", "simplest_bandwidth"),
     "rows": ("rows", *_KEYS),
 }
 _SHARED_KEYS = (
@@ -53,13 +53,16 @@ def sweep(
     measure: Measure = "cost",
     **options: Unpack[Options],
 ) -> "Sweep":
-    """Training and validation cost against the "degree", "ridge", "lasso", "features" or "rows".
+    """Training and validation cost against the "degree", "ridge", "lasso", "features" or "rows",
+    or a local model's "bandwidth".
 
     The validation rows are scored if there are any, and otherwise `folds` folds (5 by default).
     The `measure` is J, "mse" or "error_rate". `data` and the other keywords are those of `fit`.
     """
     if over not in get_args(Varied):
-        raise InputError(f"A sweep is over degree, ridge, lasso, features or rows, not “{over}”.")
+        raise InputError(
+            f"A sweep is over degree, ridge, lasso, features, bandwidth or rows, not “{over}”."
+        )
     if max_degree is not None and over != "degree":
         raise InputError("The highest degree applies only to a sweep over the degree.")
     if measure not in get_args(Measure):
@@ -76,6 +79,7 @@ def sweep(
             "ridge": sweeper.ridges,
             "lasso": sweeper.lassos,
             "features": sweeper.features,
+            "bandwidth": sweeper.bandwidths,
             "rows": sweeper.rows,
         }[over]()
     return Sweep(study, sweeper, curves)
@@ -108,12 +112,15 @@ class Sweep:
         self.ridges, self.best_ridge, self.simplest_ridge = found.get("ridge", absent)
         self.lassos, self.best_lasso, self.simplest_lasso = found.get("lasso", absent)
         self.sizes, self.best_size, self.simplest_size = found.get("features", absent)
+        self.bandwidths, self.best_bandwidth, self.simplest_bandwidth = found.get(
+            "bandwidth", absent
+        )
         self.subsets = [list(names) for names in curves.subsets] or None
         self.stepwise = curves.stepwise if curves.subsets else None
         self.rows = values if varied == "rows" else None
         self.terms = list(curves.theta_names) or None
         thetas = [None if score.theta is None else score.theta.tolist() for score in scores]
-        self.thetas = thetas if varied in SYMBOLS else None
+        self.thetas = thetas if self.terms else None
 
     def __repr__(self) -> str:
         return f"<Sweep over {self.curves.varied}: {judgement(self.curves)}>"

@@ -13,6 +13,7 @@ _HEADINGS = {
     "ridge": "λ",
     "lasso": "λ₁",
     "features": "Features",
+    "bandwidth": "τ",
     "rows": "Rows",
 }
 _DIGITS = 6
@@ -71,7 +72,7 @@ def _summary(result: "Sweep") -> str:
         for position, value in enumerate(curves.values)
     ]
     heading = (
-        f"{str(result.model).capitalize()} model of {quoted(str(result.target))} on "
+        f"{curves.family.label} model of {quoted(str(result.target))} on "
         f"{counted(result.rows_used, 'row')}, scored by {scored_on(curves)}."
     )
     table = aligned([[_HEADINGS[curves.varied], *columns, ""], *rows])

@@ -14,7 +14,7 @@ from regression_studio.text.numbers import exact, number
 from regression_studio.text.phrases import counted, quoted
 
 MEASURES: dict[Measure, str] = {"cost": "cost", "mse": "MSE", "error_rate": "error rate"}
-SYMBOLS = {"ridge": "λ", "lasso": "λ₁"}
+SYMBOLS = {"ridge": "λ", "lasso": "λ₁", "bandwidth": "τ"}
 PENALTY_SET_ASIDE = "The subsets are fitted without the penalty."
 # Between the validation and the training cost, as shares of the latter.
 _NARROW_GAP, _WIDE_GAP = 0.1, 0.5
@@ -233,4 +233,4 @@ def _cost(value: float | None) -> str:
 
 
 def _capital(text: str) -> str:
-    return text if text.startswith("λ") else text.capitalize()
+    return text if text.startswith(("λ", "τ")) else text.capitalize()

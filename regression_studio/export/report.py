@@ -19,6 +19,7 @@ from regression_studio.explain.coefficients import (
     fitted_rows,
 )
 from regression_studio.explain.equation import SHOWN_DIGITS, caveat, equation_text
+from regression_studio.explain.locality import query_text
 from regression_studio.explain.model_tests import term_test_table, tests_add_something
 from regression_studio.explain.verdict import verdict
 from regression_studio.export.equations import safe_digits
@@ -50,7 +51,7 @@ class Figure:
 
 
 def usual_title(run: Run) -> str:
-    return f"{str(run.settings.model).capitalize()} model of {run.selection.target.name}"
+    return f"{run.family.label} model of {run.selection.target.name}"
 
 
 def write_report(run: Run, figures: Sequence[Figure], path: AnyPath, states: ViewStates) -> None:
@@ -116,7 +117,7 @@ def _statistics(fit: Fit) -> Iterator[tuple[str, str]]:
 def _settings(run: Run) -> Iterator[tuple[str, str]]:
     """Those that bear on this fit."""
     settings, method = run.settings, run.method
-    model = str(settings.model).capitalize() + ("" if settings.intercept else ", no intercept")
+    model = run.family.label + ("" if settings.intercept else ", no intercept")
     yield "Model", settings.equation or model
     yield (
         "Method",
@@ -131,6 +132,14 @@ def _settings(run: Run) -> Iterator[tuple[str, str]]:
             yield "Starting θ", "; ".join(number(value, _DIGITS) for value in settings.start)
     if method.stochastic:
         yield "Batch size", f"{settings.batch_size:,}"
+        yield "Step size", "Constant" if settings.constant_alpha else "Decaying"
+    if run.family.delta:
+        yield "Threshold δ", number(run.family.delta, _DIGITS) + " (auto)" * (not settings.delta)
+    if bandwidth := run.family.bandwidth:
+        yield "Bandwidth τ", number(bandwidth, _DIGITS) + " (auto)" * (not settings.bandwidth)
+        yield "Fitted at", query_text(run)
+    for name in settings.weight_columns:
+        yield "Weights" if settings.weights else "Uncertainties", name
     if run.family.has_terms:
         yield from _term_settings(run.settings)
     if settings.validation:

@@ -91,6 +91,24 @@ _CATALOGUE = (
     ),
     Sample("outliers", "Salaries", "Two outliers do little; one far point tilts the line."),
     Sample(
+        "claims",
+        "Insurance claims",
+        "Poisson regression turns counts into a rate.",
+        Settings(formula="claims ~ age + offset(log(years))", model="poisson"),
+    ),
+    Sample(
+        "traffic",
+        "A day's traffic",
+        "Many short, local lines trace any curve.",
+        Settings(model="local", bandwidth=0.12, query=(("hour", 15.5),)),
+    ),
+    Sample(
+        "resistor",
+        "A resistor, with error bars",
+        "Precise points pull hardest, and χ² judges the fit.",
+        Settings(target="voltage", uncertainty="sigma"),
+    ),
+    Sample(
         "capacitor",
         "A discharging capacitor",
         "Type the curve, and read off τ with its error.",

@@ -11,6 +11,7 @@ from typing import Literal
 
 import numpy as np
 
+from regression_studio.analysis.bandwidth_scores import bandwidth_score
 from regression_studio.analysis.folds import Folds, Measure, Splits
 from regression_studio.analysis.lasso_scores import lasso_grid, path_scores
 from regression_studio.analysis.subsets import SubsetSearch
@@ -33,19 +34,22 @@ from regression_studio.families.family import Family
 from regression_studio.lazy import lazy
 from regression_studio.limits import MAX_DEGREE, MAX_TERMS
 from regression_studio.problem.problem import Problem
+from regression_studio.progress import part_of
 from regression_studio.study.feature_sets import feature_needs
 from regression_studio.study.selection import Selection
 from regression_studio.study.settings import Settings, Stage
 
-Varied = Literal["degree", "ridge", "lasso", "features", "rows"]
+Varied = Literal["degree", "ridge", "lasso", "features", "bandwidth", "rows"]
 
 DEFAULT_MAX_DEGREE = 10
+NOT_LOCAL = "Only the locally weighted model has a bandwidth τ. Choose that model."
 MOST_SAMPLED_EVENLY = 2000
 """Past this many rows, the sizes of a learning curve grow by equal ratios."""
 _SET_ASIDE = {
     "degree": ["degree"],
     "ridge": ["ridge"],
     "lasso": ["lasso"],
+    "bandwidth": ["bandwidth"],
     "features": ["ridge", "lasso"],  # dropping features takes a penalty's place
 }
 _SAME_COST = 1e-9
@@ -168,6 +172,12 @@ class Sweeper:
         if selection.family.takes_delta:  # with another δ for each fit, costs could not be compared
             design = selection.design(selection.terms(chosen))
             kept = kept.replace(delta=selection.problem(design, chosen).family.delta)
+        if selection.family.is_local:
+            smoother = selection.smoother(selection.design(selection.terms(chosen)), chosen)
+            kept = kept.replace(
+                bandwidth=chosen.bandwidth or smoother.best_bandwidth(chosen.ridge),
+                query=chosen.query if varied == "ridge" else (),  # only θ depends on it
+            )
         return Sweeper(selection, kept.replace(**unvaried), folds, measure)
 
     def alone(self) -> Curves:
@@ -220,6 +230,8 @@ class Sweeper:
         """From λ₁ = 0 to where every term is dropped."""
         if self.selection.family.is_local:
             raise InputError("A locally weighted model takes ridge, but not the lasso.")
+        if self.selection.family.is_local:
+            raise InputError("A locally weighted model takes ridge, but not the lasso.")
         splits = self._splits_to_penalise()
         problem = self._problem(splits.whole)
         lassos = lasso_grid(problem)
@@ -249,6 +261,8 @@ class Sweeper:
     def features(self) -> Curves:
         """Each fold has a search of its own, or its rows would have helped to choose."""
         if self.selection.family.is_local:
+            raise InputError("Subsets are not searched for a locally weighted model.")
+        if self.selection.family.is_local:
             raise InputError("A locally weighted model has no one fit to choose features for.")
         terms = self._terms(self.settings.degree)
         names, needs = feature_needs(self.selection, self.settings, terms)
@@ -265,6 +279,20 @@ class Sweeper:
         subsets = [tuple(n for j, n in enumerate(names) if each >> j & 1) for each in found[0]]
         curves = self._curves("features", sizes, scores, splits)
         return replace(curves, subsets=subsets, stepwise=not search.is_exact)
+
+    def bandwidths(self) -> Curves:
+        """From a τ that sees a few rows to one that sees them all alike."""
+        if not self.selection.family.is_local:
+            raise InputError(NOT_LOCAL)
+        splits = self._splits(self._terms(self.settings.degree))
+        smoother, scores = self.selection.smoother(splits.whole, self.settings), []
+        values = smoother.bandwidths
+        smoother.check_work(2 * len(values) * len(splits.data))
+        for position, value in enumerate(values):
+            with part_of("Trying each τ", position, len(values)):
+                scores.append(bandwidth_score(splits, smoother, value, self.settings.ridge))
+        widest = replace(self, settings=self.settings.replace(bandwidth=values[-1]))
+        return widest._curves("bandwidth", values, scores, splits)
 
     def rows(self) -> Curves:
         """The values are the mean number of rows that a fit had, rounded."""

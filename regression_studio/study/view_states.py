@@ -133,6 +133,11 @@ class SubsetsState(ViewState, frozen=True):
     adopted: tuple[tuple[str, ...], ...] = ()
 
 
+class BandwidthState(ViewState, frozen=True):
+    folds: Folds = "each"
+    measure: Measure = "cost"
+
+
 class LearningState(ViewState, frozen=True):
     folds: Folds = 5
     measure: Measure = "cost"

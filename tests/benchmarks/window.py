@@ -17,7 +17,7 @@ import regression_studio
 from regression_studio.gui.app import spare_a_core
 from regression_studio.gui.display import why_no_window
 from regression_studio.gui.preferences import HOME_VARIABLE
-from tests.benchmarks import actions, endurance, frames
+from tests.benchmarks import actions, endurance, frames, model_settings
 from tests.benchmarks.measuring import Result, timed
 from tests.benchmarks.tables import wave
 
@@ -94,6 +94,12 @@ def controls():
         yield Result(f"New λ, to {end}, 1,000,000 × 20", took, at_most=33)
 
 
+def own_settings():
+    for name, timings in in_new_process(model_settings.drags).items():
+        took = np.median([each.fit for each in timings])
+        yield Result(f"{name}, to the painted fit, {model_settings.ROWS} rows", took, at_most=16)
+
+
 def worst(work, timings, measure, what, at_most=None):
     name = max(timings, key=lambda each: getattr(timings[each], measure))
     work = f"{work}: {what}" + f" ({name})" * (len(timings) > 1)
@@ -137,5 +143,6 @@ def measure():
         yield from start()
         yield from degrees()
         yield from controls()
+        yield from own_settings()
         yield from large_tables(Path(folder))
         yield from hour()

@@ -209,3 +209,33 @@ def test_three_rows_decide_a_plane_however_light_the_last():
     table = {"a": [0.0, 1, 3], "b": [0.0, 2, 1], "y": [1.0, 9, 10]}  # y = 1 + 2a + 3b
     fit = local(table, bandwidth=0.03, predict=[0.1, 0.5])
     assert fit.prediction == pytest.approx(2.7, rel=1e-12)
+
+
+@pytest.mark.parametrize("options", [{}, {"folds": 40}, {"validation": 0.25}], ids=str)
+def test_the_sweep_of_tau_scores_each_split(options):
+    table = wiggle()
+    x, y = table["x"][:, None], table["y"]
+    sweep = rs.sweep(table, model="local", over="bandwidth", scaling="none", **options)
+    for bandwidth, cost in list(zip(sweep.bandwidths, sweep.validation_cost, strict=True))[6::3]:
+        errors = [
+            by_numpy(x[fitted], y[fitted], x[i], bandwidth) - y[i]
+            for fitted, scored in sweep.splits
+            for i in scored
+        ]
+        assert cost == pytest.approx(np.mean(np.square(errors)) / 2)
+    assert sweep.simplest_bandwidth >= sweep.to_dict()["best_bandwidth"]
+    if "folds" in options:
+        assert sweep.best_bandwidth == local(table, scaling="none").bandwidth
+
+
+@pytest.mark.parametrize(
+    ("model", "over", "cause"),
+    [
+        ("linear", "bandwidth", "Only the local"),
+        ("local", "lasso", "not the lasso"),
+        ("local", "features", "Subsets"),
+    ],
+)
+def test_a_sweep_that_does_not_suit_the_model_is_refused(model, over, cause):
+    with pytest.raises(rs.InputError, match=cause):
+        rs.sweep(wiggle(), model=model, over=over)

@@ -161,3 +161,14 @@ def test_a_huber_line_has_handles_but_no_squares(studio):
     layer = opened(studio, wiggle(), model="huber").layer(HandFit)
     studio.view("hand")
     assert len(layer.handles.xs) == 2 and not layer.squares.shown
+
+
+def test_a_click_on_the_sweep_uses_that_tau(studio):
+    opened(studio, wiggle(), model="local")
+    view, automatic = studio.view("bandwidth"), studio.run.family.bandwidth
+    curves = view.curves
+    assert curves.values[curves.best] == automatic
+    view.choose(np.log10(1.9), 0)
+    studio.settle()
+    studio.change(query=(("x", 2.0),))
+    assert studio.settings.bandwidth == 2 and view.curves is curves

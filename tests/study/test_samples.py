@@ -65,6 +65,9 @@ def test_the_values_that_lessons_quote_stay_put():
         "capacitor": 185.54,
         "spring": 246.4,
         "outliers": 1397.8,
+        "claims": 9028.0,
+        "traffic": 43216.7,
+        "resistor": 162.61,
     }
     assert totals == pytest.approx(expected, rel=1e-12)
 
@@ -124,3 +127,15 @@ def test_the_far_point_moves_the_line_more_than_the_outliers():
     slope = {rows: run_of("outliers", excluded=rows).final.coefficients[1] for rows in cases}
     assert abs(slope[22, 23] - slope[()]) < 0.1
     assert slope[24,] > 3 * slope[()]
+
+
+def test_the_rate_the_rush_hours_and_the_resistance_are_recovered():
+    claims = run_of("claims")
+    assert abs(claims.final.coefficients[1] + 0.045) < 2 * claims.inference.standard_errors[1]
+    early, between, late = (run_of("traffic", query=(("hour", h),)) for h in (6.0, 9.5, 20.0))
+    assert early.final.theta[1] > 0 > max(between.final.theta[1], late.final.theta[1])
+    weighted, plain = (
+        run_of("resistor"),
+        run_of("resistor", uncertainty=None, features=("current",)),
+    )
+    assert abs(weighted.final.coefficients[1] - 0.82) < abs(plain.final.coefficients[1] - 0.82)

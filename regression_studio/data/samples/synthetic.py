@@ -204,6 +204,31 @@ def _spring() -> Columns:
     return _columns(time=time, height=(4 * np.sin(3 * time) + draws.normal(0.5)).round(1))
 
 
+def _claims() -> Columns:
+    draws = Draws(3, 50)
+    age, years = draws.spread(18, 68).round(), draws.uniform(30, 200).round()
+    expected = years * 0.45 * np.exp(-0.045 * (age - 18))
+    # The events that arrive in that time, with exponential waits between them.
+    arrivals = np.cumsum([-np.log1p(-draws.uniform()) for _ in range(200)], axis=0)
+    return _columns(age=age, years=years, claims=(arrivals < expected).sum(axis=0))
+
+
+def _traffic() -> Columns:
+    draws = Draws(5, 90)
+    hour = draws.spread(0, 24).round(1)
+    humps = ((8, 1.2, 520), (13, 4.5, 380), (17.5, 1.6, 430))
+    flow = 150 + sum(size * np.exp(-(((hour - at) / sd) ** 2) / 2) for at, sd, size in humps)
+    return _columns(hour=hour, cars=(flow + draws.normal(45)).round())
+
+
+def _resistor() -> Columns:
+    draws = Draws(6, 12)
+    current = draws.spread(1, 13).round(1)
+    sigma = (draws.uniform(0.2, 1.2) ** 2 + 0.1).round(2)
+    voltage = 0.82 * current + sigma * draws.normal()
+    return _columns(current=current, voltage=voltage.round(2), sigma=sigma)
+
+
 SYNTHETIC: dict[str, tuple[Callable[[], Columns], str]] = {
     "houses": (_houses, "Size is in square feet, and price in thousands."),
     "house-features": (
@@ -230,6 +255,9 @@ SYNTHETIC: dict[str, tuple[Callable[[], Columns], str]] = {
     "separated": (_separated, "Sugar is in °Brix, firmness in kg, and 1 is a ripe peach."),
     "commutes": (_commutes, "Distance is in kilometres, and temperature in °C."),
     "outliers": (_outliers, "Experience is in years, and salary in thousands."),
+    "claims": (_claims, "Each row is drivers of one age, and their total years of insurance."),
+    "traffic": (_traffic, "Cars an hour on one road, by hour of the day."),
+    "resistor": (_resistor, "Current is in mA; voltage and its sd, sigma, in volts."),
     "capacitor": (_capacitor, "Time is in seconds. Error is each voltage's standard deviation."),
     "spring": (_spring, "Time is in seconds, and height in centimetres."),
 }

@@ -136,6 +136,12 @@ VIEWS = (
         several_scores=True,
     ),
     ViewEntry(
+        *("bandwidth", "choose.BandwidthView", "Bandwidth", "How local should the fit be?"),
+        "choose tau τ locally weighted smoothing kernel overfitting",
+        "points curve 1,1 6,2 11,6 15,8; validation curve 1,7 5,3.5 10,6 15,9",
+        applies=lambda run: run.family.is_local,
+    ),
+    ViewEntry(
         *("learning", "choose.LearningView", "Learning curve", "Would more data help?"),
         "choose bias variance sample size rows overfitting",
         "points curve 1,1 4,3 9,4 15,4.3; validation curve 1,9 4,6.5 9,5.5 15,5.2",

@@ -71,6 +71,9 @@ class SweepView(CaptionedView):
         """Where these values stand along the x axis."""
         return np.array(values, float)
 
+    def in_use(self, run: Run) -> float | None:
+        return getattr(run.settings, self.varied, None)
+
     def use(self, value: float) -> None:
         """Called with the value that was clicked."""
 
@@ -91,7 +94,7 @@ class SweepView(CaptionedView):
         self.work_out(work, draw, (sweeper, more), subject=subject if quick else None, slow=True)
 
     def draw(self, run: Run, curves: Curves) -> None:
-        self.curves, current = curves, getattr(run.settings, self.varied, None)
+        self.curves, current = curves, self.in_use(run)
         span = self.lay_out(curves, current)
         in_use = None if current is None else float(self.places(curves, [current])[0])
         self.plot.draw(curves, self.places(curves, curves.values), span, in_use, self.roomy)
