@@ -32,6 +32,7 @@ PAGES = (
         "equations",
         "comparing",
         "statistics",
+        "uncertainty",
         "choosing",
         "exports",
         "command-line",
