@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 
@@ -33,13 +33,15 @@ class Quantity:
     """None where the data cannot determine it."""
     error: float | None = None
     unit: str = ""
+    aside: str = ""
 
     @property
     def text(self) -> str:
         if self.value is None:
             return f"{self.name} is not determined"
         amount = with_error(self.value, self.error) if self.error else number(self.value)
-        return f"{self.name} = {amount} {self.unit}".rstrip()
+        text = f"{self.name} = {amount} {self.unit}".rstrip()
+        return f"{text} ({self.aside})" if self.aside else text
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,10 @@ def answer(frame: Frame) -> Answer:
             places, values, errors, known, strict=True
         )
     ]
+    if (ratio := run.family.notation.ratio) and not (warning or run.family.predicts_class):
+        for j in range(design.intercept, len(values)):
+            if math.isfinite(factor := run.inference.ratios[j]):
+                quantities[j] = replace(quantities[j], aside=f"{ratio.lower()} {number(factor, 3)}")
     order = np.roll(np.arange(len(values)).reshape(len(prefixes), -1), -int(design.intercept), 1)
     return Answer(tuple(quantities[j] for j in order.flat), note)
 

@@ -218,6 +218,6 @@ def digits_needed(frame: Frame) -> int:
     with np.errstate(all="ignore"):
         terms = abs(design.basis.raw.matrix(rows, rows.evenly(50)))
         largest = float((abs(frame.coefficients).reshape(-1, 1, design.term_count) * terms).max())
-    spread = math.sqrt(design.reduction.total_squares / len(rows))
+    spread = math.sqrt(design.reduction.total_squares / design.data.total_weight)
     ratio = largest / (spread or largest or 1.0 if not frame.run.family.has_link else 1.0)
     return 18 if not math.isfinite(ratio) else math.ceil(math.log10(max(ratio, 1e-3) * 100))

@@ -151,6 +151,7 @@ FIGURES: dict[str, Callable[[Frame], Value]] = {
     "model": lambda frame: frame.run.family.name,
     "errors": lambda frame: frame.run.settings.errors,
     "delta": lambda frame: frame.run.family.delta,
+    "bandwidth": lambda frame: frame.run.family.bandwidth,
     "kept": _kept,
     "status": lambda frame: frame.run.status,
     "method": lambda frame: frame.run.settings.method,
@@ -166,7 +167,7 @@ FIGURES: dict[str, Callable[[Frame], Value]] = {
     "training_cost": _training_cost,
     "validation_cost": _held_out_cost,
     "log_likelihood": lambda frame: (
-        -frame.run.problem.row_count * _training_cost(frame)
+        -frame.run.problem.total_weight * _training_cost(frame)
         if frame.run.family.notation.log_likelihood
         else None
     ),

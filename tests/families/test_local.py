@@ -10,6 +10,7 @@ import pytest
 
 import regression_studio as rs
 from regression_studio.cli.main import main
+from regression_studio.explain.equation import digits_needed
 from regression_studio.export.script import write_script
 from regression_studio.export.spreadsheet import as_formula
 from regression_studio.problem import smoother
@@ -239,3 +240,9 @@ def test_the_sweep_of_tau_scores_each_split(options):
 def test_a_sweep_that_does_not_suit_the_model_is_refused(model, over, cause):
     with pytest.raises(rs.InputError, match=cause):
         rs.sweep(wiggle(), model=model, over=over)
+
+
+def test_small_weights_do_not_make_an_equation_look_sensitive():
+    table = {**wiggle(), "w": np.full(40, 1e-8)}
+    plain, weighted = (rs.fit(table, target="y", features="x", weights=w) for w in (None, "w"))
+    assert digits_needed(weighted.run.final) == digits_needed(plain.run.final)

@@ -6,6 +6,7 @@ import statsmodels.api as sm
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from regression_studio.explain.answer import answer
 from regression_studio.gui.views.fitting.layers.batch_rows import BatchRows
 from regression_studio.gui.views.fitting.layers.data_points import DataPoints
 from regression_studio.gui.views.fitting.layers.error_bars import ErrorBars
@@ -130,6 +131,7 @@ def test_counts_with_an_offset_are_drawn_as_rates(studio):
     assert ys == pytest.approx(np.exp(glm.params[0] + glm.params[1] * xs))
     assert points(view).getData()[1] == pytest.approx(counts / years)
     assert view.plot.y_axis.title == "claims per unit of years" and curve.label == "Best fit"
+    assert f"(rate ratio {np.exp(glm.params[1]):.3g})" in answer(studio.run.final).lines()[0]
 
 
 def test_the_lit_batch_makes_the_next_step_at_a_constant_alpha(studio):
