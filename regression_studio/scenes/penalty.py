@@ -10,6 +10,7 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.costs.penalty import Penalty
+from regression_studio.design.linalg import norms
 from regression_studio.errors import InputError
 from regression_studio.problem.problem import Problem
 from regression_studio.scenes.contours import ring_rises, trace_rings
@@ -133,6 +134,21 @@ def _descended(section: Section) -> tuple[Section, bool]:
             return section, True
     falls_for_ever = section.terrain.bottom is None and section.value < 1e-6 * first.value
     return (first, False) if falls_for_ever else (section, True)
+
+
+@np.errstate(all="ignore")
+def strength_span(problem: Problem, kind: str) -> tuple[float, float]:
+    """From a λ₁ or λ that barely moves the shortest term's θ, to one that subdues every θ."""
+    lengths = norms(problem.scaling.factor)[problem.design.intercept :]
+    longest = lengths.max()
+    shortest = lengths.min(where=lengths > 1e-9 * longest, initial=longest)
+    enough = problem.emptying_lasso or 1.0
+    if kind == "lasso":
+        span = enough * shortest / longest / 250, 1.2 * enough
+    else:
+        span = shortest**2 / 300, 30 * longest**2
+    least, most = np.nan_to_num(span).clip(1e-200, 1e200).tolist()
+    return min(least, most / 100), most
 
 
 def matching_strength(run: Run, kind: str) -> float:

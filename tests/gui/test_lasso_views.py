@@ -112,6 +112,13 @@ def test_a_click_adopts_a_subset_and_there_is_a_way_back(studio, wheat, formula)
     assert len(view.curves.values) == 2
 
 
+def test_a_dropped_feature_that_becomes_the_weights_is_no_longer_offered(studio, wheat):
+    view = enlarged(studio, "subsets")
+    click(studio, view.plot, at(view.plot, 3, np.mean(view.plot.y_span)))
+    studio.change(weights="altitude")
+    assert len(view.curves.values) == 3
+
+
 def test_a_stepwise_search_is_labelled(studio):
     studio.open_classes(features=3)
     assert "stepwise" in studio.view("subsets").plot.x_axis.title

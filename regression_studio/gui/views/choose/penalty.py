@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from regression_studio.arrays import rounded
-from regression_studio.design.linalg import norms
 from regression_studio.explain.equation import theta_names
 from regression_studio.explain.fit_quality import SYMBOLS
 from regression_studio.explain.landscape import sample_note, theta_titles
@@ -27,6 +26,7 @@ from regression_studio.scenes.penalty import (
     matching_strength,
     plain_terrain,
     slopes_of,
+    strength_span,
     touch,
 )
 from regression_studio.scenes.terrain import Terrain
@@ -108,13 +108,9 @@ class PenaltyView(CaptionedView):
         self.work_out(work, draw, (run.problem, self.pair), subject=subject, now=is_quick(run))
 
     def _show_strength(self, run: Run, kind: PenaltyKind) -> None:
-        problem, strength = run.problem, getattr(run.settings, kind)
+        strength = getattr(run.settings, kind)
         self._kind.show_value(kind)
-        with np.errstate(all="ignore"):
-            squares = norms(problem.scaling.factor)[problem.design.intercept :].max() ** 2
-        most = 1.2 * problem.emptying_lasso if kind == "lasso" else 30 * squares
-        most = float(np.clip(np.nan_to_num(most) or 1.0, 1e-200, 1e200))
-        self._slider.set_span(most / (300 if kind == "lasso" else 10_000), most)
+        self._slider.set_span(*strength_span(run.problem, kind))
         self._slider.show_value(strength)
         self._strength.setText(f"{SYMBOLS[kind]} = {number(strength)}")
         self._strength.setMinimumWidth(self.theme.pixels(6))  # so that the slider keeps still

@@ -1,10 +1,12 @@
 """The best features of each size, and how well each set does on rows that it has not seen."""
 
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
 
 from regression_studio.analysis.folds import Measure
+from regression_studio.errors import InputError
 from regression_studio.explain.fit_quality import (
     PENALTY_SET_ASIDE,
     gaps,
@@ -82,14 +84,16 @@ class SubsetsView(SweepView):
     def _pool_of(self, run: Run) -> Study:
         """The study to choose from: the one before the clicks, unless the user has left that."""
         state, study, features = self.states[SubsetsState], run.study, run.settings.features
-        known = all(name in study.full_table.by_name for name in state.among)
-        if features not in state.adopted or not known or run.settings.target in state.among:
+        taken = {run.settings.target, run.settings.split, *run.settings.weight_columns}
+        if features not in state.adopted or not taken.isdisjoint(state.among):
             return study
-        if state.formula is None and study.settings.formula is None:
-            return study.with_settings(features=state.among, start=None)
-        pool = study.with_settings(formula=state.formula, start=None)
-        is_cut_from = pool.changed(features=features).settings.formula == study.settings.formula
-        return pool if state.formula and is_cut_from else study
+        among = None if state.formula else state.among
+        pool = study.with_settings(formula=state.formula, features=among, start=None)
+        with suppress(InputError):  # as when one of its columns has gone
+            is_cut_from = pool.changed(features=features).settings.formula == study.settings.formula
+            if is_cut_from and pool.chosen.features:
+                return pool
+        return study
 
     def _take(self, run: Run, pool: Study, curves: Curves) -> None:
         self._pool = pool
