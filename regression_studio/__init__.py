@@ -6,10 +6,31 @@ from typing import TYPE_CHECKING, Any
 from regression_studio.errors import InputError
 
 if TYPE_CHECKING:
-    from regression_studio.api import Comparison, Fit, Sweep, compare, fit, read_table, sweep
+    from regression_studio.api import (
+        Comparison,
+        Fit,
+        Marks,
+        Sweep,
+        check,
+        compare,
+        fit,
+        read_table,
+        sweep,
+    )
 
 __version__ = "1.0.0"
-__all__ = ["Comparison", "Fit", "InputError", "Sweep", "compare", "fit", "read_table", "sweep"]
+__all__ = [
+    "Comparison",
+    "Fit",
+    "InputError",
+    "Marks",
+    "Sweep",
+    "check",
+    "compare",
+    "fit",
+    "read_table",
+    "sweep",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -8,11 +8,11 @@ from contextlib import suppress
 from typing import TextIO
 
 from regression_studio import __version__
-from regression_studio.cli import compare, fit, listing, predict, sweep
+from regression_studio.cli import check, compare, fit, listing, predict, sweep
 from regression_studio.cli.options import Parser
 from regression_studio.errors import InputError
 
-_COMMANDS = (fit, sweep, compare, predict, listing)
+_COMMANDS = (fit, sweep, compare, predict, check, listing)
 BAD_INPUT = 2
 
 

@@ -20,6 +20,8 @@ def align(theirs: Printed, costs: Floats, ends: Sequence[int]) -> tuple[Ints, in
     if theirs.steps is not None:
         shifted = (theirs.steps + shift for shift in (0, 1, -1))
         return next(((steps, ends[0]) for steps in shifted if _fits(theirs, costs, steps)), None)
+    if not theirs.fits(costs, slice(1)).any():  # as for nearly every replay
+        return None
     for head_count in (count, count - 1, 0) if theirs.gap is None else (theirs.gap,):
         head = next((h for h in _heads(head_count, ends[0]) if _fits(theirs, costs, h)), None)
         if head is None:

@@ -1,6 +1,8 @@
 """Costs that make the real solvers behave as a program with a slip does."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -26,16 +28,17 @@ class Uphill(_Altered):
 
 @dataclass(frozen=True, eq=False)
 class OneAtATime(_Altered):
-    """Each ∂J/∂θⱼ is taken after the θ before it have already moved."""
+    """Each part of ∇J is taken after the parts of θ before it have already moved."""
 
     alpha: float
+    parts: Sequence[int | slice]
 
     def evaluate(self, theta: Floats) -> tuple[float, Floats]:
         value, gradient = self.cost.evaluate(theta)
         moved = theta.copy()
-        for j in range(1, len(theta)):
-            moved[j - 1] -= self.alpha * gradient[j - 1]
-            gradient[j] = self.cost.evaluate(moved)[1][j]
+        for before, part in pairwise(self.parts):
+            moved[before] -= self.alpha * gradient[before]
+            gradient[part] = self.cost.evaluate(moved)[1][part]
         return value, gradient
 
 
@@ -64,7 +67,9 @@ class Shifted(_Altered):
 
     def unshifted(self, theta: Floats) -> Floats:
         """The θ that makes the same predictions from the terms as they were."""
-        return np.r_[theta[0] + self.shifts @ theta, theta[1:]]
+        moved = theta.copy()
+        moved[0] += self.shifts @ theta
+        return moved
 
     def evaluate(self, theta: Floats) -> tuple[float, Floats]:
         value, gradient = self.cost.evaluate(self.unshifted(theta))

@@ -4,8 +4,10 @@ import numpy as np
 
 from regression_studio.explain.verdict import Fix, Verdict
 from regression_studio.homework.check import Homework
+from regression_studio.homework.final import why_not_replayed
 from regression_studio.homework.matching import Answer, Match
-from regression_studio.homework.slips import COST_KINDS, Kind, Slip
+from regression_studio.homework.slips import COST_KINDS, IN_TURN, Kind, Slip
+from regression_studio.study.run import Run
 from regression_studio.text.numbers import number, subscript
 from regression_studio.text.phrases import counted
 
@@ -18,6 +20,9 @@ _PHRASES: dict[Kind, str] = {
     "gradient_neither": "double the gradient and leave out its 1/m",
     "uphill": "give the gradient the wrong sign, and so walk uphill",
     "one_at_a_time": "update θ one at a time, instead of all at once",
+    "slopes_first": "update w before b, one at a time, instead of all at once",
+    "intercept_first": "update b before w, one at a time, instead of all at once",
+    "intercept_last": "put the intercept last in θ, though θ₀ usually comes first",
     "penalised_intercept": "penalise θ₀, which should go free",
     "no_penalty": "leave out the penalty",
     "penalty_no_half": "leave the ½ out of the penalty, which doubles λ",
@@ -38,16 +43,37 @@ _PHRASES_WITHOUT_A_HALF: dict[Kind, str] = {
     "cost_neither": "double J and leave out its 1/m",
 }
 _MISTAKES: tuple[Kind, ...] = (
-    *("uphill", "one_at_a_time", "penalised_intercept", "no_penalty"),
+    *("uphill", "penalised_intercept", "no_penalty"),
     *("cost_penalised_intercept", "cost_free_intercept"),
 )
+# Each completes "14 …".
+_BRIEFLY: dict[Kind, str] = {
+    **dict.fromkeys(IN_TURN, "updated one at a time"),
+    **dict.fromkeys(("gradient_no_half", "gradient_neither"), "doubled the gradient"),
+    **dict.fromkeys(("gradient_no_mean", "cost_no_mean", "cost_neither"), "left out the 1/m"),
+    **dict.fromkeys(("penalty_no_half", "penalty_no_mean"), "scaled the penalty differently"),
+    **dict.fromkeys(("scaling", "min_max"), "scaled differently"),
+    **dict.fromkeys(("cost_no_penalty", "cost_free_intercept"), "printed J with less penalty"),
+    **dict.fromkeys(("penalised_intercept", "cost_penalised_intercept"), "penalised θ₀"),
+    "cost_no_half": "doubled J",
+    "uphill": "walked uphill",
+    "intercept_last": "put θ₀ last",
+    "no_penalty": "left out the penalty",
+    "ddof": "used the other sd",
+    "powers": "swapped powers and scaling",
+    "alpha": "used another α",
+    "start": "started elsewhere",
+    "exact": "went to the minimum",
+}
 _DIVISORS = ("m, as numpy does", "m − 1, as Octave and R do")
 
 
 def homework_verdict(homework: Homework) -> Verdict:
     """Its fix, if it has one, adopts the student's conventions."""
     findings = homework.findings
-    text = " ".join(_explained(each.answer, each.match) for each in findings if each.match)
+    text = " ".join(
+        _explained(each.answer, each.match, homework.run) for each in findings if each.match
+    )
     found = [finding.match for finding in findings if finding.match]
     if missed := [finding.answer for finding in findings if not finding.match]:
         return Verdict(f"{text} {_unexplained(homework, missed)}".strip(), "bad")
@@ -56,7 +82,26 @@ def homework_verdict(homework: Homework) -> Verdict:
     return Verdict(text, "warning" if found[0].slips else "good", _adoption(found[0]))
 
 
+def in_brief(match: Match, run: Run) -> str:
+    """What was done, in words that all who made these slips share."""
+    phrases = (_BRIEFLY.get(slip.kind) or _length(slip, run) for slip in match.slips)
+    return " and ".join(dict.fromkeys(phrases))
+
+
+def _length(slip: Slip, run: Run) -> str:
+    count, ours = slip.changes["iterations"], run.settings.iterations
+    named = {ours - 1: "stopped a step early", ours + 1: "took a step too many", 0: "never moved"}
+    return named.get(count, "stopped early" if count < ours else "ran longer")
+
+
 def _unexplained(homework: Homework, answers: list[Answer]) -> str:
+    if _is_swapped(homework, answers[0]):
+        return (
+            "Your numbers are ours, but their labels are swapped: the intercept is called a slope."
+        )
+    if obstacle := why_not_replayed(homework.run):
+        difference = _theta_difference(homework, answers[0])
+        return " ".join(filter(None, ["Your θ differs from our final one.", difference, obstacle]))
     subjects = " or your ".join(_subject(answer)[0] for answer in answers)
     differences = [
         (_cost_difference if answer.theta is None else _theta_difference)(homework, answer)
@@ -66,13 +111,23 @@ def _unexplained(homework: Homework, answers: list[Answer]) -> str:
     return " ".join([opening, *differences, _advice(homework)])
 
 
-def _explained(answer: Answer, match: Match) -> str:
+def _is_swapped(homework: Homework, answer: Answer) -> bool:
+    theirs, final = answer.theta, homework.run.final
+    if theirs is None or homework.run.family.scores_each_class or not homework.run.family.has_terms:
+        return False
+    turned = theirs.with_last_first()
+    return any(turned.fits(ours).all() for ours in (final.theta, final.coefficients))
+
+
+def _explained(answer: Answer, match: Match, run: Run) -> str:
     subject, plural = _subject(answer)
     if match.slips:
-        text = f"We get your {subject} if we {_phrases(match)}."
+        text = f"We get your {subject} if we {_phrases(match, run)}."
         digits = max(each.digits for each in (answer.theta, answer.costs) if each is not None)
         if digits < _FEW_DIGITS:
             text += " With so few digits that may be chance; print more to be sure."
+    elif match.near and run.method.stochastic:
+        return "Your θ is as near to ours as other shuffles of the rows come."
     elif match.near:
         text = f"Your {subject} {'are' if plural else 'is'} right."
     else:
@@ -88,10 +143,10 @@ def _subject(answer: Answer) -> tuple[str, bool]:
     return (costs, costs != "cost") if answer.theta is None else (f"θ and {costs}", True)
 
 
-def _phrases(match: Match) -> str:
+def _phrases(match: Match, run: Run) -> str:
     kinds = {slip.kind for slip in match.slips}
     twins = {cost: gradient for gradient, cost in COST_KINDS.items() if {cost, gradient} <= kinds}
-    phrases = _PHRASES | ({} if match.replay.run.family.quadratic else _PHRASES_WITHOUT_A_HALF)
+    phrases = _PHRASES | ({} if run.family.quadratic else _PHRASES_WITHOUT_A_HALF)
     return ", and ".join(
         (phrases.get(slip.kind) or _setting(slip)) + _too(slip, twins)
         for slip in match.slips
@@ -130,6 +185,8 @@ def _readings(answer: Answer, match: Match) -> list[str]:
     notes = []
     if match.near:
         notes.append("The last digits differ only because your optimiser stopped just short.")
+    if answer.theta and answer.theta.intercept_moved and not match.slips:
+        notes.append("The last number was read as the intercept.")
     if match.original_units:
         notes.append("Your θ is in the columns' original units.")
     if answer.costs is None:
@@ -161,15 +218,19 @@ def _adoption(match: Match) -> tuple[Fix, ...]:
 def _theta_difference(homework: Homework, answer: Answer) -> str:
     theirs, final = answer.theta, homework.run.final
     assert theirs is not None
+    if homework.run.family.scores_each_class:  # its values are right only as differences
+        return ""
     ours = final.coefficients if homework.original_units else final.theta
     j = int(np.argmin(theirs.fits(ours)))
     units = " in original units" if homework.original_units else ""
-    return f"Your θ{subscript(j)} is {_against(theirs.values[j], ours[j])}{units}."
+    run = homework.run
+    name = f"θ{subscript(j)}" if run.family.has_terms else run.problem.parameter_names[j]
+    return f"Your {name} is {_against(theirs.values[j], ours[j])}{units}."
 
 
 def _cost_difference(homework: Homework, answer: Answer) -> str:
+    assert answer.costs and homework.ours and homework.history
     theirs, costs = answer.costs, homework.ours.costs
-    assert theirs is not None and homework.history is not None
     if not homework.ours.descends:
         return f"Your last cost is {_against(theirs.values[-1], costs[-1])}."
     steps = homework.history[0]
@@ -189,6 +250,6 @@ def _against(theirs: float, ours: float) -> str:
 
 
 def _advice(homework: Homework) -> str:
-    if homework.ours.descends:
+    if homework.run.method.uses_alpha:
         return "Check that the data, α and the number of iterations here are yours."
     return "If you used gradient descent, choose it here too, with your α and iterations."

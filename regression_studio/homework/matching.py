@@ -24,7 +24,8 @@ class Answer:
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    replay: Replay
+    replay: Replay | None
+    """None if only the last parameters of our own run were compared."""
     slips: tuple[Slip, ...]
     """The replay's, and any in working out J or in the number of iterations."""
     original_units: bool = False
@@ -45,10 +46,9 @@ class Match:
         return count + 1.25 * (self.near + (self.last_cost_only and "exact" in kinds))
 
 
-def matches(replay: Replay, answer: Answer, our_ends: list[int]) -> Iterator[Match]:
-    """`our_ends` are the steps that count as the end of our own run."""
-    last = len(replay.costs) - 1
-    for original_units, near, ends in _theta_readings(replay, answer, our_ends):
+def matches(replay: Replay, answer: Answer) -> Iterator[Match]:
+    last, our_ends = len(replay.costs) - 1, replay.our_ends
+    for original_units, near, ends in _theta_readings(replay, answer):
         for kinds, steps, end in _cost_readings(replay, answer.costs, ends):
             slips = replay.slips + tuple(map(Slip, kinds))
             if replay.descends and end not in our_ends:
@@ -57,7 +57,7 @@ def matches(replay: Replay, answer: Answer, our_ends: list[int]) -> Iterator[Mat
         if answer.costs is not None and not replay.descends:
             # Another optimiser takes other steps, but must end where ours does.
             theirs, margin = answer.costs.values[-1], answer.costs.margins[-1]
-            for kinds, costs in replay.printed_costs():
+            for kinds, costs in replay.printed_costs:
                 if -margin <= theirs - costs[last] <= margin + _NEAR * costs[last]:
                     slips = replay.slips + tuple(map(Slip, kinds))
                     short = theirs - costs[last] > margin
@@ -66,38 +66,34 @@ def matches(replay: Replay, answer: Answer, our_ends: list[int]) -> Iterator[Mat
                     )
 
 
-def _theta_readings(
-    replay: Replay, answer: Answer, our_ends: list[int]
-) -> Iterator[tuple[bool, bool, list[int]]]:
+def _theta_readings(replay: Replay, answer: Answer) -> Iterator[tuple[bool, bool, list[int]]]:
     """Whether θ is in original units, whether it is only near, and the steps it can be from."""
-    theirs, ends = answer.theta, _possible_ends(replay, answer, our_ends)
+    theirs, ends = answer.theta, _possible_ends(replay, answer)
     if theirs is None:
-        yield False, False, ends or our_ends  # a run that overflowed has no end, only a start
+        # A run that overflowed has no end, only a start.
+        yield False, False, ends.tolist() or replay.our_ends
         return
-    lines = np.searchsorted(replay.steps, ends)
-    if fitting := np.compress(theirs.fits(replay.thetas[lines]).all(axis=1), ends).tolist():
+    lines = replay.steps.searchsorted(ends)
+    if fitting := ends[theirs.fits(replay.thetas[lines]).all(axis=1)].tolist():
         yield False, False, fitting
         return
-    for end, line in zip(ends[:2], lines, strict=False):
-        coefficients = replay.frame_at(replay.thetas[line]).coefficients
-        if (end in our_ends or not replay.descends) and theirs.fits(coefficients).all():
+    for end, line in zip(ends[:2].tolist(), lines, strict=False):
+        is_end = end in replay.our_ends or not replay.descends
+        if is_end and theirs.fits(replay.coefficients(line)).all():
             yield True, False, [end]
     if not replay.descends:
-        yield from ((units, True, ends) for units in (False, True) if _near(replay, theirs, units))
+        near = (units for units in (False, True) if _near(replay, theirs, units))
+        yield from ((units, True, ends.tolist()) for units in near)
 
 
-def _possible_ends(replay: Replay, answer: Answer, our_ends: list[int]) -> list[int]:
-    """Our own count of iterations, then those that a student might have chosen."""
-    steps = replay.steps
-    if not replay.descends:
-        return [int(steps[-1])]
-    others: list[int] = []
-    if answer.theta is not None or (answer.costs is not None and answer.costs.gap is not None):
-        round_counts = steps[(steps <= 10) | (steps % np.where(steps <= 100, 5, 50) == 0)]
-        lengths = [] if answer.costs is None else [len(answer.costs), len(answer.costs) - 1]
-        others = [*lengths, our_ends[0] - 1, our_ends[0] + 1, *round_counts.tolist()]
-    ends = np.array(list(dict.fromkeys(our_ends + others)))
-    return list(ends[np.isin(ends, steps)].tolist())
+def _possible_ends(replay: Replay, answer: Answer) -> Ints:
+    costs = answer.costs
+    if costs is None or not replay.descends:
+        return replay.likely_ends
+    if answer.theta is None and costs.gap is None:
+        return replay.kept(replay.our_ends)
+    lengths = [len(costs), len(costs) - 1]
+    return replay.kept([*replay.our_ends, *lengths, *replay.likely_ends.tolist()])
 
 
 def _near(replay: Replay, theirs: Printed, original_units: bool) -> bool:
@@ -105,7 +101,7 @@ def _near(replay: Replay, theirs: Printed, original_units: bool) -> bool:
     if not original_units:
         nearest = np.clip(best, theirs.values - theirs.margins, theirs.values + theirs.margins)
         return bool(replay.cost.evaluate(nearest)[0] - least <= _NEAR * least)
-    coefficients = replay.frame_at(best).coefficients
+    coefficients = replay.coefficients(-1)
     allowed = theirs.margins + 100 * _NEAR * abs(coefficients)
     return bool((abs(coefficients - theirs.values) <= allowed).all())
 
@@ -116,6 +112,6 @@ def _cost_readings(
     if theirs is None:
         yield (), None, ends[0]
         return
-    for kinds, costs in replay.printed_costs():
+    for kinds, costs in replay.printed_costs:
         if found := align(theirs, costs, ends):
             yield kinds, *found

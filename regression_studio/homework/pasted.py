@@ -6,17 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from regression_studio.errors import InputError
-from regression_studio.homework.printed import Printed
+from regression_studio.homework.labels import Labels
+from regression_studio.homework.printed import NUMBER, VALUE, Printed
 from regression_studio.progress import checkpoint
 
 MAX_CHARACTERS = 1_000_000
 _OVERFLOWING = 1e280  # as good as infinite: the solvers stop soon after
 
-_VALUE = r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,3})?|nan|inf(?:inity)?)"
-_NUMBER = re.compile(rf"(?<![\w.^]){_VALUE}(?![\w^]|\.\d)")
+_NUMBER = re.compile(NUMBER)
 _FACTOR = re.compile(r"\b1(?:\.0*)?e([-+]\d{1,2}|[-+]0\d\d) *\*")
 _GAP = re.compile(r"\.{3,}|…")
 _THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+\.\d")
+_ONE_VALUE = re.compile(r"^[^,]*\b(?:w|b|slope|intercept|(?:theta|θ)_?\d) ?[=:]")
 _STEP_WORD = r"(?:iterations?|iters?|it|i|epochs?|steps?)"
 _COST_WORD = r"(?:cost|loss|j|mse|error)"
 _STEP = re.compile(
@@ -25,7 +26,10 @@ _STEP = re.compile(
     rf"|\b(?:j|cost|loss)\w*[\[(](\d+)[\])]"
 )
 _LABELLED_COST = re.compile(rf"\b{_COST_WORD}\b[^\d\n,;]{{0,60}}?({_NUMBER.pattern})")
-_INTERCEPT = re.compile(rf"\b(?:b|bias|intercept)(?:_[a-z]*)?\)?[ :=\[]+({_NUMBER.pattern})")
+_HEADING_NUMBER = re.compile(
+    r"\b((?:exercise|ex|part|question|problem|task|run) ?)\d[\d.]*(?= ?[:)])"
+)
+_SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉−–", "0123456789--")
 _CLUTTER = re.compile(
     "|".join(
         (
@@ -34,8 +38,7 @@ _CLUTTER = re.compile(
             r"^ *\[\d+,?\](?= +[-+\d.ni])|\[,\d+\]",  # R's positions
             r"\bcolumns? \d+(?: (?:through|and) \d+)?",
             r"\bshape ?= ?\([\d, ]*\)|\b(?:length|name): \d+|\b\d+ ?[x×] ?\d+\b",
-            rf"\b(?:alpha|α|lambda|λ|lr|learning rate|m) ?[=:] ?{_VALUE}",
-            r"\b(?:theta|θ|w|beta) ?(?:[\[(]\d+(?:, ?\d+)?[\])]|_?\{\d+\}| \d+)(?= ?[=:])",
+            rf"\b(?:alpha|α|lambda|λ|lr|learning[ _]rate) ?[=:] ?{VALUE}|\bm ?[=:] ?\d+(?![.,]?\d)",
             r"\bpoly\([^)\n]{0,60}\)\d+",
         )
     ),
@@ -43,19 +46,35 @@ _CLUTTER = re.compile(
 )
 
 
-def read_theta(text: str) -> Printed:
-    """θ, with a value labelled as the intercept put first."""
-    body = _LABELLED_COST.sub(" ", _STEP.sub(" ", _tidy(text, "θ", lone_comma_splits=True)))
-    lines = _numbers_by_line(_INTERCEPT.sub(" ", body))
+class Diverged(InputError):
+    """A printed θ holds NaN or infinity."""
+
+
+def read_theta(text: str, labels: Labels | None = None) -> Printed:
+    """θ, in the model's order as far as its labels tell."""
+    body = theta_part(text)
+    lines = _numbers_by_line(body)
     if _are_numbered(lines) and [line[0] for line in lines[:2]] in (["0", "1"], ["1", "2"]):
-        lines = [line[1:] for line in lines]
-    tokens = _INTERCEPT.findall(body) + [token for line in lines for token in line]
+        body = re.sub(r"(?m)^ ?\d+ ", " ", body)
+    tokens, order = (labels or Labels()).in_order(body)
     if _finite_count(tokens) < len(tokens):
-        raise InputError(
+        raise Diverged(
             "Your θ holds NaN or infinity, so your descent diverged. Paste its cost history "
             "instead: the first few values can show why."
         )
-    return _printed(tokens, text, "θ", sized_by=tokens)
+    return replace(_printed(tokens, text, "θ", sized_by=tokens), order=order)
+
+
+def theta_part(text: str) -> str:
+    """In lower case, without the numbers that are known to be something else."""
+    body = _LABELLED_COST.sub(" ", _STEP.sub(" ", _tidy(text, "θ", lone_comma_splits=True)))
+    return _HEADING_NUMBER.sub(r"\1", body)
+
+
+def step_in(line: str) -> int | None:
+    """The iteration that a line in lower case is about."""
+    step = _STEP.search(line)
+    return int("".join(filter(None, step.groups()))[:10]) if step else None
 
 
 def read_costs(text: str) -> Printed:
@@ -80,13 +99,13 @@ def _tidy(text: str, what: str, lone_comma_splits: bool) -> str:
             f"Your {what} is longer than {MAX_CHARACTERS:,} characters, which is the limit. "
             "Paste its first few hundred lines."
         )
-    text = re.sub(r"[^\S\n]+", " ", text.lower().replace("−", "-").replace("–", "-"))
+    text = re.sub(r"[^\S\n]+", " ", text.lower().translate(_SUBSCRIPTS))
     text = _CLUTTER.sub(" ", _FACTOR.sub(" ", text))
     inner_commas = len(re.findall(r"\d,\d", text))
     if inner_commas == sum(group.count(",") for group in _THOUSANDS.findall(text)):
         return re.sub(r"(?<=\d),(?=\d)", "", text)
     is_list = re.search(r"\.\d|,\d+,[-\d]", text) or (
-        lone_comma_splits and len(_NUMBER.findall(text)) == 2
+        lone_comma_splits and len(_NUMBER.findall(text)) == 2 and not _ONE_VALUE.search(text)
     )
     return text if is_list else re.sub(r"(?<=\d),(?=\d)", ".", text)
 
@@ -113,10 +132,10 @@ def _labelled_rows(body: str) -> list[tuple[int, str]]:
     for position, line in enumerate(body.splitlines()):
         if position % 1000 == 0:
             checkpoint("Reading your numbers")
-        if step := _STEP.search(line):
+        if (step := step_in(line)) is not None:
             rest = _STEP.sub(" ", line)
             if costs := _LABELLED_COST.findall(rest) or _NUMBER.findall(rest):
-                rows.append((int("".join(filter(None, step.groups()))[:10]), costs[0]))
+                rows.append((step, costs[0]))
     # One labelled line above many numbers is a heading.
     return [] if len(rows) == 1 and len(_NUMBER.findall(body)) > 3 else rows
 

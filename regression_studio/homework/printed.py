@@ -1,7 +1,8 @@
 """Numbers that are known only to the digits they were printed with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from enum import Enum, auto
 
 import numpy as np
 
@@ -10,6 +11,18 @@ from regression_studio.design.rows import ALL, RowIndex
 
 # Two correct programs round differently on the way; these shares allow for it.
 _DOUBLE_SLACK, _SINGLE_SLACK = 1e-9, 1e-4
+
+VALUE = r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,3})?|nan|inf(?:inity)?)"
+NUMBER = rf"(?<![\w.^]){VALUE}(?![\w^]|\.\d)"
+
+
+class Order(Enum):
+    """What says where the intercept is."""
+
+    ANY = auto()
+    THETA = auto()
+    """Only the name θ, by which it should come first."""
+    LABELLED = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +36,9 @@ class Printed:
     """The iteration that each value was labelled with."""
     gap: int | None = None
     """How many values come before a "..." that stands for some left out."""
+    order: Order = Order.ANY
+    intercept_moved: bool = False
+    """Whether the first value was printed last."""
 
     @staticmethod
     def of(tokens: list[str], factor: float, single_precision: bool, size: float) -> "Printed":
@@ -41,6 +57,14 @@ class Printed:
 
     def __len__(self) -> int:
         return len(self.values)
+
+    @property
+    def last_step(self) -> int:
+        return len(self) if self.steps is None else int(self.steps.max())
+
+    def with_last_first(self) -> "Printed":
+        values, margins = np.roll(self.values, 1), np.roll(self.margins, 1)
+        return replace(self, values=values, margins=margins, intercept_moved=True)
 
     def fits(self, ours: Floats, part: RowIndex = ALL) -> Bools:
         """For each of our numbers, whether it would have printed so."""

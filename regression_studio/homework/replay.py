@@ -1,6 +1,6 @@
 """A study's run as a program with some slips would have made it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from regression_studio.homework.altered_costs import (
     Uphill,
 )
 from regression_studio.homework.slips import Kind, Slip, cost_factors
+from regression_studio.lazy import lazy
 from regression_studio.progress import checkpoint
 from regression_studio.solvers.history import History
 from regression_studio.solvers.loop import Goal, drive
@@ -40,6 +41,9 @@ class Replay:
         self.slips, self._kinds = slips, {slip.kind for slip in slips}
         self.run = run = Run(ours.study.with_settings(tolerance=1e-12, **changes), ours)
         self.descends = run.method.uses_alpha
+        self.our_ends = list(dict.fromkeys((ours.settings.iterations, ours.last_step)))
+        """The steps that count as the end of our own run."""
+        self._coefficients: dict[int, Floats] = {}
         self._shifted = Shifted(run.problem.cost, self._shifts()) if self._has("min_max") else None
         self.cost = self._altered_cost()
         if self.descends or self.cost is not run.problem.cost:
@@ -54,12 +58,34 @@ class Replay:
     def frame_at(self, theta: Floats) -> Frame:
         return self.run.frame_at(self._shifted.unshifted(theta) if self._shifted else theta)
 
-    def printed_costs(self) -> Iterator[tuple[tuple[Kind, ...], Floats]]:
+    def coefficients(self, line: int) -> Floats:
+        if line not in self._coefficients:
+            self._coefficients[line] = self.frame_at(self.thetas[line]).coefficients
+        return self._coefficients[line]
+
+    @lazy
+    def likely_ends(self) -> Ints:
+        """Our own count of iterations, then those that a student might have chosen."""
+        steps, ours = self.steps, self.our_ends
+        if not self.descends:
+            return steps[-1:]
+        round_counts = steps[(steps <= 10) | (steps % np.where(steps <= 100, 5, 50) == 0)]
+        return self.kept([*ours, ours[0] - 1, ours[0] + 1, *round_counts.tolist()])
+
+    def kept(self, steps: list[int]) -> Ints:
+        """Those of the steps whose θ is known, once each."""
+        wanted = np.array(list(dict.fromkeys(steps)))
+        lines = np.searchsorted(self.steps, wanted).clip(max=len(self.steps) - 1)
+        return wanted[self.steps[lines] == wanted]
+
+    @lazy
+    def printed_costs(self) -> list[tuple[tuple[Kind, ...], Floats]]:
         """The cost history, and what it becomes under each slip in working out J alone."""
+        printed = []
         for kinds, costs in self._with_other_penalties():
-            yield kinds, costs
-            for kind, factor in cost_factors(self.run).items():
-                yield (*kinds, kind), factor * costs
+            printed.append((kinds, costs))
+            printed += [((*kinds, kind), by * costs) for kind, by in cost_factors(self.run).items()]
+        return printed
 
     def _with_other_penalties(self) -> Iterator[tuple[tuple[Kind, ...], Floats]]:
         yield (), self.costs
@@ -87,8 +113,13 @@ class Replay:
         cost: Cost = self._shifted or problem.cost
         if self._has("penalised_intercept"):
             cost = PenalisedIntercept(cost, problem.penalty.l2 / problem.total_weight)
-        if self._has("one_at_a_time"):
-            cost = OneAtATime(cost, self.run.alpha or 0.0)
+        turns: dict[Kind, Sequence[int | slice]] = {
+            "one_at_a_time": range(problem.parameter_count),
+            "slopes_first": (slice(1, None), 0),
+            "intercept_first": (0, slice(1, None)),
+        }
+        for kind in self._kinds & turns.keys():
+            cost = OneAtATime(cost, self.run.alpha or 0.0, turns[kind])
         return Uphill(cost) if self._has("uphill") else cost
 
     def _shifts(self) -> Floats:

@@ -15,6 +15,9 @@ Kind = Literal[
     "gradient_neither",
     "uphill",
     "one_at_a_time",
+    "slopes_first",
+    "intercept_first",
+    "intercept_last",
     "penalised_intercept",
     "no_penalty",
     "penalty_no_half",
@@ -36,7 +39,8 @@ Kind = Literal[
 ]
 
 _USUAL_ALPHAS = (0.01, 0.1, 0.03, 0.3, 1.0, 0.001, 0.003, 0.05, 0.5, 0.0001)
-_BEYOND_SETTINGS: tuple[Kind, ...] = ("uphill", "one_at_a_time", "penalised_intercept", "min_max")
+IN_TURN: tuple[Kind, ...] = ("one_at_a_time", "slopes_first", "intercept_first")
+_BEYOND_SETTINGS = (*IN_TURN, "uphill", "penalised_intercept", "min_max", "intercept_last")
 COST_KINDS: dict[Kind, Kind] = {
     "gradient_no_half": "cost_no_half",
     "gradient_no_mean": "cost_no_mean",
@@ -87,8 +91,15 @@ def _step_slips(run: Run) -> Iterator[Slip]:
 
 
 def _order_slips(run: Run) -> Iterator[Slip]:
-    if run.method is GRADIENT_DESCENT and 1 < run.problem.parameter_count <= 50:
+    count = run.problem.parameter_count
+    if run.method is not GRADIENT_DESCENT or count < 2:
+        return
+    if count <= 50:
         yield Slip("one_at_a_time")
+    if run.problem.design.intercept:
+        yield Slip("slopes_first")
+        if count > 2:
+            yield Slip("intercept_first")
 
 
 def _penalties(run: Run) -> Iterator[Slip]:

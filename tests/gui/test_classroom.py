@@ -122,7 +122,7 @@ def test_homework_is_laid_over_ours_and_its_convention_adopted(studio):
 def test_homework_that_cannot_be_compared_says_why(studio):
     studio.trigger("homeworkAction")
     paste(studio, "thetaText", "1 2 3")
-    assert "you pasted 3" in studio["findingLabel"].text()
+    assert "you gave 3" in studio["findingLabel"].text()
     paste(studio, "thetaText", "1e270 -1e270")
     paste(studio, "costsText", "-1 0 1e200")
     assert "None of the usual slips" in studio["findingLabel"].text()

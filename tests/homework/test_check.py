@@ -224,7 +224,7 @@ def test_refusals():
     with pytest.raises(InputError, match="Paste"):
         check_homework(descent("houses"), " ")
     with pytest.raises(InputError, match="shuffled"):
-        check_homework(descent("houses", method="sgd"), "1 2")
+        check_homework(descent("houses", method="sgd"), "", "2.5 1.5")
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,12 @@ def ask_to_open(
     dialog.open()
 
 
+def ask_for_folder(parent: QWidget, title: str, then: Chosen) -> None:
+    dialog = _dialog(parent, title, [], then, "")
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.open()
+
+
 def ask_to_save(
     parent: QWidget,
     title: str,
