@@ -45,7 +45,7 @@ def launch(options: argparse.Namespace) -> int:
         window.resize(*options.size)
     elif not options.screenshot:
         window.resize(window.size().boundedTo(room_on_screen(window)))
-    window.session.playback.autoplay = options.screenshot is None
+    window.session.playback.autoplay = window.lessons.keeps_progress = options.screenshot is None
     _open_what_was_asked(window, options)
     with nullcontext() if options.screenshot else window.stage.fit_first():
         show(window)

@@ -18,7 +18,7 @@ def move_sliders(driver):
 def take_lessons(driver):
     lessons, steps = driver.window.lessons, 0
     for path in built_in().values():
-        driver.time(lambda path=path: lessons.open(path), rest=0)
+        driver.time(lambda path=path: lessons.open(path, 0), rest=0)
         while lessons.player.asking or not lessons.player.at_last_step:
             driver.time(lessons.player.forward, rest=0)
         steps += lessons.player.position + 1

@@ -167,6 +167,7 @@ def rendered(text):
         "---",
         "$5 or $6, and 2 * 3 * 4",
         "$\\frac{$",
+        "$" + "\\frac{1}{" * 30 + "x" + "}" * 30 + "$",
     ],
 )
 def test_other_markup_is_inert(studio, text):

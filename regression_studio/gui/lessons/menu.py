@@ -48,6 +48,7 @@ class Lessons(QObject):
         self._window, self._session, self._opener = menus.window, session, opener
         self._stage, self._docks = stage, docks
         self._path: Path | None = None
+        self.keeps_progress = True
         add = partial(menus.add, "Learn")
         add("lessons", "&Lessons…", self.choose, name="lessonsAction", shortcut="Ctrl+L")
         add("lessons", "&Glossary", lambda: self.term_wanted.emit(""), name="glossaryAction")
@@ -134,7 +135,8 @@ class Lessons(QObject):
         self._path = path
         if path and path not in built_in().values():
             remember_file(path)
-        self.player.start(course, position and position % count, remember=path is not None)
+        remember = self.keeps_progress and path is not None
+        self.player.start(course, position and position % count, remember=remember)
         if view:
             self._stage.show_only([view])
 

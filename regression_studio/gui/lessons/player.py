@@ -226,6 +226,10 @@ class Player(QObject):
         if self.worked is None or not (live or (self.step.goal and not self.met)):
             self._watch.stop()
             return
+        if session.outcome.error:
+            self._checked = None
+            self._judge((False, dict.fromkeys(live)))
+            return
         if self.asking or run is None or run.study is not session.study or not run.finished:
             return
         facts = Facts(run, self.worked.facts.others, session.playback.step, session.states.all)

@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Iterable
 from itertools import islice
+from xml.etree import ElementTree
 
 from PySide6.QtCore import QBuffer, QRectF, Qt
 from PySide6.QtGui import (
@@ -36,6 +37,7 @@ UNBROKEN_EQUALS = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
 _FORMULA_SIZE = 1.22  # the maths font is smaller than the text's at one size
 _MOST_FORMULA_SIDE = 400 * SIZE
 _MOST_AHEAD = 100
+_MOST_EFFORT = 40_000
 
 
 def typeset_ahead(texts: Iterable[str]) -> None:
@@ -100,9 +102,20 @@ def _link_terms(document: QTextDocument, ink: QColor) -> None:
         cursor.mergeCharFormat(look)
 
 
+def _is_quick(latex: str) -> bool:
+    """The typesetter's time doubles with each level of nesting."""
+    from ziamath.zmath import tex2mml
+
+    level, effort, weight = [ElementTree.fromstring(tex2mml(latex))], 0, 1
+    while level and effort <= _MOST_EFFORT:
+        effort, weight = effort + weight * len(level), 2 * weight
+        level = [inner for element in level for inner in element]
+    return effort <= _MOST_EFFORT
+
+
 def _svg(latex: str) -> bytes | None:
     try:
-        return typeset(latex)
+        return typeset(latex) if _is_quick(latex) else None
     except Cancelled:
         raise
     except Exception:  # the typesetter has no error of its own for LaTeX that it cannot read
