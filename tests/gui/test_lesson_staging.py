@@ -12,6 +12,7 @@ from regression_studio.gui.lessons.spotlight import control_names
 from regression_studio.lessons.glossary import terms
 from regression_studio.lessons.names import built_in
 from regression_studio.resources import manual_folder
+from tests.gui.test_layout import faults
 from tests.gui.test_lesson_walk import words_of
 from tests.gui.test_lessons import begin
 
@@ -76,6 +77,26 @@ def test_the_docks_return_however_a_lesson_and_the_projector_overlap(studio, ord
             docks = window.docks.data, window.docks.settings
             assert all(dock.isVisible() != window.projector.active for dock in docks)
             assert studio["methodBox"].isVisible() and not studio["lessonPanel"].isVisible()
+
+
+def test_the_whole_window_still_fits_a_small_laptop(studio):
+    studio.window.resize(910, 470)
+    take(studio, "[[steps]]\ndata = 'house-features'\noptions.data_pane = true\ntext = 'A'", 1)
+    studio.settle()
+    assert studio["featureList"].isVisible() and not faults(studio.window)
+    begin(studio, "several-features")
+    studio.click("lessonAllControls")
+    studio.settle()
+    assert studio["lessonPanel"].isVisible() and not faults(studio.window)
+
+
+def test_next_stays_in_its_place_as_the_docks_come_and_go(studio):
+    begin(studio, "polynomials")
+    button, places = studio["lessonNext"], set()
+    for _ in range(3):
+        places.add(button.mapTo(studio.window, button.rect().topRight()).toTuple())
+        studio.click("lessonNext")
+    assert len(places) == 1
 
 
 def test_a_failed_fit_is_explained_on_a_step_without_the_verdict(studio):

@@ -35,7 +35,9 @@ class LessonChooser(QDialog):
         self._list.setToolTip("")
         self._list.setProperty("role", "list")
         self._list.setWordWrap(True)
-        self._list.setStyleSheet("::item { padding: 3px 4px; } ::item:disabled { color: palette(highlight); }")
+        self._list.setStyleSheet(
+            "::item { padding: 3px 4px; } ::item:disabled { color: palette(highlight); }"
+        )
         self._entries: dict[int, Entry] = {}
         """By their line in the list."""
         for course, entries in groupby(catalogue(), lambda entry: entry.lesson.course):

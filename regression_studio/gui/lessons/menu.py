@@ -4,8 +4,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QToolBar
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QBoxLayout
 
 from regression_studio.errors import InputError
 from regression_studio.gui.files.opening import remember_file
@@ -14,7 +14,6 @@ from regression_studio.gui.panes.docks import Docks
 from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.session.opener import Opener
 from regression_studio.gui.session.session import Session
-from regression_studio.gui.widgets.layout import boxed, column
 from regression_studio.gui.widgets.menus import Menus
 from regression_studio.lazy import lazy
 from regression_studio.lessons.names import built_in
@@ -43,10 +42,10 @@ class Lessons(QObject):
         docks: Docks,
         slot: QBoxLayout,
     ) -> None:
-        """The invitation goes in `slot`."""
+        """The invitation and, at times, a lesson's panel go in `slot`."""
         super().__init__(menus.window)
         self._window, self._session, self._opener = menus.window, session, opener
-        self._stage, self._docks = stage, docks
+        self._stage, self._docks, self._slot = stage, docks, slot
         self._path: Path | None = None
         self.keeps_progress = True
         add = partial(menus.add, "Learn")
@@ -78,20 +77,14 @@ class Lessons(QObject):
     @lazy
     def player(self) -> "Player":
         from regression_studio.gui.lessons.panel import LessonPanel
+        from regression_studio.gui.lessons.panel_place import PanelPlace
         from regression_studio.gui.lessons.player import Player
 
         session = self._session
         player = Player(session, self.scenery)
         panel = LessonPanel(player, session.theme, self._finish)
         panel.term_wanted.connect(self.term_wanted)
-        # Across the whole window, so that Next stays in its place while the docks come and go.
-        bar, layout = QToolBar("Lesson", self._window, movable=False), column(panel)
-        bar.setObjectName("lessonBar")
-        layout.setContentsMargins(0, 0, 0, 4)
-        bar.addWidget(boxed(layout))
-        self._window.addToolBar(Qt.ToolBarArea.TopToolBarArea, bar)
-        for signal in (player.changed, session.shared.projecting.changed):
-            signal.connect(lambda: bar.setVisible(player.course is not None))
+        PanelPlace(panel, player, self._window, self._slot, session.shared.projecting)
         player.changed.connect(self._enable_steps)
         return player
 
