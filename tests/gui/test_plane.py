@@ -53,3 +53,10 @@ def test_among_more_features_two_are_chosen(studio):
     studio.choose("planeAcrossBox", "x3")
     np.testing.assert_allclose(view.plane.points["train", None][:, :2], x[:, [2, 0]])
     assert "held at their means" in view.plot.note.text
+
+
+def test_a_small_plane_still_tells_its_axes_apart(studio):
+    a, b, y = np.random.default_rng(0).normal(size=(3, 30))
+    for names in (["exam one", "exam two"], ["mass (before)", "mass (after)"]):
+        studio.open_columns(**dict(zip(names, (a, b), strict=True)), y=y)
+        assert studio.view("plane").scaffold.floor_names() == names

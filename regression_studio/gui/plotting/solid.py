@@ -107,13 +107,16 @@ class Scaffold(PaintedMark):
         painter.drawPolygon(polygon(self._pixels(_FLOOR)))
 
     def _paint_floor_axis(self, painter: QPainter, axis: int) -> None:
-        title, outward, along = self._titles[axis], np.eye(3)[1 - axis], np.eye(3)[axis]
+        outward, along = np.eye(3)[1 - axis], np.eye(3)[axis]
         outward *= -1 if self.camera.view(outward)[2] > 0 else 1  # the edge nearer the viewer
         width = self._paint_ticks(painter, axis, outward, along, outward)
-        name = (
-            shorten(title, 24) if is_roomy(self.plot, NUMBERED_LETTERS) else title.partition(" ")[0]
-        )
-        self._write(painter, outward, outward, name, "text", width)
+        self._write(painter, outward, outward, self.floor_names()[axis], "text", width)
+
+    def floor_names(self) -> list[str]:
+        """On a small plot they lose what is in brackets, unless that tells them apart."""
+        brief = [shorten(title.partition(" (")[0], 14) for title in self._titles[:2]]
+        whole = is_roomy(self.plot, NUMBERED_LETTERS) or brief[0] == brief[1]
+        return [shorten(title, 24) for title in self._titles[:2]] if whole else brief
 
     def _paint_upright_axis(self, painter: QPainter) -> None:
         corner, up = _FLOOR[self.camera.view(_FLOOR)[:, 0].argmin()], np.eye(3)[2]
