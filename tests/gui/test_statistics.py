@@ -60,3 +60,16 @@ def test_a_sweep_shows_the_error_rate_only_for_classes(studio):
     assert view.curves.scores[0].training == pytest.approx(1 - studio.run.inference.accuracy)
     studio.change(model="linear")
     assert view.plot.y_axis.title == "Cost J"
+
+
+def test_a_narrow_coefficient_table_keeps_p_in_sight_and_offers_the_rest(studio):
+    studio.open_classes()
+    studio.window.resize(1366, 768)
+    table = studio.view("coefficients").table
+    assert table.horizontalScrollBar().maximum() == 0
+    headings = table.as_text().splitlines()[0].split("\t")
+    assert table.isColumnHidden(headings.index("z"))
+    assert not table.isColumnHidden(headings.index("p"))
+    assert "More statistics" in studio["coefficientsFootnote"].text()
+    studio.click("moreStatisticsButton")
+    assert not table.horizontalHeader().sectionsHidden()

@@ -1,5 +1,6 @@
 """The coefficient table and the statistics of the whole fit, at the run's last step."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -33,6 +34,9 @@ _TESTS_TIP = (
     "Test each term of the formula, a factor or a curve as a whole, after all the others that do "
     "not contain it."
 )
+_SPARE = ("statistic",), ("lower", "upper")
+_HIDDEN = "More statistics shows every column."
+_MARGINS = 36  # with a scroll bar
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,8 @@ class _Tables:
     statistics: list[list[Cell]]
     footnote: str
     drops: list[Drop | None]
+    spare: Sequence[Sequence[int]] = ()
+    """Groups of columns, in the order in which they give way."""
 
 
 class CoefficientsView(View):
@@ -49,7 +55,7 @@ class CoefficientsView(View):
         super().__init__(session)
         self.table = describe(TextTable(), "coefficientTable", "Coefficients")
         self.table.setAlternatingRowColors(True)
-        self._drops: list[Drop | None] = []
+        self._tables = _Tables([], [], [], "", [])
         self.drop = RowAction(self.table, "✕", self._drop_tip)
         self.drop.clicked.connect(self._drop)
         by_key = self.table.addAction("Drop the term")
@@ -61,7 +67,10 @@ class CoefficientsView(View):
         self._in_a_line = label(wrap=True)
         self._rare = self.follow(CoefficientsState, "more_statistics")
         more = switch(
-            self._rare, "moreStatisticsButton", "More statistics", "Show the rarer statistics"
+            self._rare,
+            "moreStatisticsButton",
+            "More statistics",
+            "Show every column, and the rarer statistics",
         )
         self._tests = self.follow(CoefficientsState, "term_tests")
         tests = self._tests_switch = switch(
@@ -79,15 +88,22 @@ class CoefficientsView(View):
         self.body.addLayout(foot)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place_statistics()
+        self._arrange()
 
-    def _place_statistics(self) -> None:
-        """Where the two tables do not fit side by side, the statistics go in a line."""
-        needed = self.table.horizontalHeader().length() + self.statistics.width() + 36
-        beside = self.width() >= needed
+    def _arrange(self) -> None:
+        """Short of room, the statistics go in a line, and then the spare columns give way."""
+        header, room = self.table.horizontalHeader(), self.width() - _MARGINS
+        for place in range(header.count()):
+            header.showSection(place)
+        beside = room >= header.length() + self.statistics.width()
+        for places in self._tables.spare:
+            for place in places if header.length() > room else ():
+                header.hideSection(place)
+        hint = _HIDDEN * header.sectionsHidden()
+        self._footnote.setText(f"{self._tables.footnote} {hint}".strip())
         self.statistics.setVisible(beside and bool(self.statistics.lines))
         self._in_a_line.setVisible(not beside)
-        roomy = self.width() >= self._switches.sizeHint().width() + self.session.theme.pixels(14)
+        roomy = self.width() >= self._switches.sizeHint().width() + self.theme.pixels(24)
         ways = QBoxLayout.Direction
         self._foot.setDirection(ways.LeftToRight if roomy else ways.TopToBottom)
 
@@ -100,25 +116,24 @@ class CoefficientsView(View):
         self.request(partial(_tabulate, run, self._rare.value, tests), self._show, slow=tests)
 
     def _drop_tip(self, line: int) -> str:
-        drop = self._drops[line]
+        drop = self._tables.drops[line]
         return f"Drop {drop.what} from the model. (Delete)" if drop else ""
 
     def _drop(self, line: int) -> None:
-        if line >= 0 and (drop := self._drops[line]):
+        if line >= 0 and (drop := self._tables.drops[line]):
             self.session.trial.edit("Drop a term", drop.work, self.session.refuse)
 
     def _show(self, tables: _Tables) -> None:
-        self._drops = tables.drops
+        self._tables = tables
         self.table.fill(tables.headings, tables.terms)
         self.table.setColumnWidth(0, self.table.columnWidth(0) + self.drop.width)
         self.statistics.fill([Cell("Whole fit"), Cell("Value")], tables.statistics)
         self.statistics.setFixedWidth(self.statistics.horizontalHeader().length() + 12)
-        self._footnote.setText(tables.footnote)
         pairs = (f"{name.shown}: {value.shown}" for name, value in tables.statistics)
         self._in_a_line.setText("   ·   ".join(pair.replace(" ", "\u00a0") for pair in pairs))
         reasons = (f"{name.shown}: {v.tip}" for name, v in tables.statistics if v.value is None)
         self._in_a_line.setToolTip(tooltip("\n".join(reasons)))
-        self._place_statistics()
+        self._arrange()
 
 
 def _tabulate(run: Run, rare: bool, tests: bool) -> _Tables:
@@ -142,6 +157,7 @@ def _tabulate(run: Run, rare: bool, tests: bool) -> _Tables:
         statistics,
         " ".join(filter(None, sentences)) or coefficients_caption(run),
         [by_place.get(line % term_count) for line in range(len(terms))],
+        () if rare else [[j for j, c in enumerate(columns, 1) if c.key in keys] for keys in _SPARE],
     )
 
 

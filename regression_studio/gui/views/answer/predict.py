@@ -5,7 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QFormLayout, QLineEdit
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFormLayout, QLineEdit
 
 from regression_studio.data.cells import cell_text
 from regression_studio.data.table import Column
@@ -29,6 +30,7 @@ from regression_studio.text.numbers import number
 from regression_studio.text.phrases import shorten
 
 _MOST_FIELDS = 40
+_WIDE_LETTERS = 32
 _FILL_TIP = "Start from the values of the row selected in the table, and change what you like."
 _Result = tuple[Prediction, list[str]] | InputError
 
@@ -57,7 +59,7 @@ class PredictView(View):
         self._fill = describe(button("", self._fill_from_row), "fillButton", "Fill", _FILL_TIP)
         texts = self._answer, self._remarks, self._working
         results = column(*texts, row(self._fill, None), None, spacing=3)
-        both = row(scrolling(self._form), scrolling(results), spacing=14)
+        both = self._both = row(scrolling(self._form), scrolling(results), spacing=14)
         both.setStretch(0, 1)
         both.setStretch(1, 2)
         self.body.addLayout(both)
@@ -65,6 +67,12 @@ class PredictView(View):
         self.follow(PredictState, "columns")
         session.document.selection_changed.connect(self._name_row)
         self._name_row()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow card the answer goes under the fields."""
+        ways, wide = QBoxLayout.Direction, self.width() >= self.theme.pixels(_WIDE_LETTERS)
+        self._both.setDirection(ways.LeftToRight if wide else ways.TopToBottom)
+        self._both.setStretch(1, 2 if wide else 1)
 
     def show_run(self, run: Run) -> None:
         sources = source_columns(run)

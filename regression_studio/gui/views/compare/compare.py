@@ -29,7 +29,6 @@ from regression_studio.study.view_states import CompareState
 from regression_studio.text.phrases import shorten
 
 _CHART_LETTERS = 30
-_WIDE_LETTERS = 40
 _INVITATION = (
     "Nothing to compare yet.\n\nPin keeps this run while you change the settings.\n"
     "Race pins one run for each method.\nα ladder pins five learning rates."
@@ -140,7 +139,7 @@ class CompareView(View):
         self._flip.setVisible(not (roomy or models))
         self._chart.setVisible(not (alone or models) and (roomy or self._flipped.value))
         self._list.setVisible(roomy or not (models or self._flipped.value))
-        self.table.show_costs(self.width() >= self.theme.pixels(_WIDE_LETTERS))
+        self.table.fit_columns(self.width())
         self.table.setMaximumHeight(self.table.full_height if roomy else self.height())
 
     def _fill(self, run: Run) -> None:

@@ -25,7 +25,8 @@ _HEADINGS = {
     "Cost J": "The cost on the training rows at the last step.",
     "Minimum": "How far from the least known cost the run ended.",
 }
-_COST_COLUMN = 3
+_LEAST_WIDTHS = {2: 26, 3: 40}
+"""In letters, for the table to show its times and its costs."""
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,10 @@ class PinTable(QTableWidget):
     def full_height(self) -> int:
         return self.horizontalHeader().sizeHint().height() + self.verticalHeader().length() + 4
 
-    def show_costs(self, shown: bool) -> None:
-        self.setColumnHidden(_COST_COLUMN, not shown)
+    def fit_columns(self, width: int) -> None:
+        """The costs give way, and then the times, so that the names can be read."""
+        for column, letters in _LEAST_WIDTHS.items():
+            self.setColumnHidden(column, width < self._session.theme.pixels(letters))
 
     def fill(self, entries: Sequence[Entry]) -> None:
         self.entries = entries
