@@ -296,3 +296,38 @@ def test_each_class_in_each_part_has_its_own_symbol(studio):
     studio.change(split="part", features=("x1", "x2"))
     marks = studio.view("fit").layer(DataPoints).groups.values()
     assert len({mark.look.symbol for mark in marks}) == 6
+
+
+def test_the_small_column_plots_grow_under_the_wheel_and_pan(studio):
+    studio.open_line(features=3)
+    plots = studio.view("columns").plots
+    whole = plots.parts()
+    name, box = next(iter(whole.items()))
+    at = box.center().toPoint()
+    wheel(plots, 3, at)
+    grown = plots.parts()[name]
+    assert grown.width() == pytest.approx(box.width() / 0.8**3)
+    assert (grown.center() - box.center()).manhattanLength() < 2
+    features = studio.settings.features
+    drag(studio, plots, at, QPoint(-20, -10), Button.MiddleButton)
+    moved = plots.parts()[name].center() - grown.center()
+    assert (moved.x(), moved.y()) == pytest.approx((-20, -10))
+    assert studio.settings.features == features
+    wheel(plots, -9, at)
+    assert plots.parts() == whole and not plots.zoom.active
+    keys(studio, plots, Key.Key_Plus)
+    assert plots.parts()[name].width() > box.width()
+
+
+def test_the_costs_and_the_paths_zoom_along_lambda_together(studio):
+    studio.open_line(features=2)
+    view = studio.view("ridge")
+    studio.window.stage.enlarge("ridge")
+    studio.settle()
+    costs, paths = view.plot, view.paths_plot
+    whole, heights = paths.x_span, paths.y_span
+    wheel(costs, 2)
+    studio.change(ridge=3.0)
+    assert paths.x_span == costs.x_span != whole and paths.y_span == heights
+    keys(studio, paths, Key.Key_0)
+    assert paths.x_span == costs.x_span == whole

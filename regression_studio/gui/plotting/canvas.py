@@ -5,10 +5,11 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QHelpEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QFontMetricsF, QHelpEvent, QMouseEvent, QPainter, QTransform, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from regression_studio.gui.plotting.plot import Plot
+from regression_studio.gui.plotting.zoom import PAN_KEY, wheel_factor
 from regression_studio.gui.theme import Colour, Theme
 from regression_studio.gui.widgets.text import tooltip
 
@@ -94,6 +95,47 @@ class Canvas(Plot):
 
     def _part_at(self, position: QPointF) -> Hashable | None:
         return next((part for part, box in self.parts().items() if box.contains(position)), None)
+
+
+class ZoomCanvas(Canvas):
+    """Its parts grow with the wheel, while their text keeps its size."""
+
+    def __init__(self, theme: Theme, name: str) -> None:
+        super().__init__(theme, name)
+        self.controls.zoomable = self.zoom.confined = True
+        self.moved.connect(self.refresh)
+        self._grabbed: QPointF | None = None
+
+    def unzoomed_parts(self) -> dict[Hashable, QRectF]:
+        raise NotImplementedError
+
+    def parts(self) -> dict[Hashable, QRectF]:
+        (left, right), (bottom, top) = self.zoom.spans
+        lens = QTransform.fromScale(1 / (right - left), 1 / (top - bottom))
+        lens.translate(-left * self.width(), (top - 1) * self.height())
+        return {part: lens.mapRect(box) for part, box in self.unzoomed_parts().items()}
+
+    def stops(self) -> list[QPointF]:
+        return [place for place in super().stops() if self.rect().contains(place.toPoint())]
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        (left, right), (bottom, top) = self.zoom.spans
+        across, down = event.position().x() / self.width(), event.position().y() / self.height()
+        about = QPointF(left + across * (right - left), top - down * (top - bottom))
+        self.zoom.scale(wheel_factor(event.angleDelta().y()), about)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        pans = event.button() == Qt.MouseButton.MiddleButton or event.modifiers() & PAN_KEY
+        self._grabbed = event.position() if pans else None
+        if not pans:
+            super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grabbed is None or not event.buttons():
+            super().mouseMoveEvent(event)
+            return
+        moved, self._grabbed = event.position() - self._grabbed, event.position()
+        self.zoom.pan(-moved.x() / self.width(), moved.y() / self.height())
 
 
 class _Sheet(pg.GraphicsObject):

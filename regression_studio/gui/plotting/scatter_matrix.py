@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from regression_studio.gui.plotting.canvas import Canvas
+from regression_studio.gui.plotting.canvas import ZoomCanvas
 from regression_studio.gui.plotting.small_plots import SmallPlot, paint_points
 from regression_studio.gui.theme import Theme
 
@@ -14,7 +14,7 @@ _MOST_POINTS = 17_000
 _WIDEST = 1.6  # a cell's width, over its height
 
 
-class ScatterMatrix(Canvas):
+class ScatterMatrix(ZoomCanvas):
     """A part is (line, column). Each column's `x` has the same rows, with NaN for a gap."""
 
     def __init__(self, theme: Theme, name: str) -> None:
@@ -36,7 +36,7 @@ class ScatterMatrix(Canvas):
     def tip(self, part: tuple[int, int]) -> str:
         return self._tips[part]
 
-    def parts(self) -> dict[Hashable, QRectF]:
+    def unzoomed_parts(self) -> dict[Hashable, QRectF]:
         count = max(len(self.columns), 1)
         height = (self.height() - 2) / count
         width = min((self.width() - 2) / count, _WIDEST * height)

@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from regression_studio.arrays import Floats
-from regression_studio.gui.plotting.canvas import Canvas
+from regression_studio.gui.plotting.canvas import ZoomCanvas
 from regression_studio.gui.theme import Colour, Theme
 
 _SHAPE = 1.35
@@ -30,7 +30,7 @@ class SmallPlot:
     tip: str
 
 
-class SmallPlots(Canvas):
+class SmallPlots(ZoomCanvas):
     """A part is a plot's name. Those that find no room are left out, from the last."""
 
     def __init__(self, theme: Theme, name: str) -> None:
@@ -52,7 +52,7 @@ class SmallPlots(Canvas):
     def tip(self, part: str) -> str:
         return self.plots[part].tip
 
-    def parts(self) -> dict[Hashable, QRectF]:
+    def unzoomed_parts(self) -> dict[Hashable, QRectF]:
         line = self._line
         width, height = self.width() - line - 2, self.height()
         most_across = max(int(width / (_LEAST_WIDTH * line)), 1)

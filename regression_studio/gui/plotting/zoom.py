@@ -13,6 +13,7 @@ PAN_KEY = Qt.KeyboardModifier.AltModifier
 """With this held, a drag pans even where it would select or move something."""
 _PER_NOTCH, _NOTCH = 0.8, 120
 _MOST_DECADES = 150
+_MOST_MAGNIFIED = 30
 
 
 class Zoom(QObject):
@@ -27,6 +28,8 @@ class Zoom(QObject):
         super().__init__(parent)
         self.axes = axes
         self.whole: list[Span] = [(0.0, 1.0), (0.0, 1.0)]
+        self.confined = False
+        """Whether nothing beyond the whole may be shown."""
         self._chosen: dict[Hashable, Span] = {}
 
     @property
@@ -48,11 +51,18 @@ class Zoom(QObject):
 
     def allows(self, side: int, span: Span) -> bool:
         too_far = self.axes[side].powers_of_ten and max(map(abs, span)) > _MOST_DECADES
-        return is_drawable(span) and not too_far
+        low, high = self.whole[side]
+        too_close = self.confined and _MOST_MAGNIFIED * (span[1] - span[0]) < high - low
+        return is_drawable(span) and not too_far and not too_close
 
     def choose(self, x: Span | None = None, y: Span | None = None) -> None:
         """None leaves an axis as it is."""
         wanted = {side: span for side, span in enumerate((x, y)) if span}
+        if self.confined:
+            wanted = {side: _slid_into(self.whole[side], span) for side, span in wanted.items()}
+            if [wanted.get(side, span) for side, span in enumerate(self.spans)] == self.whole:
+                self.reset()
+                return
         if wanted and all(self.allows(side, span) for side, span in wanted.items()):
             self._chosen |= {self.axes[side].meaning: span for side, span in wanted.items()}
             self.changed.emit()
@@ -83,10 +93,34 @@ class Zoom(QObject):
             self._chosen = {}
             self.changed.emit()
 
+    def share_x(self, other: "Zoom") -> None:
+        """From now on, what is done to either's x axis is done to both."""
+        self.changed.connect(lambda: other._match_x(self))
+        other.changed.connect(lambda: self._match_x(other))
+
+    def _match_x(self, other: "Zoom") -> None:
+        if (span := other.chosen(0)) == self.chosen(0):
+            return
+        if span:
+            self.choose(x=span)
+        else:
+            del self._chosen[self.axes[0].meaning]
+            self.changed.emit()
+
     def take_after(self, other: "Zoom") -> None:
         if other._chosen:
             self._chosen = dict(other._chosen)
             self.changed.emit()
+
+
+def wheel_factor(turn: int) -> float:
+    return float(_PER_NOTCH ** (turn / _NOTCH))
+
+
+def _slid_into(whole: Span, span: Span) -> Span:
+    size = span[1] - span[0]
+    low = min(max(span[0], whole[0]), whole[1] - size)
+    return (low, low + size) if size < whole[1] - whole[0] - 1e-9 * size else whole
 
 
 def _overlap(a: Span, b: Span) -> bool:
@@ -104,7 +138,7 @@ class ZoomBox(pg.ViewBox):
         event.accept()
         if event.orientation() == Qt.Orientation.Vertical and event.delta():
             about = self.mapSceneToView(event.scenePos())
-            self.zoom.scale(_PER_NOTCH ** (event.delta() / _NOTCH), about, axis)
+            self.zoom.scale(wheel_factor(event.delta()), about, axis)
 
     def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
         event.accept()

@@ -37,6 +37,7 @@ class RidgeView(SweepView):
         self._other_paths = Curve(plot, Look("faint", 1.0), z=5)
         self._in_use = Curve(plot, self.plot.in_use.look, z=2)
         self.across.addWidget(plot, 1)
+        plot.zoom.share_x(self.plot.zoom)
         Pointer(plot, self.tip).pressed.connect(self.choose)
         self._switched = self.follow(RidgeState, "paths")
         self._switch = switch(
@@ -101,7 +102,7 @@ class RidgeView(SweepView):
         plot.set_titles(
             plot.x_axis.title, self.lettered("θⱼ, on the scaled terms" if scaled else "θⱼ")
         )
-        plot.set_spans(self.plot.x_span, span_of(np.clip(thetas[shown], -reach, reach), [0.0]))
+        plot.set_spans(self.plot.whole[0], span_of(np.clip(thetas[shown], -reach, reach), [0.0]))
         for path in (*self.paths[len(shown) :], self._other_paths):
             path.clear()
         for path, j in zip(self.paths, np.sort(shown[:_NAMED_PATHS]), strict=False):
@@ -111,6 +112,6 @@ class RidgeView(SweepView):
             ys = np.pad(rest, ((0, 0), (0, 1)), constant_values=np.nan).ravel()
             name = f"The next {len(rest)} in size" * self.roomy
             self._other_paths.draw_path(np.tile(np.r_[x, np.nan], len(rest)), ys, name)
-        self._in_use.draw(
-            self.places(curves, [getattr(run.settings, curves.varied)] * 2), plot.y_span
+        self._in_use.draw_upright(
+            float(self.places(curves, [getattr(run.settings, curves.varied)])[0])
         )
