@@ -1,5 +1,6 @@
 """Settings that could mislead: those easily overlooked, and those that have no effect."""
 
+from regression_studio.families.registry import FAMILIES
 from regression_studio.solvers.registry import METHODS
 from regression_studio.study.run import Run
 from regression_studio.study.settings import Settings
@@ -13,11 +14,14 @@ def unusual_settings(chosen: Settings) -> dict[str, str]:
     """A few words for each field that is not at its default, and bears on the fit."""
     method = METHODS.get(chosen.method or "")
     iterative, stochastic = (method.iterative, method.stochastic) if method else (False, False)
+    family = FAMILIES.get(chosen.model or "")
     scaled = chosen.scaling != "none"
     products = chosen.degree > 1 and len(chosen.features or ()) > 1 and not chosen.formula
     words = {
         "ridge": f"Ridge λ = {number(chosen.ridge)}",
         "lasso": f"Lasso λ₁ = {number(chosen.lasso)}",
+        "delta": family and family.takes_delta and f"δ = {number(chosen.delta)}",
+        "bandwidth": family and family.is_local and f"τ = {number(chosen.bandwidth)}",
         "weights": f"Weighted by {quoted(chosen.weights or '')}",
         "uncertainty": f"Uncertainties from {quoted(chosen.uncertainty or '')}",
         "intercept": chosen.equation is None and "No intercept",
