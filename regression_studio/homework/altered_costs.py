@@ -13,6 +13,7 @@ from regression_studio.costs.cost import Cost
 @dataclass(frozen=True, eq=False)
 class _Altered:
     cost: Cost
+    row_count = 1  # coordinate descent asks, only to decide how long to go on sweeping
 
     def hessian(self, theta: Floats) -> Floats:
         return self.cost.hessian(theta)

@@ -23,8 +23,6 @@ def why_not_replayed(run: Run) -> str | None:
         return "A local model has another θ at each query; ours is at the one that is set."
     if not run.family.has_terms:
         return "The usual slips are not tried on an equation."
-    if run.settings.lasso:
-        return "The usual slips are not tried under the lasso."
     if not (run.method.uses_alpha or run.at_optimum):
         return "Our run ends short of a minimum, so the usual slips are not tried."
     return None

@@ -97,12 +97,14 @@ class Replay:
             squares @ problem.penalty.weights(problem.design.terms),
             problem.penalty.l2 * squares[:, 0],
         )
+        if problem.l1 is not None:
+            on_slopes = on_slopes + abs(self.thetas) @ problem.l1
         if self._has("penalised_intercept"):
             yield ("cost_free_intercept",), self.costs - on_intercept
             yield ("cost_no_penalty",), self.costs - on_intercept - on_slopes
             return
         yield ("cost_no_penalty",), self.costs - on_slopes
-        if problem.design.intercept:
+        if problem.design.intercept and problem.penalty.l2:
             yield ("cost_penalised_intercept",), self.costs + on_intercept
 
     def _has(self, kind: Kind) -> bool:
@@ -134,10 +136,10 @@ class Replay:
 
     def _solve(self, iterations: int) -> None:
         run, count = self.run, self.run.problem.parameter_count
-        method = run.method if self.descends else NEWTON
+        method = run.method if self.descends or run.problem.penalty.l1 else NEWTON
         assert method.steps is not None
         start = np.array(run.settings.start or np.zeros(count), float)
-        steps = method.steps(self.cost, start, StepOptions(run.alpha or 0.0))
+        steps = method.steps(self.cost, start, StepOptions(run.alpha or 0.0, l1=run.problem.l1))
         history = History(next(steps))
         length, tolerance = (iterations, 0.0) if self.descends else (_NEWTON_STEPS, 1e-12)
         drive(steps, method, Goal(length, tolerance), history)

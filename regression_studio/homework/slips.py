@@ -103,12 +103,14 @@ def _order_slips(run: Run) -> Iterator[Slip]:
 
 
 def _penalties(run: Run) -> Iterator[Slip]:
-    if ridge := run.settings.ridge:
-        if run.settings.intercept:
-            yield Slip("penalised_intercept")
-        yield Slip("no_penalty", {"ridge": 0.0})
-        yield Slip("penalty_no_half", {"ridge": 2 * ridge})
-        yield Slip("penalty_no_mean", {"ridge": ridge * run.problem.total_weight})
+    ridge, lasso, count = run.settings.ridge, run.settings.lasso, run.problem.total_weight
+    if ridge and run.settings.intercept:
+        yield Slip("penalised_intercept")
+    if ridge or lasso:
+        yield Slip("no_penalty", {"ridge": 0.0, "lasso": 0.0})
+        if ridge:
+            yield Slip("penalty_no_half", {"ridge": 2 * ridge})
+        yield Slip("penalty_no_mean", {"ridge": ridge * count, "lasso": lasso * count})
 
 
 def _scalings(run: Run) -> Iterator[Slip]:
