@@ -12,6 +12,7 @@ from regression_studio.data.dates import date_text
 from regression_studio.data.levels import label_of
 from regression_studio.data.table import Column
 from regression_studio.design.linalg import norms
+from regression_studio.explain.answer import answer
 from regression_studio.explain.coefficients import (
     coefficient_columns,
     coefficients_caption,
@@ -34,6 +35,7 @@ from regression_studio.text.numbers import DASH, number
 
 _DIGITS = 6
 _TABLE_DIGITS = {"coefficient": _DIGITS, "statistic": 3, "vif": 3}
+_MOST_QUOTED = 8  # the table of coefficients serves for more
 _MOST_TERMS_WRITTEN = 40
 _MOST_LEVELS_COUNTED = 6
 _SCALINGS = {"standard": "(x − mean) / sd", "range": "(x − mean) / (max − min)", "none": "None"}
@@ -67,6 +69,8 @@ def report_html(run: Run, figures: Sequence[Figure], states: ViewStates) -> str:
     lettered = partial(in_words, letters=letters, intercept=run.settings.intercept)
     terms = range(len(run.problem.coefficient_names))
     columns = [c for c in coefficient_columns(run) if np.isfinite(c.values).any()]
+    result = answer(run.final)
+    has_errors = any(quantity.error for quantity in result.quantities)
     return render(
         "report.html.j2",
         version=__version__,
@@ -81,6 +85,8 @@ def report_html(run: Run, figures: Sequence[Figure], states: ViewStates) -> str:
         caption=coefficients_caption(run),
         verdict=outcome,
         caveat=warning,
+        result=result.lines() if has_errors and len(result.quantities) <= _MOST_QUOTED else [],
+        result_note=result.note,
         equation=equation_text(run.final, safe_digits(run.final), _MOST_TERMS_WRITTEN, letters),
         headings=[column.heading for column in columns],
         coefficients=[

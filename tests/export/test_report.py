@@ -73,3 +73,10 @@ def test_figures_name_their_rows_and_intervals_their_kind():
     assert page.select_one("figcaption").text == "Classes of the training rows"
     assert "95% CI from" in page.select_one("#coefficients").text
     assert "CI is the confidence interval" in page.body.text
+
+
+def test_it_leads_with_the_result_in_its_units():
+    table = {"t (s)": [1, 2, 3, 4, 5], "d (m)": [2.1, 3.9, 6.2, 7.8, 10.1]}
+    lines = list(page_of(table).select_one(".result").stripped_strings)
+    assert lines[0] == "slope = 1.99 ± 0.06 m/s" and "standard error" in lines[-1]
+    assert not page_of(table, method="gd", alpha=0.01, iterations=2).select(".result")
