@@ -138,3 +138,11 @@ def test_blank_rows_are_not_counted_as_skipped(studio):
     assert studio.run.study.table.row_count == 6 and Fit(studio.run).rows_skipped == 1
     studio.open_columns(x=[1, 2, 3, "NA"], y=[2, 4, 7, "NA"])
     assert Fit(studio.run).rows_skipped == 1 and "Skipped 1 row" in Fit(studio.run).summary()
+
+
+def test_the_scaled_thetas_need_no_scrolling_in_a_low_card(studio):
+    studio.open_line()
+    studio.change(method="gd")
+    for height in (700, 768):
+        studio.window.resize(1366, height)
+        assert studio.view("equation").table.horizontalScrollBar().maximum() == 0

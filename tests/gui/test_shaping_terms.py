@@ -155,3 +155,10 @@ def test_a_column_named_like_an_uncertainty_is_offered(studio, names, offered):
     studio.press("Error bars from")
     assert studio.run.settings.uncertainty == offered and studio["uncertaintyBox"].isVisible()
     assert not studio["featureOffers"].isVisible()
+
+
+def test_the_feature_list_has_room_for_the_source_of_a_computed_target(studio):
+    studio.open_columns(x=[1, 2, 3, 4], y=[1, 3, 4, 7])
+    studio.change(formula="log(y) ~ x")
+    features = studio["featureList"]
+    assert features.model().rowCount() == 2 and features.verticalScrollBar().maximum() == 0

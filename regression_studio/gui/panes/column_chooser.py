@@ -135,9 +135,10 @@ class ColumnChooser(QWidget):
             self._names, self._targets = names, targets
             self._target.offer([(str(name), name) for name in targets])
         self._target.show_value(chosen.target)
-        many = len(names) - 1 > _LINES_SHOWN
+        offered = [name for name in names if name != chosen.target]
+        many = len(offered) > _LINES_SHOWN
         wanted = self._filter.text().casefold() if many else ""
-        found = [name for name in names if name != chosen.target and wanted in name.casefold()]
+        found = [name for name in offered if wanted in name.casefold()]
         features = set(chosen.features or ())
         self._features.show(found, features)
         self._count.setText(f"Features ({len(features):,})" if many else "Features")
@@ -145,7 +146,7 @@ class ColumnChooser(QWidget):
         for button in self._bulk:
             button.setVisible(len(names) > 3)
         room = (self.window().height() - _HEIGHT_FOR_THE_REST) // self._session.theme.pixels(3)
-        lines = min(max(len(names) - 1, 1), max(room, _FEWEST_LINES))
+        lines = min(max(len(offered), 1), max(room, _FEWEST_LINES))
         line_height = max(self._list.sizeHintForRow(0), self._session.theme.pixels(1.35))
         self._list.setMaximumHeight(lines * line_height + 4)
         self._list.setMinimumHeight(min(lines, _FEWEST_LINES) * line_height + 4)

@@ -52,8 +52,6 @@ class EquationView(View):
         foot.setStretch(0, 1)
         self._written = scrolling(column(self._answer, self._equation, None, spacing=8))
         self._both = column(self._written, self.table)
-        for part in (self._written, self.table):
-            self._both.setStretchFactor(part, 1)
         self.body.addLayout(self._both, 1)
         self.body.addLayout(foot)
 
@@ -66,7 +64,10 @@ class EquationView(View):
         self._both.setDirection(ways.LeftToRight if beside else ways.TopToBottom)
         self._written.setMinimumHeight(self.theme.pixels(1.7))
         shared = beside and not self.table.isHidden()
-        room = self.width() // (1 + shared) - self.theme.pixels(3)
+        table = min(self.table.horizontalHeader().length() + 16, 3 * self.width() // 5)
+        room = self.width() - table * shared - self.theme.pixels(2.5)
+        self._both.setStretchFactor(self._written, max(room, 1) if shared else 1)
+        self._both.setStretchFactor(self.table, table if shared else 1)
         lines, large = self._answer.text().splitlines(), QFontMetrics(self.theme.font(_LARGE))
         few = len(lines) <= _MOST_IN_LARGE_TYPE
         fits = few and all(large.horizontalAdvance(line) < room for line in lines)
