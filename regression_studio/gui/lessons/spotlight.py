@@ -67,7 +67,7 @@ class Spotlight(QObject):
         self._lent: set[QDockWidget] = set()
         """The docks that were hidden, and those that were shown, for the cast."""
         self.rings: list[Ring] = []
-        self._widget_count = 0
+        self._applied_to = 0, False
         # Views and their parts are built late, and a ring follows a control that any layout moves.
         self._watch = QTimer(self, interval=_LOOK_MILLISECONDS)
         self._watch.timeout.connect(self._look)
@@ -87,14 +87,17 @@ class Spotlight(QObject):
         return False
 
     def _look(self) -> None:
-        if len(self._window.findChildren(QWidget)) != self._widget_count:
+        if self._circumstances() != self._applied_to:
             self._apply()
         for ring in self.rings:
             ring.follow()
 
+    def _circumstances(self) -> tuple[int, bool]:
+        return len(self._window.findChildren(QWidget)), bool(self._session.outcome.error)
+
     def _recast(self) -> None:
         if self.cast != Cast():
-            self._apply()
+            self._look()
 
     def _follow_projector(self) -> None:
         self._lent.clear()  # it has just placed the docks on its own account
@@ -112,7 +115,7 @@ class Spotlight(QObject):
         self._hide_only(unwanted)
         self._place_docks(None if controls is None else needed)
         self._ring(named(window, highlight))
-        self._widget_count = len(window.findChildren(QWidget))
+        self._applied_to = self._circumstances()
         if self.cast == Cast():
             self._watch.stop()
         elif not self._watch.isActive():
