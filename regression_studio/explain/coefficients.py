@@ -80,7 +80,7 @@ def fitted_rows(run: Run) -> str:
 
 def coefficients_caption(run: Run) -> str:
     rows = fitted_rows(run)
-    caption = f"Fitted to {rows}, in the columns’ own units. CI is the confidence interval."
+    caption = f"Fitted to {rows}, in the columns’ own units. CI is the 95% confidence interval."
     for first in run.family.score_names[:1]:
         caption += f" Each class is measured against {quoted(first)}."
     return f"{caption} {errors_sentence(run)}".strip()
@@ -111,6 +111,8 @@ def fit_statistics(run: Run) -> list[Statistic]:
         zeros |= {"residual_sd", "deviance"}
     if run.problem.design.intercept and not shown_coefficients(run.final)[1:].any():
         zeros |= {"r_squared", "f"}
+    if run.problem.design.intercept and run.problem.design.term_count == 1:
+        zeros.add("adjusted_r_squared")
     others = [replace(s, value=0.0) if s.key in zeros and s.value else s for s in others]
     return [
         statistic("cost", "Training J" if held_out else "Cost J", cost, rare=not held_out),

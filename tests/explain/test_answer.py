@@ -5,6 +5,7 @@ from scipy.stats import linregress
 import regression_studio as rs
 from regression_studio.data.reading.files import read_text
 from regression_studio.explain.answer import PLUS_MINUS, answer
+from regression_studio.explain.coefficients import fit_statistics
 from regression_studio.explain.equation import equation_text
 from regression_studio.explain.rounding import shown_coefficients
 from regression_studio.study.run import solve
@@ -118,3 +119,10 @@ def test_a_factor_of_a_product_has_brackets_only_if_it_needs_them():
     table = {"x": X, "z": NOISE, "a-b": X**2, "y": X + NOISE**2}
     text = equation_text(rs.fit(table, formula="y ~ exp(-z):x + `a-b`:x").run.final)
     assert "× exp(-z) × x" in text and "× x × (a-b)" in text
+
+
+def test_a_mean_alone_explains_nothing_whatever_the_rounding():
+    for seed in range(20):
+        y = np.random.default_rng(seed).normal(size=30)
+        run = rs.fit({"x": np.arange(30), "y": y}, formula="y ~ 1").run
+        assert [s.value for s in fit_statistics(run) if "r_squared" in s.key] == [0, 0]

@@ -72,7 +72,7 @@ def test_figures_name_their_rows_and_intervals_their_kind():
     assert all(label.endswith("(training)") for label in labels[1:-2])
     assert page.select_one("figcaption").text == "Classes of the training rows"
     assert "95% CI from" in page.select_one("#coefficients").text
-    assert "CI is the confidence interval" in page.body.text
+    assert "CI is the 95% confidence interval" in page.body.text
 
 
 def test_it_leads_with_the_result_in_its_units():

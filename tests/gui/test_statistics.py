@@ -68,8 +68,16 @@ def test_a_narrow_coefficient_table_keeps_p_in_sight_and_offers_the_rest(studio)
     table = studio.view("coefficients").table
     assert table.horizontalScrollBar().maximum() == 0
     headings = table.as_text().splitlines()[0].split("\t")
-    assert table.isColumnHidden(headings.index("z"))
+    assert table.horizontalHeader().sectionsHidden()
     assert not table.isColumnHidden(headings.index("p"))
     assert "More statistics" in studio["coefficientsFootnote"].text()
     studio.click("moreStatisticsButton")
     assert not table.horizontalHeader().sectionsHidden()
+
+
+def test_a_laptop_shows_the_intervals_of_a_line(studio):
+    studio.open_line()
+    studio.window.resize(1366, 768)
+    table = studio.view("coefficients").table
+    assert table.horizontalScrollBar().maximum() == 0
+    assert not table.isColumnHidden(table.as_text().split("\t").index("95% CI from"))

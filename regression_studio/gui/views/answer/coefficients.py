@@ -34,7 +34,7 @@ _TESTS_TIP = (
     "Test each term of the formula, a factor or a curve as a whole, after all the others that do "
     "not contain it."
 )
-_SPARE = ("statistic",), ("lower", "upper")
+_BRIEF = {"lower": "CI from", "upper": "CI to"}
 _HIDDEN = "More statistics shows every column."
 _MARGINS = 36  # with a scroll bar
 
@@ -46,8 +46,8 @@ class _Tables:
     statistics: list[list[Cell]]
     footnote: str
     drops: list[Drop | None]
-    spare: Sequence[Sequence[int]] = ()
-    """Groups of columns, in the order in which they give way."""
+    spare: Sequence[tuple[int, ...]] = ()
+    """Sets of columns. The first that makes room enough is hidden."""
 
 
 class CoefficientsView(View):
@@ -96,9 +96,13 @@ class CoefficientsView(View):
         for place in range(header.count()):
             header.showSection(place)
         beside = room >= header.length() + self.statistics.width()
-        for places in self._tables.spare:
-            for place in places if header.length() > room else ():
-                header.hideSection(place)
+        excess, hidden = header.length() - room, tuple[int, ...]()
+        for places in self._tables.spare if excess > 0 else ():
+            hidden = places
+            if sum(map(header.sectionSize, places)) >= excess:
+                break
+        for place in hidden:
+            header.hideSection(place)
         hint = _HIDDEN * header.sectionsHidden()
         self._footnote.setText(f"{self._tables.footnote} {hint}".strip())
         self.statistics.setVisible(beside and bool(self.statistics.lines))
@@ -152,13 +156,19 @@ def _tabulate(run: Run, rare: bool, tests: bool) -> _Tables:
     reasons = (cell.tip for line in terms for cell in line[:3] if cell.value is None)
     sentences = caveat(run.final), next((f"Dashes: {reason}" for reason in reasons), None)
     return _Tables(
-        [Cell("Term"), *(Cell(column.heading) for column in columns)],
+        [Cell("Term"), *(Cell(c.heading, written=_BRIEF.get(c.key, "")) for c in columns)],
         terms,
         statistics,
         " ".join(filter(None, sentences)) or coefficients_caption(run),
         [by_place.get(line % term_count) for line in range(len(terms))],
-        () if rare else [[j for j, c in enumerate(columns, 1) if c.key in keys] for keys in _SPARE],
+        () if rare else _spare([column.key for column in columns]),
     )
+
+
+def _spare(keys: list[str]) -> list[tuple[int, ...]]:
+    """t or z, the interval, both, and at last all that follows the standard error but p."""
+    test, lower, upper = (1 + keys.index(key) for key in ("statistic", "lower", "upper"))
+    return [(test,), (lower, upper), (test, lower, upper), (test, *range(lower, len(keys) + 1))]
 
 
 def _name_cell(run: Run, term: int) -> Cell:
