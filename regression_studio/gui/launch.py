@@ -133,11 +133,13 @@ def report_errors_in(window: MainWindow) -> None:
 def wait_until_settled(window: MainWindow) -> None:
     """Run the event loop until all work is done, and has been laid out and painted."""
     while True:
+        was_settled = window.is_settled()  # or the last pass may bring what needs laying out
         for _ in range(3):  # a layout that changes asks for another pass
             QApplication.processEvents()
-        if window.is_settled():
+        if not window.is_settled():
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        elif was_settled:
             return
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
 
 def _screenshot(window: MainWindow, path: Path) -> int:
