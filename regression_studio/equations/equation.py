@@ -47,7 +47,7 @@ class Equation:
     def undefined(self, rows: Rows, theta: Floats | None = None) -> ExpressionError:
         """Blames the smallest part that has no finite value on some row, at θ or whatever θ is."""
         curve, columns = self.curve, columns_of(self.curve, rows, ALL)
-        trial = np.ones(len(curve.parameters)) if theta is None else theta
+        trial = np.full(len(curve.parameters), 1.1) if theta is None else theta
         failing = np.flatnonzero(~np.isfinite(curve.values(trial, columns)))[:1]
         values = {name: column[failing] for name, column in columns.items()}
         values |= dict(zip(curve.parameters, trial, strict=True))

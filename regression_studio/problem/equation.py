@@ -96,6 +96,12 @@ class CurveDesign(Design):
         with np.errstate(all="ignore"):
             factor = ResidualSquares(curve, data).linearised(theta) * total**0.5
             factor[:, -1] = factor[:, :-1] @ theta - factor[:, -1]
+        # Where rounding is all that is left of an amplitude, what it multiplies is undetermined.
+        shares = norms(factor[:, :-1]) * abs(theta)
+        idle = [j for j in curve.linear if theta[j] and shares[j] < 8 * EPSILON * shares.max()]
+        if idle:
+            theta = np.where(np.isin(np.arange(count), idle), 0.0, theta)
+            return CurveDesign.at(curve, data, replace(minimum, theta=theta))
         moved = data.y - data.y[0]  # so that a constant target has no variation at all
         squares = float(data.mean((moved - data.mean(moved)) ** 2)) * total
         reduction = _Linearised(factor, len(data), total, False, 0.0, squares)

@@ -66,11 +66,15 @@ def _searched(curve: Curve, data: Observations) -> Lowest | None:
         thetas = [
             end.theta for end in sorted(ends, key=lambda end: max(end.cost, least * 1.000001))
         ]
+    floor = (8 * EPSILON) ** 2 * float(np.mean(more.y**2))
     for theta in thetas:
         best = descend(whole, theta)
         if np.isfinite(best.cost):
             start = _start_towards(rough, theta, found.guess, curve.linear, float(more.y.std()))
-            start = start if np.isfinite(whole.value(start)) else theta
+            # Where the cost only levels off, rounding decides how far each run gets.
+            end = descend(whole, start, 1000).cost if len(more) == len(data) else best.cost
+            if not (end <= best.cost * (1 + 1e-9) + floor and np.isfinite(whole.value(start))):
+                start = best.theta
             return Lowest(best.theta, best.cost, start, list(found.thetas[1:3]))
     return None
 

@@ -148,6 +148,13 @@ def test_a_lowest_point_at_an_edge_is_pointed_out(right, level):
     assert any("still slopes" in note for note in notes) != level
 
 
+def test_data_that_an_equation_only_approaches():
+    x, text = np.linspace(1, 10, 20), "y = a * exp(-x / tau) + c"
+    assert rs.fit({"x": x, "y": 2 * x + 1}, equation=text).status == "converged"
+    flat = answer(rs.fit({"x": x, "y": 0 * x + 3}, equation=text).run.final)
+    assert flat.lines() == ["a = 0", "tau is not determined", "c = 3"]
+
+
 def test_a_left_side_labels_and_gaps():
     x, group = np.arange(1.0, 13), ["A", "B"] * 6
     y = np.exp(0.5 * x**0.7 + 2 * (np.array(group) == "B"))
@@ -184,6 +191,7 @@ def test_the_copied_equation_predicts_what_the_fit_does():
     [
         ("volts = a * log(time) + b", "no finite value in row 1, where time = 0", "log(time)"),
         ("volts = time * sqrt(-1 - a^2)", "No parameters were found", "sqrt(-1 - a^2)"),
+        ("time = a * volts^b", "no finite value in row 2[0-9], where volts = −", "volts^b"),
         ("volts = 2 * time", "no parameter", "2 * time"),
         ("volts = a * Time", "Did you mean “time”", "a * Time"),
         ("volts = a * volts + time", "both sides", "volts"),

@@ -93,6 +93,7 @@ class ModelSection(Section):
         self.bind("interactions", "the interactions", self._interactions)
         self._scaling.toggled.connect(self._choose_scaling)
         self._kind.chosen.connect(self._choose_scaling)
+        self._degree_row = self.form.rowCount()  # the projector borrows the box itself
         self.add_row("Degree", degree)
         self.form.addRow(self._interactions)
         self._scaling_row = row(self._scaling, self._kind)
@@ -114,9 +115,10 @@ class ModelSection(Section):
             self._kind.show_value(settings.scaling)
         set_applicable(self._kind, None if scaled else "Tick “Scale features” first.")
         has_terms = settings.equation is None
-        self.form.setRowVisible(self._degree, has_terms)
+        self.form.setRowVisible(self._degree_row, has_terms)
         self.form.setRowVisible(self._scaling_row, has_terms)
         self.form.setRowVisible(self._interactions, has_terms and len(settings.features or ()) > 1)
+        set_applicable(self._scaling, None if has_terms else "An equation has no terms to scale.")
         needs_degree = "A product of two features has degree 2. Raise the degree to use them."
         has_products = settings.degree > 1 or settings.formula is not None
         set_applicable(self._interactions, None if has_products else needs_degree)

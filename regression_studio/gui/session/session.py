@@ -107,7 +107,9 @@ class Session(QObject):
         """The settings, with defaults filled in as far as the worker has found them."""
         settings, known = self.study.settings, self.outcome.chosen
         with suppress(InputError):  # the fit will report it
-            if formula := self.study.formula:
+            if equation := self.study.equation:
+                settings = settings.replace(**from_formula(equation.inputs), scaling="none")
+            elif formula := self.study.formula:
                 settings = settings.replace(**from_formula(formula))
         if known is None:
             return settings
