@@ -154,11 +154,11 @@ def _curve_and_jacobian(frame: Frame, equation: Equation) -> tuple[Line, Line]:
                 rf"\frac{{\partial h}}{{\partial {by}}} = {typeset_side(tree, names)},\quad"
             )
     _, values = curve.with_slopes(frame.theta, columns_of(curve, rows, np.array(kept(len(rows)))))
-    entries = f"= {matrix(values[:, kept(count)], len(rows), count)}"
+    entries = f"D = {matrix(values[:, kept(count)], len(rows), count)}"
     about = "D has a line for each row and a column for each parameter: the exact slope of h."
     return (
         Line("Equation", symbols, numbers, legend),
-        Line("Jacobian", (*slopes, "D"), (entries,), about),
+        Line("Jacobian", tuple(slopes) or (r"\partial h / \partial\theta,",), (entries,), about),
     )
 
 

@@ -16,6 +16,7 @@ FIRST_DAMPING = 1e-3
 _MOST_DAMPING = 1e14
 _NO_SLOPE = 1e-13  # along a direction this flat, the parameters cannot be told apart
 _HIDDEN_GAIN = 1e-10
+_MOST_IDLE = 20
 _SCRIPT = """\
 mu, S = 1e-3, np.zeros(n)
 for i in range(iterations):
@@ -43,8 +44,9 @@ class Damped(NamedTuple):
 def levenberg_marquardt(cost: ResidualSquares, theta: Floats, options: StepOptions) -> Steps:
     value, damping, last_gain = cost.value(theta), FIRST_DAMPING, np.inf
     scales: Floats = np.zeros(len(theta))
+    idle = 0
     yield Step(theta, value)
-    while np.isfinite(factor := cost.linearised(theta)).all():
+    while idle < _MOST_IDLE and np.isfinite(factor := cost.linearised(theta)).all():
         lengths = norms(factor[:, :-1])
         scales = nonzero(np.maximum(scales, lengths) if scales.any() else lengths)
         left, sizes, right = np.linalg.svd(factor[:-1, :-1] / scales)
@@ -67,6 +69,8 @@ def levenberg_marquardt(cost: ResidualSquares, theta: Floats, options: StepOptio
             if is_last or damping > _MOST_DAMPING:
                 return
             damping *= 4
+        # Where a slope vanishes at the minimum, the promised gain never comes.
+        idle = idle + 1 if not is_last and value - lower < 1e-13 * value else 0
         theta, value = theta - move, lower
         yield Step(theta, value, Damped(move, damping))
         damping /= 5
