@@ -71,6 +71,7 @@ def classes(window: MainWindow) -> QWidget:
 
 def coefficients(window: MainWindow) -> QWidget:
     fit(window, "penguins", features=("species", "flipper_length_mm", "sex"))
+    window.session.states.change(FitState, colour="species")
     window.stage.show_views(["residuals", "coefficients"])
     return window
 
