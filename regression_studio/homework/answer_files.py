@@ -1,6 +1,7 @@
 """Finds the files that students handed in, and what their programs printed. Nothing is run."""
 
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -15,6 +16,7 @@ MAX_ANSWERS = 10_000
 MAX_ANSWER_BYTES = 20_000_000
 _LEFT_BY_TOOLS = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 _PROGRAMS = {".py", ".m", ".r", ".rmd", ".jl", ".java", ".c", ".cpp", ".js", ".sh"}
+_CONTROL = re.compile("[\0-\6]")
 _DOCUMENTS = (b"%PDF", b"{\\rtf")
 
 
@@ -91,10 +93,12 @@ def printed_output(path: Path) -> str:
     if not data.strip():
         raise InputError("The file is empty.")
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    if "\0" in text or data.startswith(_DOCUMENTS):
+    if len(_CONTROL.findall(text[:4096])) > 1 + len(text[:4096]) / 100 or data.startswith(
+        _DOCUMENTS
+    ):
         raise InputError("This is not plain text or a notebook. Hand in what the program printed.")
     is_notebook = suffix == ".ipynb" or (text.lstrip().startswith("{") and '"nbformat"' in text)
-    return _notebook_output(text) if is_notebook else text
+    return _notebook_output(text) if is_notebook else text.replace("\0", " ")
 
 
 def _notebook_output(text: str) -> str:

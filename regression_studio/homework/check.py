@@ -225,10 +225,11 @@ class Checker:
             return finding, match.replay.frame_at(theta.values), False
         # With nothing else to go on, take the reading on which their θ fits best.
         orders = self._orders(finding.answer) if theta.order is Order.ANY else [finding.answer]
+        is_scaled = run.settings.scaling != "none" and run.family.has_terms
         readings = [
             (Finding(order, None), self._final.frame(order.theta.values, units), units)
             for order in orders
-            for units in (False, True)
+            for units in ((False, True) if is_scaled else (False,))
             if order.theta
         ]
         data = run.problem.design.data

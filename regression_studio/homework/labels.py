@@ -4,13 +4,14 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 from regression_studio.homework.printed import NUMBER, Order
 
 # A label's place among the parameters. A numbered one, such as θ₁, has its number.
 _INTERCEPT, _SLOPES, _WHOLE, _NO_LABEL = -1.0, 1e9, 2e9, math.inf
 
-_SUFFIX = r"(?:_[a-z]*)*"  # w_final, intercept_
+_SUFFIX = r"(?:_[a-z]{0,20}){0,3}"  # w_final, intercept_
 _NUMBERED = (
     r"(?:theta|θ|beta|β|weight|w|b)"
     r"(?:_?(?P<a>\d{1,4})| ?[\[({_]+(?P<b>\d{1,4})(?:, ?\d+)?[\])}](?= ?[=:])"
@@ -23,7 +24,7 @@ _USUAL = (
     r"|(?P<whole>thetas?|θ|betas?|β|params?|parameters?)"
 )
 _TRAILING = re.compile(rf"({NUMBER}) \((slope|intercept|bias|weight|w|b)\)")
-_TERM = r"(?:\d+\.?\d*(?:e[-+]?\d+)?)"
+_TERM = r"(?:\d+(?:\.\d*)?(?:e[-+]?\d+)?)"
 _TIMES_X = r" ?[*·×]? ?x(?![\w^])"
 _LINE = re.compile(
     rf"= ?(?P<w>-?{_TERM}){_TIMES_X} ?(?P<b>[-+][-+ ]*{_TERM})"
@@ -60,7 +61,7 @@ class Labels:
 
     def __init__(self, names: Sequence[str] = (), are_terms: bool = True) -> None:
         self.count, self._are_terms = len(names), are_terms
-        self._own = {name.lower(): float(place) for place, name in enumerate(names)}
+        self._own = {normalize("NFKC", name).lower(): float(i) for i, name in enumerate(names)}
         own = "|".join(map(re.escape, sorted(self._own, key=len, reverse=True))) or "(?!)"
         own = rf"(?P<own>{own})"
         # An equation's b is its own; a column called b is less likely meant than the intercept.

@@ -21,12 +21,14 @@ from regression_studio.progress import checkpoint
 
 _MOST_CANDIDATES = 60
 _WHOLE_LOG = 100  # lines; of a longer log, as many again are spread over the rest
+_LONGEST, _FOR_EACH_VALUE = 40_000, 30  # characters of a statement, so that none stalls the window
 _NEIGHBOURS = 3  # how far apart the lines for w and for b may be
 
 _NUMBER = re.compile(NUMBER)
 _COLOUR = re.compile(r"\x1b\[[\d;?]*[a-zA-Z]")
 _TIME = re.compile(r"\d\d(?:\d\d-\d\d-\d\d[ T]?|:\d\d:\d\d(?:[.,]\d+)?)")
-_IN_NUMBERS = b"0123456789+-.e "
+_DIGITS = "0123456789+-.e"
+_IN_NUMBERS = f"{_DIGITS} ".encode()
 _WORD = re.compile(rf"\b(?!(?:{WRAPPERS}|nan|inf|e\d*|c|columns?|through|out|ans)\b)[^\W\d]")
 _NOT_A_RESULT = re.compile(
     r"expect|should be|correct answer|reference|\btrue (?=[a-zθ])|initial|(?<![a-z])init\b"
@@ -101,11 +103,11 @@ def read_log(text: str, labels: Labels, sizes: set[int], steps: int | None) -> R
 def _statements(text: str, labels: Labels) -> list[_Statement]:
     statements: list[_Statement] = []
     count = depth = 0
-    in_column = False
+    in_column, most = False, _LONGEST + _FOR_EACH_VALUE * labels.count
     for position, printed in enumerate(_TIME.sub(" ", _COLOUR.sub("", text)).lower().splitlines()):
         if position % 100 == 0:
             checkpoint("Reading the answer")
-        line = " ".join(printed.split())
+        line = " ".join(_shortened(printed, most).split())
         if not any(map(str.isalnum, line)) and "]" not in line:
             in_column = in_column and line in ("...", "…")
             if in_column:
@@ -126,7 +128,18 @@ def _statements(text: str, labels: Labels) -> list[_Statement]:
         if is_bare and count < max(labels.count, 1):
             count += len(_NUMBER.findall(theta_part(line)))
         in_column = is_bare and not line.endswith(("]", ")"))
+    for statement in statements:
+        if len(statement.lines) > 1:
+            statement.lines = _shortened("\n".join(statement.lines), most).split("\n")
     return statements
+
+
+def _shortened(text: str, most: int) -> str:
+    """Without its middle, as numpy prints a long array."""
+    if len(text) <= most:
+        return text
+    head, tail = text[: most // 2].rstrip(_DIGITS), text[-most // 2 :].lstrip(_DIGITS)
+    return f"{head} ... {tail}"
 
 
 def _is_cost(statement: _Statement, count: int) -> bool:
@@ -185,6 +198,7 @@ def _bare_thetas(statements: list[_Statement], labels: Labels, sizes: set[int]) 
     """Numbers with no label that could be θ by their count, the last first."""
     texts = []
     for statement in reversed(statements[-_MOST_CANDIDATES:]):
+        checkpoint("Reading the answer")
         runs = labels.runs(theta_part(statement.text))
         if len(runs) == 1 and len(runs[0]) in sizes and not _COST.search(statement.text):
             is_alone = len(statements) == 1 and not _WORD.search(statement.text)
@@ -205,6 +219,7 @@ def _costs(
     lines = [each.lines[0] for each in start + rest[:: -1 - len(rest) // _WHOLE_LOG][::-1]]
     texts = ["\n".join(filter(_COST.search, lines))]
     for statement in reversed(others[-_MOST_CANDIDATES:]):
+        checkpoint("Reading the answer")
         text = statement.text
         if _COST.search(text.partition("\n")[0]) and not _HELD_OUT.search(text):
             count = len(_NUMBER.findall(text))

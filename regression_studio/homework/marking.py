@@ -63,7 +63,7 @@ def mark_answers(run: Run, paths: Iterable[Path]) -> list[Mark]:
                 if text.startswith(",".join(COLUMNS)):  # marks that were saved among the answers
                     continue
                 result = results[path] = checker.read_log(text)
-                if result.diverged or result.theta:
+                if result.diverged:
                     failure = "differs"
                 answers[path] = _answer(checker, result)
             except InputError as error:

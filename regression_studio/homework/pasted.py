@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from unicodedata import normalize
 
 import numpy as np
 
@@ -29,7 +30,6 @@ _LABELLED_COST = re.compile(rf"\b{_COST_WORD}\b[^\d\n,;]{{0,60}}?({_NUMBER.patte
 _HEADING_NUMBER = re.compile(
     r"\b((?:exercise|ex|part|question|problem|task|run) ?)\d[\d.]*(?= ?[:)])"
 )
-_SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉−–", "0123456789--")
 _CLUTTER = re.compile(
     "|".join(
         (
@@ -99,7 +99,9 @@ def _tidy(text: str, what: str, lone_comma_splits: bool) -> str:
             f"Your {what} is longer than {MAX_CHARACTERS:,} characters, which is the limit. "
             "Paste its first few hundred lines."
         )
-    text = re.sub(r"[^\S\n]+", " ", text.lower().translate(_SUBSCRIPTS))
+    text = re.sub(
+        r"[^\S\n]+", " ", normalize("NFKC", text).lower().replace("−", "-").replace("–", "-")
+    )
     text = _CLUTTER.sub(" ", _FACTOR.sub(" ", text))
     inner_commas = len(re.findall(r"\d,\d", text))
     if inner_commas == sum(group.count(",") for group in _THOUSANDS.findall(text)):

@@ -12,6 +12,7 @@ SECTIONS = {
     "equations": "Equations",
     "lasso": "The lasso",
     "files": "Files",
+    "marking": "Marking",
     "window": "The window",
 }
 LIBRARIES = (

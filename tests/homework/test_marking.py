@@ -134,6 +134,8 @@ CHATTY = [
     "step 1498 w: 0.5, b: 0.25\nstep 1499 w: {w}, b: {b}",
     "Name: Zoë B. Müller, id 20261234\nw = {w}\nb = {b}\nThe slope means 10,000 people add 1.2",
     f"J_history = {np.array(COSTS)}\nw: {{w}}\nb: {{b}}",
+    f"residuals: {[1.25] * 50_000}\nw: {{w}}\nb: {{b}}",
+    "w_" * 200_000 + "\n" + "1," * 200_000 + "\nw: {w}\0 b: {b}",
     "Working…\n" * 200_000 + "w: {w} b: {b}",
 ]
 
@@ -160,7 +162,7 @@ def test_what_is_no_final_answer_does_not_agree(run, marked):
         "theta = [1.5 2.5 3.5]",
         diverged,
     )
-    expected = ["agrees", *["unreadable"] * 4, "differs", "differs", "left out the 1/m"]
+    expected = ["agrees", *["unreadable"] * 4, "differs", "unreadable", "left out the 1/m"]
     assert [mark.finding for mark in marks] == expected
 
 

@@ -39,7 +39,7 @@ class ClassPage(QWidget):
         self._stop = describe(button("Cancel", self._cancel), "cancelMarksButton", "Cancel marking")
         back = describe(button("Back", leave), "oneAnswerButton", "Back", "Check one answer.")
         words = scrolling(column(self._summary, None))
-        words.setMinimumHeight(session.theme.pixels(3))
+        words.setMinimumHeight(session.theme.pixels(5))
         layout = column(row(back, None, self._stop, self._save), words, table)
         layout.setStretchFactor(words, 1)
         layout.setStretchFactor(table, 4)
@@ -47,6 +47,7 @@ class ClassPage(QWidget):
 
     def mark(self, run: Run) -> None:
         self.clear("Marking…")
+        self._save.hide()
         self._stop.show()
         work = partial(_marked, run, self.paths)
         self._session.jobs.request(
@@ -60,6 +61,7 @@ class ClassPage(QWidget):
         self._table.fill([], [])
         self._save.setEnabled(False)
         self._stop.hide()
+        self._save.show()
 
     def _cancel(self) -> None:
         self.clear("Cancelled. Go back, and choose the answers to mark them again.")

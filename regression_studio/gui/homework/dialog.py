@@ -102,14 +102,14 @@ class HomeworkDialog(SideDialog):
         box.setFont(QFont(FIXED_FONT))
         box.setTabChangesFocus(True)
         box.setAcceptDrops(False)  # a dropped file is for marking
-        box.setMinimumHeight(self.session.theme.pixels(3.4))
+        box.setMinimumHeight(self.session.theme.pixels(2.7))
         box.setMaximumHeight(self.session.theme.pixels(6))
         box.textChanged.connect(self._check)
         return box
 
     def _arrange(self) -> None:
         words = scrolling(column(self._finding, None))
-        words.setMinimumHeight(self.session.theme.pixels(7))
+        words.setMinimumHeight(self.session.theme.pixels(5.5))
         result = boxed(column(self._heading, words, self._offers, spacing=4, margin=10), "card")
         opener = button("Open…", self._docks.data_pane.open_requested.emit)
         describe(opener, "openHomeworkButton", "Open your file", "Open the exercise's data.")
