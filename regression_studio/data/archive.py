@@ -8,7 +8,10 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.data.names import check_width
+from regression_studio.data.samples.generated import made_by
+from regression_studio.data.samples.tables import recipe_of
 from regression_studio.data.table import Column, Kind, Table
+from regression_studio.data.truth import Recipe
 from regression_studio.files import printable
 from regression_studio.progress import checkpoint
 
@@ -37,6 +40,7 @@ class StoredTable(msgspec.Struct, frozen=True):
     name: str = ""
     notes: tuple[str, ...] = ()
     has_room: bool = False
+    recipe: Recipe | None = None
 
 
 def write_tables(archive: zipfile.ZipFile, tables: Sequence[Table]) -> tuple[StoredTable, ...]:
@@ -56,6 +60,7 @@ def write_tables(archive: zipfile.ZipFile, tables: Sequence[Table]) -> tuple[Sto
             printable(t.name),
             tuple(map(printable, t.notes)),
             t.has_room,
+            recipe_of(t),
         )
         for t in tables
     )
@@ -83,7 +88,7 @@ def read_tables(archive: zipfile.ZipFile, stored: Sequence[StoredTable]) -> list
             raise ValueError("its columns differ in length")
         if len(table.by_name) < len(table.columns):
             raise ValueError("two columns have the same name")
-        tables.append(table)
+        tables.append(made_by(each.recipe, table))
     return tables
 
 

@@ -8,6 +8,17 @@ import numpy as np
 from regression_studio.arrays import Floats
 
 
+@dataclass(frozen=True)
+class Recipe:
+    shape: str = "line"
+    rows: int = 30
+    noise: float = 1.0
+    """The standard deviation of what is added to y, or to the score that decides the class."""
+    outliers: int = 0
+    """How many rows are thrown far off the curve, or given the wrong class."""
+    seed: int = 1
+
+
 @dataclass(frozen=True, eq=False)
 class Truth:
     """Every function takes the values of the `features`, in order."""
@@ -26,6 +37,8 @@ class Truth:
     """The least and greatest size of a jump."""
     drawn: Mapping[str, Floats] = field(default_factory=dict)
     """The columns as they were made. It is not the truth of a table in which they differ."""
+    recipe: Recipe | None = None
+    """Of data made to order. It is what files keep."""
 
     def mean(self, *features: Floats) -> Floats:
         scores = self.score(*features)

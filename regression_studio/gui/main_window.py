@@ -75,7 +75,7 @@ class MainWindow(QMainWindow):
         # These are imported at every start, so they import anything heavy only when it is used.
         menus, opener, stage, docks = self.menus, self.opener, self.stage, self.docks
         opening = Opening(menus, session, opener, docks)
-        SamplesMenu(menus, session, stage, docks)
+        SamplesMenu(menus, session, docks)
         add_homework(menus, session, opener, stage, docks)
         self.lessons = Lessons(menus, session, opener, stage, docks, lesson_slot)
         editing = Editing(menus, session, self.data_pane)

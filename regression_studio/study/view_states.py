@@ -21,6 +21,7 @@ Position = Annotated[int, Meta(ge=0)]
 Degrees = Annotated[float, Meta(ge=-360, le=360)]
 PenaltyKind = Literal["lasso", "ridge"]
 Folds = Literal[3, 5, 10, "each"]
+MOST_EARLIER_DRAWS = 30
 FIGURE_CENTIMETRES, TEXT_POINTS = (5, 50), (6, 36)
 Centimetres = Annotated[float, Meta(ge=FIGURE_CENTIMETRES[0], le=FIGURE_CENTIMETRES[1])]
 Section = Literal[
@@ -47,6 +48,14 @@ class FitState(ViewState, frozen=True):
     prediction_band: bool = False
     log_x: bool = False
     log_y: bool = False
+
+
+class DrawsState(ViewState, frozen=True):
+    """What the fit plot adds to generated data."""
+
+    truth: bool = True
+    earlier: Annotated[tuple[Position, ...], Meta(max_length=MOST_EARLIER_DRAWS)] = ()
+    """The seeds of other draws by the same recipe, whose fits are shown."""
 
 
 class PlaneState(ViewState, frozen=True):

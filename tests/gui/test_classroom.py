@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
 from regression_studio.gui.homework.layers import TheirCosts, TheirFit
-from regression_studio.gui.samples.draw_layers import EarlierFits, TrueCurve
+from regression_studio.gui.views.fitting.layers.draws import EarlierFits, TrueCurve
 from regression_studio.study.samples import SAMPLES
 
 

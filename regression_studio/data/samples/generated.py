@@ -8,7 +8,7 @@ import numpy as np
 from regression_studio.arrays import Floats
 from regression_studio.data.samples.draws import Draws
 from regression_studio.data.table import Column, Table
-from regression_studio.data.truth import Truth
+from regression_studio.data.truth import Recipe, Truth
 from regression_studio.errors import InputError
 
 MAX_ROWS = 1_000_000
@@ -46,17 +46,6 @@ SHAPES = {
 }
 
 
-@dataclass(frozen=True)
-class Recipe:
-    shape: str = "line"
-    rows: int = 30
-    noise: float = 1.0
-    """The standard deviation of what is added to y, or to the score that decides the class."""
-    outliers: int = 0
-    """How many rows are thrown far off the curve, or given the wrong class."""
-    seed: int = 1
-
-
 def generate(recipe: Recipe) -> Table:
     """The same seed gives the same features, whatever the noise and the outliers."""
     _check(recipe)
@@ -77,9 +66,20 @@ def generate(recipe: Recipe) -> Table:
         f"Synthetic data. {shape.label}; noise {recipe.noise:g}, "
         f"outliers {recipe.outliers:,}, seed {recipe.seed}."
     )
-    drawn = dict(zip((*shape.features, "y"), values, strict=True))
-    columns = tuple(map(Column, drawn, values))
-    return Table(columns, "generated", (note,), truth=replace(_truth(recipe), drawn=drawn))
+    columns = tuple(map(Column, (*shape.features, "y"), values))
+    return made_by(recipe, Table(columns, "generated", (note,)))
+
+
+def made_by(recipe: Recipe | None, table: Table) -> Table:
+    """The table, with the truth of the recipe that its columns were drawn by."""
+    if recipe is None:
+        return table
+    _check(recipe)
+    names = (*SHAPES[recipe.shape].features, "y")
+    if table.row_count != recipe.rows or not set(names) <= set(table.names):
+        raise InputError("A table lacks the rows or the columns that its recipe makes.")
+    drawn = {name: table.by_name[name].values for name in names}
+    return replace(table, truth=replace(_truth(recipe), drawn=drawn, recipe=recipe))
 
 
 def true_curve(recipe: Recipe, x: Floats) -> Floats:

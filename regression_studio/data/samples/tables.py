@@ -8,7 +8,7 @@ import numpy as np
 from regression_studio.data.options import ReadOptions
 from regression_studio.data.samples.synthetic import SYNTHETIC, TRUTHS
 from regression_studio.data.table import Table
-from regression_studio.data.truth import Truth
+from regression_studio.data.truth import Recipe, Truth
 from regression_studio.errors import InputError
 from regression_studio.resources import resource_path
 
@@ -39,6 +39,12 @@ def load_sample(name: str) -> Table:
         resource_path("datasets", f"{name}.csv"), ReadOptions(separator=",")
     ).columns
     return Table(columns, name, (f"Data: {CREDITS[name]}",))
+
+
+def recipe_of(table: Table) -> Recipe | None:
+    """Of data made to order, for as long as its truth holds."""
+    truth = table.truth and truth_of(table)
+    return truth.recipe if truth else None
 
 
 def truth_of(table: Table) -> Truth | None:

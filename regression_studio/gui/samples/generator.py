@@ -2,27 +2,26 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QFormLayout
 
-from regression_studio.data.samples.generated import MAX_ROWS, SHAPES, Recipe, generate
+from regression_studio.data.samples.generated import MAX_ROWS, SHAPES, generate
+from regression_studio.data.samples.tables import recipe_of
 from regression_studio.data.table import Table
+from regression_studio.data.truth import Recipe
 from regression_studio.gui.panes.docks import Docks
 from regression_studio.gui.panes.side_dialog import SideDialog
-from regression_studio.gui.panes.stage import Stage
-from regression_studio.gui.samples.draw_layers import Draw, EarlierFits, TrueCurve
 from regression_studio.gui.session.session import Session
-from regression_studio.gui.session.shared import Value
-from regression_studio.gui.views.plot_view import LayeredView
+from regression_studio.gui.session.states import switch
 from regression_studio.gui.widgets.inputs import Choice
 from regression_studio.gui.widgets.layout import boxed, column, row
 from regression_studio.gui.widgets.number_boxes import NumberBox, WholeBox
 from regression_studio.gui.widgets.text import button, describe, label, set_applicable
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
+from regression_studio.study.view_states import MOST_EARLIER_DRAWS, DrawsState
 
-_MOST_EARLIER, _MOST_EARLIER_ROWS = 30, 3_000_000
 _LARGEST_SEED = 999_999_999
 _INTRODUCTION = "Make data from a curve that you know, and see how close the fit comes."
 _HINT = "Draw again a few times, then raise the degree and watch the fits scatter."
@@ -39,16 +38,15 @@ _TIPS = {
 
 
 class Generator(SideDialog):
-    def __init__(self, session: Session, stage: Stage, docks: Docks) -> None:
+    def __init__(self, session: Session, docks: Docks) -> None:
         super().__init__(session, docks, "generatorDialog", "Generate data")
-        self._draw: Value[Draw | None] = Value(self, None)
-        self._truth = describe(
-            QCheckBox("Show the true curve"), "trueCurveToggle", "True curve", _TIPS["truth"]
+        self._earlier = session.states.field(DrawsState, "earlier")
+        truth = session.states.field(DrawsState, "truth")
+        self._truth = switch(
+            truth, "trueCurveToggle", "Show the true curve", _TIPS["truth"], "True curve"
         )
-        self._truth.setChecked(True)
-        self._truth.toggled.connect(lambda shown: self._amend(shows_truth=shown))
         self._go = describe(button("", self._go_on, "fix"), "drawButton", "Draw", _TIPS["again"])
-        self._forget = button("Clear", lambda: self._amend(earlier=()))
+        self._forget = button("Clear", lambda: self._earlier.set(()))
         describe(self._forget, "clearDrawsButton", "Clear the earlier fits", _TIPS["forget"])
         buttons = row(self._go, self._forget)
         buttons.setStretch(0, 1)
@@ -56,12 +54,10 @@ class Generator(SideDialog):
         introduction, hint = label(_INTRODUCTION, wrap=True), label(_HINT, "small", wrap=True)
         self.setLayout(column(introduction, card, buttons, hint, None, spacing=10, margin=12))
 
-        view = stage.view("fit")
-        assert isinstance(view, LayeredView)
-        view.add_layers([partial(TrueCurve, self._draw), partial(EarlierFits, self._draw)])
-        view.redraw_on(self._draw.changed)
-        self._draw.changed.connect(self._refresh)
-        self.session.document.study_changed.connect(self._refresh)
+        self._earlier.changed.connect(self._refresh)
+        session.document.study_changed.connect(self._refresh)
+        session.document.replaced.connect(self._show_recipe)
+        self._show_recipe()
         self._refresh()
 
     def _make_form(self) -> QFormLayout:
@@ -86,10 +82,18 @@ class Generator(SideDialog):
         return form
 
     @property
-    def _shown(self) -> Draw | None:
-        """The last draw, if it is still the document's table."""
-        draw = self._draw.value
-        return draw if draw and draw.table is self.session.study.table else None
+    def _shown(self) -> Recipe | None:
+        return recipe_of(self.session.study.table)
+
+    def _show_recipe(self) -> None:
+        if recipe := self._shown:
+            self._shape.show_value(recipe.shape)
+            self._rows.show_value(recipe.rows)
+            self._noise.show_value(recipe.noise)
+            self._seed.show_value(recipe.seed)
+            with QSignalBlocker(self._outliers):
+                self._outliers.setMaximum(recipe.rows)
+            self._outliers.show_value(recipe.outliers)
 
     def _recipe(self) -> Recipe:
         rows, noise, outliers = self._rows.value(), self._noise.value(), self._outliers.value()
@@ -114,22 +118,18 @@ class Generator(SideDialog):
             return
         document, before = self.session.document, self._shown
         settings = Settings(degree=SHAPES[recipe.shape].degree)
-        earlier: tuple[Table, ...] = ()
-        if before and before.recipe.shape == recipe.shape:
+        earlier: tuple[int, ...] = ()
+        if before and before.shape == recipe.shape:
             settings = document.study.settings.replace(excluded=())
-            if again and replace(before.recipe, seed=recipe.seed) == recipe:
-                kept = min(_MOST_EARLIER, _MOST_EARLIER_ROWS // recipe.rows)
-                earlier = (*before.earlier, before.table)[-kept:]
+            if again and replace(before, seed=recipe.seed) == recipe:
+                earlier = (*self._earlier.value, before.seed)[-MOST_EARLIER_DRAWS:]
         document.open(Study(table, settings), document.pins if before else ())
-        self._draw.value = Draw(recipe, table, earlier, self._truth.isChecked())
-        self._refresh()  # the plot follows when the new fit arrives
-
-    def _amend(self, **changes: Any) -> None:
-        if self._draw.value is not None:
-            self._draw.set(replace(self._draw.value, **changes))
+        self._earlier.set(earlier)
 
     def _refresh(self) -> None:
         draw = self._shown
         self._go.setText("Draw again" if draw else "Generate")
         self._go.setAccessibleName(self._go.text())
-        set_applicable(self._forget, None if draw and draw.earlier else "No earlier draws yet.")
+        set_applicable(
+            self._forget, None if draw and self._earlier.value else "No earlier draws yet."
+        )

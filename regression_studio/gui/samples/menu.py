@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 
 from regression_studio.gui.panes.docks import Docks
-from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.menus import Menus
 from regression_studio.gui.widgets.text import button, describe
@@ -23,9 +22,9 @@ _GENERATE_TIP = "Make data from a known curve, with as much noise as you like."
 
 
 class SamplesMenu(QObject):
-    def __init__(self, menus: Menus, session: Session, stage: Stage, docks: Docks) -> None:
+    def __init__(self, menus: Menus, session: Session, docks: Docks) -> None:
         super().__init__(menus.window)
-        self._session, self._stage, self._docks = session, stage, docks
+        self._session, self._docks = session, docks
         add, samples = menus.add, lambda: self.gallery.present()
         add("File", "open", "Sa&mples…", samples, name="samplesAction", tip=_SAMPLES_TIP)
         add(
@@ -48,7 +47,7 @@ class SamplesMenu(QObject):
     def generator(self) -> "Generator":
         from regression_studio.gui.samples.generator import Generator
 
-        return Generator(self._session, self._stage, self._docks)
+        return Generator(self._session, self._docks)
 
     def open_sample(self, name: str) -> None:
         self._session.jobs.request(self, partial(sample_study, name), self._adopt)

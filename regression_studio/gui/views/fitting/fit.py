@@ -9,6 +9,7 @@ from regression_studio.gui.views.fitting.layers.bands import ConfidenceBand, Pre
 from regression_studio.gui.views.fitting.layers.batch_rows import BatchRows
 from regression_studio.gui.views.fitting.layers.class_fit import ClassFit
 from regression_studio.gui.views.fitting.layers.data_points import DataPoints, SelectedRows
+from regression_studio.gui.views.fitting.layers.draws import EarlierFits, TrueCurve
 from regression_studio.gui.views.fitting.layers.error_bars import ErrorBars
 from regression_studio.gui.views.fitting.layers.fitted_curve import (
     FittedCurve,
@@ -60,6 +61,8 @@ LAYERS = (
     PinnedFits,
     KernelBell,
     HandFit,
+    TrueCurve,
+    EarlierFits,
 )
 
 _Second = tuple[str | None, str | None]
