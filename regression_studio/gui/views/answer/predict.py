@@ -59,20 +59,22 @@ class PredictView(View):
         self._fill = describe(button("", self._fill_from_row), "fillButton", "Fill", _FILL_TIP)
         texts = self._answer, self._remarks, self._working
         results = column(*texts, row(self._fill, None), None, spacing=3)
-        both = self._both = row(scrolling(self._form), scrolling(results), spacing=14)
-        both.setStretch(0, 1)
-        both.setStretch(1, 2)
-        self.body.addLayout(both)
+        self._both = row(scrolling(self._form), scrolling(results), spacing=14)
+        self.body.addLayout(self._both)
         self.follow(PredictState, "example")
         self.follow(PredictState, "columns")
         session.document.selection_changed.connect(self._name_row)
         self._name_row()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
         """In a narrow card the answer goes under the fields."""
         ways, wide = QBoxLayout.Direction, self.width() >= self.theme.pixels(_WIDE_LETTERS)
         self._both.setDirection(ways.LeftToRight if wide else ways.TopToBottom)
-        self._both.setStretch(1, 2 if wide else 1)
+        self._both.setStretch(0, 1 if wide else min(len(self.fields), 6))
+        self._both.setStretch(1, 2 if wide else 6)
 
     def show_run(self, run: Run) -> None:
         sources = source_columns(run)
@@ -87,6 +89,7 @@ class PredictView(View):
                 self._form.removeRow(0)
             for position, each in enumerate(asked):
                 self._add_field(position, each)
+            self._arrange()
         for field, text in zip(self.fields, self._typed(), strict=True):
             if isinstance(field, Choice):
                 field.show_value(text)
