@@ -6,11 +6,13 @@ from itertools import count
 
 from regression_studio.arrays import rounded
 from regression_studio.errors import InputError
+from regression_studio.expressions.parsing import tokens
 from regression_studio.families.registry import family_named
 from regression_studio.solvers.registry import METHODS, method_named
 from regression_studio.study.run import Run
 from regression_studio.study.settings import DEFAULT_TOLERANCE, Settings
 from regression_studio.study.study import Study
+from regression_studio.text.phrases import shorten
 
 
 @dataclass(frozen=True)
@@ -110,12 +112,28 @@ def _added(pins: Pinned, entries: Sequence[tuple[str, Study]], before: Pinned = 
 def _description(run: Run) -> str:
     settings = run.settings
     by_hand = run.method.iterative and not settings.iterations
+    terms = _terms(run)
+    method = "" if terms and not run.method.iterative else run.method.label
     parts = [
-        "by hand" if by_hand else run.method.label,
+        terms,
+        "by hand" if by_hand else method,
         f"α = {run.alpha:.3g}" if run.alpha and not by_hand else "",
-        f"degree {settings.degree}" if settings.degree > 1 else "",
+        f"degree {settings.degree}" if settings.degree > 1 and not terms else "",
         f"λ = {settings.ridge:.3g}" if settings.ridge else "",
         f"λ₁ = {settings.lasso:.3g}" if settings.lasso else "",
         "unscaled" if settings.scaling == "none" and run.family.has_terms else "",
     ]
     return ", ".join(filter(None, parts))
+
+
+def _terms(run: Run) -> str:
+    """The formula's right side, where models are likelier to be compared than rates."""
+    settings = run.settings
+    had_choice = (
+        len(run.study.table.names) > 2 and settings.degree == 1 and not run.method.uses_alpha
+    )
+    if not run.family.has_terms or not (settings.formula or had_choice):
+        return ""
+    text = run.selection.formula_text(settings)
+    start = next(token.span[1] for token in tokens(text) if token.text == "~")
+    return shorten(text[start:])

@@ -3,6 +3,7 @@ from itertools import pairwise
 
 import pytest
 
+import regression_studio as rs
 from regression_studio.errors import InputError
 from regression_studio.study.pins import ladder, race, with_pin
 from regression_studio.study.run import solve
@@ -63,3 +64,11 @@ def test_twins_and_a_ninth_pin_are_refused():
         with_pin(pins, run)
     with pytest.raises(InputError, match="At most 8"):
         with_pin(pins, solve(run.study.with_settings(degree=2)))
+
+
+def test_pinned_models_are_named_by_their_terms():
+    table = {"a": [1, 2, 3, 4, 6], "b": [2, 1, 5, 3, 3], "y~": [1, 3, 2, 6, 7]}
+    pinned = ()
+    for options in ({"target": "y~", "features": ["a"]}, {"formula": "`y~` ~ a * b", "ridge": 1}):
+        pinned = with_pin(pinned, rs.fit(table, **options).run)
+    assert [pin.name for pin in pinned] == ["Run 1: a", "Run 2: a * b, λ = 1"]
