@@ -1,4 +1,4 @@
-"""Regression Studio: fit linear, polynomial and logistic models and see how it is done."""
+"""Regression Studio: fit regression models and see how it is done."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
