@@ -23,7 +23,7 @@ class CaptionedView(View):
         super().__init__(session)
         self.roomy = False
         self.across = row(spacing=8)
-        self.sentence = label(role="small", wrap=True)
+        self.sentence = label(role="small", wrap=True, name="captionLabel")
         self.body.addLayout(self.across, 1)
         self.body.addWidget(self.sentence)
         self._subject: object = None

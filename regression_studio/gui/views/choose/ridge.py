@@ -54,10 +54,11 @@ class RidgeView(SweepView):
         kind = self._wanted_kind.value or kind_in_use(run.settings) or "ridge"
         self.varied, self.invitation = kind, f"Click a {SYMBOLS[kind]} to use it."
         self._kind.show_value(kind)
-        self.set_title(f"Cost by {SYMBOLS[kind]}")
+        shows_costs, symbol = self.roomy or not self._switched.value, SYMBOLS[kind]
+        self.set_title(f"Cost by {symbol}" if shows_costs else f"Coefficients by {symbol}")
         self._switch.setVisible(not self.roomy)
         self.paths_plot.setVisible(self.roomy or self._switched.value)
-        self.plot.setVisible(self.roomy or not self._switched.value)
+        self.plot.setVisible(shows_costs)
         super().show_run(run)
 
     def plan(self, run: Run, sweeper: Sweeper) -> tuple[Callable[[], Curves], Hashable]:
