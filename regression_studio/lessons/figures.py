@@ -19,7 +19,11 @@ from regression_studio.analysis.roc import Ranking, accuracy
 from regression_studio.arrays import Floats, finite_or_none
 from regression_studio.errors import InputError
 from regression_studio.explain.coefficients import fit_statistics
+from regression_studio.explain.uncertainty import cannot_refit
+from regression_studio.scenes.bias_variance import Experiment
+from regression_studio.scenes.likelihood import likelihood_scene
 from regression_studio.scenes.playground import walk
+from regression_studio.scenes.refits import refit_projection
 from regression_studio.study.new_rows import source_columns
 from regression_studio.study.prediction import predict_example
 from regression_studio.study.run import Frame, Run
@@ -64,6 +68,27 @@ def _best_degree(frame: Frame) -> float | None:
     sweeper = Sweeper.of(frame.run.selection, frame.run.settings, "degree", None)
     curves = sweeper.degrees(sweeper.affordable_degree())
     return None if curves.best is None else curves.values[curves.best]
+
+
+def _cross_validated(frame: Frame, folds: int | None) -> float | None:
+    sweeper = Sweeper.of(frame.run.selection, frame.run.settings, "rows", folds)
+    return sweeper.alone().scores[0].validation
+
+
+def _part_of_error(name: str, frame: Frame) -> float | None:
+    run = frame.run
+    projection = refit_projection(run, None)
+    if projection is None or run.family.scores_each_class or cannot_refit(run):
+        return None
+    value: float | None = getattr(Experiment(run).outcome(projection).parts, name)
+    return value
+
+
+def _full_log_likelihood(frame: Frame) -> float | None:
+    family = frame.run.family
+    if not family.has_likelihood or family.scores_each_class:
+        return None
+    return likelihood_scene(frame.run, 2).log_likelihood(frame)
 
 
 def _greatest(frame: Frame, measure: Callable[[Influence], Floats]) -> float | None:
@@ -171,6 +196,11 @@ FIGURES: dict[str, Callable[[Frame], Value]] = {
         if frame.run.family.notation.log_likelihood
         else None
     ),
+    "full_log_likelihood": _full_log_likelihood,
+    "cross_validation_cost": lambda frame: _cross_validated(frame, None),
+    "leave_one_out_cost": lambda frame: _cross_validated(frame, frame.run.problem.row_count),
+    **{key: partial(_part_of_error, key) for key in ("bias_squared", "variance", "noise")},
+    "expected_error": partial(_part_of_error, "total"),
     "accuracy": _accuracy,
     "boundary": _boundary,
     "condition": _condition,

@@ -126,3 +126,29 @@ def test_precision_and_recall_follow_the_threshold():
     }
     assert {name: facts.value(name) for name in expected} == pytest.approx(expected)
     assert Facts(run_of("houses")).value("recall") is None
+
+
+def test_the_likelihood_and_left_out_cost_agree_with_statsmodels():
+    x, y = design_of("houses")
+    fit, found = sm.OLS(y, x).fit(), Facts(run_of("houses"))
+    assert found.value("full_log_likelihood") == pytest.approx(fit.llf)
+    left_out = np.mean(fit.get_influence().resid_press ** 2) / 2
+    assert found.value("leave_one_out_cost") == pytest.approx(left_out)
+    assert found.value("cross_validation_cost") == pytest.approx(left_out, rel=0.1)
+
+
+def test_the_parts_of_the_error_agree_with_the_theory_of_a_line():
+    x, _ = design_of("houses")
+    found, grid = Facts(run_of("houses")), sm.add_constant(np.linspace(*np.sort(x[:, 1])[[0, -1]]))
+    variance = 38**2 * np.mean(np.sum(grid @ np.linalg.inv(x.T @ x) * grid, axis=1))
+    assert found.value("bias_squared") == pytest.approx(0, abs=1e-12)
+    assert found.value("noise") == pytest.approx(38**2)
+    assert found.value("variance") == pytest.approx(variance, rel=0.3)  # from 100 pairs of samples
+    assert found.value("expected_error") == pytest.approx(38**2 + found.value("variance"))
+    assert Facts(run_of("engel")).value("bias_squared") is None
+
+
+def test_the_bandwidth_is_the_one_in_use():
+    run = run_of("traffic", model="local")
+    assert run.settings.bandwidth is None
+    assert Facts(run).value("bandwidth") == run.family.bandwidth > 0
