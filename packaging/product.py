@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parent.parent
 ICON = ROOT / "resources" / "icons" / "regression-studio.png"
 TITLE = "Regression Studio"
 COMMAND = "regression-studio"
-SUMMARY = "Watch linear, polynomial and logistic models being fitted"
+SUMMARY = "Watch regression models being fitted"
 VERSION = __version__
 
 
