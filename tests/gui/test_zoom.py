@@ -93,8 +93,12 @@ def test_every_plot_zooms_in_and_far_out_and_resets(studio, data):
                 plot.grab()
             keys(studio, plot, Key.Key_0)
             assert plot.drawn_spans == plot.zoom.whole, name
-            if name != "scaling":  # whose equal scales depend on the width of the tick labels
-                assert np.array(plot.drawn_spans) == pytest.approx(before), name
+            spans = np.array(plot.drawn_spans)
+            if name in ("scaling", "penalty"):  # equal scales follow the width of the tick labels
+                assert spans.mean(axis=1) == pytest.approx(before.mean(axis=1)), name
+                assert np.diff(spans) == pytest.approx(np.diff(before), rel=0.1), name
+            else:
+                assert spans == pytest.approx(before), name
     assert {"fit", "cost", "landscape", "surface", "slice", "parameters"} <= seen
 
 
