@@ -21,6 +21,10 @@ def why_not_on(plot: PlotName, pinned: Run, current: Run) -> str | None:
     """One sentence on why `pinned` does not belong on that plot of `current`, or None."""
     if pinned.selection is not current.selection and (reason := _other_data(pinned, current)):
         return reason
+    if pinned.family.name != current.family.name and (
+        plot != "fit" or _drawn_as(pinned) != _drawn_as(current)
+    ):
+        return "It is another kind of model."
     if plot == "fit":
         return _other_inputs(pinned, current) or _other_means(pinned, current)
     reason = _other_rows(pinned, current) or _other_penalty(pinned, current)
@@ -56,13 +60,19 @@ def _other_data(a: Run, b: Run) -> str | None:
     first, second = a.selection, b.selection
     if first.target.name != second.target.name or first.classes != second.classes:
         return "It predicts something else."
-    if a.family.name != b.family.name:
-        return f"It is a {a.family.in_prose} model."
     features = {column.name: column for column in second.features}
     shared = [(mine, features[mine.name]) for mine in first.features if mine.name in features]
     if not all(_same_values(*pair) for pair in [(first.target, second.target), *shared]):
         return "It was fitted to other data."
     return None
+
+
+def _drawn_as(run: Run) -> tuple[bool, ...]:
+    """What two models must share for their curves to mean the same on one plot."""
+    family, overview = run.family, Projection.overview(run)
+    at_query = family.is_local and overview.holds_others(run)
+    as_rates = family.has_link and run.selection.encoder.offset is not None
+    return family.predicts_class, family.scores_each_class, as_rates, at_query
 
 
 def _same_values(a: Column, b: Column) -> bool:

@@ -54,6 +54,28 @@ def test_models_do_not_mix():
     assert not plots_for(run, solve(run.study.with_settings(model="linear")))
 
 
+@pytest.mark.parametrize(
+    ("changes", "plots"),
+    [
+        ({"model": "huber"}, {"fit"}),
+        ({"model": "local"}, {"fit"}),
+        ({"model": "poisson"}, {"fit"}),
+        ({"equation": "y = a * exp(x / b)"}, {"fit"}),
+        ({"model": "softmax"}, set()),
+        ({"model": "poisson", "formula": "y ~ x + offset(log(x))"}, set()),
+    ],
+)
+def test_curves_of_other_models_share_the_fit_plot_alone(changes, plots):
+    table = {"x": np.arange(1.0, 13), "y": [1, 2, 1, 2, 3, 1, 2, 3, 3, 2, 5, 5]}
+    line, other = run_of(table), run_of(table, **changes)
+    assert plots_for(line, other) == plots_for(other, line) == plots
+
+
+def test_a_local_fit_held_at_its_query_is_not_drawn_beside_one_held_at_the_means():
+    table = linear_table(features=2)
+    assert not plots_for(run_of(table), run_of(table, model="local"))
+
+
 def test_a_pin_keeps_step_and_ends_when_the_run_does():
     short = run_of(linear_table(), method="gd", alpha=0.01, iterations=5)
     long = solve(short.study.with_settings(iterations=20))
