@@ -41,6 +41,16 @@ def test_more_unfolds_the_model_ridge_and_the_way_to_the_data(studio):
     assert studio.window.settings_pane.isAncestorOf(studio["ridgeBox"])
 
 
+def test_the_lasso_in_use_has_its_slider_on_the_bar(studio):
+    studio.set("lassoBox", 2)
+    studio.trigger("projectorAction")
+    bar, slider = studio["projectorBar"], studio["lassoSlider"]
+    assert slider.isVisible() and bar.isAncestorOf(slider)
+    studio.qtbot.keyClick(slider, Qt.Key.Key_End)
+    studio.settle()
+    assert studio.run.settings.lasso > 2
+
+
 def test_a_result_that_is_asked_for_gets_room(studio):
     stage = studio.window.stage
     studio.trigger("projectorAction")

@@ -24,8 +24,15 @@ _REST: _Controls = (
     ("", "scalingToggle", 0),
     ("", "moreButton", 0),
 )
-_MORE: _Controls = (("Model", "modelBox", 5), ("Ridge λ", "ridgeBox", 5), ("", "ridgeSlider", 20))
+_MORE: _Controls = (
+    ("Model", "modelBox", 5),
+    ("Ridge λ", "ridgeBox", 4),
+    ("", "ridgeSlider", 10),
+    ("Lasso λ₁", "lassoBox", 4),
+    ("", "lassoSlider", 10),
+)
 _FORMULA: _Controls = (("Formula", "formulaPane", 1),)
+_PENALTIES = ("ridge", "lasso")
 _WIDTH_FOR_ONE_ROW = 64  # in the height of a letter
 _DATA_TIP = "Show the table, and the choice of target and features."
 
@@ -67,9 +74,9 @@ class ProjectorBar(QFrame):
 
     def _show_what_bears(self) -> None:
         others = unusual_settings(self._more.session.chosen)
-        others.pop("ridge", None)
+        others = {field: text for field, text in others.items() if field not in _PENALTIES}
         self._formula_row.setVisible(self._more.shows("formula"))
-        self._second_row.setVisible(self._more.shows("ridge"))
+        self._second_row.setVisible(any(map(self._more.shows, _PENALTIES)))
         self._others.setText(" · ".join(others.values()))
         self._others.setVisible(bool(others))
 
