@@ -93,7 +93,8 @@ def check_fit(window):
         yield "the verdict is stale"
     equation = window.findChild(QLabel, "equationLabel")
     if equation and equation.isVisibleTo(window):
-        expected = equation_text(run.frame(session.playback.step), most_terms=40)
+        frame = run.frame(session.playback.step)
+        expected = equation_text(frame, most_terms=40, letters=session.states.letters)
         if equation.text() != expected:
             yield f"the equation is stale: {equation.text()} for {expected}"
 
