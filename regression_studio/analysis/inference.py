@@ -23,6 +23,7 @@ _UPPER_TAIL = 0.975
 NO_LIKELIHOOD = "This model is not a likelihood, so it has no such statistic."
 LOCAL = "Kernel weights say how near a row is, not how precise, so errors and tests do not apply."
 SHORT = "The run stopped short of the minimum."
+STUCK = "This is a local minimum. Errors describe the best fit, which lies in another valley."
 NO_FREEDOM = "There are no more rows than parameters, so nothing is left to measure the error with."
 UNIDENTIFIED = "This term depends on others, so the data cannot determine its coefficient."
 PERFECT = "The fit is exact, so there is no error to test against."
@@ -45,6 +46,8 @@ class Inference:
     at_optimum: bool
     covariance: Covariance | None = None
     """In place of the classical one."""
+    stuck: bool = False
+    """Whether the run ended in a local minimum."""
 
     @property
     def residual_df(self) -> int:
@@ -61,7 +64,7 @@ class Inference:
         if problem.penalty:
             return shrinkage(problem.penalty)
         if not self.at_optimum:
-            return SHORT
+            return STUCK if self.stuck else SHORT
         return None if problem.family.known_dispersion or self.residual_df else NO_FREEDOM
 
     @property

@@ -224,7 +224,8 @@ class Run:
         assert self.finished
         final = self.final
         fitted = final.estimate, final.coefficients, final.cost
-        return Inference(self.problem, *fitted, self.at_optimum, self.covariance)
+        stuck = self.status == "local_minimum"
+        return Inference(self.problem, *fitted, self.at_optimum, self.covariance, stuck)
 
     @lazy
     def term_tests(self) -> dict[str, Test]:

@@ -101,6 +101,7 @@ def test_each_method_sticks_from_one_start_and_not_from_another(method):
     assert free.coefficients == pytest.approx(lowest.coefficients, rel=1e-2)
     stuck = rs.fit(table, equation=WAVE, start=[0.4, 3.8], iterations=5000, **options)
     assert (stuck.status, stuck.standard_errors) == ("local_minimum", None)
+    assert "local minimum" in stuck.run.inference.no_errors
     assert stuck.optimal_cost == pytest.approx(lowest.cost) and stuck.cost > 10 * lowest.cost
     outcome = verdict(stuck.run)
     assert "local minimum" in outcome.text and "least possible" not in outcome.text
