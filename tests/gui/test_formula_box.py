@@ -102,6 +102,20 @@ def test_names_are_completed(studio, data):
     assert shown(studio) == studio.settings.formula == "Balance ~ Student * Income"
 
 
+def test_enter_keeps_a_parameter_that_begins_like_another_name(studio, data):
+    type_in(studio, "Balance = b * inc", afresh=True)
+    press(studio, Key.Key_Tab)
+    type_in(studio, " + c")
+    assert studio["formulaBox"].is_suggesting
+    press(studio, Key.Key_Return)
+    assert shown(studio) == studio.settings.equation == "Balance = b * Income + c"
+    assert not studio["formulaBox"].is_suggesting
+    type_in(studio, " * ag")
+    press(studio, Key.Key_Down)
+    press(studio, Key.Key_Return)
+    assert shown(studio) == "Balance = b * Income + c * Age"
+
+
 def test_places_are_right_after_a_character_of_two_code_units(studio):
     studio.open_columns(**{"🙂 a": [1, 2, 4, 7], "b": [2, 1, 5, 3], "y": [1, 3, 2, 6]})
     studio["formulaBox"].setPlainText("y ~ `🙂 a` + nope + b")

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from regression_studio.equations.equation import is_equation
 from regression_studio.errors import InputError
 from regression_studio.expressions.parsing import ExpressionError
 from regression_studio.formulas.editing import completions
@@ -34,7 +35,9 @@ class FormulaBox(QWidget):
         self._stretch = object()
         """Stands for one stretch of typing, which is one step to undo."""
         self.setObjectName("formulaPane")
-        self.edit = describe(FormulaEdit(self._complete), "formulaBox", "Formula", _TIP)
+        self.edit = describe(
+            FormulaEdit(self._complete, is_equation), "formulaBox", "Formula", _TIP
+        )
         self.edit.setPlaceholderText("y ~ x + z")
         self._cause = label(role="mistake", wrap=True, name="formulaMistakeLabel")
         self._offers = OfferButtons(stacked=True)

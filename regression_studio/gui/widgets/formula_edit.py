@@ -2,7 +2,16 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QMimeData, QSignalBlocker, QSize, QStringListModel, Qt, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QMimeData,
+    QModelIndex,
+    QSignalBlocker,
+    QSize,
+    QStringListModel,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -28,8 +37,13 @@ class FormulaEdit(QPlainTextEdit):
     abandoned = Signal()
     """Esc or Undo was pressed while `is_draft`."""
 
-    def __init__(self, complete: Callable[[str, int], tuple[Span, list[str]]]) -> None:
+    def __init__(
+        self,
+        complete: Callable[[str, int], tuple[Span, list[str]]],
+        takes_new_names: Callable[[str], bool],
+    ) -> None:
         super().__init__()
+        self._takes_new_names = takes_new_names
         self.is_draft = False
         self._complete = complete
         self._names = QStringListModel(self)
@@ -88,6 +102,11 @@ class FormulaEdit(QPlainTextEdit):
                 event.setAccepted(self.is_draft or self.is_suggesting)
                 return True
         if isinstance(event, QKeyEvent) and event.key() in _POPUP_KEYS and self.is_suggesting:
+            if not self._popup.currentIndex().isValid():
+                if event.key() in _ENTER:
+                    self._popup.hide()
+                    return super().event(event)
+                self._choose_first()
             event.ignore()  # the completer takes them
             return True
         return super().event(event)
@@ -125,7 +144,14 @@ class FormulaEdit(QPlainTextEdit):
         self._names.setStringList(names[:_MOST_COMPLETIONS])
         popup.setFont(self.font())
         self._completer.complete()
-        popup.setCurrentIndex(self._completer.completionModel().index(0, 0))
+        # Where any name will do, Enter must not turn the parameter c into cos(.
+        if self._takes_new_names(self.toPlainText()):
+            popup.setCurrentIndex(QModelIndex())
+        else:
+            self._choose_first()
+
+    def _choose_first(self) -> None:
+        self._popup.setCurrentIndex(self._completer.completionModel().index(0, 0))
 
     def _insert(self, name: str) -> None:
         cursor = self._selecting(self._completions()[0])
