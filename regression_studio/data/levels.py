@@ -99,6 +99,12 @@ def all_classes(target: Column, values: Floats) -> dict[str, float]:
             f"{MAX_LEVELS} classes. {_advice(target, found)}",
             column=name,
         )
+    if len(found) > max(_FEW_CODES, len(values) / 2) and any(value % 1 for value in found):
+        raise InputError(
+            f"“{name}” has {len(found):,} different values in {len(values):,} rows, so they are "
+            "amounts and not classes. Use the linear model.",
+            column=name,
+        )
     return {label_of(target, value): value for value in found}
 
 

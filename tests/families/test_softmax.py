@@ -245,3 +245,9 @@ def test_borders_meet_where_three_classes_tie():
     second, first = np.sort([0 * x, x, y], axis=0)[1:]
     assert_allclose(first, second, atol=1e-12)
     assert np.count_nonzero(np.hypot(x, y) < 1e-12) >= 3
+
+
+def test_measurements_are_not_taken_for_classes():
+    x = np.linspace(0, 1, 40)
+    with pytest.raises(rs.InputError, match="Use the linear model"):
+        rs.fit({"x": x, "y": np.exp(x)}, model="softmax")
