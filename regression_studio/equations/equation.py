@@ -16,6 +16,7 @@ from regression_studio.expressions.tree import (
     Label,
     Name,
     Node,
+    Number,
     evaluate,
     names_in,
     rewritten,
@@ -28,6 +29,7 @@ from regression_studio.limits import MAX_PARAMETERS
 from regression_studio.text.numbers import number
 from regression_studio.text.phrases import first_few, shorten
 
+_MOST_DECADES = 280
 _FORM = "An equation has the target, then =, then the curve: y = a * exp(-x / tau)."
 
 
@@ -67,6 +69,26 @@ class Equation:
             remedy = "No parameters were found that give every row a value. Try giving a start."
         cause = f"{shorten(as_text(part), 60)} has no finite value in {place}. {remedy}"
         return ExpressionError(cause, part.span)
+
+    def out_of_range(self, rows: Rows, theta: Floats) -> ExpressionError | None:
+        """Where a parameter has run into the end of the floats, and so falls short of the best
+        fit, because a column is far from 0: a * exp(k * x) on timestamps."""
+        decades = abs(np.log10(abs(np.where(theta, theta, 1.0))))
+        if decades.max() < _MOST_DECADES:
+            return None
+        parameter = self.curve.parameters[decades.argmax()]
+        for name, values in columns_of(self.curve, rows, ALL).items():
+            if abs(values).min() > (spread := np.ptp(values)) > 0:
+                origin = round(float(values.min()), -int(np.log10(spread) // 1))
+                sign = "-" if origin > 0 else "+"
+                moved = as_text(Apply(sign, (Name(name), Number(abs(origin)))))
+                cause = (
+                    f"“{parameter}” would be too large or too small to represent, since “{name}” "
+                    f"is far from 0. Write ({moved}) in its place."
+                )
+                places = (n for n in walk(self.right) if isinstance(n, Name) and n.name == name)
+                return ExpressionError(cause, next(places, self.right).span)
+        return None
 
 
 def is_equation(text: str) -> bool:

@@ -227,9 +227,12 @@ class Selection:
 
     def _searched(self, equation: Equation) -> CurveDesign:
         curve, start = equation.curve, self._study.settings.start
-        if lowest := find_lowest(curve, self.training, start):
-            return CurveDesign.at(curve, self.training, lowest)
-        raise equation.undefined(self.rows).within("the equation", "equation")
+        lowest = find_lowest(curve, self.training, start)
+        if lowest is None:
+            raise equation.undefined(self.rows).within("the equation", "equation")
+        if error := equation.out_of_range(self.rows, lowest.theta):
+            raise error.within("the equation", "equation")
+        return CurveDesign.at(curve, self.training, lowest)
 
     def _strata(self, y: Floats) -> Floats | None:
         """Draws take the same share of the rows with each of these values."""

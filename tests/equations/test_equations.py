@@ -264,3 +264,15 @@ def test_the_search_reports_progress_and_can_be_cancelled():
 
     with pytest.raises(Cancelled), watched_by(cancel):
         rs.fit(wave_table(), equation=WAVE)
+
+
+@pytest.mark.parametrize("rate", [-0.4, 0.4])
+@pytest.mark.parametrize(("origin", "unit"), [(1.7e9, 3600), (2000, 1), (-5e6, 1)])
+def test_an_amplitude_beyond_the_floats_is_refused_with_an_origin_that_fits(rate, origin, unit):
+    steps = np.linspace(0, 10, 40)
+    table = {"x": origin + unit * steps, "y": 5 * np.exp(rate * steps)}
+    with pytest.raises(ExpressionError, match="“a” would be too large or too small") as refusal:
+        rs.fit(table, equation="y = a * exp(k * x)")
+    moved = refusal.value.cause.split("Write ")[1].removesuffix(" in its place.")
+    fit = rs.fit(table, equation=f"y = a * exp(k * {moved})")
+    assert fit.coefficients[1] == pytest.approx(rate / unit)
