@@ -99,11 +99,11 @@ def report_html(run: Run, figures: Sequence[Figure], states: ViewStates) -> str:
         settings=[(lettered(label), value) for label, value in _settings(run)],
         columns=[_describe(run, c) for c in (run.selection.target, *run.selection.features)],
         notes=[note for note in fit.notes if note not in (outcome.text, warning)],
-        figures=[(f, _inline(f.svg, f"figure{n}-")) for n, f in enumerate(figures, 1)],
+        figures=[(f, inline_svg(f.svg, f"figure{n}-")) for n, f in enumerate(figures, 1)],
     )
 
 
-def _inline(svg: str, prefix: str) -> str:
+def inline_svg(svg: str, prefix: str) -> str:
     """Drawings on one page share its ids, so each one's get a prefix."""
     svg = svg[svg.index("<svg") :]
     for opening in (' id="', '="url(#', 'href="#'):

@@ -11,6 +11,7 @@ from regression_studio.lessons.figures import Facts, Value, figures_in
 from regression_studio.lessons.lesson import Lesson, Step
 from regression_studio.lessons.tables import restore
 from regression_studio.scenes.playground import walk
+from regression_studio.study.pins import Pin, Pinned
 from regression_studio.study.run import solve
 from regression_studio.study.samples import SAMPLES
 from regression_studio.study.settings import Settings
@@ -42,16 +43,21 @@ class Course:
     def study(self, step: Step, settings: Settings | None = None) -> Study:
         return Study(self._table(step.data), settings or step.settings)
 
-    def pinned(self, step: Step) -> list[tuple[str, Study]]:
-        return [
-            (pin.name, Study(self._table(pin.data or step.data), pin.settings)) for pin in step.pins
-        ]
+    def pinned(self, step: Step) -> Pinned:
+        return tuple(
+            Pin(
+                pin.name,
+                Study(self._table(pin.data or step.data), pin.settings),
+                position if pin.colour is None else pin.colour,
+            )
+            for position, pin in enumerate(step.pins)
+        )
 
     def work(self, step: Step) -> Worked:
         run = solve(self.study(step))
         others = {
-            f"pin{position}": solve(study, run)
-            for position, (_, study) in enumerate(self.pinned(step), 1)
+            f"pin{position}": solve(pin.study, run)
+            for position, pin in enumerate(self.pinned(step), 1)
         }
         if step.guess:
             others["before"] = solve(self.study(step, step.guess.before), run)

@@ -1,9 +1,10 @@
 """What a lesson file holds. docs/lesson-format.md describes each field for teachers."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
+from regression_studio.data.truth import Recipe
 from regression_studio.limits import MAX_PINS
 from regression_studio.study.settings import Settings
 from regression_studio.study.view_states import ViewStates
@@ -48,6 +49,8 @@ class StoredColumn(Part, frozen=True, kw_only=True):
 
 class StoredTable(Part, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
+    recipe: Recipe | None = None
+    """What generated data were drawn by, which gives their true curve."""
     columns: Annotated[tuple[StoredColumn, ...], msgspec.Meta(min_length=1)]
 
 
@@ -56,6 +59,18 @@ class StoredPin(Part, frozen=True, kw_only=True):
     data: str | None = None
     """None is the step's own."""
     settings: Settings = Settings()
+    colour: Count | None = None
+    """A position in the series of colours. None is the pin's own position."""
+
+
+class AxisZoom(Part, frozen=True, kw_only=True):
+    plot: str
+    axis: Literal["x", "y"]
+    title: str
+    """The zoom holds only while the axis stands for this."""
+    log: bool = False
+    span: tuple[float, float]
+    """As drawn, so on a log axis they are logarithms."""
 
 
 class Guess(Part, frozen=True, kw_only=True):
@@ -110,6 +125,7 @@ class Step(Part, frozen=True, kw_only=True):
     claims: tuple[str, ...] = ()
     settings: Settings = Settings()
     options: ViewStates = ViewStates()
+    zoom: Annotated[tuple[AxisZoom, ...], msgspec.Meta(max_length=MAX_CONTROLS)] = ()
     pins: Annotated[tuple[StoredPin, ...], msgspec.Meta(max_length=MAX_PINS)] = ()
     guess: Guess | None = None
     solution: Solution | None = None

@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+from regression_studio.data.samples.generated import made_by
+from regression_studio.data.samples.tables import recipe_of
 from regression_studio.data.table import Column, Table, label_key
 from regression_studio.errors import InputError
 from regression_studio.lessons.lesson import StoredColumn, StoredTable
@@ -18,7 +20,8 @@ def store(table: Table) -> StoredTable:
         raise InputError(
             f"A lesson can carry a table of up to {MAX_CELLS:,} cells, and this one has {cells:,}."
         )
-    return StoredTable(notes=table.notes, columns=tuple(map(_store_column, table.columns)))
+    columns = tuple(map(_store_column, table.columns))
+    return StoredTable(notes=table.notes, recipe=recipe_of(table), columns=columns)
 
 
 def _store_column(column: Column) -> StoredColumn:
@@ -49,7 +52,7 @@ def restore(name: str, stored: StoredTable) -> Table:
                 f"In the table {quoted(name)}, {quoted(column.name)} has {len(column.values):,} "
                 f"cells but {quoted(table.names[0])} has {table.row_count:,}."
             )
-    return table
+    return made_by(stored.recipe, table)
 
 
 def _restore_column(stored: StoredColumn) -> Column:

@@ -183,7 +183,7 @@ def test_two_windows_keep_a_lesson_draft_each(other, studio):
     for each, title in ((studio, "First"), (other, "Second")):
         author = each.window.lessons.author
         author.add()
-        author.retitle(title)
+        author.amend(title=title)
     studio.window.session.closing.emit()
     other.window.session.closing.emit()
     author = Author(studio.window, studio.session, studio.window.lessons.scenery, print)

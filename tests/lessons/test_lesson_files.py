@@ -108,7 +108,7 @@ def test_a_capture_names_samples_and_carries_each_other_table_once(tmp_path):
     for step, table in zip(course.lesson.steps, tables, strict=True):
         study = course.study(step)
         assert study.settings == resolved(Study(table, Settings(alpha=0.5)))
-        assert course.pinned(step)[0][1].table is load_sample("engel")
+        assert course.pinned(step)[0].study.table is load_sample("engel")
         for found, given in zip(study.table.columns, table.columns, strict=True):
             np.testing.assert_array_equal(found.values, given.values)
     assert list(draft.with_steps(lesson, lesson.steps[:2]).tables) == ["houses 2"]

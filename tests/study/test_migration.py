@@ -30,7 +30,11 @@ def studies_in(path):
     course = open_course(path)
     first, *others = course.lesson.steps
     samples = {step.data: course.study(step) for step in others}
-    return {"defaults": course.study(first), **dict(course.pinned(first)), **samples}
+    return {
+        "defaults": course.study(first),
+        **{pin.name: pin.study for pin in course.pinned(first)},
+        **samples,
+    }
 
 
 @pytest.mark.parametrize("suffix", ["regstudio", "reglesson"])

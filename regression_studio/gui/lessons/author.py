@@ -16,16 +16,18 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from regression_studio.errors import InputError
+from regression_studio.gui.exporting.exporter import Exporter
 from regression_studio.gui.files.prompt import Button, ask
 from regression_studio.gui.files.recovery import Copy
 from regression_studio.gui.files.writer import Writer
 from regression_studio.gui.lessons.chooser import ask_for_lesson_file
-from regression_studio.gui.lessons.scenery import Scenery
+from regression_studio.gui.lessons.handout import export_handout
+from regression_studio.gui.lessons.scenery import Scene, Scenery
 from regression_studio.gui.preferences import app_folder, preferences
 from regression_studio.gui.session.session import Session
 from regression_studio.lessons import draft
 from regression_studio.lessons.course import Course
-from regression_studio.lessons.lesson import Lesson, Step
+from regression_studio.lessons.lesson import Lesson, Solution, Step
 from regression_studio.lessons.names import SUFFIX
 from regression_studio.lessons.storage import open_course, read_lesson, write_lesson
 from regression_studio.study.saved import SavedDocument
@@ -36,6 +38,8 @@ _KEEP_AFTER_MILLISECONDS = 1500
 
 class Author(QObject):
     changed = Signal()
+    taking_window = Signal()
+    """A step is about to be shown, so any lesson being taken must end."""
 
     def __init__(
         self,
@@ -47,6 +51,7 @@ class Author(QObject):
         super().__init__(window)
         self._window, self._scenery, self._teach = window, scenery, teach
         self._session, self._writer = session, Writer(window, session)
+        self._exporter = Exporter(window, session)
         self.lesson, self.position, self.status = draft.EMPTY, -1, ""
         self._kept, self._unsaved = _new_draft(), False
         self._timer = QTimer(self, singleShot=True, interval=_KEEP_AFTER_MILLISECONDS)
@@ -62,28 +67,84 @@ class Author(QObject):
     def select(self, position: int) -> None:
         if position >= 0:
             self.position = position
+            self.status = ""
             self.changed.emit()
+            self.show_step()
+
+    def show_step(self) -> None:
+        if step := self.step:
+            work = partial(Course, draft.alone(self.lesson, step))
+            self._request("show", work, partial(self._put_on, step))
+
+    def _put_on(self, step: Step, course: Course) -> None:
+        self.taking_window.emit()
+        scene = Scene(step.views, step.enlarge, step.options, step.zoom)
+        self._scenery.put_on(course.study(step), course.pinned(step), scene, step.frame)
 
     def add(self) -> None:
         """The new step follows the selected one."""
-        session, scene = self._session, self._scenery.capture()
-        playing = session.playback.playing
-        try:
-            lesson = draft.with_capture(
-                self.lesson,
-                self.position + 1,
-                SavedDocument(session.study, session.document.pins),
-                frame=None if playing else self._scenery.paused_frame(),
-                play=playing,
-                **scene._asdict(),
+        self._capture(self.position + 1, play=self._session.playback.playing)
+
+    def update(self) -> None:
+        before, position = self.lesson, self.position
+        if self.step and self._capture(position, update=True, play=self.step.play):
+            self._offer_undo(
+                f"Step {position + 1} now shows the window as it is.", before, position
             )
+
+    def _capture(self, position: int, **fields: Any) -> bool:
+        session, scenery = self._session, self._scenery
+        document = SavedDocument(session.study, session.document.pins)
+        fields |= scenery.capture()._asdict()
+        fields["frame"] = None if session.playback.playing else scenery.paused_frame()
+        try:
+            self._change(draft.with_capture(self.lesson, position, document, **fields), position)
         except InputError as error:
             self._report(error)
-        else:
-            self._change(lesson, self.position + 1)
+            return False
+        return True
 
-    def retitle(self, title: str) -> None:
-        self._change(replace(self.lesson, title=title), self.position)
+    def capture_guess(self) -> None:
+        if self._has_steps_data() and self.step and (guess := self.step.guess):
+            scene, frame = self._scenery.capture(), self._scenery.paused_frame()
+            shown = {"frame": frame, "views": scene.views, "options": scene.options}
+            self.revise(guess=replace(guess, before=self._session.study.settings, **shown))
+            self._tell("The class will see this while it thinks.")
+
+    def capture_solution(self) -> None:
+        if self._has_steps_data() and (step := self.step):
+            options, frame = self._session.states.all, self._scenery.paused_frame()
+            settings = self._session.study.settings
+            changed = None if options == step.options else options
+            self.revise(solution=Solution(settings=settings, frame=frame, options=changed))
+
+    def _has_steps_data(self) -> bool:
+        with suppress(InputError):  # a table too large to be any step's
+            if self.step and draft.shows(self.lesson, self.step, self._session.study.table):
+                return True
+        self._tell("The window has other data than this step. Press Show, and begin from there.")
+        return False
+
+    def _offer_undo(self, text: str, lesson: Lesson, position: int) -> None:
+        """Only until the next change, which going back would lose."""
+        after, messages = self.lesson, self._session.messages
+
+        def undo() -> None:
+            messages.dismiss()
+            if self.lesson is after:
+                self._change(lesson, position)
+                self.show_step()
+            else:
+                self._tell("That cannot be undone, since the lesson has been changed again.")
+
+        messages.show(text, [("Undo", undo)])
+
+    def _tell(self, status: str) -> None:
+        self.status = status
+        self.changed.emit()
+
+    def amend(self, **fields: Any) -> None:
+        self._change(replace(self.lesson, **fields), self.position)
 
     def revise(self, **fields: Any) -> None:
         steps = list(self.lesson.steps)
@@ -100,9 +161,10 @@ class Author(QObject):
             self._reorder(steps, to)
 
     def remove(self) -> None:
-        steps = list(self.lesson.steps)
-        del steps[self.position]
-        self._reorder(steps, min(self.position, len(steps) - 1))
+        before, position, steps = self.lesson, self.position, list(self.lesson.steps)
+        del steps[position]
+        self._reorder(steps, min(position, len(steps) - 1))
+        self._offer_undo(f"Step {position + 1} was removed.", before, position)
 
     def preview(self) -> None:
         if self._is_complete():
@@ -122,24 +184,33 @@ class Author(QObject):
         if self._is_complete():
             ask_for_lesson_file(self._window, self.save, save_as=self.lesson.title)
 
+    def ask_to_print(self, answers: bool) -> None:
+        if self._is_complete():
+            what, then = "teacher’s copy" if answers else "handout", self.export_handout
+            self._exporter.ask(what, ["html"], partial(then, answers=answers), self.lesson.title)
+
+    def export_handout(self, path: Path, *, answers: bool) -> None:
+        export_handout(self._exporter, self._session, self.lesson, path, answers=answers)
+
     def save(self, path: Path) -> None:
         lesson = self.lesson
 
         def saved(_: None) -> None:
             self._change(self.lesson, self.position, unsaved=self.lesson is not lesson)
-            self.status = f"Saved as “{path.name}”. Students open it like any other file."
-            self.changed.emit()
+            self._tell(f"Saved as “{path.name}”. Students open it like any other file.")
 
         work = self._writer.sparing_sources(path, partial(write_lesson, path, lesson))
         self._writer.submit(f"Saving {path.name}", work, saved, self._report)
 
     def _is_complete(self) -> bool:
-        self.status = draft.unfinished(self.lesson)
-        self.changed.emit()
+        self._tell(draft.unfinished(self.lesson))
         return not self.status
 
     def _replace(self, lesson: Lesson) -> None:
-        adopt = partial(self._change, lesson, 0 if lesson.steps else -1, unsaved=False)
+        def adopt() -> None:
+            self._change(lesson, 0 if lesson.steps else -1, unsaved=False)
+            self.show_step()
+
         if not (self._unsaved and self.lesson.steps):
             adopt()
             return
@@ -167,8 +238,7 @@ class Author(QObject):
 
     def _report(self, error: Exception) -> None:
         if isinstance(error, InputError):
-            self.status = str(error)
-            self.changed.emit()
+            self._tell(str(error))
         self._session.messages.report(error)
 
     def _keep_in_background(self) -> None:

@@ -47,7 +47,7 @@ class Lessons(QObject):
         self._window, self._session, self._opener = menus.window, session, opener
         self._stage, self._docks, self._slot = stage, docks, slot
         self._path: Path | None = None
-        self.keeps_progress = True
+        self.keeps_progress, self._previewing = True, False
         add = partial(menus.add, "Learn")
         add("lessons", "&Lessons…", self.choose, name="lessonsAction", shortcut="Ctrl+L")
         add("lessons", "&Glossary", lambda: self.term_wanted.emit(""), name="glossaryAction")
@@ -86,6 +86,7 @@ class Lessons(QObject):
         panel.term_wanted.connect(self.term_wanted)
         PanelPlace(panel, player, self._window, self._slot, session.shared.projecting)
         player.changed.connect(self._enable_steps)
+        player.changed.connect(self._end_preview)
         return player
 
     @lazy
@@ -98,13 +99,17 @@ class Lessons(QObject):
     def author(self) -> "Author":
         from regression_studio.gui.lessons.author import Author
 
-        return Author(self._window, self._session, self.scenery, self._preview)
+        author = Author(self._window, self._session, self.scenery, self._preview)
+        author.taking_window.connect(self.player.leave)
+        return author
 
     @lazy
     def editor(self) -> "LessonEditor":
         from regression_studio.gui.lessons.editor import LessonEditor
 
-        return LessonEditor(self._window, self.author)
+        editor = LessonEditor(self._session, self._docks, self.author)
+        editor.closed.connect(lambda: self.player.course or self.scenery.give_back())
+        return editor
 
     def open(self, path: Path, position: int | None = None, view: str | None = None) -> None:
         """Read the lesson in the background and begin it. Bad input ends in the message bar.
@@ -125,7 +130,7 @@ class Lessons(QObject):
             refusal = f"There is no step {position + 1}: the last step of this lesson is {count}."
             self._session.messages.report(InputError(refusal))
             return
-        self._path = path
+        self._path, self._previewing = path, path is None
         if path and path not in built_in().values():
             remember_file(path)
         remember = self.keeps_progress and path is not None
@@ -137,8 +142,13 @@ class Lessons(QObject):
         self.open(next(iter(built_in().values())))
 
     def _preview(self, course: "Course", position: int) -> None:
-        self.editor.hide()  # it would cover the plots
+        self.editor.hide()  # the window is as the class will see it
         self._start(None, course, position)
+
+    def _end_preview(self) -> None:
+        if self._previewing and self.player.course is None:
+            self._previewing = False
+            self.editor.begin_writing()
 
     def _neighbour(self, by: int) -> Path | None:
         """The lesson before or after this one, if it is one of the app's own."""
@@ -166,11 +176,9 @@ class Lessons(QObject):
             self.player.back()
 
     def _finish(self) -> None:
-        """Go back to the editor after a preview, and after one of our lessons offer the next."""
+        """After one of our lessons, offer the next."""
         self.player.leave()
-        if self._path is None:
-            self.editor.begin_writing()
-        elif path := self._neighbour(1):
+        if path := self._neighbour(1):
             self.chooser.select(path)
             self.choose()
 
@@ -180,8 +188,7 @@ class Lessons(QObject):
         ask_for_lesson_file(self._window, self._opener.open)
 
     def _capture(self) -> None:
-        self.author.add()
-        self.editor.begin_writing()
+        self.editor.add_step()
 
     def _enable_steps(self) -> None:
         for action in self._during_a_lesson:

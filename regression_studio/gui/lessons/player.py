@@ -1,6 +1,5 @@
 """Takes the window through a lesson, and gives the user's own work back afterwards."""
 
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -8,25 +7,16 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from regression_studio.gui.lessons.progress import Progress, load_progress, save_progress
 from regression_studio.gui.lessons.scenery import Scene, Scenery, wants_table
 from regression_studio.gui.lessons.spotlight import Cast
-from regression_studio.gui.session.document import DocumentState
 from regression_studio.gui.session.session import Session
 from regression_studio.lessons.conditions import all_hold
 from regression_studio.lessons.course import Course, Worked, quoted_figures
 from regression_studio.lessons.figures import Facts, Value, fill
 from regression_studio.lessons.lesson import Step
-from regression_studio.study.pins import Pin
 from regression_studio.study.study import Study
 from regression_studio.study.view_states import PanesState
 
 _JOB, _GOAL_JOB = "lesson step", "lesson goal"
 _WATCH_MILLISECONDS = 150
-
-
-@dataclass(frozen=True)
-class _OwnWork:
-    document: DocumentState
-    scene: Scene
-    frame: int | None
 
 
 class Player(QObject):
@@ -46,7 +36,6 @@ class Player(QObject):
         self._remembered = False
         self._live: dict[str, Value] = {}
         """The figures quoted with `now.`, which are of the learner's own run."""
-        self._own: _OwnWork | None = None
         session.guards.insert(0, self._step_aside)
         session.outcome_changed.connect(self._check_goal)
         # A goal may be about a view's state or the frame, which change too often to check each.
@@ -165,20 +154,21 @@ class Player(QObject):
     def _set_up(self, carried: Study | None = None) -> None:
         """Put everything as the step has it."""
         assert self.course is not None
-        session, step = self._session, self.step
+        step = self.step
         guess = step.guess if self.asking else None
-        scene, frame = self._scenery.capture(chosen_only=True), self._scenery.paused_frame()
-        pinned = [] if guess else self.course.pinned(step)
-        pins = tuple(Pin(name, study, colour) for colour, (name, study) in enumerate(pinned))
         study = self.course.study(step, guess.before) if guess else carried
-        old = session.document.open(study or self.course.study(step), pins)
-        self._own = self._own or _OwnWork(old, scene, frame)
         first, play = (guess.frame, False) if guess else (step.frame, step.play)
-        if play or first is not None:
-            session.playback.cue(first or 0, play=play, suspense=step.guess is not None)
         views = guess.views if guess and guess.views else step.views
         options = guess.options if guess and guess.options else step.options
-        self._scenery.arrange(Scene(views, step.enlarge, options), self._cast())
+        self._scenery.put_on(
+            study or self.course.study(step),
+            () if guess else self.course.pinned(step),
+            Scene(views, step.enlarge, options, step.zoom),
+            first,
+            self._cast(),
+            play=play,
+            suspense=step.guess is not None,
+        )
         self._announce()
 
     def show_solution(self) -> None:
@@ -196,15 +186,11 @@ class Player(QObject):
             session.states.set_all(solution.options)
 
     def leave(self) -> None:
-        own, session = self._own, self._session
-        if own is None:
+        if self.course is None:
             return
-        self.course = self.worked = self._own = self._checked = None
+        self.course = self.worked = self._checked = None
         self._cancel_jobs()
-        session.document.swap(own.document)
-        if own.frame is not None:
-            session.playback.cue(own.frame, play=False)
-        self._scenery.arrange(own.scene)
+        self._scenery.give_back()
         self.changed.emit()
 
     def _step_aside(self) -> bool:

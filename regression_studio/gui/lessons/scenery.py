@@ -1,15 +1,22 @@
-"""Reads and sets what a lesson step shows besides its study: the views and their options."""
+"""Reads and sets what a lesson step shows, and keeps the user's own work aside meanwhile."""
 
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
 
 from regression_studio.gui.lessons.spotlight import Cast, Spotlight
 from regression_studio.gui.panes.docks import Docks
 from regression_studio.gui.panes.stage import Stage
+from regression_studio.gui.plotting.plot import Plot
+from regression_studio.gui.session.document import DocumentState
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.shared import Value
 from regression_studio.gui.views.registry import view_names
+from regression_studio.gui.views.view import View
+from regression_studio.lessons.lesson import AxisZoom
+from regression_studio.study.pins import Pinned
+from regression_studio.study.study import Study
 from regression_studio.study.view_states import PanesState, ViewStates
 
 _WIDTH_FOR_THE_LESSON = 630
@@ -21,6 +28,45 @@ class Scene(NamedTuple):
     views: tuple[str, ...]
     enlarge: bool
     options: ViewStates
+    zoom: tuple[AxisZoom, ...] = ()
+
+
+class _OwnWork(NamedTuple):
+    document: DocumentState
+    scene: Scene
+    frame: int | None
+
+
+def _plots(holder: QWidget) -> dict[str, Plot]:
+    """A view's plots that have no name go by their position in it."""
+    views = [holder] if isinstance(holder, View) else holder.findChildren(View)
+    return {
+        plot.objectName() or f"{view.name}{position}": plot
+        for view in views
+        for position, plot in enumerate(view.findChildren(Plot), 1)
+    }
+
+
+def _zoom_of(stage: Stage) -> tuple[AxisZoom, ...]:
+    return tuple(
+        AxisZoom(
+            plot=name,
+            axis="y" if side else "x",
+            title=axis.quantity,
+            log=axis.powers_of_ten,
+            span=(float(span[0]), float(span[1])),
+        )
+        for name, plot in _plots(stage).items()
+        for side, axis in enumerate(plot.zoom.axes)
+        if plot.isVisibleTo(stage) and (span := plot.zoom.chosen(side))
+    )
+
+
+def set_zoom(holder: QWidget, zoom: tuple[AxisZoom, ...]) -> None:
+    plots = _plots(holder) if zoom else {}
+    for each in zoom:
+        if plot := plots.get(each.plot):
+            plot.zoom.preset("xy".index(each.axis), each.title, each.log, each.span)
 
 
 def wants_table(options: PanesState) -> bool:
@@ -34,18 +80,50 @@ class Scenery(QObject):
         self._table = _TableRoom(docks, session.shared.projecting)
         self.spotlight = Spotlight(session, stage, docks)
         self._room_due = False
+        self._own: _OwnWork | None = None
+        session.guards.insert(0, self.give_back)  # the others ask about the user's own work
         self._session.outcome_changed.connect(self._make_room_again)
 
     def capture(self, *, chosen_only: bool = False) -> Scene:
         stage = self._stage
         names = stage.chosen_names() if chosen_only else stage.visible_names()
-        return Scene(tuple(names), stage.enlarged is not None, self._session.states.all)
+        options = self._session.states.all
+        return Scene(tuple(names), stage.enlarged is not None, options, _zoom_of(stage))
 
     def paused_frame(self) -> int | None:
         playback = self._session.playback
         return None if playback.run is None or playback.at_end else playback.step
 
-    def arrange(self, scene: Scene, cast: Cast | None = None) -> None:
+    def put_on(
+        self,
+        study: Study,
+        pins: Pinned,
+        scene: Scene,
+        frame: int | None,
+        cast: Cast | None = None,
+        *,
+        play: bool = False,
+        suspense: bool = False,
+    ) -> None:
+        session = self._session
+        own_scene, own_frame = self.capture(chosen_only=True), self.paused_frame()
+        old = session.document.open(study, pins)
+        self._own = self._own or _OwnWork(old, own_scene, own_frame)
+        if play or frame is not None:
+            session.playback.cue(frame or 0, play=play, suspense=suspense)
+        self._arrange(scene, cast)
+
+    def give_back(self) -> bool:
+        """Always True, as a guard that lets the document go."""
+        own, self._own = self._own, None
+        if own:
+            self._session.document.swap(own.document)
+            if own.frame is not None:
+                self._session.playback.cue(own.frame, play=False)
+            self._arrange(own.scene)
+        return True
+
+    def _arrange(self, scene: Scene, cast: Cast | None = None) -> None:
         """For the study that has just been opened. Without a cast, every control shows."""
         self.spotlight.direct(Cast())
         names = [name for name in scene.views if name in view_names()]
@@ -57,6 +135,7 @@ class Scenery(QObject):
             self._stage.show_only(names)
         else:
             self._stage.show_views(names)
+        set_zoom(self._stage, scene.zoom)
         self.spotlight.direct(cast or Cast())
         self._table.fit_width()
 

@@ -50,6 +50,10 @@ def named(window: QWidget, names: Iterable[str]) -> list[QWidget]:
     ]
 
 
+def with_captions(parts: list[QWidget]) -> set[QWidget]:
+    return {*parts, *(caption for each in parts for caption in _captions(each, nested=False))}
+
+
 def control_names(window: QWidget) -> list[str]:
     """The shortest name of each part of the window that has been built so far."""
     found = (_names(widget.objectName()) for widget in window.findChildren(QWidget))
@@ -105,8 +109,7 @@ class Spotlight(QObject):
 
     def _apply(self) -> None:
         window, (controls, highlight, hide) = self._window, self.cast
-        unwanted, needed = set(named(window, hide)), set[QWidget]()
-        unwanted.update([caption for each in unwanted for caption in _captions(each, nested=False)])
+        unwanted, needed = with_captions(named(window, hide)), set[QWidget]()
         if controls is not None:
             failure = ["verdict"] if self._session.outcome.error else []
             kept = set(named(window, (*controls, *highlight, *failure, *_ALWAYS)))

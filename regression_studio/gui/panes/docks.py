@@ -63,6 +63,7 @@ class Docks(QObject):
             window.addDockWidget(_LEFT, self.data)
             self.reset_widths()
             return
+        window.addDockWidget(_RIGHT, self.data)  # Qt will not take it straight out of other tabs
         window.tabifyDockWidget(self.settings, self.data)
         self.settings.raise_()
         for tabs in window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):

@@ -107,6 +107,12 @@ class Zoom(QObject):
             del self._chosen[self.axes[0].meaning]
             self.changed.emit()
 
+    def preset(self, side: int, quantity: str, powers_of_ten: bool, span: Span) -> None:
+        """A zoom for whenever the axis stands for this, which it may not do yet."""
+        if is_drawable(span) and not (powers_of_ten and max(map(abs, span)) > _MOST_DECADES):
+            self._chosen[self.axes[side].orientation, quantity, powers_of_ten] = span
+            self.changed.emit()
+
     def take_after(self, other: "Zoom") -> None:
         if other._chosen:
             self._chosen = dict(other._chosen)
