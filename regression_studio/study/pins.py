@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from itertools import count
 
 from regression_studio.arrays import rounded
+from regression_studio.equations.equation import sides
 from regression_studio.errors import InputError
 from regression_studio.expressions.parsing import tokens
+from regression_studio.expressions.writing import as_text
+from regression_studio.families.linear import LINEAR
 from regression_studio.families.registry import family_named
 from regression_studio.solvers.registry import METHODS, method_named
 from regression_studio.study.run import Run
@@ -114,7 +117,11 @@ def _description(run: Run) -> str:
     by_hand = run.method.iterative and not settings.iterations
     terms = _terms(run)
     method = "" if terms and not run.method.iterative else run.method.label
+    family, bandwidth = run.family, run.family.bandwidth
+    is_usual = family is LINEAR or family.predicts_class or not family.has_terms
     parts = [
+        "" if is_usual else family.label,
+        f"τ = {bandwidth:.3g}" if bandwidth else "",
         terms,
         "by hand" if by_hand else method,
         f"α = {run.alpha:.3g}" if run.alpha and not by_hand else "",
@@ -127,11 +134,13 @@ def _description(run: Run) -> str:
 
 
 def _terms(run: Run) -> str:
-    """The formula's right side, where models are likelier to be compared than rates."""
+    """The right side, where models are likelier to be compared than rates."""
     settings = run.settings
     had_choice = (
         len(run.study.table.names) > 2 and settings.degree == 1 and not run.method.uses_alpha
     )
+    if settings.equation and not run.method.uses_alpha:
+        return shorten(as_text(sides(settings.equation)[1]))
     if not run.family.has_terms or not (settings.formula or had_choice):
         return ""
     text = run.selection.formula_text(settings)

@@ -72,3 +72,17 @@ def test_pinned_models_are_named_by_their_terms():
     for options in ({"target": "y~", "features": ["a"]}, {"formula": "`y~` ~ a * b", "ridge": 1}):
         pinned = with_pin(pinned, rs.fit(table, **options).run)
     assert [pin.name for pin in pinned] == ["Run 1: a", "Run 2: a * b, λ = 1"]
+
+
+def test_pins_of_different_models_have_names_that_tell_them_apart():
+    table, pins = linear_table(features=2), ()
+    terms = {"formula": "y ~ x1"}
+    local = {**terms, "model": "local", "bandwidth": 0.5}
+    for settings in (terms, {**terms, "model": "huber"}, local, {"equation": "y = a*x1^2"}):
+        pins = with_pin(pins, run_of(table, **settings))
+    assert [pin.name for pin in pins] == [
+        "Run 1: x1",
+        "Run 2: Huber, x1, Newton's method",
+        "Run 3: Locally weighted, τ = 0.5, x1",
+        "Run 4: a * x1^2, Levenberg-Marquardt",
+    ]
