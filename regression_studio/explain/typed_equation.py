@@ -10,7 +10,7 @@ from regression_studio.arrays import Floats
 from regression_studio.design.rows import Rows
 from regression_studio.equations.equation import Equation, sides
 from regression_studio.expressions.parsing import checked
-from regression_studio.expressions.tree import Apply, Name, Node, Number, names_in, rewritten
+from regression_studio.expressions.tree import Apply, Name, Node, Number, names_in, rewritten, walk
 from regression_studio.expressions.writing import as_latex, as_text
 from regression_studio.problem.equation import EquationProblem
 from regression_studio.study.run import Frame, Run
@@ -155,6 +155,9 @@ def parameter_notes(run: Run, equation: Equation) -> Iterator[tuple[str, bool]]:
         )
         yield text, True
     yield f"Taken as parameters, since no column has their names: {', '.join(names)}.", False
+    powers = (n for n in walk(equation.right) if isinstance(n, Apply) and n.operation == "^")
+    if "e" in names and any(as_text(power.operands[0]) == "e" for power in powers):
+        yield "“e” is fitted as a parameter. For the exponential, write exp(x) and not e^x.", True
     for name, column in equation.near_misses.items():
         if column not in (*equation.inputs.columns, *equation.inputs.left.columns):
             yield f"{quoted(name)} is fitted as a parameter. The column is {quoted(column)}.", True

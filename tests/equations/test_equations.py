@@ -276,3 +276,9 @@ def test_an_amplitude_beyond_the_floats_is_refused_with_an_origin_that_fits(rate
     moved = refusal.value.cause.split("Write ")[1].removesuffix(" in its place.")
     fit = rs.fit(table, equation=f"y = a * exp(k * {moved})")
     assert fit.coefficients[1] == pytest.approx(rate / unit)
+
+
+@pytest.mark.parametrize(("right", "warned"), [("a * e^(-time)", True), ("a * time + e", False)])
+def test_a_power_of_e_gets_a_note_that_e_is_a_parameter(right, warned):
+    notes = rs.fit(decay_table(), equation=f"volts = {right}").notes
+    assert any("write exp(x)" in note for note in notes) == warned
