@@ -23,8 +23,12 @@ for i in range(iterations):
     for j in np.flatnonzero(H.diagonal()):
         free = new[j] - (g[j] + H[j] @ (new - theta)) / H[j, j]
         new[j] = np.sign(free) * max(abs(free) - l1[j] / m / H[j, j], 0)
-    while J(new) > J(theta) * (1 + 1e-14):  # damp a sweep that would raise the cost
+    for halving in range(60):  # damp a sweep that would raise the cost
+        if J(new) <= J(theta) * (1 + 1e-14):
+            break
         new = (theta + new) / 2
+    else:
+        break  # only rounding is left
     theta, change = new, abs(new - theta).max()
     if change <= 1e-14 * abs(theta).max():
         break

@@ -38,6 +38,16 @@ def test_the_script_sticks_where_the_run_did(tmp_path):
     assert "local minimum" in (tmp_path / "fit.py").read_text()
 
 
+@pytest.mark.parametrize("seed", [3, 4, 8])
+def test_a_script_of_sweeps_ends_where_only_rounding_is_left(seed, tmp_path):
+    random, text = np.random.default_rng(seed), "y = a * sin(b * x + c)"
+    x = random.uniform(0, 6, 40)
+    table = {"x": x + 1000, "y": np.sin(x) + random.normal(0, 0.1, 40)}
+    start = rs.fit(table, equation=text).coefficients * np.array([1.001, 1, 1])
+    fit = rs.fit(table, equation=text, method="cd", start=start)
+    assert printed(fit, tmp_path) == pytest.approx(fit.coefficients, rel=1e-6)
+
+
 def test_no_name_can_upset_the_script(tmp_path):
     table = decay_table(300) | {"g": ["a'", "b"] * 150}
     text = """exp(volts / 9) = np * exp(-lambda * abs(time)) + `1) #` + y * (g == "a'")"""
