@@ -13,6 +13,8 @@ from regression_studio.gui.widgets.text import describe, label
 from regression_studio.lessons.draft import FIGURE_NAMES
 from regression_studio.lessons.lesson import MAX_TEXT
 
+_MOST_LINES = 12
+
 
 class Line(QLineEdit):
     def __init__(self, name: str, spoken: str, edited: Callable[[str], object], hint: str = ""):
@@ -35,12 +37,18 @@ class Prose(QWidget):
         super().__init__()
         self.edit = describe(QPlainTextEdit(placeholderText=hint), name, spoken, hint)
         self.edit.setTabChangesFocus(True)
-        self.edit.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 14)
+        self._least_lines = lines
+        self.edit.document().documentLayout().documentSizeChanged.connect(self._fit_height)
+        self._fit_height()
         self.edit.textChanged.connect(lambda: edited(self.text))
         self._preview = label(role="notice", wrap=True, name=f"{name}Preview")
         self._preview.setMargin(6)
         self.setLayout(column(self.edit, self._preview, spacing=3))
         self._preview.hide()
+
+    def _fit_height(self) -> None:
+        lines = min(max(self.edit.document().lineCount(), self._least_lines), _MOST_LINES)
+        self.edit.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 16)
 
     @property
     def text(self) -> str:

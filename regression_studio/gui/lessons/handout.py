@@ -18,6 +18,7 @@ from regression_studio.gui.exporting.relay import Drawing, Relay
 from regression_studio.gui.lessons.prose import as_html, typeset_ahead
 from regression_studio.gui.lessons.scenery import set_zoom
 from regression_studio.gui.lessons.spotlight import named, with_captions
+from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.registry import view_entry, view_names
 from regression_studio.gui.views.rendering import to_svg
@@ -26,8 +27,10 @@ from regression_studio.lessons.handout import Sheet, sheets
 from regression_studio.lessons.lesson import Lesson
 
 _HALF_PAGE, _WHOLE_PAGE = QSize(420, 260), QSize(840, 280)
+_FOR_TWO_PLOTS = QSize(900, 345)  # any lower, and a view with two shows one
 _TEXT_PIXELS, _PIXEL_RATIO, _INK = 13, 4, "#1d2533"
-_PAPER = f"* {{ color: {_INK}; background: white; border: none; }}"
+_PAPER = f"""*, QHeaderView::section {{
+    color: {_INK}; background: white; alternate-background-color: white; border: none; }}"""
 
 
 def export_handout(
@@ -97,7 +100,8 @@ def _figures(found: Sequence[Sheet]) -> Drawing[list[Figure]]:
                 view = easel.put_up(name)
                 view.content.setStyleSheet(_PAPER)  # tables and labels follow the window's theme
                 set_zoom(view, sheet.step.zoom)
-                yield from easel.fit_to(size := _WHOLE_PAGE if wide else _HALF_PAGE)
+                whole = _FOR_TWO_PLOTS if len(view.findChildren(Plot)) > 1 else _WHOLE_PAGE
+                yield from easel.fit_to(size := whole if wide else _HALF_PAGE)
                 controls = *view.findChildren(QPushButton), *view.findChildren(QSlider)
                 for part in (*with_captions(named(view, sheet.step.hide)), *controls):
                     part.hide()
