@@ -16,6 +16,7 @@ from regression_studio.gui.views.rendering import to_svg
 from regression_studio.study.run import Run
 from regression_studio.study.view_states import (
     CostState,
+    DrawsState,
     FitState,
     NotationState,
     ReportState,
@@ -34,7 +35,7 @@ def report_figures(run: Run, states: ViewStates) -> Drawing[Figure]:
     wanted = [name for part, name in possible.items() if part not in states[ReportState].leave_out]
     easel = Easel(run)
     # The captions speak of the training rows, and the statistics of the usual threshold.
-    easel.states.set(states[FitState], states[CostState], states[NotationState])
+    easel.states.set(states[FitState], states[DrawsState], states[CostState], states[NotationState])
     try:
         for name in wanted:
             paired = name != check and {"fit", "cost"} <= set(wanted)
