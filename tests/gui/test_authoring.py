@@ -135,7 +135,7 @@ def test_a_handout_gives_no_answer_away_and_keeps_text_as_text(studio, author, p
     pages = []
     for answers in (False, True):
         author.export_handout(path := studio.folder / f"{answers}.html", answers=answers)
-        studio.wait_for(path.exists)
+        studio.settle()
         pages.append(page := path.read_text(encoding="utf-8"))
         assert "is 0.5 &lt;script&gt;" in page and "At 3?" in page and ("**α**" in page) == plain
         assert not re.search("<script|<h3|<i>", page)
