@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QCoreApplication, QEvent, QRectF
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QMenu, QWidget
@@ -72,6 +72,11 @@ class _Picture(QWidget):
     def show_pieces(self, pieces: list[bytes]) -> None:
         self.pieces, self.is_stale = pieces, False
         self._arrange()
+        # Left alone, the new height climbs one layout a turn, and is drawn cut off meanwhile.
+        holder = self.parentWidget()
+        while holder is not None:
+            QCoreApplication.sendPostedEvents(holder, QEvent.Type.LayoutRequest)
+            holder = holder.parentWidget()
 
     def fade(self) -> None:
         self.is_stale = True
