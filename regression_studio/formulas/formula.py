@@ -189,6 +189,8 @@ class _Reader:
             node = node.operands[0]
         total = self._single(node)
         for link in reversed(chain):
+            if link.operation in _PRODUCTS and isinstance(link.operands[1], Number):
+                raise _needs_wrapping(link)
             total = self._joined(link, total, self.read(link.operands[1]))
         return total
 

@@ -101,10 +101,10 @@ def test_the_typeset_update_arrives_at_the_next_step(model, method):
 def test_sweeps_score_each_fold_by_a_fresh_fit(model, over):
     table = family_table(model)
     sweep = rs.sweep(table, model=model, over=over)
+    whole = fitted(model)
+    held = {"delta": whole.delta, "bandwidth": whole.bandwidth}  # one for the whole sweep
     position = -1 if over == "rows" else 0
     for cost, (train, scored) in zip(sweep.fold_costs[position], sweep.splits, strict=True):
         part = ["train" if row in train else "test" for row in range(len(table["y"]))]
-        fresh = rs.fit(
-            {"part": part, **table}, model=model, split="part", delta=fitted(model).delta
-        )
+        fresh = rs.fit({"part": part, **table}, model=model, split="part", **held)
         assert len(scored) and cost == pytest.approx(fresh.test_cost, rel=1e-6)

@@ -19,7 +19,8 @@ from tests.gui.test_lessons import begin
 
 def in_sight(studio):
     parts = studio.window.findChildren(QWidget)
-    return {part.objectName() for part in parts if part.isVisible() and part.accessibleName()}
+    names = {part.objectName() for part in parts if part.isVisible() and part.accessibleName()}
+    return names - {"limitsButton"}  # it follows the pointer and the focus
 
 
 def take(studio, steps, version=2):

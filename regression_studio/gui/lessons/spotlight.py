@@ -250,9 +250,13 @@ class Ring(QWidget):
         if not isValid(target) or not target.isVisible():
             self.hide()
             return
+        if target.window() is not self.window():  # it has moved, or was made before it was placed
+            self.setParent(target.window())
         box = target.rect().translated(target.mapTo(self.window(), QPoint()))
         for holder in _lineage(target):
             box &= holder.rect().translated(holder.mapTo(self.window(), QPoint()))
+            if holder.isWindow():
+                break
         self.setGeometry(box + QMargins(_RING, _RING, _RING, _RING))
         self.setVisible(not box.isEmpty())
         over = _children(self.window())
