@@ -71,7 +71,7 @@ def test_a_stretch_of_typing_refits_and_is_one_step_to_undo(studio, data):
 
 @pytest.mark.parametrize(
     ("typed", "blamed", "cause"),
-    [(" + Wealth", "Wealth", "Wealth"), (" +", "+", ""), (" + Age / 2", "2", "I()")],
+    [(" + Wealth", "Wealth", "Wealth"), (" +", "+", ""), (" + Age / 2", "Age / 2", "I()")],
 )
 def test_a_mistake_is_underlined_while_the_last_fit_stays(studio, data, typed, blamed, cause):
     run = studio.run
