@@ -137,7 +137,7 @@ def check_bad_input(app: Installation) -> None:
 
 
 def check_separation(app: Installation) -> None:
-    """Only a linear programme finds it, since neither column separates the classes alone."""
+    """Needs the full search, since neither column separates the classes alone."""
     rows = [(a, b, int(a + b > 5)) for a in range(6) for b in range(6)]
     fit = app.fit(app.table("separated.csv", [("a", "b", "y"), *rows]), status=1)
     expect(fit["status"] == "separated", "separated classes")
