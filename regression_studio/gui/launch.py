@@ -143,7 +143,11 @@ def wait_until_settled(window: MainWindow) -> None:
 
 
 def _screenshot(window: MainWindow, path: Path) -> int:
+    from regression_studio.gui.lessons.spotlight import Ring
+
     wait_until_settled(window)
+    for ring in window.findChildren(Ring):
+        ring.follow()  # its timer may not have fired since the last layout
     messages, picture = window.session.messages, QBuffer()
     window.grab().save(picture, "PNG")
     problems = list(messages.faults)
