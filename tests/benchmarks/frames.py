@@ -92,9 +92,9 @@ def controls(rows):
 
 
 def dragged_lasso():
-    """By the view beside the fit, the timings of a drag of λ₁ on the wheat sample."""
+    """By the view that keeps up, the timings of a drag of λ₁ on the wheat sample."""
     driver, found = Driver(), {}
-    for view, name in (("landscape", "lassoSlider"), ("penalty", "penaltySlider")):
+    for view, name in (("fit", "lassoSlider"), ("penalty", "penaltySlider")):
         driver.time(lambda: driver.session.document.open(sample_study("wheat")))
         driver.time(lambda view=view: driver.stage.show_view(view))
         *x, y = (column.values for column in driver.session.study.table.columns)

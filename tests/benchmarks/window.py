@@ -86,8 +86,9 @@ def controls():
             most = 16 if name == "Playback frame" else goal
             yield Result(f"{work}, {rows:,} rows", took, at_most=most)
     for view, timings in in_new_process(frames.dragged_lasso).items():
-        took = np.median([each.settled for each in timings])
-        yield Result(f"Dragged λ₁, to every view painted, with `{view}`, 40 × 10", took, at_most=16)
+        # A drag paints one view at once, and the others follow at their own pace.
+        took = np.median([each.fit if view == "fit" else each.settled for each in timings])
+        yield Result(f"Dragged λ₁, to the painted `{view}` view, 40 × 10", took, at_most=16)
     timings = in_new_process(frames.wide_ridge, MILLION, 20)
     for measure, end in (("fit", "the painted fit"), ("settled", "every point and view painted")):
         took = np.median([getattr(each, measure) for each in timings])

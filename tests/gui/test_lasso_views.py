@@ -84,6 +84,17 @@ def test_a_drag_of_the_slider_is_one_step_to_undo(studio, wheat):
     assert studio.settings.lasso == 6.5
 
 
+def test_the_other_views_catch_up_when_the_slider_is_let_go(studio, wheat):
+    studio.view("penalty")
+    slider = studio["penaltySlider"]
+    slider.setSliderDown(True)
+    studio.set("penaltySlider", slider.maximum())
+    slider.setSliderDown(False)
+    studio.settle()
+    assert studio.session.shared.dragged_view.value is None
+    assert studio.view("fit").scene.run is studio.session.run
+
+
 def test_the_ridge_view_serves_the_lasso(studio, wheat):
     view, wanted = enlarged(studio, "ridge"), rs.sweep(wheat, over="lasso")
     plot = view.plot

@@ -48,11 +48,7 @@ class _Tuned:
             lambda auto: section.change(symbol, **{field: None if auto else box.value()})
         )
         section.bind_slider(field, symbol, self._slider)
-        shared = section.session.shared
-        self._slider.sliderPressed.connect(
-            lambda: shared.dragged_view.set(self._slider if shared.fit_shown.value else None)
-        )
-        self._slider.sliderReleased.connect(lambda: shared.dragged_view.set(None))
+        section.hurry_fit_with(self._slider)
         self._row = row(box, self._auto)
         section.add_row(title, self._row)
         section.form.addRow(self._slider)

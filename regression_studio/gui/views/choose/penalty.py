@@ -42,6 +42,7 @@ _SLIDER_TIP = "A stronger penalty shrinks the region. At the far left there is n
 
 class PenaltyView(CaptionedView):
     title = "Penalty"
+    follows_sliders = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -71,6 +72,8 @@ class PenaltyView(CaptionedView):
         slider = LogSlider(1e-2, 1e2, zero_at_left=True)
         self._slider = describe(slider, "penaltySlider", "Strength of the penalty", _SLIDER_TIP)
         slider.moved.connect(self._slide)
+        slider.sliderPressed.connect(lambda: session.shared.dragged_view.set(self))
+        slider.sliderReleased.connect(lambda: session.shared.dragged_view.set(None))
         slider.sliderReleased.connect(session.document.end_merge)
         self._strength = label(name="penaltyStrength")
         self.body.insertWidget(1, boxed(row(self._strength, slider, spacing=6), "tools"))
