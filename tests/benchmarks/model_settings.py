@@ -50,7 +50,7 @@ def dragged(driver, handle, check):
     plot, handles = driver["fitPlot"], driver.stage.view("fit").layer(KernelBell).handles
     start = plot.mapFromScene(plot.scene_position(handles.xs[handle], handles.ys[handle]))
     surface, timings = plot.viewport(), []
-    QTest.mouseMove(surface, start)
+    driver.time(lambda: QTest.mouseMove(surface, start))  # the real pointer arrives late
     QTest.mousePress(surface, Qt.MouseButton.LeftButton, pos=start)
     for turn in range(REPEATS):
         to, study = start + QPoint(5 + 3 * turn, 0), driver.session.study
