@@ -105,7 +105,7 @@ class Tour:
 
     def logistic(self):
         yield "logistic fit", self.change(target="class", method="newton", alpha=None)
-        assert self.session.run.problem.logistic and self.session.run.at_optimum
+        assert self.session.run.family.name == "logistic" and self.session.run.at_optimum
         yield from self.views("logistic")
 
     def cancelling(self):
@@ -137,6 +137,7 @@ class Tour:
                 self.driver[form].ok.click()
             for path in paths:
                 self.driver.name_file(path)
+            self.driver.wait_for(paths[-1].exists)  # a figure is saved once its form has drawn it
 
         timing = self.time(act)
         assert paths[-1].stat().st_size
