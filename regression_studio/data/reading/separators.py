@@ -66,9 +66,11 @@ def _sniffed(lines: list[str]) -> str | None:
             alike.setdefault(marks, []).append(line)
     if not alike:
         return None
-    import clevercsv
-
     marks = max(reversed(alike), key=lambda marks: sum(map(_weight, alike[marks])))
+    if len(marks) == 1:
+        return marks
+    import clevercsv  # slow to load: it goes through all of Unicode
+
     count = min(_SNIFFED_LINES, 1 + _SAMPLE_CHARACTERS // max(map(len, alike[marks])))
     table = "\n".join(line[:_SAMPLE_CHARACTERS] for line in alike[marks][-count:])
     dialect = clevercsv.Sniffer().sniff(table, delimiters=list(marks))
