@@ -17,6 +17,7 @@ from regression_studio.errors import InputError
 from regression_studio.explain.equation import equation_text
 from regression_studio.explain.verdict import verdict
 from regression_studio.gui.exporting.easel import Easel
+from regression_studio.gui.lessons.spotlight import Spotlight, named, with_captions
 from regression_studio.gui.panes.side_dialog import SideDialog
 from regression_studio.gui.plotting.marks import Curve, Points
 from regression_studio.gui.plotting.plot import Plot
@@ -156,6 +157,9 @@ def check_view(window, name, wait_for):
     if _follows_the_run_alone(window, view):
         with _twin_of(window, view) as twin:
             wait_for(twin.session.is_settled)
+            for spotlight in window.session.findChildren(Spotlight):  # what a lesson holds back
+                for part in with_captions(named(twin, spotlight.cast.hide)):
+                    part.hide()
             yield from _differences(name, view, twin)
             yield from twin.session.messages.faults
 
