@@ -4,14 +4,23 @@ MONKEY_ACTIONS=10000 MONKEY_SEED=7 pytest -s tests/gui/test_monkey.py
 """
 
 import os
+import subprocess
+import sys
 
 import pyqtgraph
 from PySide6.QtGui import QDesktopServices
 
+from tests.support.monkey.checks import check_view
 from tests.support.monkey.monkey import Monkey
 
 
-def test_no_sequence_of_actions_breaks_the_window(qapp, tmp_path, monkeypatch):
+def test_no_sequence_of_actions_breaks_the_window(qapp, tmp_path, monkeypatch, request):
+    if request.session.testscollected > 1:
+        # What other tests leave in the process changes the run's course, and so defeats its seed.
+        alone = [sys.executable, "-m", "pytest", "-s", request.node.nodeid]
+        environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_")}
+        assert subprocess.run(alone, cwd=request.config.rootpath, env=environment).returncode == 0
+        return
     folder = tmp_path / "files"
     folder.mkdir()
     monkeypatch.chdir(folder)
@@ -25,3 +34,11 @@ def test_no_sequence_of_actions_breaks_the_window(qapp, tmp_path, monkeypatch):
     print(f"\nSeed {seed}: {len(monkey.worked)} kinds of action, {dict(monkey.tally)}")
     assert not monkey.findings, monkey.report()
     assert monkey.tally["views compared"]
+
+
+def test_what_a_lesson_hides_is_not_taken_for_a_stale_view(studio, request):
+    lesson = request.config.rootpath / "resources/lessons/01-cost.reglesson"
+    studio.window.lessons.open(lesson, 0)
+    studio.wait_for(lambda: "hand" in studio.window.stage.visible_names())
+    studio.settle()
+    assert not list(check_view(studio.window, "hand", studio.wait_for))
