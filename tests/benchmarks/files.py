@@ -159,7 +159,7 @@ def measure():
         folder, six = Path(name), {"float_format": "%.6f"}
         block, tall = numbers(BLOCK, 10), shape(MILLION, 10)
         clean = write(folder / "clean.csv", block, MILLION // BLOCK, **six)
-        yield reading(f"a CSV of 6 decimals, {tall}", clean, 1 / 3)
+        yield reading(f"a CSV of 6 decimals, {tall}", clean, 1 / 1.5)
         yield longest_stall("that CSV", clean)
         long = write(folder / "long.csv", block, MILLION // BLOCK)
         yield reading(f"a CSV of 17 digits, {tall}", long, 1 / 3)

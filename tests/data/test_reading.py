@@ -113,13 +113,25 @@ def test_large_files_read_like_small_ones(monkeypatch, odd):
 
 
 @pytest.mark.parametrize("odd", ["", "1.2o,3", "4", ",", "x,y", "NA, 2", "1,inf", '"1\n",2'])
-def test_numbers_parsed_in_slices_keep_their_order(monkeypatch, odd):
+def test_numbers_parsed_in_blocks_keep_their_order(monkeypatch, odd):
     lines = [f"{v!r},{i}" for i, v in enumerate(np.sin(range(3000)).tolist())]
     text = "\n".join(["x,y", *lines[:1500], odd, *lines[1500:]])
     expected = read_text(text)
     monkeypatch.setattr(delimited, "_PANDAS_SIZE", 0)
     monkeypatch.setattr(delimited, "_PIECE_SIZE", 2000)
-    monkeypatch.setattr(blocks, "_SLICE_BYTES", 1500)
+    monkeypatch.setattr(blocks, "_NUMBER_BLOCK_BYTES", 5000)
+    table = read_text(text)
+    assert (shown(table), table.notes) == (shown(expected), expected.notes)
+
+
+@pytest.mark.parametrize("odd", ["", "4", "4,", "# note", "x,k", '5,"a\nb"', "NA,NA"])
+def test_odd_rows_all_through_a_large_file_of_labels(monkeypatch, odd):
+    lines = [odd if i % 700 == 699 else f"{i},{'baB'[i % 7 % 3]}" for i in range(6000)]
+    text = "\n".join(["x,k", *lines])
+    expected = read_text(text)
+    monkeypatch.setattr(delimited, "_PANDAS_SIZE", 0)
+    monkeypatch.setattr(delimited, "_PIECE_SIZE", 500)
+    monkeypatch.setattr(blocks, "_TEXT_BLOCK_BYTES", 1000)
     table = read_text(text)
     assert (shown(table), table.notes) == (shown(expected), expected.notes)
 

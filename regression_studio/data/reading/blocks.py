@@ -3,9 +3,11 @@
 import io
 import os
 import re
+from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,10 +20,18 @@ from regression_studio.data.reading.identifiers import DigitWatch
 from regression_studio.data.reading.raw import Cells, Part, RawColumn, Survey
 
 _THREADS = min(4, os.cpu_count() or 1)
-_SLICE_BYTES, _LEAST_SLICE_BYTES = 4_000_000, 200_000
-"""pandas parses numbers without the interpreter's lock, so each thread takes a slice."""
-_TEXT_BLOCK_BYTES = 1_000_000
+"""pandas parses numbers without the interpreter's lock, so each thread takes a block."""
+_NUMBER_BLOCK_BYTES = 4_000_000
+_TEXT_BLOCK_BYTES = 2_000_000
 """Making strings holds the interpreter's lock, so blocks with text in them are smaller."""
+
+
+class _Block(NamedTuple):
+    parts: list[Part]
+    """Empty if anything in the block is irregular."""
+    lines: int = 0
+    spelled: frozenset[int] = frozenset()
+    """The columns whose numbers must keep their spelling."""
 
 
 class BlockParser:
@@ -35,11 +45,11 @@ class BlockParser:
         shared = shared_decimal(surveys)
         usual = "," if self._separator == ";" else "."
         self.decimal = body.context.options.decimal or shared or usual
-        self._plain = {
+        self._plain = frozenset(
             position
             for position, survey in enumerate(surveys)
             if self.decimal != self._separator and self._is_plain(survey, shared)
-        }
+        )
         self._watches = {position: DigitWatch(starts[position]) for position in self._plain}
         self._markers = {"", *body.context.options.missing}
 
@@ -49,7 +59,7 @@ class BlockParser:
 
     @property
     def largest(self) -> int:
-        return _THREADS * _SLICE_BYTES if self._all_plain else _TEXT_BLOCK_BYTES
+        return _NUMBER_BLOCK_BYTES if self._all_plain else _TEXT_BLOCK_BYTES
 
     def _is_plain(self, survey: Survey, shared: str | None) -> bool:
         plain = re.compile(rf"[-+]?[09]*[{self.decimal}]?[09]*(?:[eE][-+]?[09]+)?")
@@ -74,53 +84,53 @@ class BlockParser:
         forms = raw.survey.forms
         return raw.survey.kind == "number" and all(self.decimal in f.decimals for f, _ in forms)
 
-    def add(self, block: bytes) -> int:
-        """The number of lines added: all of them, or none if anything in them is irregular."""
-        parts = self._parse(block)
-        if parts is None:
-            return 0
-        rows, lines = len(parts[0]), _count(block, "\n" if b"\n" in block else "\r")
+    def add(self, text: str, spans: Iterator[slice]) -> Iterator[tuple[int, int]]:
+        """Add these blocks, up to the first irregular one. Yields each one's end and its lines."""
+        waiting: deque[tuple[slice, Future[_Block]]] = deque()
+        with ThreadPoolExecutor(_THREADS) as pool:
+            ahead = 1  # Until a block proves regular, work on later ones is likely to be wasted.
+            while True:
+                for span in islice(spans, ahead - len(waiting)):
+                    waiting.append((span, pool.submit(self._parse, text, span)))
+                if not waiting:
+                    return
+                span, parsing = waiting.popleft()
+                block = parsing.result()
+                if not block.parts:
+                    pool.shutdown(cancel_futures=True)
+                    self._plain -= block.spelled
+                    return
+                self._body.add_parts(block.parts)
+                ahead = min(ahead + 1, 2 * _THREADS)
+                yield span.stop, block.lines
+
+    def _parse(self, text: str, span: slice) -> _Block:
+        block = text[span].encode()
+        parts = self._columns(block)
+        if not parts or any(np.isinf(parts[i]).any() for i in self._plain):
+            return _Block([])
+        if spelled := [i for i in self._plain if self._watches[i].loses_text(parts[i], block)]:
+            return _Block([], spelled=frozenset(spelled))
+        lines = _count(block, "\n" if b"\n" in block else "\r")
+        return _Block(parts if self._is_regular(block, parts, lines) else [], lines)
+
+    def _is_regular(self, block: bytes, parts: list[Part], lines: int) -> bool:
+        rows = len(parts[0])
         if rows != lines and rows != lines - block.count(b"\n\n") - block.count(b"\n\r\n"):
-            return 0
+            return False
         if isinstance(parts[0], Cells) and self._body.might_not_be_data(parts[0]):
-            return 0
+            return False
         if not self._plain and self._might_hold_header(parts):
-            return 0
-        if _gaps(parts[-1]).any() and not self._rows_are_whole(block, parts):
-            return 0
-        self._body.add_parts(parts)
-        return lines
+            return False
+        return not _gaps(parts[-1]).any() or self._rows_are_whole(block, parts)
 
     def _might_hold_header(self, parts: list[Part]) -> bool:
         """Words among plain numbers stop pandas, but not those among dates or prices."""
         values = [parts[i] for i in self._body.layout.value_columns]
         return bool(values) and all(RawColumn([part]).survey.words for part in values)
 
-    def _parse(self, block: bytes) -> list[Part] | None:
-        width, plain = self._body.layout.width, sorted(self._plain)
-        if self._all_plain:
-            with ThreadPoolExecutor(_THREADS) as pool:
-                frames = list(pool.map(self._frame, _slices(block)))
-        else:
-            frames = [self._frame(block)]
-        if any(frame is None or frame.shape[1] != width for frame in frames):
-            return None
-        numbers = np.hstack(
-            [(each if self._all_plain else each[plain]).to_numpy(np.float64).T for each in frames]
-        )
-        if np.isinf(numbers).any():
-            return None
-        parsed = dict(zip(plain, numbers, strict=True))
-        if spelled := {i for i in plain if self._watches[i].loses_text(parsed[i], block)}:
-            self._plain -= spelled
-            return None
-        return [
-            parsed[i] if i in parsed else self._body.cells(frames[0][i].tolist())
-            for i in range(width)
-        ]
-
-    def _frame(self, block: bytes) -> Any:
-        """A DataFrame, or None if pandas refuses the block."""
+    def _columns(self, block: bytes) -> list[Any]:
+        """Each column's part; none if pandas refuses the block."""
         import pandas as pd
 
         width = self._body.layout.width
@@ -143,9 +153,19 @@ class BlockParser:
                 low_memory=False,
             )
         except (ValueError, OverflowError):
-            return None
-        frame.columns = range(frame.shape[1])
-        return frame
+            return []
+        if frame.shape[1] != width:
+            return []
+        if self._all_plain:
+            return list(frame.to_numpy().T)
+        parts: list[Part] = []
+        for position, (_, column) in enumerate(frame.items()):
+            if position in self._plain:
+                parts.append(column.to_numpy())
+            else:
+                codes, texts = pd.factorize(column.to_numpy())
+                parts.append(self._body.cells(texts.tolist()).repeated(codes))
+        return parts
 
     def _rows_are_whole(self, block: bytes, parts: list[Part]) -> bool:
         """pandas pads a short row without a word, and takes an empty one for a row."""
@@ -159,15 +179,6 @@ class BlockParser:
             if isinstance(part, Cells) and b'"' in block
         )
         return _count(block, self._separator) - inside == (len(parts) - 1) * len(parts[0])
-
-
-def _slices(block: bytes) -> Iterator[bytes]:
-    """Whole lines, an equal share for each thread."""
-    start, size = 0, max(len(block) // _THREADS, _LEAST_SLICE_BYTES)
-    while start < len(block):
-        end = block.find(b"\n", start + size) + 1 or len(block)
-        yield block[start:end]
-        start = end
 
 
 def _count(block: bytes, character: str) -> int:

@@ -1,7 +1,7 @@
 """Reading a table from text, piece by piece."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from regression_studio.data.options import ReadOptions
@@ -105,6 +105,18 @@ def _piece(text: str, start: int, end: int, separator: str, line: int) -> tuple[
             end = _piece_end(text, end, 1000)
 
 
+def _spans(text: str, start: int, stop: int, size: int, largest: int) -> Iterator[slice]:
+    """Blocks of whole lines, each twice as long as the last until they reach `largest`."""
+    largest = max(size, largest)
+    while start < stop:
+        end = min(start + size, stop)
+        # The foot of a table must not pass for data in a block that ends just short of it.
+        gap = _GAP.search(text, end, min(_after_lines(text, end, _FOOTER_LINES), stop))
+        end = _piece_end(text, gap.end() - 1 if gap else end, 0)
+        yield slice(start, end)
+        start, size = end, min(2 * size, largest)
+
+
 def _line_count(piece: str) -> int:
     return piece.count("\n") + piece.count("\r") - piece.count("\r\n")
 
@@ -133,20 +145,15 @@ class _Reader:
         # The first rows show what the columns hold, and the last may be a footer.
         edge = max(_PIECE_SIZE, 40 * body.layout.width)
         tail = len(text) - 2 * edge
-        size = self._piece_size
         while position < len(text):
             checkpoint(READING, position / len(text))
-            if use_blocks and self._parser and position < tail:
-                end = min(position + size, tail)
-                # The foot of a table must not pass for data in a block that ends just short of it.
-                gap = _GAP.search(text, end, min(_after_lines(text, end, _FOOTER_LINES), tail))
-                end = _piece_end(text, gap.end() - 1 if gap else end, 0)
-                if lines := self._parser.add(text[position:end].encode()):
-                    position, line = end, line + lines
-                    size = min(2 * size, max(self._parser.largest, self._piece_size))
-                    continue
-                if size > self._piece_size:
-                    size = max(size // 4, self._piece_size)
+            if use_blocks and self._parser:
+                start = position
+                spans = _spans(text, start, tail, self._piece_size, self._parser.largest)
+                for position, lines in self._parser.add(text, spans):
+                    checkpoint(READING, position / len(text))
+                    line += lines
+                if position > start:  # Small blocks close in on what stopped a large one.
                     continue
             length = edge if position == self._start else min(self._piece_size, tail - position)
             end = _piece_end(text, position, length) if position < tail else len(text)

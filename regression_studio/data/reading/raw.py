@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,6 +43,12 @@ class Cells:
 
     def __len__(self) -> int:
         return len(self.codes)
+
+    def repeated(self, order: Ints) -> "Cells":
+        """The cells at these positions."""
+        cells = copy(self)
+        cells.codes = self.codes[order]
+        return cells
 
     def shape_counts(self) -> dict[str, int]:
         counts = np.bincount(self.shape_codes[self.codes], minlength=len(self.shapes))
