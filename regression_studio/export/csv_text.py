@@ -19,11 +19,17 @@ _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 
 def write_csv(path: AnyPath, columns: Sequence[Column]) -> None:
-    texts = (text for c in columns for text in (c.name, *c.levels, *c.faults.values()))
     with atomic_write(path) as file:
-        if not all(map(str.isascii, texts)):
-            file.write(codecs.BOM_UTF8)  # without it Excel assumes a legacy encoding
+        if _excel_needs_mark(columns):
+            file.write(codecs.BOM_UTF8)
         file.writelines(csv_blocks(columns))
+
+
+def _excel_needs_mark(columns: Sequence[Column]) -> bool:
+    """Unmarked, Excel assumes a legacy encoding, and takes a file that starts with ID for SYLK."""
+    groups = (([c.name], c.levels, c.faults.values(), c.spellings.values()) for c in columns)
+    is_ascii = all(all(map(str.isascii, texts)) for group in groups for texts in group)
+    return not is_ascii or columns[0].name.startswith("ID")
 
 
 def csv_blocks(columns: Sequence[Column]) -> Iterator[bytes]:

@@ -64,3 +64,35 @@ def test_a_table_is_not_a_study(tmp_path, capsys):
     path.write_text(FITTED)
     assert main(["predict", str(path), str(path)]) == 2
     assert "not a saved study" in capsys.readouterr().err
+
+
+def test_output_writes_a_file_that_excel_reads_and_prints_nothing(predict, tmp_path):
+    out = tmp_path / "out.csv"
+    new = "größe,side,size\n=Łukasz,south,100\nBo,north,\n"
+    status, printed, err = predict(new, "--output", str(out))
+    assert (status, printed) == (0, []) and "No prediction for 1 row" in err
+    assert out.read_bytes().startswith("\ufeffgröße,".encode())
+    rows = list(csv.DictReader(out.read_text(encoding="utf-8-sig").splitlines()))
+    assert rows == predict(new)[1]
+    assert rows[0]["größe"] == "'=Łukasz" and float(rows[0]["prediction"]) == pytest.approx(215)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("new.csv", "the file that was read"),
+        ("a.regstudio", "the file that was read"),
+        ("out.XLSX", "not a workbook"),
+        ("absent/out.csv", "folder does not exist"),
+    ],
+)
+def test_an_output_that_would_do_harm_or_fail_is_refused(predict, tmp_path, name, cause):
+    status, _, err = predict(FITTED, "--output", str(tmp_path / name))
+    assert status == 2 and cause in err and err.count("\n") == 1
+    assert (tmp_path / "new.csv").read_text() == FITTED and len(list(tmp_path.iterdir())) == 3
+
+
+def test_a_refused_table_leaves_the_previous_output(predict, tmp_path):
+    (out := tmp_path / "out.csv").write_text("before")
+    assert predict("other\n1\n", "--output", str(out))[0] == 2
+    assert out.read_text() == "before"

@@ -54,6 +54,22 @@ def test_text_cannot_become_a_formula(written):
     assert cells["n"][1:3] == ["'=5", "-2"]
 
 
+@pytest.mark.parametrize(
+    ("column", "marked"),
+    [
+        (Column("size", np.zeros(1)), False),
+        (Column("größe", np.zeros(1)), True),
+        (Column("town", np.zeros(1), "text", ("Łódź",)), True),
+        (Column("n", np.full(1, np.nan), faults={0: "½"}), True),
+        (Column("n", np.ones(1), spellings={1.0: "０１"}), True),
+        (Column("ID", np.zeros(1)), True),
+    ],
+)
+def test_a_file_has_a_byte_order_mark_only_where_excel_needs_one(tmp_path, column, marked):
+    write_csv(tmp_path / "out.csv", [column])
+    assert (tmp_path / "out.csv").read_bytes().startswith(b"\xef\xbb\xbf") == marked
+
+
 def test_dates_are_written_as_dates(written):
     years = np.array([2020.5, np.nan, 1999.0])
     cells = written([Column("day", years, "date"), Column("n", years)])
