@@ -1,8 +1,11 @@
-"""Writing a file so that a failure or a crash leaves the previous one whole."""
+"""Reading and writing files. Failures are put in plain words, and leave the previous file whole."""
 
+import errno
+import io
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,6 +15,7 @@ from regression_studio.errors import InputError
 
 AnyPath = str | os.PathLike[str]
 Stamp = tuple[int, int, int]
+_NOT_IN_WINDOWS_NAMES = '<>:"|?*'
 
 
 def stamp_of(path: AnyPath) -> Stamp | None:
@@ -43,9 +47,8 @@ def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
-        reason = error.strerror or str(error)
-        if isinstance(error, FileNotFoundError):
-            reason = "its folder does not exist"
+        no_folder = isinstance(error, FileNotFoundError) and not target.parent.exists()
+        reason = "its folder does not exist" if no_folder else _reason(error, target)
         raise InputError(f"“{path}” could not be written: {reason}.") from error
     finally:
         with suppress(OSError):
@@ -53,6 +56,8 @@ def atomic_write(path: AnyPath) -> Iterator[BinaryIO]:
 
 
 def _check_replaceable(target: Path) -> None:
+    if sys.platform == "win32" and set(target.name) & set(_NOT_IN_WINDOWS_NAMES):
+        raise OSError(f"Windows allows none of {' '.join(_NOT_IN_WINDOWS_NAMES)} in a name")
     if not target.exists():
         return
     if not target.is_file():
@@ -72,7 +77,38 @@ def opened(path: AnyPath) -> Iterator[BinaryIO]:
     except FileNotFoundError as error:
         raise InputError(f"The file “{path}” does not exist.") from error
     except OSError as error:
-        raise InputError(f"“{path}” could not be read: {error.strerror or error}.") from error
+        raise InputError(f"“{path}” could not be read: {_reason(error, path)}.") from error
+
+
+def _reason(error: OSError, path: AnyPath) -> str:
+    if error.errno == errno.EACCES and _is_held_open(path):
+        return "it is open in another program, such as Excel. Close it there and try again"
+    return error.strerror or str(error)
+
+
+def _is_held_open(path: AnyPath) -> bool:
+    """Windows reports a lock as it does a lack of permission. Asking for sole use tells which."""
+    if sys.platform == "win32":
+        import ctypes
+        from ctypes.wintypes import HANDLE
+
+        reading, unshared, existing, sharing_violation = 1, 0, 3, 32
+        kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+        kernel.CreateFileW.restype = HANDLE
+        handle = kernel.CreateFileW(os.fspath(path), reading, unshared, None, existing, 0, None)
+        if handle == HANDLE(-1).value:
+            return ctypes.get_last_error() == sharing_violation
+        kernel.CloseHandle(HANDLE(handle))
+    return False
+
+
+def print_in_utf8() -> None:
+    """θ and α must survive any console or pipe."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Output is buffered, because argparse would hide a failure to write its help.
+            through = stream is sys.stderr
+            stream.reconfigure(encoding="utf-8", errors="replace", write_through=through)
 
 
 def is_same_file(a: AnyPath, b: AnyPath | None) -> bool:

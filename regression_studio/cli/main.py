@@ -1,6 +1,6 @@
 """`regression-studio-cli`: parses the command, runs it, and turns bad input into one message."""
 
-import io
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -11,17 +11,15 @@ from regression_studio import __version__
 from regression_studio.cli import check, compare, fit, listing, predict, sweep
 from regression_studio.cli.options import Parser
 from regression_studio.errors import InputError
+from regression_studio.files import print_in_utf8
 
 _COMMANDS = (fit, sweep, compare, predict, check, listing)
 BAD_INPUT = 2
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # θ and α must survive any console or pipe
-            # Output is buffered, because argparse would hide a failure to write its help.
-            through = stream is sys.stderr
-            stream.reconfigure(encoding="utf-8", errors="replace", write_through=through)
+    print_in_utf8()
     if sys.stdout is None:
         return _refuse("The output could not be written: standard output is closed.")
     try:
@@ -34,7 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _refuse(str(error))
     except OSError as error:  # files report their own failures, so this is a standard stream's
         _discard(sys.stdout)
-        if isinstance(error, BrokenPipeError):  # the reader, such as `head`, has seen enough
+        if error.errno in _CLOSED_PIPE:  # the reader, such as `head`, has seen enough
             _discard(sys.stderr)
             return 0
         return _refuse(f"The output could not be written: {error.strerror or error}.")

@@ -9,7 +9,7 @@ import pytest
 
 from regression_studio.cli.main import main
 
-pytestmark = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a full device")
+needs_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a full device")
 COMMANDS = ["fit {table}", "sweep {table}", "predict {study} {table}", "list samples", "--help"]
 
 
@@ -27,6 +27,7 @@ def run(tmp_path):
     return run
 
 
+@needs_full_device
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_full_disk_gets_one_sentence(run, command):
     with Path("/dev/full").open("w") as full:
@@ -44,6 +45,17 @@ def test_a_reader_that_has_left_is_no_error(run, command):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+def test_output_is_plain_utf8_whatever_the_locale(run, tmp_path):
+    (tmp_path / "new.csv").write_text("x,größe θ\n1,2\n", encoding="utf-8")
+    environment = {**os.environ, "PYTHONIOENCODING": "cp1252"}
+    for command, start in (("predict {study} new.csv", "x,größe θ,"), ("fit --help", "usage")):
+        with (tmp_path / "out").open("wb") as out:
+            run(command.replace("new.csv", "{table.parent}/new.csv"), stdout=out, env=environment)
+        printed = (tmp_path / "out").read_bytes().decode()
+        assert printed.startswith(start) and "θ" in printed
+
+
+@needs_full_device
 def test_no_stream_at_all_still_gives_the_status(run):
     done = run("list samples", preexec_fn=lambda: os.close(1))
     assert (done.returncode, "closed" in done.stderr) == (2, True)
