@@ -5,19 +5,40 @@ import gc
 import os
 import re
 import sys
+import traceback
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 from regression_studio import __version__
 from regression_studio.errors import InputError
+from regression_studio.files import print_in_utf8
 from regression_studio.gui.display import why_no_window
+from regression_studio.gui.no_console import run_aloud
 from regression_studio.gui.views.registry import view_names
 from regression_studio.lessons.names import find_lesson
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    words = sys.argv[1:] if arguments is None else arguments
+    print_in_utf8()
+    is_unattended = any(word.startswith("--screenshot") for word in words)
+    if sys.platform == "win32" and sys.stderr is None and not is_unattended:
+        return run_aloud(partial(_run, words))
+    return _run(words)
+
+
+def _run(words: Sequence[str]) -> int:
+    try:
+        return _start(_parser().parse_args(words))
+    except Exception:  # by now the hook may report to a window that was never shown
+        details = traceback.format_exc(limit=-5)
+        print(f"Regression Studio could not start.\n\n{details}", end="", file=sys.stderr)
+        return 1
+
+
+def _start(options: argparse.Namespace) -> int:
     spare_a_core()
     gc.disable()  # starting makes no garbage worth the search; later the window's timer collects
     # Once Qt is loaded it reads the source of every module that follows, so these go first.

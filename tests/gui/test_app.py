@@ -14,7 +14,9 @@ def start(*arguments, program=("-m", "regression_studio.gui")):
     unset = ("DISPLAY", "WAYLAND_DISPLAY") + (("QT_QPA_PLATFORM",) * (sys.platform == "linux"))
     environment = {name: value for name, value in os.environ.items() if name not in unset}
     command = [sys.executable, *program, *map(str, arguments)]
-    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
+    return subprocess.run(
+        command, env=environment, capture_output=True, encoding="utf-8", timeout=60
+    )
 
 
 def test_a_screenshot_needs_no_display(tmp_path):
