@@ -50,8 +50,8 @@ class TextSource:
         return self._known[1]
 
     def _head_end(self, start: int) -> int:
-        text = self._text
-        return min(_after_lines(text, start, HEAD_LINES), _piece_end(text, start, 1_000_000))
+        head = self._text[start : _piece_end(self._text, start, 1_000_000)]
+        return start + _after_lines(head, 0, HEAD_LINES)
 
     def head(self, line: int) -> list[Row]:
         text, start, line = self._text, self._position(line), max(line, self._top[0])
