@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from regression_studio.cli.main import main
+from regression_studio.gui.help import reader
 from tests.support.tables import write_csv
 
 ROOT = Path(__file__).parents[1]
@@ -48,7 +49,7 @@ def test_commands_run(page, houses):
         assert main(shlex.split(command)) == 0, command
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text_of(page)):
         path = page.parent / target if target else page
@@ -58,5 +59,7 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
-def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in text_of(PAGES[0])] == []
+def test_the_readme_lists_every_page_in_the_order_of_the_apps_contents():
+    contents = text_of(PAGES[0]).partition("## Manual")[2]
+    assert tuple(re.findall(r"docs/([\w-]+)\.md", contents)) == reader.PAGES
+    assert sorted(reader.PAGES) == sorted(page.stem for page in PAGES[1:])

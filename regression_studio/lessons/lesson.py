@@ -1,4 +1,4 @@
-"""What a lesson file holds. docs/lesson-format.md describes each field for teachers."""
+"""What a lesson file holds. docs/file-formats.md describes each field for teachers."""
 
 from typing import Annotated, Literal
 

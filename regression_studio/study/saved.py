@@ -1,4 +1,4 @@
-"""The .regstudio file: a zip archive of JSON and raw columns. See docs/study-file.md."""
+"""The .regstudio file: a zip archive of JSON and raw columns. See docs/file-formats.md."""
 
 import zipfile
 import zlib

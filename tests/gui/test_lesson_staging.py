@@ -108,7 +108,7 @@ def test_a_failed_fit_is_explained_on_a_step_without_the_verdict(studio):
 
 
 def test_the_documented_controls_exist(studio):
-    page = (manual_folder() / "lesson-format.md").read_text(encoding="utf-8")
+    page = (manual_folder() / "file-formats.md").read_text(encoding="utf-8")
     table = page.partition("| Names | Are |")[2].partition("\n\n")[0]
     names = set(re.findall(r"`(\w+)`", " ".join(re.findall(r"^\|([^|]*)", table, re.MULTILINE))))
     for view in ("hand", "predict", "classes"):

@@ -128,7 +128,7 @@ def test_a_lesson_is_found_by_name_number_or_path():
 
 
 def test_the_example_in_the_manual_is_true(tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "lesson-format.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "file-formats.md").read_text(encoding="utf-8")
     (path := tmp_path / "a").write_text(page.split("```")[1].removeprefix("toml"), encoding="utf-8")
     course = open_course(path)
     assert all(all_hold(s.claims, course.work(s).facts) for s in course.lesson.steps)

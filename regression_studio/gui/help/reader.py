@@ -16,29 +16,12 @@ from regression_studio.gui.widgets.text import button, describe, label
 from regression_studio.resources import manual_folder
 
 PAGES = (
-    *(
-        "tour",
-        "install",
-        "teaching",
-        "glossary",
-        "samples",
-        "homework",
-        "data-files",
-        "editing",
-        "methods",
-    ),
-    *(
-        "formulas",
-        "equations",
-        "comparing",
-        "statistics",
-        "uncertainty",
-        "choosing",
-        "exports",
-        "command-line",
-        "python",
-    ),
-    *("accuracy", "performance", "study-file", "lesson-format", "architecture"),
+    *("tour", "install", "views"),
+    *("data-files", "editing"),
+    *("models", "formulas", "methods"),
+    *("statistics", "choosing", "exports"),
+    *("teaching", "homework", "glossary"),
+    *("scripting", "file-formats", "accuracy", "performance", "architecture"),
 )
 _SEARCH_TIP = "Lists the sections that hold every word. Enter opens the next one. (Ctrl+F)"
 
