@@ -27,7 +27,7 @@ def _linear(**settings: object) -> Settings:
 
 
 _LOGISTIC = Settings(model="logistic", method="newton", scaling="none")
-_EX5_FILE = "ex5data1.mat saved as CSV"
+_EX5_FILE = "ex5data1.mat"
 
 EXERCISES = {
     "ex1": Exercise(

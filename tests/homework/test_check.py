@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.io import savemat
 from scipy.optimize import minimize
 
 from regression_studio.data.reading.files import read_file
@@ -244,6 +245,14 @@ def test_the_exercises_give_the_course_s_answers(name, file, theta, cost):
         pytest.skip("the reference files are absent")
     run = solve(set_up(EXERCISES[name], Study(read_file(FILES / file))))
     assert homework_verdict(check_homework(run, theta, cost)).level == "good"
+
+
+def test_exercise_5_takes_the_matlab_file_as_it_comes(tmp_path):
+    x, held_out = np.arange(6.0)[:, None], np.arange(3.0)[:, None]
+    matrices = {"X": x, "y": 1 + 2 * x, "Xval": held_out, "yval": -held_out}
+    savemat(path := tmp_path / EXERCISES["ex5-linear"].file, matrices)
+    run = solve(set_up(EXERCISES["ex5-linear"], Study(read_file(path))))
+    assert homework_verdict(check_homework(run, "1.0000 2.0000", "")).level == "good"
 
 
 @pytest.mark.parametrize(
