@@ -22,7 +22,7 @@ from regression_studio.gui.preferences import HOME_VARIABLE
 from regression_studio.lessons.names import find_lesson
 from regression_studio.study.samples import sample_study
 from regression_studio.study.study import Study
-from regression_studio.study.view_states import FitState
+from regression_studio.study.view_states import BootstrapState, FitState
 
 FOLDER = Path(__file__).parent / "pictures"
 SIZE = QSize(1366, 768)
@@ -32,6 +32,15 @@ def fit(window: MainWindow, sample: str, **changes: Any) -> None:
     study = sample_study(sample)
     window.session.document.open(Study(study.table, study.settings.replace(**changes)))
     wait_until_settled(window)
+
+
+def softmax(window: MainWindow) -> QWidget:
+    formula = "species ~ bill_length_mm + flipper_length_mm"
+    fit(window, "penguins", formula=formula, target=None, features=None, model=None)
+    window.session.states.change(BootstrapState, histograms=True)
+    window.stage.show_views(["bootstrap", "coefficients"])
+    window.resize(1500, 820)
+    return window
 
 
 def studio(window: MainWindow) -> QWidget:
@@ -88,7 +97,7 @@ def projector(window: MainWindow) -> QWidget:
     return window
 
 
-PICTURES = (studio, rates, scaling, overfitting, classes, coefficients, projector)
+PICTURES = (softmax, studio, rates, scaling, overfitting, classes, coefficients, projector)
 """Each sets up a new window, and returns the part of it to picture."""
 
 

@@ -1,14 +1,17 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run, its links lead somewhere, and it names every option and result."""
 
 import re
 import shlex
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 
+import regression_studio as rs
 from regression_studio.cli.main import main
 from regression_studio.gui.help import reader
+from regression_studio.study.view_states import ViewStates
 from tests.support.tables import write_csv
 
 ROOT = Path(__file__).parents[1]
@@ -63,3 +66,29 @@ def test_the_readme_lists_every_page_in_the_order_of_the_apps_contents():
     contents = text_of(PAGES[0]).partition("## Manual")[2]
     assert tuple(re.findall(r"docs/([\w-]+)\.md", contents)) == reader.PAGES
     assert sorted(reader.PAGES) == sorted(page.stem for page in PAGES[1:])
+
+
+def names_in(page, heading):
+    section = text_of(ROOT / "docs" / page).partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+    return set(re.findall(r"`(\w+)`", section))
+
+
+def test_every_option_of_a_command_is_named(capsys):
+    for command in ("fit", "sweep", "compare", "predict", "check"):
+        with pytest.raises(SystemExit):
+            main([command, "--help"])
+    offered = set(re.findall(r"--[a-z][a-z-]*", capsys.readouterr().out)) - {"--help"}
+    assert offered - set(re.findall(r"--[a-z][a-z-]*", "".join(map(text_of, PAGES)))) == set()
+
+
+def test_every_result_is_described(houses):
+    results = [rs.fit("houses.csv"), rs.compare("houses.csv", ["price ~ 1", "price ~ size"])]
+    results += [rs.sweep("houses.csv", over=over) for over in ("degree", "lasso", "features")]
+    keys = {key for result in results for key in result.to_dict()}
+    assert keys - names_in("scripting.md", "Results") == set()
+
+
+def test_every_option_of_a_view_is_described():
+    states = msgspec.structs.asdict(ViewStates())
+    names = {*states, *(name for state in states.values() for name in state.__struct_fields__)}
+    assert names - names_in("file-formats.md", "Options") == set()

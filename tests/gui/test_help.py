@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication, QImage, QTextDocument
 from regression_studio import __version__
 from regression_studio.gui.help import reader
 from regression_studio.gui.help.dressing import blocks
-from regression_studio.resources import resource_path
+from regression_studio.resources import manual_folder, resource_path
 
 FILLER = "A paragraph.\n\n" * 80
 
@@ -82,6 +82,21 @@ def test_every_real_page_opens_at_its_title(studio):
         manual.contents.setCurrentRow(line)
         assert manual.page.toPlainText().startswith(manual.contents.item(line).text())
         assert manual.page.verticalScrollBar().value() == 0
+
+
+def menu_paths(menu, above=""):
+    for action in menu.actions():
+        path = above + action.text().replace("&", "")
+        yield path.removesuffix("…").removesuffix(" Regression Studio")
+        if action.menu():
+            yield from menu_paths(action.menu(), f"{path} › ")
+
+
+def test_the_menu_paths_in_the_manual_exist(studio):
+    words = " ".join(" ".join(p.read_text("utf-8") for p in manual_folder().glob("*.md")).split())
+    named = set(re.findall(r"\*\*((?:File|Edit|Data|View|Learn|Help) › .*?)…?\*\*", words))
+    assert len(named) > 10
+    assert named - set(menu_paths(studio.window.menuBar())) == set()
 
 
 def test_about_gives_the_version_and_qts_licence_in_full(studio):
