@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
@@ -124,3 +125,14 @@ def test_every_view_can_be_reached(studio):
     for name in view_names():
         stage.pick(name)
         assert name in stage.visible_names()
+
+
+@pytest.mark.qt_log_level_fail("WARNING")
+@pytest.mark.qt_log_ignore("This plugin")
+def test_the_dock_follows_the_model_while_its_controls_are_borrowed(studio):
+    studio.open_line()
+    for changes, has_degree in (({"equation": "y = a * x1"}, False), ({"formula": "y ~ x1"}, True)):
+        studio.trigger("projectorAction")
+        studio.change(**changes)
+        studio.trigger("projectorAction")
+        assert studio["degreeBox"].isVisible() == has_degree

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from regression_studio.gui.editing.cell_typing import CellTyping
 from regression_studio.gui.editing.cells import CellCommands
 from regression_studio.gui.editing.columns import ColumnCommands
 from regression_studio.gui.editing.whole_table import Pasting
@@ -38,6 +39,10 @@ class Editing(QObject):
         self._pop_up_on(table.heading, self._show_header_menu)
         for widget in (table, table.verticalHeader()):
             self._pop_up_on(widget, self._show_table_menu)
+        CellTyping(table, session.messages)
+        menus.before_command = table.finish_typing
+        for menu in (self._menu, self._header_menu):
+            menu.aboutToShow.connect(table.finish_typing)
         table.rename_requested.connect(self._columns.ask_name)
         table.ran_off_end.connect(self._cells.append_row)
         self._session.document.selection_changed.connect(self._enable)

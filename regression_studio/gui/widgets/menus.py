@@ -26,12 +26,15 @@ class Menus:
     def __init__(self, window: QMainWindow) -> None:
         self.window = window
         """The parent for whatever a menu item opens."""
+        self.before_command: Callable[[], None] = lambda: None
+        """Called as a menu opens, and before a command that is reached by its shortcut."""
         self._menus: dict[str, QMenu] = {}
         self._group_ends: dict[tuple[str, str], QAction] = {}
         for title, groups in _GROUPS.items():
             menu = self._menus[title] = window.menuBar().addMenu(f"&{title}")
             menu.setToolTipsVisible(True)
             menu.menuAction().setVisible(False)
+            menu.aboutToShow.connect(lambda: self.before_command())
             for group in groups:
                 self._group_ends[title, group] = menu.addSeparator()
 
@@ -56,7 +59,7 @@ class Menus:
         elif shortcut is not None:
             item.setShortcuts(shortcut)
         if checked is None:
-            item.triggered.connect(lambda: action())
+            item.triggered.connect(lambda: (self.before_command(), action()))
         else:
             item.setCheckable(True)
             item.setChecked(checked)
