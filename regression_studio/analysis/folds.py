@@ -1,7 +1,7 @@
 """Deals rows into folds, and gives each fold's training design from one factor per fold."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -10,7 +10,7 @@ from regression_studio.arrays import Bools, Floats, Ints
 from regression_studio.design.basis import Basis
 from regression_studio.design.design import Design
 from regression_studio.design.reduction import Reduction, merge, reduce_rows
-from regression_studio.design.rows import ALL, Observations, RowIndex, Rows
+from regression_studio.design.rows import ALL, Observations, RowIndex
 from regression_studio.errors import InputError
 from regression_studio.lazy import lazy
 from regression_studio.progress import checkpoint
@@ -112,21 +112,6 @@ def _check_fold_count(count: int, row_count: int) -> None:
         )
 
 
-def gathered(data: Observations) -> Observations:
-    """A copy with the rows side by side, which is quicker to pass over more than once."""
-    rows = data.rows
-    if rows.index is None:
-        return data
-    copies: dict[int, Floats] = {}
-    for source in rows.sources:
-        if id(source) not in copies:  # indicators share their column
-            checkpoint(_TASK)
-            copies[id(source)] = source[rows.index]
-    offsets = None if rows.offsets is None else rows.offsets[rows.index]
-    sources = tuple(copies[id(source)] for source in rows.sources)
-    return replace(data, rows=Rows(sources, rows.codes, len(rows), None, offsets))
-
-
 @dataclass(frozen=True, eq=False)
 class Splits:
     """Pairs of rows to fit and rows to score: one for each fold, or one for the held-out rows.
@@ -185,7 +170,7 @@ class Splits:
     def _reduce(self, data: Observations) -> Reduction:
         checkpoint(_TASK)
         has_powers = self.basis.terms.degree > 1
-        return reduce_rows(self.basis, gathered(data) if has_powers else data)
+        return reduce_rows(self.basis, data.gathered() if has_powers else data)
 
 
 def _all_but_each(

@@ -47,18 +47,31 @@ def deviance_of(problem: Problem, places: list[int]) -> tuple[float, int] | None
     smaller = design.of_terms(Terms(design.variables, tuple(design.terms[j] for j in places)))
     reduced = Problem(replace(problem.scaling, design=smaller), problem.family)
     near = None
-    if (
-        problem.optimum
-        and len(places) > 1
-        and np.array_equal(smaller.basis.nodes, design.basis.nodes)
-    ):
-        parts = problem.optimum.estimate.on(design.basis).parts
-        near = np.concatenate([part.beta[places] for part in parts])
     try:
+        if len(places) > 1 and np.array_equal(smaller.basis.nodes, design.basis.nodes):
+            near, hessian = _by_quadratic_model(problem, places)
+            if (search := reduced.search) and hessian is not None:
+                to_beta = search.workspace.to_beta
+                if stage := search.rough_minimum(near, to_beta.T @ hessian @ to_beta):
+                    return total * stage.onward_value, reduced.freedom
         estimate = reduced.minimum_near(near)
     except (InputError, np.linalg.LinAlgError):
         return None
     return None if estimate is None else (total * _mean_loss(reduced, estimate), reduced.freedom)
+
+
+def _by_quadratic_model(problem: Problem, places: list[int]) -> tuple[Floats | None, Floats | None]:
+    """The best β for these terms alone and its Hessian, were J as near its minimum everywhere."""
+    design, search, best = problem.design, problem.search, problem.optimum
+    if best is None:
+        return None, None
+    beta, width = best.estimate.on(design.basis).beta, design.term_count
+    kept = np.add.outer(np.arange(0, len(beta), width), places).ravel()
+    if not search or problem.is_singular or search.inverse_hessian_root()[0] is not design.basis:
+        return beta[kept], None
+    inverse = np.linalg.pinv(search.inverse_hessian_root()[1])
+    hessian = inverse[:, kept].T @ inverse[:, kept] / problem.total_weight
+    return np.linalg.lstsq(inverse[:, kept], inverse @ beta)[0], hessian
 
 
 def _mean_loss(problem: Problem, estimate: Estimate) -> float:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from regression_studio.analysis.folds import Folds, Measure, Splits, gathered
+from regression_studio.analysis.folds import Folds, Measure, Splits
 from regression_studio.analysis.trial_fits import (
     Gap,
     Trial,
@@ -101,7 +101,7 @@ def compare(
         for split, design in enumerate(splits.designs() if unscored else ()):
             scored = splits.scored_rows(split)
             if not problem.family.quadratic:
-                design, scored = replace(design, data=gathered(design.data)), gathered(scored)
+                design, scored = replace(design, data=design.data.gathered()), scored.gathered()
             for position, fitted, trial in _fold_trials(series(design), starts, searches):
                 _add_split(scores[position], trial, fitted, splits, split, scored)
                 advance()
@@ -160,7 +160,7 @@ def learn(
             for split, design in enumerate(splits.designs(None if everything else sample)):
                 problem = problem_of(design)
                 if not problem.family.quadratic:
-                    problem = problem_of(replace(design, data=gathered(design.data)))
+                    problem = problem_of(replace(design, data=design.data.gathered()))
                 trial = try_fit(problem, near)
                 _add_split(score, trial, problem, splits, split, splits.scored_rows(split))
                 advance(len(sample))

@@ -1,18 +1,17 @@
 """The cost of a family with a score for each class, a block of rows at a time."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
 from regression_studio.costs.mean_loss import Derivatives
 from regression_studio.design.matrix import DesignMatrix
-from regression_studio.design.rows import Observations, RowIndex
+from regression_studio.design.products import sums_down, weighted_grams
+from regression_studio.design.rows import Observations
 from regression_studio.families.softmax import Softmax, own_cells
 
 _TASK = "Passing over the rows"
 _SAME_HESSIAN = 1e-10  # Newton's last step moves θ by less than this share
-_PIECE_CELLS, _LEAST_PIECE = 100_000, 512  # a piece of the Hessian's work stays in the cache
+_PAIR_CELLS, _LEAST_PIECE = 200_000, 512
 
 
 class JointLoss:
@@ -69,42 +68,36 @@ class JointLoss:
         x, data = self._x, self._data
         inward = x.inward(self._by_class(theta).T).T
         count, width = inward.shape
-        size = (count - 1) * width * with_hessian
         total, gradient = 0.0, np.zeros((count, width))
-        within, between = np.zeros((size, width)), np.zeros((size, size))
+        grams = np.zeros((count * (count - 1) // 2 * with_hessian, width, width))
         for which, block in x.blocks(_TASK):
             y, weights = data.y[which], None if data.weights is None else data.weights[which]
             losses, errors = self._family.shares(inward @ block.T, y)
             total += float(losses.sum() if weights is None else losses @ weights)
-            gradient += (errors if weights is None else errors * weights) @ block
+            gradient += sums_down(errors if weights is None else errors * weights, block)
             if with_hessian:
                 errors.reshape(-1)[own_cells(errors, y)] += 1.0
-                for piece in _pieces(len(y), size):
-                    columns = block[piece].T
-                    if weights is not None:
-                        columns = columns * np.sqrt(weights[piece])
-                    spread = (errors[1:, None, piece] * columns).reshape(size, -1)
-                    within += spread @ columns.T
-                    between += spread @ spread.T
-        hessian = self._assembled(within, between) if with_hessian else between
+                roots = np.sqrt(errors if weights is None else errors * np.sqrt(weights))
+                for start in range(0, len(y), height := _PAIR_CELLS // len(grams) + _LEAST_PIECE):
+                    some = roots[:, start : start + height]
+                    pairs = np.concatenate([some[k] * some[k + 1 :] for k in range(count - 1)])
+                    grams += weighted_grams(block[start : start + height], pairs)
+        hessian = self._assembled(grams) if with_hessian else grams
         slopes = x.outward(gradient.T) @ self._mix
         scale = data.total_weight
         return total / scale, slopes.T.ravel() / scale, hessian / scale
 
-    def _assembled(self, within: Floats, between: Floats) -> Floats:
-        """From Σ hₖxxᵀ and Σ hₖhₗxxᵀ over the classes after the first, which decide the rest."""
-        mix, width = self._mix[1:] - self._mix[0], within.shape[1]
-        blocks = -between.reshape(len(mix), width, len(mix), width)
-        for k, own in enumerate(np.split(within, len(mix))):
-            blocks[k, :, k] += own
+    def _assembled(self, grams: Floats) -> Floats:
+        """From Σ hₖhₗxxᵀ for each two classes. A class's own block is the sum of its pairs'."""
+        mix, width = self._mix, grams.shape[1]
+        blocks = np.zeros((len(mix), width, len(mix), width))
+        first, second = np.triu_indices(len(mix), 1)
+        blocks[first, :, second] = blocks[second, :, first] = -grams
+        each = np.arange(len(mix))
+        blocks[each, :, each] = -blocks.sum(axis=2)
 
         def on_one_side(matrix: Floats) -> Floats:
             parts = np.array([self._x.outward(part) for part in np.split(matrix, len(mix))])
             return np.tensordot(mix.T, parts, 1).reshape(-1, matrix.shape[1])
 
-        return on_one_side(on_one_side(blocks.reshape(between.shape)).T)
-
-
-def _pieces(count: int, size: int) -> Iterator[RowIndex]:
-    height = max(_PIECE_CELLS // size, _LEAST_PIECE)
-    return (slice(start, start + height) for start in range(0, count, height))
+        return on_one_side(on_one_side(blocks.reshape(len(mix) * width, -1)).T)

@@ -4,6 +4,7 @@ import numpy as np
 
 from regression_studio.arrays import Floats, Ints
 from regression_studio.design.matrix import DesignMatrix
+from regression_studio.design.products import gram_of
 from regression_studio.design.rows import Observations, RowIndex
 from regression_studio.families.family import Family
 
@@ -76,7 +77,7 @@ class MeanLoss:
             gradient += errors.dot(block)
             if roots is not None:
                 weighted = np.multiply(block.T, roots, None if block is x.whole else block.T)
-                gram += weighted @ weighted.T
+                gram += gram_of(weighted.T)
         count = data.total_weight
         if with_hessian:
             gram = x.outward(x.outward(gram).T) / count

@@ -178,6 +178,15 @@ class Estimate:
         return Estimate.joined([Estimate(basis, *convert(p.beta, p.remainder)) for p in self.parts])
 
 
+def whitened_squares(basis: Basis, root: Floats, rows: Rows) -> Floats:
+    """|rootᵀx|² for each row: its leverage, if `root` makes the terms orthonormal."""
+    squares = np.empty(len(rows))
+    for which, block in basis.blocks(rows, "Measuring leverage"):
+        whitened = root.T @ block.T
+        squares[which] = np.einsum("ij,ij->j", whitened, whitened)
+    return squares
+
+
 def good_basis(terms: Terms, rows: Rows, weights: Floats | None = None) -> Basis:
     """A basis whose columns are far from dependent, whatever the units, offsets and degree.
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from regression_studio.arrays import Floats, Ints
 from regression_studio.design.basis import Basis
+from regression_studio.design.products import gram_of
 from regression_studio.design.rows import Observations, Rows
 from regression_studio.design.terms import Terms
 
@@ -40,7 +41,7 @@ def gram_matrix(basis: Basis, data: Observations, offset: float, fitted: Floats 
         if fitted is not None:
             block[:, -1] -= block[:, :-1] @ fitted
         data.weighted(block, which)
-        gram += block.T @ block
+        gram += gram_of(block)
     return gram
 
 
@@ -72,7 +73,7 @@ def _with_tallies(
     gram = np.zeros((size, size))
     for which, block in others.blocks(data.rows, REDUCING, spare=1):
         np.subtract(data.response[which], offset, block[:, -1])
-        gram[np.ix_(plain, plain)] += block.T @ block
+        gram[np.ix_(plain, plain)] += gram_of(block)
         levels = [category.levels(data.rows, which) for category in categories]
         for category, level in zip(categories, levels, strict=True):
             count = len(category.places) + 1

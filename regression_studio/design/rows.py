@@ -1,11 +1,12 @@
 """The numeric inputs of a model, read in place from a table's columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
 from regression_studio.lazy import lazy
+from regression_studio.progress import checkpoint
 
 RowIndex = slice | Ints
 ALL = slice(None)
@@ -97,6 +98,20 @@ class Observations:
     def subset(self, which: RowIndex) -> "Observations":
         weights = None if self.weights is None else self.weights[which]
         return Observations(self.rows.subset(which), self.y[which], weights)
+
+    def gathered(self) -> "Observations":
+        """A copy with the rows side by side, which is quicker to pass over more than once."""
+        rows = self.rows
+        if rows.index is None:
+            return self
+        copies: dict[int, Floats] = {}
+        for source in rows.sources:
+            if id(source) not in copies:  # indicators share their column
+                checkpoint("Gathering the rows")
+                copies[id(source)] = source[rows.index]
+        offsets = None if rows.offsets is None else rows.offsets[rows.index]
+        sources = tuple(copies[id(source)] for source in rows.sources)
+        return replace(self, rows=Rows(sources, rows.codes, len(rows), None, offsets))
 
     @lazy
     def response(self) -> Floats:

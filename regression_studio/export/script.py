@@ -30,6 +30,7 @@ _MOST_ROWS_INSIDE, _MOST_CELLS_INSIDE = 200, 2000
 _WORST_CONDITION = 1e5  # beyond this, rounding reaches the ten digits that are printed
 _MOST_TERMS_CHECKED = 300
 _POLISHING_STEPS = 3
+_LEAPT_STEPS = 12  # the most that the fit to a sample stands in for
 
 
 def write_script(
@@ -146,6 +147,7 @@ def _solver(run: Run, scaling: Scaling) -> dict[str, Any]:
         if run.at_optimum:
             # Rounding and damping steer a run from afar differently in other coordinates.
             iterations += _POLISHING_STEPS if start is None or problem.family.quadratic else 50
+            iterations += _LEAPT_STEPS * bool(problem.search and problem.search.trail.leaps)
     return {
         "iterations": iterations,
         "start": None if start is None else _wrapped(tuple(start.tolist())),

@@ -9,6 +9,7 @@ from regression_studio.arrays import Floats
 
 H, Y = r"h_\theta(x^{(i)})", "y^{(i)}"
 SUM = r"\sum_{i=1}^{m}"
+_PIECE = 16_384  # rows that stay in the cache
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,8 @@ class Family(ABC):
 
     def flat_cost(self, score: float, y: Floats) -> float:
         """The mean loss when every row has this score."""
-        return float(self.loss(np.array([score]), y).mean())
+        pieces = (y[start : start + _PIECE] for start in range(0, len(y), _PIECE))
+        return sum(float(self.loss(np.array([score]), each).sum()) for each in pieces) / len(y)
 
     def saturated_log_likelihoods(self, y: Floats) -> Floats:
         """ℓ if the prediction were perfect. It matters where the dispersion is known."""
@@ -167,6 +169,10 @@ class Family(ABC):
     def score_size(self, y: Floats) -> float:
         """About how large the scores must become."""
         return 2.0
+
+    def importance(self, y: Floats) -> Floats:
+        """About how much each row says of θ, to judge by its y. A sample favours such rows."""
+        return np.ones(len(y))
 
     def escapes(self, y: Floats) -> Floats | None:
         """Per row, the sign in which its score can grow for ever while its loss falls, or 0.

@@ -41,16 +41,29 @@ class Huber(Family):
         return scores
 
     def loss(self, scores: Floats, y: Floats) -> Floats:
-        errors = scores - y
-        clipped = errors.clip(-self._delta, self._delta)
-        return clipped * (errors - clipped / 2)
+        return self.derivatives(scores, y, False)[0]
 
     def gradient(self, scores: Floats, y: Floats) -> Floats:
         return (scores - y).clip(-self._delta, self._delta)
 
     def curvature(self, scores: Floats, y: Floats) -> Floats:
-        weights = self.row_weights(scores, y)
-        return np.where(weights < 1, _TRACE * weights, 1.0)
+        return self._curvature(scores - y)
+
+    def derivatives(
+        self, scores: Floats, y: Floats, second: bool
+    ) -> tuple[Floats, Floats, Floats | None]:
+        errors = scores - y
+        clipped = errors.clip(-self._delta, self._delta)
+        roots = np.sqrt(self._curvature(errors)) if second else None
+        errors -= clipped / 2
+        errors *= clipped
+        return errors, clipped, roots
+
+    def _curvature(self, errors: Floats) -> Floats:
+        sizes = abs(errors)
+        return np.maximum(
+            _TRACE * self._delta / np.maximum(sizes, self._delta), sizes <= self._delta
+        )
 
     def row_weights(self, scores: Floats, y: Floats) -> Floats:
         return self._delta / np.maximum(abs(scores - y), self._delta)

@@ -73,6 +73,10 @@ class Logistic(Family):
     def flat_cost(self, score: float, y: Floats) -> float:
         return math.log1p(math.exp(score)) - (score and score * float(y.mean()))
 
+    def importance(self, y: Floats) -> Floats:
+        errors = y - y.mean()
+        return np.abs(errors, out=errors)
+
     def escapes(self, y: Floats) -> Floats:
         return 2 * y - 1
 

@@ -30,12 +30,24 @@ class Poisson(Family):
 
     def loss(self, scores: Floats, y: Floats) -> Floats:
         # From log(h / y), so that large counts do not cancel.
-        counts = y + (y == 0)
+        zeros = (y == 0).astype(float)
+        counts = y + zeros
         excess = scores - np.log(counts)
-        return counts * (np.expm1(excess) - excess * (y > 0)) + (y == 0)
+        losses = np.expm1(excess)
+        excess *= 1 - zeros
+        losses -= excess
+        losses *= counts
+        losses += zeros
+        return losses
 
     def curvature(self, scores: Floats, y: Floats) -> Floats:
         return np.exp(scores)
+
+    def derivatives(
+        self, scores: Floats, y: Floats, second: bool
+    ) -> tuple[Floats, Floats, Floats | None]:
+        rates = np.exp(scores)
+        return self.loss(scores, y), rates - y, np.sqrt(rates) if second else None
 
     def saturated_log_likelihoods(self, y: Floats) -> Floats:
         from scipy.special import gammaln, xlogy
@@ -54,6 +66,9 @@ class Poisson(Family):
 
     def score_size(self, y: Floats) -> float:
         return 1 + abs(self.first_score(float(y.mean())))
+
+    def importance(self, y: Floats) -> Floats:
+        return y + y.mean()
 
     def escapes(self, y: Floats) -> Floats:
         return -1.0 * (y == 0)

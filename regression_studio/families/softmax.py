@@ -80,6 +80,10 @@ class Softmax(Family):
     def flat_cost(self, score: float, y: Floats) -> float:
         return math.log(self.score_count)
 
+    def importance(self, y: Floats) -> Floats:
+        classes = y.astype(np.intp)
+        return 1 / np.bincount(classes)[classes]
+
 
 def own_cells(scores: Floats, y: Floats) -> Ints:
     """Where each row's own class lies among the scores, once they are flattened."""

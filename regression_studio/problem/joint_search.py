@@ -4,16 +4,13 @@ Adding the same to every score changes nothing, so it works on contrasts between
 term's θ then add up to 0 over the classes, which is where ridge puts them too.
 """
 
-import math
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.costs.cost import RowCost
 from regression_studio.costs.joint_loss import JointLoss
-from regression_studio.costs.penalty import Penalised
 from regression_studio.design.basis import Basis, Estimate, good_basis
 from regression_studio.design.linalg import triangular_factor, triangular_inverse
 from regression_studio.design.matrix import DesignMatrix
@@ -32,15 +29,10 @@ from regression_studio.problem.reweighted import (
 )
 from regression_studio.problem.search import Search, Trail
 from regression_studio.problem.separation import Separation
-from regression_studio.problem.workspace import JointWorkspace
+from regression_studio.problem.workspace import JointWorkspace, Workspace
 from regression_studio.progress import checkpoint
-from regression_studio.solvers.method import Step, StepOptions, Steps
-from regression_studio.solvers.newton import ROUNDING, Move, newton
 
 _TASK = "Finding the minimum"
-_LEAST_SAMPLE, _SAMPLE_PER_PARAMETER, _THINNING = 4000, 100, 24
-_SAMPLE_STEPS, _BORROWED_STEPS = 12, 8
-_CLOSE_ENOUGH = 1e-18  # a share of J
 _FACTORED_CELLS, _NEGLIGIBLE = 2_000_000, 1e-20
 
 
@@ -48,18 +40,13 @@ class JointSearch(Search):
     family: Softmax
     workspace: JointWorkspace
 
-    @lazy
-    def cost(self) -> RowCost:
-        return self._cost_on(self.design.data, eager_hessian=True)
+    def _cost_on(self, x: DesignMatrix, data: Observations, eager_hessian: bool) -> RowCost:
+        count = self.family.score_count
+        return self._penalised(JointLoss(self.family, x, data, contrasts(count), eager_hessian))
 
-    def _cost_on(self, data: Observations, eager_hessian: bool) -> RowCost:
-        space, count = self.workspace.single, self.family.score_count
-        x = DesignMatrix(self.design.basis, data.rows, space.to_beta, space.is_ill_conditioned)
-        cost = JointLoss(self.family, x, data, contrasts(count), eager_hessian)
-        if space.penalty_root is None:
-            return cost
-        root = space.penalty_root / math.sqrt(self.design.data.total_weight)
-        return Penalised(cost, np.kron(np.eye(count - 1), root))
+    @property
+    def _one_score(self) -> Workspace:
+        return self.workspace.single
 
     def _all_one_way(self) -> Trail | None:
         """A class that has no row, as in a fold, is fitted ever better by its intercept."""
@@ -69,67 +56,9 @@ class JointSearch(Search):
         absent = Separation(True, classes=tuple(np.flatnonzero(sizes == 0).tolist()))
         return Trail([self._first_step], [self.start], separation=absent)
 
-    @property
+    @lazy
     def _cost_at_start(self) -> float:
         return self.family.flat_cost(0.0, self.design.data.y)
-
-    @property
-    def leaps(self) -> bool:
-        return self._from_a_sample is not None
-
-    def _newton_steps(self) -> Steps:
-        if self._from_a_sample is None:
-            yield from super()._newton_steps()
-            return
-        yield self._first_step
-        steps = newton(self.cost, self._from_a_sample, StepOptions())
-        first = next(steps)
-        yield Step(first.theta, first.cost, Move(-first.theta, None))
-        yield from steps
-
-    @lazy
-    def _from_a_sample(self) -> Floats | None:
-        """On a tall table, a point near the minimum for little work.
-
-        A sample is fitted, and its Hessian then steers a few steps on the gradient of all the rows.
-        """
-        data, point = self.design.data, self._first_step.theta
-        size = max(_LEAST_SAMPLE, _SAMPLE_PER_PARAMETER * len(point), len(data) // _THINNING)
-        if len(data) < 8 * size:
-            return None
-        drawn = np.sort(np.random.default_rng(0).integers(len(data), size=size))
-        sample, value = self._cost_on(data.subset(drawn), True), math.inf
-        for step in islice(newton(sample, point, StepOptions()), _SAMPLE_STEPS):
-            point, gain, value = step.theta, value - step.cost, step.cost
-            if gain < 1e-3 * value:
-                break
-        root = self._root(sample.hessian(point))
-        if root is None or gain >= 1e-3 * value:
-            return None
-        return self._steered(point, root @ root.T * data.total_weight)
-
-    def _steered(self, point: Floats, inverse: Floats) -> Floats | None:
-        """Quasi-Newton steps (BFGS) from a rough inverse Hessian, for as long as they lower J."""
-        cost, best, least = self._cost_on(self.design.data, False), None, self._cost_at_start
-        step = last = np.zeros_like(point)
-        for _ in range(_BORROWED_STEPS):
-            value, gradient = cost.evaluate(point)
-            if not value <= least * (1 + ROUNDING):
-                return best
-            if (bend := float(step @ (gradient - last))) > 0:
-                turn = np.eye(len(point)) - np.outer(step, gradient - last) / bend
-                inverse = turn @ inverse @ turn.T + np.outer(step, step) / bend
-            best, least, last, step = point, value, gradient, -inverse @ gradient
-            point = point + step
-            if -gradient @ step <= _CLOSE_ENOUGH * value:
-                break
-        return point
-
-    def _is_short(self, direction: Floats) -> bool:
-        if self.design.data.weights is None and abs(direction).sum() < SHORT_MOVE:
-            return True
-        move = Estimate(self.design.basis, self.workspace.to_beta @ direction)
-        return bool(abs(move.moves(self.design.data.rows)).max() < SHORT_MOVE)
 
     def _separation(self, before: Estimate, after: Estimate, first: bool) -> Separation | None:
         found = class_by_one_column(self.design, self.family.score_count) if first else None

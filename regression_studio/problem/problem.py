@@ -47,6 +47,8 @@ class Problem:
     penalty: Penalty = Penalty()  # noqa: RUF009 (it is immutable)
     shared: Minimiser | None = field(default=None, compare=False)
     """Another problem's, whose minimum is this one's too."""
+    near: Floats | None = field(default=None, kw_only=True, compare=False)
+    """A β that is known to be close to the minimum."""
     smoother: Smoother | None = field(default=None, kw_only=True)
     """Of a local model, whose `design` is weighted for one query."""
     query: Floats | None = field(default=None, kw_only=True, compare=False)
@@ -257,9 +259,10 @@ class Problem:
             return SparseSearch(
                 self.scaling, self.family, self.penalty, self.descent_cost, self.offset
             )
+        if self.family.quadratic:
+            return self.shared or Factorisation(self.scaling, self.family, self.penalty)
         search = JointSearch if self.family.score_count > 1 else Search
-        kind = Factorisation if self.family.quadratic else search
-        return self.shared or kind(self.scaling, self.family, self.penalty)
+        return self.shared or search(self.scaling, self.family, self.penalty, self.near)
 
     @property
     def search(self) -> Search | None:
@@ -330,9 +333,8 @@ class Problem:
             if beta is not None:
                 return minimiser.from_near(self.scaling.rough_theta(beta)).estimate
         elif isinstance(minimiser, Search):
-            point = minimiser.rough_minimum(minimiser.start.beta if beta is None else beta)
-            if point is not None:
-                return Estimate(design.basis, self.beta_at(point))
+            if stage := minimiser.rough_minimum(beta):
+                return Estimate(design.basis, self.beta_at(stage.onward))
         elif not design.reduction.is_wide and not self._needs_long_decimals:
             space = self.workspace
             found = self.beta_at(space.triangle.target) if space.is_singular else None

@@ -8,7 +8,7 @@ needs a direction whose margins have been checked.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -19,23 +19,29 @@ from regression_studio.costs.penalty import Penalised
 from regression_studio.design.basis import Basis, Estimate
 from regression_studio.design.linalg import norms
 from regression_studio.design.matrix import DesignMatrix
+from regression_studio.design.rows import Observations, Rows
 from regression_studio.errors import InputError
 from regression_studio.lazy import lazy
+from regression_studio.problem.approach import Passes, Stage, approach
 from regression_studio.problem.minimiser import Minimiser, Optimum
 from regression_studio.problem.reweighted import SHORT_MOVE, Reweighted, reweighted_steps
+from regression_studio.problem.sampling import sample_size, samples
 from regression_studio.problem.separation import Separation, by_direction, by_one_column
+from regression_studio.problem.workspace import Workspace
 from regression_studio.progress import checkpoint
-from regression_studio.solvers.method import Step, StepOptions, Steps
-from regression_studio.solvers.newton import ROUNDING, Move, newton, newton_direction
+from regression_studio.solvers.method import Step, StepOptions
+from regression_studio.solvers.newton import ROUNDING, Move, newton
 
 _TASK = "Finding the minimum"
 # Newton needs under ten steps on most data, and never ends on separated classes.
 _SUSPICIOUS_STEPS = 14
-_MOST_STEPS, _MOST_WARM_STEPS = 2000, 10
+_MOST_STEPS, _MOST_SAMPLE_STEPS = 2000, 30
+_LARGE_CELLS = 100_000
 # Through XᵀWX, an inverse root of this size costs eight digits.
 _LARGEST_ROOT = 1e4
-# A step that gains this little leaves an error of about the same size in θ.
-_ROUGH_GAIN = 1e-9
+# Shares of J. The error in θ is about the root of the gain that is left. From the last of these,
+# one more step reaches rounding, and changes the Hessian by too little to be worth a pass.
+_SAMPLE_GAIN, _ROUGH_GAIN, _LAST_GAIN = 1e-3, 1e-18, 1e-20
 _UNDECIDED = (
     "The minimum is too flat to find: rounding decides whether there is one. Add ridge, or use "
     "fewer terms."
@@ -52,9 +58,15 @@ class Trail:
     root: tuple[Basis, Floats] | None = None
     """Of the inverse of mH, if the last step is the minimum."""
     separation: Separation | None = None
+    leaps: bool = False
+    """They set out from a fit to a sample, and so are not Newton's own."""
 
 
+@dataclass(frozen=True, eq=False)
 class Search(Minimiser):
+    near: Floats | None = None
+    """A β that is known to be close to the minimum."""
+
     def optimum(self) -> Optimum | None:
         trail = self.trail
         return None if trail.separation else Optimum(trail.estimates[-1], trail.steps[-1].cost)
@@ -66,32 +78,93 @@ class Search(Minimiser):
     @lazy
     def cost(self) -> RowCost:
         """J as a function of a workspace point."""
-        space, data = self.workspace, self.design.data
-        x = DesignMatrix(self.design.basis, data.rows, space.to_beta, space.is_ill_conditioned)
-        cost = MeanLoss(self.family, x, data, eager_hessian=True, known=self._first_pass())
-        if space.penalty_root is None:
-            return cost
-        return Penalised(cost, space.penalty_root / math.sqrt(data.total_weight))
+        return self._cost_on(self._matrix, self.design.data, True)
 
     @lazy
     def trail(self) -> Trail:
         with np.errstate(all="ignore"):
-            if trail := self._all_one_way() or self._in_the_workspace() or self._reweighted():
+            trail = self._all_one_way() or self._leap() or self._in_the_workspace()
+            if trail := trail or self._reweighted():
                 return trail
         raise InputError(_UNDECIDED)
 
-    def rough_minimum(self, beta: Floats) -> Floats | None:
-        """The workspace point, to nine digits or so, if a few steps from β plainly converge."""
-        cost, point, last_value = self.cost, self.workspace.point(beta), math.inf
-        for _ in range(_MOST_WARM_STEPS):
-            value, gradient = cost.evaluate(point)
-            if not value <= last_value * (1 + _ROUGH_GAIN):
-                return None
-            hessian = cost.hessian(point)
-            direction = newton_direction(hessian, gradient)
-            point, last_value = point - direction, value
-            if abs(gradient @ direction) <= _ROUGH_GAIN * value and self._is_short(direction):
-                return None if self._root(hessian) is None else point
+    @np.errstate(all="ignore")
+    def rough_minimum(self, beta: Floats | None, hessian: Floats | None = None) -> Stage | None:
+        """One step short of it, to nine digits or so, if a few steps from β plainly converge.
+
+        `hessian` is that of a similar problem, in this workspace.
+        """
+        starts = self._from_samples() if beta is None else iter(())
+        point = self.workspace.point(self.start.beta if beta is None else beta)
+        for start, steering in chain(starts, [(point, hessian)]):
+            for stage in approach(self._passes, start, _ROUGH_GAIN, steering):
+                if stage.next_gain <= _ROUGH_GAIN and self._is_short(stage.direction):
+                    return None if self._root(stage.hessian) is None else stage
+        return None
+
+    @lazy
+    def _passes(self) -> Passes:
+        data, width, scores = self.design.data, self.design.term_count, self.family.score_count
+        if len(data) * width * scores <= _LARGE_CELLS:
+            return Passes(self.cost)
+        price = (1.3 + width / 70) * math.sqrt(math.comb(scores, 2) or 1)  # as measured
+        return Passes(self.cost, self._cost_on(self._matrix, data, False), price)
+
+    @lazy
+    def _matrix(self) -> DesignMatrix:
+        return self._matrix_of(self.design.data.rows)
+
+    def _matrix_of(self, rows: Rows) -> DesignMatrix:
+        space = self._one_score
+        return DesignMatrix(self.design.basis, rows, space.to_beta, space.is_ill_conditioned)
+
+    @property
+    def _one_score(self) -> Workspace:
+        return self.workspace
+
+    def _cost_on(self, x: DesignMatrix, data: Observations, eager_hessian: bool) -> RowCost:
+        known = self._first_pass() if eager_hessian and data is self.design.data else None
+        return self._penalised(MeanLoss(self.family, x, data, eager_hessian, known))
+
+    def _penalised(self, cost: RowCost) -> RowCost:
+        if (root := self.workspace.penalty_root) is None:
+            return cost
+        if (count := self.family.score_count - 1) > 1:
+            root = np.kron(np.eye(count), root)
+        return Penalised(cost, root / math.sqrt(self.design.data.total_weight))
+
+    def _from_samples(self) -> Iterator[tuple[Floats, Floats | None]]:
+        """On a tall table: the minimum for a sample, and its Hessian there."""
+        for sample in samples(self.design, self.family):
+            cost = self._cost_on(self._matrix_of(sample.rows), sample, True)
+            start = self.workspace.point(self.start.beta)
+            for stage in approach(Passes(cost), start, 0.0, most_hessians=_MOST_SAMPLE_STEPS):
+                if stage.gain <= _SAMPLE_GAIN and self._is_short(stage.direction, sample):
+                    if self._root(stage.hessian) is not None:
+                        yield stage.onward, stage.hessian
+                    break
+
+    def _leap(self) -> Trail | None:
+        """The quickest way, for a tall table. None unless it plainly ends at the minimum."""
+        if not sample_size(self.design, self.family):
+            return None
+        known = [] if self.near is None else [(self.workspace.point(self.near), None)]
+        first, to_beta = self._first_step, self.workspace.to_beta
+        for start, hessian in chain(known, self._from_samples()):
+            steps = [first]
+            for stage in approach(self._passes, start, _LAST_GAIN, hessian, first.cost):
+                checkpoint(_TASK)
+                is_last = stage.is_exact and stage.gain * stage.value <= (
+                    _LAST_GAIN * stage.value + self.rounding
+                )
+                point = stage.onward if is_last else stage.point
+                steps.append(Step(point, stage.value, Move(steps[-1].theta - point, None)))
+                if is_last:
+                    root = self._root(stage.hessian)
+                    if root is None or not self._is_short(stage.direction):
+                        return None
+                    estimates = [Estimate(self.design.basis, to_beta @ s.theta) for s in steps]
+                    return Trail(steps, estimates, (self.design.basis, to_beta @ root), leaps=True)
         return None
 
     def _all_one_way(self) -> Trail | None:
@@ -102,21 +175,13 @@ class Search(Minimiser):
         return Trail([self._first_step], [self.start], separation=Separation(True))
 
     @property
-    def leaps(self) -> bool:
-        """Whether the trail's first step goes to the fit to a sample, and is not Newton's own."""
-        return False
-
-    @property
     def _first_step(self) -> Step:
         return Step(self.workspace.point(self.start.beta), self._cost_at_start)
-
-    def _newton_steps(self) -> Steps:
-        return newton(self.cost, self.workspace.point(self.start.beta), StepOptions())
 
     def _careful_steps(self) -> Iterator[Reweighted]:
         return reweighted_steps(self, self.start)
 
-    @property
+    @lazy
     def _cost_at_start(self) -> float:
         data, beta = self.design.data, self.start.beta
         if data.is_plain and not beta[1:].any():
@@ -138,7 +203,7 @@ class Search(Minimiser):
     def _in_the_workspace(self) -> Trail | None:
         """The quick way. None if the rows' weights become too uneven for it."""
         space, cost, trail = self.workspace, self.cost, Trail([], [])
-        for step in islice(self._newton_steps(), _MOST_STEPS):
+        for step in islice(newton(cost, space.point(self.start.beta), StepOptions()), _MOST_STEPS):
             estimate = Estimate(self.design.basis, space.to_beta @ step.theta)
             if ended := self._extend(trail, step, estimate):
                 return ended
@@ -164,12 +229,15 @@ class Search(Minimiser):
             return None
         return root if norms(root, axis=1).max(initial=0.0) < _LARGEST_ROOT else None
 
-    def _is_short(self, direction: Floats) -> bool:
-        is_bounded = self.design.data.weights is None and abs(direction).sum() < SHORT_MOVE
-        if is_bounded or self.escapes is None:
+    def _is_short(self, direction: Floats, sample: Observations | None = None) -> bool:
+        data = self.design.data
+        least_weight = 1.0 if data.weights is None else float(data.weights.min())
+        if abs(direction).sum() < SHORT_MOVE * math.sqrt(least_weight):
+            return True
+        if self.escapes is None and self.family.score_count == 1:
             return True
         move = Estimate(self.design.basis, self.workspace.to_beta @ direction)
-        return bool(abs(move.moves(self.design.data.rows)).max() < SHORT_MOVE)
+        return bool(abs(move.moves((sample or data).rows)).max() < SHORT_MOVE)
 
     def _extend(self, trail: Trail, step: Step, estimate: Estimate) -> Trail | None:
         """Add a step; and end the trail, if it has gone on long and separation can be shown."""

@@ -65,7 +65,7 @@ class Run:
         # Damped Newton steps from the usual start have already been taken, to find the optimum.
         retraces = self.method.invariant and settings.damped and not self._start.any()
         self._trail = problem.search.trail if problem.search and retraces else None
-        if problem.search and problem.search.leaps and settings.iterations < _WHOLE_TRAIL:
+        if self._trail and self._trail.leaps and settings.iterations < _WHOLE_TRAIL:
             self._trail = None  # a few steps were asked for, so they must be Newton's own
         with np.errstate(all="ignore"):
             self._steps = self._begin()

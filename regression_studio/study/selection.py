@@ -200,7 +200,7 @@ class Selection:
         family = self.family.with_delta(settings.delta) if settings.delta else self.family
         problem = Problem(scaling, family, Penalty(settings.ridge, settings.lasso))
         if family.takes_delta and family.delta is None:
-            return replace(problem, family=tuned(problem))
+            return tuned(problem)
         return problem
 
     def smoother(self, design: Design, settings: Settings) -> Smoother:

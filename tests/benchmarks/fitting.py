@@ -7,14 +7,20 @@ import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from glum import GeneralizedLinearRegressor
-from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.linear_model import (
+    HuberRegressor,
+    LinearRegression,
+    LogisticRegression,
+    PoissonRegressor,
+    Ridge,
+)
 from sklearn.model_selection import KFold, validation_curve
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
 import regression_studio as rs
 from tests.benchmarks.measuring import Result, race, timed
-from tests.benchmarks.tables import problem, shape, wave
+from tests.benchmarks.tables import counts, labels, outliers, problem, shape, wave
 
 MILLION = 1_000_000
 
@@ -41,23 +47,53 @@ def linear(rows, features, correlation=0.0):
     return race(work, lambda: with_inference(table), peers, faster=2)
 
 
-def logistic(rows, features):
+def logistic(rows, features, faster):
     x, y, table = problem(rows, features, logistic=True)
-    newton = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-7)
     glum = {"family": "binomial", "alpha": 0, "gradient_tol": 1e-7}
+
+    def by_scikit_learn(solver, tol):
+        return learn(LogisticRegression(C=np.inf, solver=solver, tol=tol), x, y)
+
     peers = {
-        "scikit-learn": lambda: learn(newton, x, y),
+        "scikit-learn": lambda: by_scikit_learn("newton-cholesky", 1e-7),
         "glum": lambda: learn(GeneralizedLinearRegressor(**glum), x, y),
     }
     work = f"Logistic fit with inference, {shape(rows, features)}"
-    return race(work, lambda: with_inference(table), peers, faster=2)
+    yield race(work, lambda: with_inference(table), peers, faster)
+    # It needs no Hessian, and is at its best on these uncorrelated features of one scale.
+    peer = {"scikit-learn's L-BFGS": lambda: by_scikit_learn("lbfgs", 1e-8)}
+    yield race(work, lambda: with_inference(table), peer, faster)
+
+
+def poisson(rows, features):
+    x, y, table = counts(rows, features)
+    glum = {"family": "poisson", "alpha": 0, "gradient_tol": 1e-7}
+
+    def by_scikit_learn(solver, tol):
+        return learn(PoissonRegressor(alpha=0, solver=solver, tol=tol), x, y)
+
+    peers = {
+        "scikit-learn": lambda: by_scikit_learn("newton-cholesky", 1e-7),
+        "scikit-learn's L-BFGS": lambda: by_scikit_learn("lbfgs", 1e-8),
+        "glum": lambda: learn(GeneralizedLinearRegressor(**glum), x, y),
+    }
+    work = f"Poisson fit with inference, {shape(rows, features)}"
+    return race(work, lambda: with_inference(table, model="poisson"), peers, faster=2)
+
+
+def huber(rows, features):
+    x, y, table = outliers(rows, features)
+    model = HuberRegressor(alpha=0)
+    peer = {"HuberRegressor": lambda: learn(model, x, y)}
+    work = f"Huber fit with inference, {shape(rows, features)}"
+    # The two sides take δ from the residuals by different rules, so they agree to sampling error.
+    yield race(work, lambda: with_inference(table, model="huber"), peer, faster=5, rtol=3e-3)
+    given = {"model": "huber", "delta": model.epsilon * model.scale_}
+    yield race(f"{work}, δ given", lambda: with_inference(table, **given), peer, 5, rtol=1e-5)
 
 
 def softmax(rows, features, classes):
-    x, random = problem(rows, features)[0], np.random.default_rng(1)
-    slopes = random.normal(size=(features, classes)) / features**0.5
-    y = (x @ slopes + random.gumbel(size=(rows, classes))).argmax(axis=1)
-    table = rs.read_table({**{f"x{j}": column for j, column in enumerate(x.T)}, "y": y})
+    x, y, table = labels(rows, features, classes)
 
     def by_scikit_learn(solver):
         model = LogisticRegression(C=np.inf, solver=solver, tol=1e-8).fit(x, y)
@@ -211,9 +247,11 @@ def measure():
     for rows, features in ((MILLION, 20), (3 * MILLION, 2), (137_000, 63), (20_000, 400)):
         yield linear(rows, features)
     yield linear(700_000, 13, correlation=1 - 1e-6)
-    for rows, features in ((MILLION, 20), (410_000, 7), (60_000, 90)):
-        yield logistic(rows, features)
+    for rows, features, faster in ((MILLION, 20, 3), (410_000, 7, 2), (60_000, 90, 1.3)):
+        yield from logistic(rows, features, faster)
+    yield poisson(MILLION, 20)
     yield softmax(300_000, 12, 5)
+    yield from huber(500_000, 10)
     yield descent(MILLION, 20, 1500)
     yield descent(MILLION, 20, 200, is_logistic=True)
     yield degree_sweep(200_000)

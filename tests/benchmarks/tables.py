@@ -13,7 +13,30 @@ def problem(rows, features, logistic=False, correlation=0.0):
         x = (1 - correlation) ** 0.5 * x + correlation**0.5 * random.normal(size=(rows, 1))
     score = 0.5 + x @ random.normal(size=features) * 2 / features**0.5
     y = 1.0 * (random.logistic(size=rows) < score) if logistic else score + random.normal(size=rows)
-    return x, y, rs.read_table({**{f"x{j + 1}": x[:, j] for j in range(features)}, "y": y})
+    return _with_table(x, y)
+
+
+def counts(rows, features):
+    random = np.random.default_rng(rows + features)
+    x = random.normal(size=(rows, features))
+    score = 0.5 + x @ random.normal(size=features) * 0.6 / features**0.5
+    return _with_table(x, 1.0 * random.poisson(np.exp(score)))
+
+
+def outliers(rows, features):
+    random = np.random.default_rng(rows + features)
+    x = random.normal(size=(rows, features))
+    return _with_table(x, 0.5 + x @ random.normal(size=features) + random.standard_t(2, rows))
+
+
+def labels(rows, features, classes):
+    x, random = problem(rows, features)[0], np.random.default_rng(1)
+    slopes = random.normal(size=(features, classes)) / features**0.5
+    return _with_table(x, (x @ slopes + random.gumbel(size=(rows, classes))).argmax(axis=1))
+
+
+def _with_table(x, y):
+    return x, y, rs.read_table({**{f"x{j}": column for j, column in enumerate(x.T, 1)}, "y": y})
 
 
 def wave(rows):

@@ -37,7 +37,7 @@ def mnlogit(table):
 def test_statistics_match_statsmodels(rows):
     table = classes_table(rows=rows)
     ours, theirs = fitted(table), mnlogit(table)
-    assert ours.run.problem.search.leaps == (rows > 200)
+    assert ours.run.problem.search.trail.leaps == (rows > 200)
     assert_allclose(ours.coefficients, theirs.params.T, rtol=1e-9)
     assert_allclose(ours.standard_errors, theirs.bse.T, rtol=1e-8)
     assert_allclose(ours.p_values, theirs.pvalues.T, rtol=1e-5)
