@@ -23,9 +23,13 @@ class Program:
         self._plans: dict[tuple[int, ...], list[int]] = {}
         self._number(0.0), self._number(1.0)
 
-    def add(self, tree: Node) -> int:
+    def add(self, tree: Node, known: Mapping[str, int] | None = None) -> int:
+        """A name in `known` stands for the value at that place."""
+
         def visit(node: Node, operands: Sequence[int]) -> int:
             if isinstance(node, Name):
+                if known and node.name in known:
+                    return known[node.name]
                 return self._place(("name", node.name), frozenset([node.name]))
             if isinstance(node, Number):
                 return self._number(node.value)

@@ -133,11 +133,12 @@ def add_derived(study: Study, recipe: Derived, use: Use) -> Study:
 
     if settings.equation and use != "unused":  # it has no place for one more feature
         text = renamed(settings.equation, new) if use == "instead" else settings.equation
-        return study.with_settings(equation=text)
+        return study.with_settings(equation=text).following_error_bars(study)
     if use == "instead" and settings.formula:
-        return study.with_settings(formula=renamed(settings.formula, new))
+        text = renamed(settings.formula, new)
+        return study.with_settings(formula=text).following_error_bars(study)
     if use == "instead" and source == settings.target:
-        return study.with_settings(target=recipe.name)
+        return study.with_settings(target=recipe.name).following_error_bars(study)
     if use == "instead" and source in features:
         return study.with_settings(features=tuple(map(new, features)))
     return study if use == "unused" else study.changed(features=(*features, recipe.name))

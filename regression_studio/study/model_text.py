@@ -9,7 +9,6 @@ from regression_studio.design.terms import degree_of
 from regression_studio.equations.equation import is_equation
 from regression_studio.equations.shapes import Shape
 from regression_studio.errors import InputError
-from regression_studio.expressions.tree import Name
 from regression_studio.expressions.writing import as_text, renamed
 from regression_studio.formulas.editing import Parts, forms_of, without_power, without_term, written
 from regression_studio.formulas.formula import Formula
@@ -43,8 +42,7 @@ def shape_text(study: Study, shape: Shape, column: str | None = None) -> str:
     table, left = study.table, "y"
     with suppress(InputError):  # the text is still a start, for the user to mend
         table, chosen = study.full_table, study.chosen
-        formula = study.equation.inputs if study.equation else study.formula
-        left = as_text(formula.left.inner if formula else Name(chosen.target or left))
+        left = as_text(study.left_side)
         names = (*(chosen.features or ()), *table.names)
         numbers = (n for n in names if table.by_name[n].kind != "text" and n != chosen.target)
         column = column or next(numbers, None)

@@ -6,15 +6,18 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from regression_studio.data.derived import Derived, Recipe, lineage, with_derived
+from regression_studio.data.names import tidy_name
 from regression_studio.data.table import Table
 from regression_studio.equations.equation import Equation, read_equation
 from regression_studio.errors import InputError
 from regression_studio.expressions.parsing import ExpressionError, blaming_bare_names
+from regression_studio.expressions.tree import Name, Node
+from regression_studio.expressions.writing import as_text
 from regression_studio.families.equation import EQUATION
 from regression_studio.formulas import editing
 from regression_studio.formulas.formula import Formula, read_formula
 from regression_studio.lazy import lazy
-from regression_studio.study import defaults
+from regression_studio.study import defaults, error_bars
 from regression_studio.study.settings import FORMULA_FIELDS, Settings
 
 STUDY_SUFFIX = ".regstudio"
@@ -92,6 +95,51 @@ class Study:
 
     def changed(self, **changes: Any) -> "Study":
         """As `Settings.changed`. A change to what a formula stands in for rewrites it."""
+        study = self._changed(**changes)
+        return study if "uncertainty" in changes else study.following_error_bars(self)
+
+    def following_error_bars(self, before: "Study") -> "Study":
+        """Those of an earlier study, propagated to this target, or dropped if it is unrelated."""
+        old = before.settings.uncertainty
+        moved = before.settings.differences(self.settings) & {"target", "formula", "equation"}
+        if old is None or self.settings.uncertainty != old or not moved:
+            return self
+        try:
+            if as_text(before.left_side) == as_text(self.left_side):
+                return self
+        except InputError:  # the fit will say so
+            return self
+        old = before.full_table.column(old).name
+        measured, sigma = error_bars.measurement(before.left_side, old, before.recipes)
+        study = self.with_error_bars(measured, sigma)
+        if sigma == old:
+            return study
+        return Study(self.table, error_bars.without_idle_column(study.settings, old))
+
+    def with_error_bars(self, measured: str | None, sigma: str) -> "Study":
+        """Those that `sigma` holds for `measured`, in a new column if the target is computed."""
+        target, recipes = self.left_side, self.recipes
+        if isinstance(target, Name) and target.name == measured:
+            return self.changed(uncertainty=sigma)
+        expression = measured and error_bars.propagated(target, measured, sigma, recipes)
+        if not expression:
+            return self.changed(uncertainty=None)
+        if same := [each.name for each in recipes if as_text(each.tree) == expression]:
+            return self.changed(uncertainty=same[0])
+        name = tidy_name(f"± {as_text(target, str)}")
+        while name in self.full_table.by_name:
+            name += "′"
+        derived = (*self.settings.derived, Derived(name, expression))
+        return self.changed(derived=derived, uncertainty=name)
+
+    @property
+    def left_side(self) -> Node:
+        """What is fitted: the target column, or the expression on the left of the model's text."""
+        if formula := self.equation.inputs if self.equation else self.formula:
+            return formula.left.inner
+        return Name(self.full_table.column(self.settings.target or self.chosen.target or "").name)
+
+    def _changed(self, **changes: Any) -> "Study":
         named = changes.keys() & {"equation", "formula", "target", "features"}
         if (
             self.settings.equation
@@ -105,15 +153,15 @@ class Study:
         if self.settings.formula is None or "formula" in changes or changes.get("equation"):
             return Study(self.table, self.settings.changed(**changes), self._computation)
         edits = {name: changes.pop(name) for name in FORMULA_FIELDS if name in changes}
-        study = self.changed(formula=self.settings.formula, **changes)
+        study = self._changed(formula=self.settings.formula, **changes)
         with suppress(ExpressionError):
             for name, value in edits.items():
                 assert study.formula is not None
                 if value is not None and value != defaults.from_formula(study.formula)[name]:
                     text = _FORMULA_EDITS[name](study.formula, value)
-                    study = study.changed(formula=text, **changes)
+                    study = study._changed(formula=text, **changes)
             return study
-        return self.changed(formula=None, **edits, **changes)  # it could not be read
+        return self._changed(formula=None, **edits, **changes)  # it could not be read
 
     @property
     def full_table(self) -> Table:

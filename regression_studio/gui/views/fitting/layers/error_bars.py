@@ -44,7 +44,8 @@ class ErrorBars(Layer[FitScene]):
             return
         if self.plot.y_axis.takes_logs:  # a bar that reaches 0 runs off the bottom
             ends[1] = np.maximum(ends[1], self.plot.y_span[0] / 2)
-        label, count = f"± {shorten(scene.run.settings.uncertainty or '', 20)}", ends.shape[1]
+        name = (scene.run.settings.uncertainty or "").lstrip("± ")
+        label, count = f"± {shorten(name, 20)}", ends.shape[1]
         every = count == sum(map(len, parts_of(scene.run).values()))
         x0, y0, x1, y1 = ends
         self.bars.draw_segments(x0, y0, x1, y1, label if every else f"{label}, of {count} rows")
