@@ -1,7 +1,6 @@
 """`studio` is the real window, with helpers. A leaked thread or unexpected error fails the test."""
 
 import gc
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,8 +10,6 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from regression_studio.gui import MainWindow
 from regression_studio.gui.preferences import HOME_VARIABLE
 from regression_studio.gui.session import worker
-
-REFERENCE_FILES = Path(__file__).parents[3] / "shared" / "reference" / "files"
 
 
 class Studio:
@@ -70,11 +67,6 @@ class Studio:
     def open_columns(self, **columns):
         lines = [columns, *zip(*columns.values(), strict=True)]
         self.open(self.write("".join(",".join(map(str, line)) + "\n" for line in lines)))
-
-    def open_reference(self, name):
-        if not (REFERENCE_FILES / name).exists():
-            pytest.skip("the reference files are absent")
-        self.open(REFERENCE_FILES / name)
 
     def open_line(self, rows=40, features=1):
         """y = 3 + 2·x1 − x2 + noise. Returns the features, a column each, and y."""

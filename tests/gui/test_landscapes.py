@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtWidgets import QApplication
 
+from regression_studio.arrays import rounded
 from regression_studio.gui.views.fitting.layers.fitted_curve import PreviewedFit
 from regression_studio.gui.views.rendering import to_image, to_svg
 from regression_studio.gui.views.route_view import ParameterBox
@@ -142,13 +143,19 @@ def test_the_surface_turns_with_its_path(studio, qtbot):
 
 
 def test_scaling_shows_both_descents_and_marks_an_estimate(studio):
-    studio.open_reference("ex1data2.txt")
+    random = np.random.default_rng(0)
+    x = np.column_stack([random.uniform(800, 4500, 47), random.integers(1, 6, 47)])
+    studio.open_columns(size=x[:, 0], rooms=x[:, 1], price=x @ [140, -9000] + 9e4 + x[::-1, 0])
+    raw, standard = (
+        rounded(np.linalg.cond(np.column_stack([np.ones(47), columns])) ** 2, 3)
+        for columns in (x, (x - x.mean(0)) / x.std(0, ddof=1))
+    )
     studio.window.stage.enlarge("scaling")
     studio.settle()
     view = studio.window.stage.view("scaling")
     unscaled, scaled = (plot.note.text for plot in view.plots)
-    assert "condition number 94,300,000" in unscaled and "(estimated)" in unscaled
-    assert "condition number 3.55" in scaled and "estimated" not in scaled
+    assert f"condition number {raw:,.0f}" in unscaled and "(estimated)" in unscaled
+    assert f"condition number {standard}" in scaled and "estimated" not in scaled
     assert places(view.plots[1].current)[0] == pytest.approx(studio.run.best.theta[:2], rel=1e-4)
 
 

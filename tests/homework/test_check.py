@@ -1,5 +1,7 @@
 """Textbook loops, each with its own slip, against the check."""
 
+import os
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +9,7 @@ import pytest
 from scipy.io import savemat
 from scipy.optimize import minimize
 
+from regression_studio import read_table
 from regression_studio.data.reading.files import read_file
 from regression_studio.data.samples.tables import load_sample
 from regression_studio.errors import InputError
@@ -18,7 +21,6 @@ from regression_studio.study.run import solve
 from regression_studio.study.samples import sample_study
 from regression_studio.study.study import Study
 
-FILES = Path(__file__).parents[3] / "shared" / "reference" / "files"
 SCALINGS = {
     "sd": lambda x: (x - x.mean(0)) / x.std(0, ddof=1),
     "numpy": lambda x: (x - x.mean(0)) / x.std(0),
@@ -241,10 +243,64 @@ def test_refusals():
     ],
 )
 def test_the_exercises_give_the_course_s_answers(name, file, theta, cost):
-    if not FILES.exists():
-        pytest.skip("the reference files are absent")
-    run = solve(set_up(EXERCISES[name], Study(read_file(FILES / file))))
+    if not (folder := os.environ.get("STANFORD_FILES")):
+        pytest.skip("STANFORD_FILES names no folder of the course's own files")
+    run = solve(set_up(EXERCISES[name], Study(read_file(Path(folder) / file))))
     assert homework_verdict(check_homework(run, theta, cost)).level == "good"
+
+
+def descended(X, y, steps):
+    theta = np.zeros(X.shape[1])
+    for _ in range(steps):
+        theta -= 0.01 * X.T @ (X @ theta - y) / len(y)
+    return theta
+
+
+def solved(X, y, ridge=0):
+    return np.linalg.solve(X.T @ X + np.diag([0] + [ridge] * (X.shape[1] - 1)), X.T @ y)
+
+
+def classified(X, y, ridge=0):
+    def cost(theta):
+        return np.logaddexp(0, (1 - 2 * y) * (X @ theta)).sum() + ridge * theta[1:] @ theta[1:] / 2
+
+    return minimize(cost, np.zeros(X.shape[1]), jac="3-point", tol=1e-10).x
+
+
+def poly_features(x):
+    return SCALINGS["sd"](x ** np.arange(1, 9))
+
+
+def map_feature(x):
+    a, b = x.T
+    return np.column_stack([a ** (i - j) * b**j for i in range(1, 7) for j in range(i + 1)])
+
+
+@pytest.mark.parametrize(
+    ("name", "terms", "fit"),
+    [
+        ("ex1", np.array, partial(descended, steps=1500)),
+        ("ex1-multi", SCALINGS["sd"], partial(descended, steps=400)),
+        ("ex1-normal", np.array, solved),
+        ("ex2", np.array, classified),
+        ("ex2-regularised", map_feature, partial(classified, ridge=1)),
+        ("ex5-linear", np.array, solved),
+        (
+            "ex5-polynomial",
+            poly_features,
+            partial(solved, ridge=3),
+        ),
+    ],
+)
+def test_the_exercises_follow_the_course_s_recipes(name, terms, fit):
+    random = np.random.default_rng(2)
+    x = random.uniform(-1, 1.2, (60, EXERCISES[name].feature_count))
+    y = x.sum(axis=1) + random.normal(size=60)
+    y = (y > 0) * 1.0 if name.startswith("ex2") else y
+    table = read_table({**{f"x{j}": column for j, column in enumerate(x.T)}, "y": y})
+    theta = fit(np.column_stack([np.ones(60), terms(x)]), y)
+    run = solve(set_up(EXERCISES[name], Study(table)))
+    assert run.final.theta == pytest.approx(theta, abs=1e-6)
 
 
 def test_exercise_5_takes_the_matlab_file_as_it_comes(tmp_path):
