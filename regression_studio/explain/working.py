@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from regression_studio.design.terms import degree_of
-from regression_studio.explain.equation import left_side, term_text, theta_names, weighted_sum
+from regression_studio.explain.equation import left_side, term_text, weighted_sum
 from regression_studio.explain.rounding import shown_theta
 from regression_studio.explain.typed_equation import worked_example
 from regression_studio.families.family import written
@@ -25,25 +25,19 @@ _MOST_LINES = 12
 class StoredScaling:
     """One of the solver's columns: x = (`of` - mean) / spread."""
 
-    theta: str
     symbol: str
-    term: str
     of: str
     """The term itself, or a product of earlier x's when powers are taken of scaled columns."""
     mean: float
     spread: float
 
 
-def stored_scaling(
-    run: Run, most: int | None = None, letters: Letters = THETA
-) -> list[StoredScaling]:
+def stored_scaling(run: Run, most: int | None = None) -> list[StoredScaling]:
     """An entry for each term, or the first `most`; the intercept's has mean 0 and spread 1."""
     design, scaling = run.problem.design, run.problem.scaling
     entries = []
-    for j, (term, theta) in enumerate(
-        zip(design.terms.products[:most], theta_names(run, letters), strict=False)
-    ):
-        name = of = term_text(design, term) or "1"
+    for j, term in enumerate(design.terms.products[:most]):
+        of = term_text(design, term) or "1"
         mean, spread = scaling.means[j], scaling.spreads[j]
         if scaling.scales_columns_first and degree_of(term) == 1:
             mean, spread = scaling.centres[term[0][0]], scaling.scales[term[0][0]]
@@ -51,9 +45,7 @@ def stored_scaling(
             of = " ".join(f"x{subscript(v + 1)}{superscript(k) * (k > 1)}" for v, k in term)
         mean = 0.0 if abs(mean) < _CENTRED * spread and scaling.kind != "none" else mean
         symbol = f"x{subscript(j + (not design.intercept))}"
-        entries.append(
-            StoredScaling(theta, symbol, name if term else "intercept", of, mean, spread)
-        )
+        entries.append(StoredScaling(symbol, of, mean, spread))
     return entries
 
 

@@ -70,7 +70,7 @@ def _cleared(column: Column, rows: Ints) -> Column:
 
 
 def insert_row(study: Study, at: int) -> Study:
-    return Study(*renaming.insert_rows(study.table, study.settings, at))
+    return Study(*renaming.insert_row(study.table, study.settings, at))
 
 
 def delete_rows(study: Study, rows: Ints) -> Study:

@@ -86,9 +86,9 @@ def without_columns(settings: Settings, names: set[str]) -> Settings:
     )
 
 
-def insert_rows(table: Table, settings: Settings, at: int, count: int = 1) -> Pair:
-    excluded = tuple(row + count * (row >= at) for row in settings.excluded)
-    return edits.insert_rows(table, at, count), settings.replace(excluded=excluded)
+def insert_row(table: Table, settings: Settings, at: int) -> Pair:
+    excluded = tuple(row + (row >= at) for row in settings.excluded)
+    return edits.insert_rows(table, at), settings.replace(excluded=excluded)
 
 
 def delete_rows(table: Table, settings: Settings, rows: Iterable[int]) -> Pair:

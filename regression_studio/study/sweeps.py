@@ -97,10 +97,15 @@ class Curves:
         """None where the validation rows were scored instead."""
         return self.splits.against if isinstance(self.splits.against, Folds) else None
 
+    @property
+    def _validation_costs(self) -> dict[int, float]:
+        """By position, where there is one."""
+        return {i: s.validation for i, s in enumerate(self.scores) if s.validation is not None}
+
     @lazy
     def best(self) -> int | None:
         """The position of the least validation cost. Of equals, the lowest degree or λ wins."""
-        costs = {i: s.validation for i, s in enumerate(self.scores) if s.validation is not None}
+        costs = self._validation_costs
         if not costs:
             return None
         bar = min(costs.values()) * (1 + _SAME_COST) + self.negligible
@@ -114,14 +119,12 @@ class Curves:
         best = self.scores[self.best]
         error = standard_error(best, self.splits)
         bar = (best.validation or 0.0) + (error if math.isfinite(error) else 0.0)
-        near = [
-            i for i, s in enumerate(self.scores) if s.validation is not None and s.validation <= bar
-        ]
+        near = [i for i, cost in self._validation_costs.items() if cost <= bar]
         return near[0] if self.is_simpler(0, than=1) else near[-1]
 
     def clearly_better(self, position: int) -> list[int]:
         """The positions whose validation cost is lower by more than chance, the lowest first."""
-        costs = {i: s.validation for i, s in enumerate(self.scores) if s.validation is not None}
+        costs = self._validation_costs
         if position not in costs:
             return []
         mine, found = costs[position] - self.negligible, []
@@ -228,8 +231,6 @@ class Sweeper:
 
     def lassos(self) -> Curves:
         """From λ₁ = 0 to where every term is dropped."""
-        if self.selection.family.is_local:
-            raise InputError("A locally weighted model takes ridge, but not the lasso.")
         if self.selection.family.is_local:
             raise InputError("A locally weighted model takes ridge, but not the lasso.")
         splits = self._splits_to_penalise()

@@ -23,6 +23,6 @@ def test_settings_follow_columns():
 
 
 def test_exclusions_follow_rows():
-    assert renaming.insert_rows(TABLE, SETTINGS, 1, 2)[1].excluded == (4,)
+    assert renaming.insert_row(TABLE, SETTINGS, 1)[1].excluded == (3,)
     assert renaming.delete_rows(TABLE, SETTINGS, [0])[1].excluded == (1,)
     assert renaming.delete_rows(TABLE, SETTINGS, [2])[1].excluded == ()

@@ -31,7 +31,7 @@ def add_equation_shapes(menu: QMenu, choose: Callable[[Shape], object]) -> None:
 class EquationPreview(QWidget):
     def __init__(self, session: Session, type_in: Callable[[str], object]) -> None:
         super().__init__()
-        self._session, self._text = session, ""
+        self._text = ""
         self.picture = describe(_Picture(session), "equationPreview", "The equation, typeset")
         shapes = tool("Shapes ▾", "shapesButton", "The usual shapes", _SHAPES_TIP)
         add_equation_shapes(add_menu(shapes), lambda s: type_in(shape_text(session.study, s)))

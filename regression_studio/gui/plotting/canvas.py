@@ -1,5 +1,6 @@
 """A plot without axes, painted in pixels. It is themed and exported like any other."""
 
+import math
 from collections.abc import Hashable
 from typing import Any
 
@@ -12,6 +13,22 @@ from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.plotting.zoom import PAN_KEY, wheel_factor
 from regression_studio.gui.theme import Colour, Theme
 from regression_studio.gui.widgets.text import tooltip
+
+
+def tiles(room: QRectF, count: int, least: tuple[float, float], shape: float) -> list[QRectF]:
+    """A grid of as many as fit at the `least` size, and near `shape` times as wide as high."""
+    width, height = room.width(), room.height()
+    most_across, most_down = max(int(width / least[0]), 1), max(int(height / least[1]), 1)
+    if (count := min(count, most_across * most_down)) < 1:
+        return []
+    across = max(
+        range(math.ceil(count / most_down), min(count, most_across) + 1),
+        key=lambda k: min(width / k, shape * height / math.ceil(count / k)),
+    )
+    w, h = width / across, height / math.ceil(count / across)
+    return [
+        QRectF(room.x() + i % across * w, room.y() + i // across * h, w, h) for i in range(count)
+    ]
 
 
 class Canvas(Plot):

@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from regression_studio.arrays import Floats
-from regression_studio.gui.plotting.canvas import ZoomCanvas
+from regression_studio.gui.plotting.canvas import ZoomCanvas, tiles
 from regression_studio.gui.theme import Colour, Theme
 
 _SHAPE = 1.35
@@ -54,21 +54,8 @@ class SmallPlots(ZoomCanvas):
 
     def unzoomed_parts(self) -> dict[Hashable, QRectF]:
         line = self._line
-        width, height = self.width() - line - 2, self.height()
-        most_across = max(int(width / (_LEAST_WIDTH * line)), 1)
-        most_down = max(int(height / (_LEAST_HEIGHT * line)), 1)
-        count = min(len(self.plots), most_across * most_down)
-        if not count:
-            return {}
-        across = max(
-            range(math.ceil(count / most_down), min(count, most_across) + 1),
-            key=lambda k: min(width / k, _SHAPE * height / math.ceil(count / k)),
-        )
-        width, height = width / across, height / math.ceil(count / across)
-        boxes = (
-            QRectF(line + 2 + i % across * width, i // across * height, width, height)
-            for i in range(count)
-        )
+        room = QRectF(line + 2, 0, self.width() - line - 2, self.height())
+        boxes = tiles(room, len(self.plots), (_LEAST_WIDTH * line, _LEAST_HEIGHT * line), _SHAPE)
         return {name: b.adjusted(2, 2, -2, -2) for name, b in zip(self.plots, boxes, strict=False)}
 
     def paint_parts(self, painter: QPainter) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from regression_studio.gui.plotting.canvas import Canvas
+from regression_studio.gui.plotting.canvas import Canvas, tiles
 from regression_studio.gui.theme import Theme
 from regression_studio.scenes.bootstrap import Spread
 from regression_studio.text.numbers import number
@@ -41,21 +41,10 @@ class Histograms(Canvas):
         return "\n".join(lines)
 
     def parts(self) -> dict[Hashable, QRectF]:
-        line, width, height = self._line, self.width(), self.height() - self._line
-        most_across = max(int(width / (_LEAST_WIDTH * line)), 1)
-        most_down = max(int(height / (_LEAST_HEIGHT * line)), 1)
-        shown = range(self.first, len(self.spreads))[: most_across * most_down]
-        if not (count := len(shown)):
-            return {}
-        across = max(
-            range(math.ceil(count / most_down), min(count, most_across) + 1),
-            key=lambda k: min(width / k, _SHAPE * height / math.ceil(count / k)),
-        )
-        w, h = width / across, height / math.ceil(count / across)
-        return {
-            j: QRectF(i % across * w, line + i // across * h, w, h).adjusted(8, 4, -8, 0)
-            for i, j in enumerate(shown)
-        }
+        line, shown = self._line, range(self.first, len(self.spreads))
+        room = QRectF(0, line, self.width(), self.height() - line)
+        boxes = tiles(room, len(shown), (_LEAST_WIDTH * line, _LEAST_HEIGHT * line), _SHAPE)
+        return {j: box.adjusted(8, 4, -8, 0) for j, box in zip(shown, boxes, strict=False)}
 
     def paint_parts(self, painter: QPainter) -> None:
         boxes = self.parts()
