@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
-from regression_studio.design.basis import Estimate, whitened_squares
-from regression_studio.design.rows import Observations
+from regression_studio.design.basis import Basis, Estimate
+from regression_studio.design.rows import Observations, Rows
 from regression_studio.problem.problem import Problem
 
 _FULL_LEVERAGE = 1 - 1e-10
@@ -107,3 +107,12 @@ def influence(problem: Problem, found: Residuals) -> Influence | None:
         np.minimum(leverage, 1.0, out=leverage)
         standardised = np.where(leverage < _FULL_LEVERAGE, scaled / np.sqrt(1 - leverage), np.nan)
     return Influence(leverage, standardised, float(leverage.sum()))
+
+
+def whitened_squares(basis: Basis, root: Floats, rows: Rows) -> Floats:
+    """|rootᵀx|² for each row: its leverage, if `root` makes the terms orthonormal."""
+    squares = np.empty(len(rows))
+    for which, block in basis.blocks(rows, "Measuring leverage"):
+        whitened = root.T @ block.T
+        squares[which] = np.einsum("ij,ij->j", whitened, whitened)
+    return squares

@@ -5,9 +5,9 @@ from enum import Enum, auto
 
 import numpy as np
 
-from regression_studio.analysis.diagnostics import residuals
+from regression_studio.analysis.diagnostics import residuals, whitened_squares
 from regression_studio.arrays import Floats
-from regression_studio.design.basis import Estimate, whitened_squares
+from regression_studio.design.basis import Estimate
 from regression_studio.errors import InputError
 from regression_studio.problem.problem import Problem
 

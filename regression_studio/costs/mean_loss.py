@@ -4,7 +4,6 @@ import numpy as np
 
 from regression_studio.arrays import Floats, Ints
 from regression_studio.design.matrix import DesignMatrix
-from regression_studio.design.products import gram_of
 from regression_studio.design.rows import Observations, RowIndex
 from regression_studio.families.family import Family
 
@@ -34,8 +33,8 @@ class MeanLoss:
 
     def value(self, theta: Floats) -> float:
         data, inward, total = self._data, self._x.inward(theta), 0.0
-        for which, block in self._x.blocks(_TASK):
-            losses = self._family.loss(self._scores(block, inward, which), data.y[which])
+        for which, block in self._x.compact_blocks(_TASK):
+            losses = self._family.loss(self._with_offset(block.times(inward), which), data.y[which])
             total += float(losses.sum() if data.weights is None else losses @ data.weights[which])
         return total / data.total_weight
 
@@ -47,13 +46,14 @@ class MeanLoss:
 
     def batch_gradient(self, theta: Floats, positions: Ints) -> Floats:
         batch, data = self._x.take(positions), self._data
-        errors = self._family.gradient(self._scores(batch, theta, positions), data.y[positions])
+        scores = self._with_offset(batch.dot(theta), positions)
+        errors = self._family.gradient(scores, data.y[positions])
         if data.weights is not None:
             errors = errors * data.weights[positions] * (len(data) / data.total_weight)
         return errors @ batch / len(positions)
 
-    def _scores(self, block: Floats, theta: Floats, which: RowIndex) -> Floats:
-        scores, rows = block.dot(theta), self._data.rows
+    def _with_offset(self, scores: Floats, which: RowIndex) -> Floats:
+        rows = self._data.rows
         return scores if rows.offsets is None else scores + rows.offset(which)
 
     def _with_hessian(self, theta: Floats) -> Derivatives:
@@ -66,18 +66,17 @@ class MeanLoss:
         x, data, inward = self._x, self._data, self._x.inward(theta)
         total, gradient = 0.0, np.zeros(len(inward))
         gram: Floats = np.zeros((len(inward), len(inward)) if with_hessian else 0)
-        for which, block in x.blocks(_TASK):
-            scores = self._scores(block, inward, which)
+        for which, block in x.compact_blocks(_TASK):
+            scores = self._with_offset(block.times(inward), which)
             losses, errors, roots = self._family.derivatives(scores, data.y[which], with_hessian)
             if data.weights is not None:
                 weights = data.weights[which]
                 losses, errors = losses * weights, errors * weights
                 roots = None if roots is None else roots * np.sqrt(weights)
             total += float(losses.sum())
-            gradient += errors.dot(block)
+            gradient += block.sums(errors)
             if roots is not None:
-                weighted = np.multiply(block.T, roots, None if block is x.whole else block.T)
-                gram += gram_of(weighted.T)
+                gram += block.gram(roots)
         count = data.total_weight
         if with_hessian:
             gram = x.outward(x.outward(gram).T) / count

@@ -89,7 +89,7 @@ class Basis:
         if intercept:
             columns[0].fill(1.0)
         for place, j, node, scale, earlier in self.recipe:
-            column = np.subtract(rows.variable(j, index), node, columns[place])
+            column = rows.write(j, index, node, columns[place])
             if scale != 1.0:
                 column /= scale
             if earlier is not None:
@@ -176,15 +176,6 @@ class Estimate:
             return self
         convert = Expansion(self.basis, basis).apply_finely
         return Estimate.joined([Estimate(basis, *convert(p.beta, p.remainder)) for p in self.parts])
-
-
-def whitened_squares(basis: Basis, root: Floats, rows: Rows) -> Floats:
-    """|rootᵀx|² for each row: its leverage, if `root` makes the terms orthonormal."""
-    squares = np.empty(len(rows))
-    for which, block in basis.blocks(rows, "Measuring leverage"):
-        whitened = root.T @ block.T
-        squares[which] = np.einsum("ij,ij->j", whitened, whitened)
-    return squares
 
 
 def good_basis(terms: Terms, rows: Rows, weights: Floats | None = None) -> Basis:

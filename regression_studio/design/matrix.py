@@ -1,12 +1,13 @@
 """The design matrix in any coordinates, a block of rows at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from regression_studio.arrays import Floats, Ints
 from regression_studio.design.basis import Basis
+from regression_studio.design.blocks import Block, compact_blocks
 from regression_studio.design.expansion import Matrix
 from regression_studio.design.rows import ALL, Rows
 from regression_studio.lazy import lazy
@@ -45,6 +46,13 @@ class DesignMatrix:
             return
         for index, block in self.basis.blocks(self.rows, task):
             yield index, self._mapped(block) if self.map_blocks else block
+
+    def compact_blocks(self, task: str) -> Iterable[tuple[slice, Block]]:
+        if self.whole is not None:
+            return [(ALL, Block(self.whole, is_kept=True))]
+        if self.map_blocks:
+            return ((which, Block(block)) for which, block in self.blocks(task))
+        return compact_blocks(self.basis, self.rows, task)
 
     def inward(self, theta: Floats) -> Floats:
         """Parameters, as weights for the blocks' columns."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.design.basis import Basis
-from regression_studio.design.gram import REDUCING, gram_matrix
+from regression_studio.design.blocks import compact_blocks
 from regression_studio.design.linalg import (
     norms,
     sensitivity,
@@ -16,6 +16,7 @@ from regression_studio.design.linalg import (
 )
 from regression_studio.design.rows import ALL, Observations, RowIndex
 
+_TASK = "Reducing the rows"
 # Going through XᵀX squares the sensitivity, so this much costs at most four digits.
 _GRAM_SENSITIVITY = 100.0
 _DIRECT_CELLS = 50_000
@@ -128,9 +129,14 @@ def _centre(matrix: Floats, intercept: bool) -> Floats:
 
 def _by_gram_matrix(basis: Basis, data: Observations, offset: float) -> Floats | None:
     """The Cholesky factor of [X y]ᵀ[X y], or None where that would cost accuracy."""
-    rough = _rough_fit(basis, data, offset)
+    rough, gram = _rough_fit(basis, data, offset), np.zeros((len(basis.terms) + 1,) * 2)
+    for which, block in compact_blocks(basis, data.rows, _TASK, spare=1):
+        target = np.subtract(data.response[which], offset, block.columns[:, -1])
+        if rough is not None:
+            target[:] = block.times(np.append(-rough, 1.0))
+        gram += block.gram(None if data.weights is None else np.sqrt(data.weights[which]))
     try:
-        factor = np.linalg.cholesky(gram_matrix(basis, data, offset, rough), upper=True)
+        factor = np.linalg.cholesky(gram, upper=True)
     except np.linalg.LinAlgError:
         return None
     if sensitivity(norms(factor), triangular_inverse(factor)) > _GRAM_SENSITIVITY:
@@ -157,7 +163,7 @@ def _by_blocked_qr(basis: Basis, data: Observations, offset: float) -> Floats:
     size = len(basis.terms) + 1
     factor = np.zeros((size, size), order="F")
     panel = min(size, 4 if size < 100 else 32)
-    for which, block in basis.blocks(data.rows, REDUCING, spare=1):
+    for which, block in basis.blocks(data.rows, _TASK, spare=1):
         np.subtract(data.response[which], offset, block[:, -1])
         data.weighted(block, which)
         factor = dtpqrt(0, panel, factor, block, overwrite_a=True, overwrite_b=True)[0]

@@ -11,6 +11,8 @@ from regression_studio.progress import checkpoint
 RowIndex = slice | Ints
 ALL = slice(None)
 
+_PIECE, _WIDEST_LOOKUP = 16_384, 10_000
+
 
 @dataclass(frozen=True)
 class Variable:
@@ -26,6 +28,36 @@ class Variable:
     @property
     def name(self) -> str:
         return self.column if self.level is None else f"{self.column}[{self.level}]"
+
+
+@dataclass(frozen=True, eq=False)
+class Category:
+    """The indicators of one column, in the order of their codes."""
+
+    variables: tuple[int, ...]
+    codes: Floats
+    source: Floats
+    index: Ints | None
+
+    @lazy
+    @np.errstate(invalid="ignore")
+    def levels(self) -> Ints:
+        """Which indicator each row has or, if it has none, their count."""
+        codes, count = self.codes, len(self.source if self.index is None else self.index)
+        levels, lookup = np.empty(count, np.min_scalar_type(len(codes))), None
+        if 0 <= codes[0] <= codes[-1] < _WIDEST_LOOKUP and not (codes % 1).any():
+            lookup = np.searchsorted(codes, np.arange(codes[-1] + 1))  # quicker than a search
+        for start in range(0, count, _PIECE):
+            checkpoint("Reading the levels", start / count)
+            which = slice(start, start + _PIECE)
+            values = self.source[which if self.index is None else self.index[which]]
+            if lookup is None:
+                found = np.searchsorted(codes, values)
+            else:
+                found = lookup.take(values.astype(np.intp), mode="clip")
+            has_none = codes.take(found, mode="clip") != values
+            levels[which] = np.maximum(found, len(codes) * has_none)
+        return levels
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +85,18 @@ class Rows:
         code = self.codes[position]
         return values if code is None else (values == code).astype(float)
 
+    def write(self, position: int, which: RowIndex, node: float, out: Floats) -> Floats:
+        """The variable less `node`, with no copy on the way."""
+        source, code = self.sources[position], self.codes[position]
+        if self.index is None:
+            values = source[which]
+        else:
+            values = source.take(self.index[which], out=out, mode="clip")
+        if code is None:
+            return np.subtract(values, node, out)
+        out[:] = values == code
+        return np.subtract(out, node, out) if node else out
+
     def offset(self, which: RowIndex = ALL) -> Floats | float:
         if self.offsets is None:
             return 0.0
@@ -71,6 +115,15 @@ class Rows:
         pairs = zip(sources, self.codes, strict=True)
         columns = (values if code is None else values == code for values, code in pairs)
         return [(float(values.min()), float(values.max())) for values in columns]
+
+    @lazy
+    def categories(self) -> list[Category]:
+        by_source: dict[int, list[tuple[float, int]]] = {}
+        for j, (source, code) in enumerate(zip(self.sources, self.codes, strict=True)):
+            if code is not None:
+                by_source.setdefault(id(source), []).append((code, j))
+        groups = (zip(*sorted(each), strict=True) for each in by_source.values())
+        return [Category(js, np.array(cs), self.sources[js[0]], self.index) for cs, js in groups]
 
     def subset(self, which: RowIndex) -> "Rows":
         if self.index is not None:

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from regression_studio.arrays import Floats
-from regression_studio.design.basis import whitened_squares
+from regression_studio.design.blocks import compact_blocks
 from regression_studio.design.design import Design
 from regression_studio.design.rows import Observations
 from regression_studio.families.family import Family
 
 _LEAST_SAMPLE, _SAMPLE_PER_PARAMETER = 4000, 50
 _LEAST_THINNING, _MOST_THINNING = 8, 24
+_DIRECTIONS = 8
 
 
 def sample_size(design: Design, family: Family) -> int:
@@ -30,8 +31,17 @@ def samples(design: Design, family: Family) -> Iterator[Observations]:
     if data.weights is not None:
         chances = chances * data.weights
     yield _drawn(data, chances, size)
-    leverage = whitened_squares(design.basis, design.independence.triangle.whitening, data.rows)
+    leverage = _rough_leverage(design)
     yield _drawn(data, chances * (leverage + data.mean(leverage)), 2 * size)
+
+
+def _rough_leverage(design: Design) -> Floats:
+    """Up to a factor, from each row's length along a few random directions."""
+    whitening, leverage = design.independence.triangle.whitening, np.empty(len(design.data))
+    directions = whitening @ np.random.default_rng(0).normal(size=(whitening.shape[1], _DIRECTIONS))
+    for which, block in compact_blocks(design.basis, design.data.rows, "Measuring leverage"):
+        leverage[which] = sum(block.times(each) ** 2 for each in directions.T)
+    return leverage
 
 
 def _drawn(data: Observations, chances: Floats, size: int) -> Observations:

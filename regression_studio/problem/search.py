@@ -35,7 +35,7 @@ from regression_studio.solvers.newton import ROUNDING, Move, newton
 _TASK = "Finding the minimum"
 # Newton needs under ten steps on most data, and never ends on separated classes.
 _SUSPICIOUS_STEPS = 14
-_MOST_STEPS, _MOST_SAMPLE_STEPS = 2000, 30
+_MOST_STEPS, _MOST_SAMPLE_STEPS, _MOST_CLOSE_STEPS = 2000, 30, 4
 _LARGE_CELLS = 100_000
 # Through XᵀWX, an inverse root of this size costs eight digits.
 _LARGEST_ROOT = 1e4
@@ -138,8 +138,10 @@ class Search(Minimiser):
         for sample in samples(self.design, self.family):
             cost = self._cost_on(self._matrix_of(sample.rows), sample, True)
             start = self.workspace.point(self.start.beta)
-            for stage in approach(Passes(cost), start, 0.0, most_hessians=_MOST_SAMPLE_STEPS):
-                if stage.gain <= _SAMPLE_GAIN and self._is_short(stage.direction, sample):
+            stages = approach(Passes(cost), start, 0.0, most_hessians=_MOST_SAMPLE_STEPS)
+            close = (stage for stage in stages if stage.gain <= _SAMPLE_GAIN)
+            for stage in islice(close, _MOST_CLOSE_STEPS):
+                if self._is_short(stage.direction, sample):
                     if self._root(stage.hessian) is not None:
                         yield stage.onward, stage.hessian
                     break

@@ -105,3 +105,21 @@ def test_products_are_the_same_however_they_are_cut_up(monkeypatch, tiles, width
     grams = np.einsum("ki,ij,il->kjl", roots**2, x, x)
     assert_allclose(products.weighted_grams(x, roots), grams, rtol=1e-12)
     assert_allclose(products.sums_down(roots, x), roots @ x, rtol=1e-12)
+
+
+@pytest.mark.parametrize("codes", [np.arange(9.0), np.arange(9) / 2 - 1, np.r_[0.5, 1:9.0]])
+@pytest.mark.parametrize("model", ["linear", "poisson"])
+def test_many_levels_are_tallied_to_the_same_fit(model, codes):
+    """With weights, skipped rows, a product, and a level that most rows have."""
+    random = np.random.default_rng(1)
+    g, h = random.integers(9, size=ROWS), random.choice(8, ROWS, p=[0.05] * 7 + [0.65])
+    a, weights = random.normal(size=ROWS), random.uniform(1, 3, ROWS)
+    y = 1.0 * random.poisson(np.exp(a / 3 + g / 9 - h / 8))
+    gaps = np.where(kept := np.arange(ROWS) % 11 > 0, a, np.nan)
+    table = {"g": codes[g], "h": h, "a": gaps, "w": weights, "y": y}
+    ours = rs.fit(table, formula="y ~ a * factor(g) + factor(h)", weights="w", model=model)
+    of_g, of_h = np.eye(9)[g, 1:], np.eye(8)[h, 1:]
+    x = np.column_stack([np.ones(ROWS), a, of_g, of_h, of_g * a[:, None]])[kept]
+    theirs = sm.GLM(y[kept], x, FAMILIES.get(model), var_weights=weights[kept]).fit(tol=1e-11)
+    assert_allclose(ours.coefficients, theirs.params, atol=1e-11)
+    assert_allclose(ours.standard_errors, theirs.bse, rtol=1e-8)
