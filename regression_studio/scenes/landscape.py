@@ -215,7 +215,8 @@ def _frame(section: Section, way: Floats) -> tuple[Floats, Floats]:
     root, problem = section.root, section.terrain.problem
     if problem.optimum is None:
         length = np.linalg.norm(way) or 1.0
-        reach = np.linalg.norm(section.terrain.sample_terms @ section.directions.T, axis=0)
+        moves = section.terrain.moves(section.directions)
+        reach = np.linalg.norm(np.moveaxis(moves, -2, 0).reshape(2, -1), axis=1)
         least = np.minimum(length, 0.7 * (abs(way) * reach).max() / reach)
         return way, _MARGIN * np.maximum(abs(way), np.where(least > 0, least, length))
     steepness = np.linalg.norm(root, axis=0)

@@ -64,3 +64,11 @@ def test_every_view_with_each_method(studio, method):
     studio.session.states.change(NotationState, letters="wb")
     visit_every_view(studio)
     assert "with probability" in studio.view("predict").findChild(QLabel, "predictionLabel").text()
+
+
+@pytest.mark.parametrize("name", ["landscape", "surface"])
+def test_separated_classes_have_a_landscape(studio, name):
+    studio.open_columns(x=range(9), y=np.repeat(NAMES, 3))
+    studio.change(target="y", features=("x",))
+    assert studio.run.status == "separated"
+    assert not studio.view(name).message and not studio.session.messages.faults
