@@ -335,3 +335,20 @@ def test_the_costs_and_the_paths_zoom_along_lambda_together(studio):
     assert paths.x_span == costs.x_span != whole and paths.y_span == heights
     keys(studio, paths, Key.Key_0)
     assert paths.x_span == costs.x_span == whole
+
+
+def test_the_height_is_not_fitted_to_a_zoom_that_a_shorter_run_has_ended(studio):
+    studio.open_line()
+    studio.change(method="gd", alpha=0.01)
+    plot = studio["costPlot"]
+    plot.zoom.choose(x=(300, 400))
+    studio.change(alpha=0.9)
+    assert not plot.zoom.active and plot.y_span[1] > studio.run.costs[0]
+
+
+def test_the_best_parameters_reach_from_edge_to_edge_at_any_zoom(studio):
+    studio.open_line()
+    view = studio.view("parameters")
+    view.plot.zoom.scale(3)
+    x = view.levels.item.getData()[0]
+    assert (np.nanmin(x), np.nanmax(x)) == pytest.approx(view.plot.x_span)

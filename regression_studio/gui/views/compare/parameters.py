@@ -31,7 +31,8 @@ class Traces:
     steps: Ints
     thetas: Floats
     """Shape (parameters drawn, steps)."""
-    best: Floats | None
+    best: Floats
+    """Empty if there is no minimum."""
     names: list[str]
 
 
@@ -49,6 +50,7 @@ class ParametersView(PlotView):
         self.markers = MarkPool(Points, self.plot, z=20)
         self.levels = Curve(self.plot, Look("muted", 1.0, dashed=True), z=5)
         self._traces: Traces | None = None
+        self.plot.moved.connect(self._draw_levels)
 
     def show_run(self, run: Run) -> None:
         names = theta_names(run, self.states.letters)
@@ -91,17 +93,21 @@ class ParametersView(PlotView):
         plot.set_titles(
             across, self.lettered("θ" if traces.run.settings.scaling == "none" else "θ (scaled)")
         )
-        best = np.empty(0) if traces.best is None else traces.best
         steps = [0.0, max(traces.steps[-1], 1)]
-        plot.set_spans(span_of(steps, pad=0.03), span_of(traces.thetas, best, pad=0.07))
+        plot.set_spans(span_of(steps, pad=0.03), span_of(traces.thetas, traces.best, pad=0.07))
         colours = range(len(traces.names))
         self.whole.resize([Look(j, 1.2, 0.3) for j in colours])
         self.so_far.resize([Look(j, 2.2, 1.0 if own else 0.55) for j in colours])
         self.markers.resize([Look(j, 10, symbol=_SYMBOLS[j]) for j in colours])
         for line, curve in zip(traces.thetas, self.whole, strict=True):
             curve.draw(traces.steps, line)
-        left, right = (np.full(len(best), end) for end in plot.x_span)
-        self.levels.draw_segments(left, best, right, best, "At the minimum" if len(best) else "")
+        self._draw_levels()
+
+    def _draw_levels(self) -> None:
+        if self._traces is not None:
+            best = self._traces.best
+            left, right = (np.full(len(best), end) for end in self.plot.x_span)
+            self.levels.draw_segments(left, best, right, best, "At the minimum" * bool(len(best)))
 
 
 def _traces(run: Run, shown: slice, letters: Letters) -> Traces:
@@ -112,5 +118,5 @@ def _traces(run: Run, shown: slice, letters: Letters) -> Traces:
             theta_names(run, letters)[shown], theta_terms(run)[shown], strict=True
         )
     ]
-    levels = None if best is None else best.theta[shown]
+    levels = np.empty(0) if best is None else best.theta[shown]
     return Traces(run, steps, thetas[:, shown].T.copy(), levels, names)

@@ -106,3 +106,5 @@ class CostView(LayeredView[CostScene]):
             costs = costs[within(np.arange(len(costs), dtype=float), chosen)]
         heights = span_of(scene.heights(costs), scene.heights(least), floor)
         self.set_scene(scene, span_of(steps, pad=0.025), heights)
+        if chosen and not zoom.chosen(0):  # it was given up, since this run has no steps there
+            self._draw(run, stepped)
