@@ -159,9 +159,10 @@ def _of_deviance(inference: Inference) -> list[Statistic]:
     ]
     if not classes:
         return measures
+    several = problem.family.scores_each_class
     return [
         statistic("accuracy", "Accuracy", inference.accuracy),
         statistic("log_loss", "Log loss", inference.mean_loss),
-        statistic("auc", "AUC", inference.auc, problem.family.scores_each_class and _NO_AUC),
+        statistic("auc", "AUC", inference.auc, several and _NO_AUC, rare=several),
         *measures,
     ]

@@ -77,10 +77,13 @@ def comparison_notes(comparison: Comparison, names: Sequence[str]) -> list[str]:
         "AIC": [each["aic"].value for each in statistics],
         "validation cost": [validation_cost(curves) for curves in comparison.curves],
     }
+    best: dict[int, list[str]] = {}
     for measure, values in measures.items():
         known = [(value, place) for place, value in enumerate(values) if value is not None]
         if len(known) > 1:
-            notes.append(f"{quoted(names[min(known)[1]])} has the lowest {measure}.")
+            best.setdefault(min(known)[1], []).append(measure)
+    for place, won in best.items():
+        notes.append(f"{quoted(names[place])} has the lowest {' and '.join(won)}.")
     for name, run in zip(names, comparison.runs, strict=True):
         if not run.at_optimum:
             notes.append(f"{quoted(name)} has no statistics. {run.inference.obstacle}")

@@ -34,11 +34,13 @@ class Comparison:
     """Rows that some of the models could use, but not all."""
 
 
-def compare_models(studies: Sequence[Study], folds: int | None = None) -> Comparison:
-    """The studies share a table. Rows are held out as the first one says."""
+def compare_models(
+    studies: Sequence[Study], folds: int | None = None, held_out_as: Settings | None = None
+) -> Comparison:
+    """The studies share a table. By default, rows are held out as the first one says."""
     if len(studies) < 2:
         raise InputError("A comparison needs at least two models.")
-    first = studies[0].settings
+    first = held_out_as or studies[0].settings
     shared = {name: getattr(first, name) for name in ("validation", "split", "seed")}
     plain = [
         Study(study.table, study.settings.before(Stage.RUN).replace(**shared), study.inherited)

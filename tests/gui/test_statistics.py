@@ -1,5 +1,6 @@
 """Tests of terms, models side by side, kinds of errors and the sweeps' measures, in the window."""
 
+import numpy as np
 import pytest
 import statsmodels.api as sm
 
@@ -70,7 +71,7 @@ def test_a_narrow_coefficient_table_keeps_p_in_sight_and_offers_the_rest(studio)
     headings = table.as_text().splitlines()[0].split("\t")
     assert table.horizontalHeader().sectionsHidden()
     assert not table.isColumnHidden(headings.index("p"))
-    assert "More statistics" in studio["coefficientsFootnote"].text()
+    assert "More statistics" in table.horizontalHeader().toolTip()
     studio.click("moreStatisticsButton")
     assert not table.horizontalHeader().sectionsHidden()
 
@@ -81,3 +82,36 @@ def test_a_laptop_shows_the_intervals_of_a_line(studio):
     table = studio.view("coefficients").table
     assert table.horizontalScrollBar().maximum() == 0
     assert not table.isColumnHidden(table.as_text().split("\t").index("95% CI from"))
+
+
+def open_survey(studio):
+    random = np.random.default_rng(4)
+    schooling = random.choice(["1. Left school early", "2. Holds an advanced degree"], 200)
+    age, year = random.uniform(20, 60, 200), random.integers(2003, 2010, 200)
+    job = random.choice(["industrial", "information"], 200)
+    wage = 50 + age + random.normal(0, 5, 200)
+    studio.open_columns(year=year, age=age, education=schooling, jobclass=job, wage=wage)
+    return year, age, wage
+
+
+def test_a_laptop_shows_whole_numbers_and_several_lines_of_a_long_table(studio):
+    open_survey(studio)
+    studio.change(formula="wage ~ poly(age, 3) + education * jobclass", split="year < 2008")
+    table = studio.view("coefficients").table
+    assert table.horizontalScrollBar().maximum() == 0
+    assert table.viewport().height() >= 5 * table.rowHeight(0)
+    studio.click("moreStatisticsButton")
+    assert table.viewport().height() >= 3 * table.rowHeight(0)
+
+
+def test_models_are_compared_on_todays_split_with_p_and_aic_in_sight(studio):
+    year, age, wage = open_survey(studio)
+    studio.change(formula="wage ~ age")
+    models = studio.view("compare").models
+    studio.click("pinButton")
+    studio.change(formula="wage ~ poly(age, 3) + education * jobclass", split="year < 2008")
+    small = sm.OLS(wage[year < 2008], sm.add_constant(age[year < 2008])).fit()
+    assert column(models.table, "AIC")[0] == pytest.approx(small.aic)
+    headings = models.table.as_text().splitlines()[0].split("\t")
+    assert models.table.horizontalScrollBar().maximum() == 0
+    assert not any(models.table.isColumnHidden(headings.index(each)) for each in ("p", "AIC"))

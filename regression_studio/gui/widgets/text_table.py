@@ -46,7 +46,10 @@ class Cell:
 
 def cells_of(table: ResultTable) -> tuple[list[Cell], list[list[Cell]]]:
     """The headings and the lines."""
-    lines = [[Cell(e.value, e.reason, 2, e.text) for e in row] for row in table.rows]
+    lines = [
+        [Cell(e.value, e.reason or e.text * (not place), 2, e.text) for place, e in enumerate(row)]
+        for row in table.rows
+    ]
     return [Cell(heading) for heading in table.headings], lines
 
 
@@ -86,6 +89,7 @@ class TextTable(QTableView):
     def __init__(self) -> None:
         super().__init__()
         self._model = _Model(self)
+        self._widths: list[int] = []
         self.setModel(self._model)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -111,6 +115,32 @@ class TextTable(QTableView):
             model.endResetModel()
         self._size_cells()
 
+    def natural_width(self) -> int:
+        return sum(self._widths)
+
+    def fit_into(
+        self, room: int, spare: Sequence[Sequence[int]] = (), label_extra: int = 0
+    ) -> None:
+        """So that no number is cut in two: the first set of `spare` columns that makes room
+        enough is hidden, and then the labels are shortened, which their tooltips make good."""
+        if not (widths := self._widths):
+            return
+        label, least = widths[0] + label_extra, self._least_label_width() + label_extra
+        excess = sum(widths) + label_extra - room
+        give = max(label - 2 * least, 0)  # a long label gives way before a column does
+        hidden: Sequence[int] = ()
+        for places in spare if excess > give else ():
+            hidden = places
+            if sum(widths[place] for place in places) >= excess - give:
+                break
+        for place in range(len(widths)):
+            self.setColumnHidden(place, place in hidden)
+        excess -= sum(widths[place] for place in hidden)
+        self.setColumnWidth(0, min(label, max(label - excess, least)))
+
+    def _least_label_width(self) -> int:
+        return 5 * self.fontMetrics().height()
+
     def as_text(self) -> str:
         """The selected cells, or with at most one selected the whole table, separated by tabs."""
         lines = [self._model.headings, *self.lines]
@@ -133,8 +163,10 @@ class TextTable(QTableView):
         self.ensurePolished()
         width_of, line_height = self.fontMetrics().horizontalAdvance, self.fontMetrics().height()
         self.verticalHeader().setDefaultSectionSize(line_height + 5)
+        self._widths = []
         for column, heading in enumerate(self._model.headings):
             cells = [line[column] for line in self.lines[:60]]
             texts = [text for cell in cells for text in (cell.shown, "0" * (cell.digits + 2))]
             widest = max(map(width_of, [heading.shown, *texts]))
-            self.setColumnWidth(column, min(widest, 16 * line_height) + 14)
+            self._widths.append(min(widest, 16 * line_height) + 14)
+            self.setColumnWidth(column, self._widths[-1])

@@ -13,6 +13,7 @@ from regression_studio.explain.coefficients import (
     CoefficientColumn,
     coefficient_columns,
     coefficients_caption,
+    errors_sentence,
     fit_statistics,
     reason_for_dash,
 )
@@ -21,7 +22,7 @@ from regression_studio.explain.model_tests import term_test_table
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.session.states import switch
 from regression_studio.gui.views.view import View
-from regression_studio.gui.widgets.layout import row
+from regression_studio.gui.widgets.layout import column, row, scrolling
 from regression_studio.gui.widgets.menus import DELETE_KEYS
 from regression_studio.gui.widgets.row_action import RowAction
 from regression_studio.gui.widgets.text import button, describe, label, tooltip
@@ -37,6 +38,7 @@ _TESTS_TIP = (
 _BRIEF = {"lower": "CI from", "upper": "CI to"}
 _HIDDEN = "More statistics shows every column."
 _MARGINS = 36  # with a scroll bar
+_LOW_LETTERS = 12  # what all but the table's lines takes
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class _Tables:
     terms: list[list[Cell]]
     statistics: list[list[Cell]]
     footnote: str
+    essential: str
+    """As much of the footnote as a low view must show."""
     drops: list[Drop | None]
     spare: Sequence[tuple[int, ...]] = ()
     """Sets of columns. The first that makes room enough is hidden."""
@@ -55,7 +59,7 @@ class CoefficientsView(View):
         super().__init__(session)
         self.table = describe(TextTable(), "coefficientTable", "Coefficients")
         self.table.setAlternatingRowColors(True)
-        self._tables = _Tables([], [], [], "", [])
+        self._tables = _Tables([], [], [], "", "", [])
         self.drop = RowAction(self.table, "✕", self._drop_tip)
         self.drop.clicked.connect(self._drop)
         by_key = self.table.addAction("Drop the term")
@@ -84,7 +88,8 @@ class CoefficientsView(View):
         tables.setStretch(0, 1)
         foot.setStretch(0, 1)
         self.body.addLayout(tables, 1)
-        self.body.addWidget(self._in_a_line)
+        self._line_area = scrolling(column(self._in_a_line))
+        self.body.addWidget(self._line_area)
         self.body.addLayout(foot)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -92,21 +97,20 @@ class CoefficientsView(View):
 
     def _arrange(self) -> None:
         """Short of room, the statistics go in a line, and then the spare columns give way."""
-        header, room = self.table.horizontalHeader(), self.width() - _MARGINS
-        for place in range(header.count()):
-            header.showSection(place)
-        beside = room >= header.length() + self.statistics.width()
-        excess, hidden = header.length() - room, tuple[int, ...]()
-        for places in self._tables.spare if excess > 0 else ():
-            hidden = places
-            if sum(map(header.sectionSize, places)) >= excess:
-                break
-        for place in hidden:
-            header.hideSection(place)
-        hint = _HIDDEN * header.sectionsHidden()
-        self._footnote.setText(f"{self._tables.footnote} {hint}".strip())
+        table, tables, room = self.table, self._tables, self.width() - _MARGINS
+        beside = room >= table.natural_width() + self.drop.width + self.statistics.width()
+        table.fit_into(room, tables.spare, self.drop.width)
+        hint = _HIDDEN * table.horizontalHeader().sectionsHidden()
+        whole = f"{tables.footnote} {hint}".strip()
+        low = self.height() < self.theme.pixels(_LOW_LETTERS + 1.7 * min(len(tables.terms), 12))
+        self._footnote.setText(tables.essential if low else whole)
+        self._footnote.setVisible(bool(self._footnote.text()))
+        table.horizontalHeader().setToolTip(tooltip(whole))
         self.statistics.setVisible(beside and bool(self.statistics.lines))
-        self._in_a_line.setVisible(not beside)
+        self._line_area.setVisible(not beside)
+        lines = 3 if low else 8
+        most = lines * self._in_a_line.fontMetrics().lineSpacing()
+        self._line_area.setFixedHeight(min(self._in_a_line.heightForWidth(room), most) + 2)
         roomy = self.width() >= self._switches.sizeHint().width() + self.theme.pixels(24)
         ways = QBoxLayout.Direction
         self._foot.setDirection(ways.LeftToRight if roomy else ways.TopToBottom)
@@ -130,7 +134,6 @@ class CoefficientsView(View):
     def _show(self, tables: _Tables) -> None:
         self._tables = tables
         self.table.fill(tables.headings, tables.terms)
-        self.table.setColumnWidth(0, self.table.columnWidth(0) + self.drop.width)
         self.statistics.fill([Cell("Whole fit"), Cell("Value")], tables.statistics)
         self.statistics.setFixedWidth(self.statistics.horizontalHeader().length() + 12)
         pairs = (f"{name.shown}: {value.shown}" for name, value in tables.statistics)
@@ -146,22 +149,25 @@ def _tabulate(run: Run, rare: bool, tests: bool) -> _Tables:
         table = term_test_table(run, 4)
         footnote = next((f"Dashes: {reason}" for reason in table.reasons), table.caption)
         named = {group.name: drop_of(group) for group in run.selection.groups(run.settings)}
-        return _Tables(*cells_of(table), statistics, footnote, [*map(named.get, run.term_tests)])
+        droppable = [*map(named.get, run.term_tests)]
+        return _Tables(*cells_of(table), statistics, footnote, footnote, droppable)
     by_place, term_count = drops(run), run.problem.design.term_count
-    columns = [column for column in coefficient_columns(run) if rare or not column.rare]
+    columns = [each for each in coefficient_columns(run) if rare or not each.rare]
     terms = [
-        [_name_cell(run, term), *(_term_cell(run, column, term) for column in columns)]
+        [_name_cell(run, term), *(_term_cell(run, each, term) for each in columns)]
         for term in range(len(run.problem.coefficient_names))
     ]
     reasons = (cell.tip for line in terms for cell in line[:3] if cell.value is None)
     sentences = caveat(run.final), next((f"Dashes: {reason}" for reason in reasons), None)
+    warning = " ".join(filter(None, sentences))
     return _Tables(
         [Cell("Term"), *(Cell(c.heading, written=_BRIEF.get(c.key, "")) for c in columns)],
         terms,
         statistics,
-        " ".join(filter(None, sentences)) or coefficients_caption(run),
+        warning or coefficients_caption(run),
+        warning or errors_sentence(run),
         [by_place.get(line % term_count) for line in range(len(terms))],
-        () if rare else _spare([column.key for column in columns]),
+        () if rare else _spare([each.key for each in columns]),
     )
 
 

@@ -121,7 +121,7 @@ class CompareView(View):
         if self._models_differ and self._side_by_side.value:
             self.models.wait()
             inputs = [(name, each.problem) for name, each in models], run.settings.seed
-            work = partial(tabulate, models)
+            work = partial(tabulate, models, run.settings)
             self.request(work, self.models.show_models, key="models", inputs=inputs, slow=True)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
