@@ -66,7 +66,9 @@ class Equation:
         elif set(names_in(part)) <= set(columns):
             remedy = "Exclude such rows, or change the equation."
         else:
-            remedy = "No parameters were found that give every row a value. Try giving a start."
+            remedy = (
+                "No parameters were found that give it one. Exclude such rows, or give a start."
+            )
         cause = f"{shorten(as_text(part), 60)} has no finite value in {place}. {remedy}"
         return ExpressionError(cause, part.span)
 

@@ -95,9 +95,14 @@ def answer(frame: Frame) -> Answer:
     if (ratio := run.family.notation.ratio) and not (warning or run.family.predicts_class):
         for j in range(design.intercept, len(values)):
             if math.isfinite(factor := run.inference.ratios[j]):
-                quantities[j] = replace(quantities[j], aside=f"{ratio.lower()} {number(factor, 3)}")
+                quantities[j] = replace(quantities[j], aside=f"{ratio.lower()} {_ratio(factor)}")
     order = np.roll(np.arange(len(values)).reshape(len(prefixes), -1), -int(design.intercept), 1)
     return Answer(tuple(quantities[j] for j in order.flat), note)
+
+
+def _ratio(factor: float) -> str:
+    """With the digits that tell it from 1, which would mean no effect."""
+    return number(factor, max(3, 1 - math.floor(math.log10(max(abs(factor - 1), 1e-9)))))
 
 
 def _names_and_units(run: Run) -> list[tuple[str, str]]:

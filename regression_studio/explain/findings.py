@@ -10,6 +10,7 @@ from regression_studio.text.numbers import number
 from regression_studio.text.phrases import counted
 
 _UNLIKELY, _OVERDISPERSED = 0.025, 1.2
+_STRAY_SHARE, _STRAY_FREEDOM = 2 / 3, range(6, 10_000)
 
 Finding = tuple[str, bool]
 """A sentence, and whether it changes how the answer should be read."""
@@ -50,7 +51,10 @@ def _scatter(run: Run) -> Iterator[Finding]:
                 f"{run.family.in_prose} model allows, so its classical standard errors are about "
                 f"{factor} times too small. Robust errors allow for that."
             )
-            yield text, True
+            yield text, run.settings.errors == "classical"
+    elif above < _UNLIKELY and (stray := _stray_row(run, squares, freedom)):
+        row, share = stray
+        yield f"{figure}, and row {row + 1:,} alone gives {share:.0%} of it. Check that row.", True
     elif above < _UNLIKELY:
         text = (
             f"{figure}: the points scatter {factor} times as far as their uncertainties say. "
@@ -61,3 +65,17 @@ def _scatter(run: Run) -> Iterator[Finding]:
         yield f"{figure}: the points lie so close that the uncertainties look too large.", False
     else:
         yield f"{figure}: the scatter agrees with the uncertainties.", False
+
+
+def _stray_row(run: Run, squares: float, freedom: int) -> tuple[int, float] | None:
+    """The row of the table that gives most of χ², and its share. Among very few, one always may."""
+    data = run.problem.design.data
+    if freedom not in _STRAY_FREEDOM or data.weights is None:
+        return None
+    shares = data.weights * (run.final.predict(data.rows) - data.y) ** 2 / squares
+    worst = int(shares.argmax())
+    return (
+        (int(data.rows.table_rows[worst]), float(shares[worst]))
+        if shares[worst] > _STRAY_SHARE
+        else None
+    )

@@ -26,6 +26,7 @@ from regression_studio.text.numbers import number
 from regression_studio.text.phrases import counted, listed, quoted
 
 _MOST_TERMS_WRITTEN = 8
+_MOST_ROWS_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -195,8 +196,13 @@ def _selection(run: Run) -> Iterator[Note]:
     if selection.unseen_rows:
         rows = counted(selection.unseen_rows, "held-out row")
         yield Note(f"Skipped {rows} with a level that no training row has.")
-    if excluded := selection.count(Role.EXCLUDED):
+    if (excluded := selection.count(Role.EXCLUDED)) > _MOST_ROWS_NAMED:
         yield Note(f"{counted(excluded, 'row')} excluded from the fit.")
+    elif excluded:
+        which = ", ".join(
+            f"row {k + 1:,}" for k in np.flatnonzero(selection.roles == Role.EXCLUDED)
+        )
+        yield Note(f"{counted(excluded, 'row')} excluded from the fit: {which}.")
     for part, data in selection.held_out.items():
         yield Note(f"{counted(len(data), 'row')} held out for {part.replace('test', 'testing')}.")
     target = quoted(selection.target.name)
@@ -205,6 +211,14 @@ def _selection(run: Run) -> Iterator[Note]:
     for first in run.family.score_names[:1]:
         yield Note(f"The classes of {target} are measured against {quoted(first)}.")
     whole = {variable.column for variable in selection.variables if variable.is_baseline}
-    for name, levels in selection.levels.items():
-        if len(levels) > 1 and name not in whole:
-            yield Note(f"The levels of {quoted(name)} are measured against {quoted(levels[0])}.")
+    baselines = [
+        (quoted(name), quoted(levels[0]))
+        for name, levels in selection.levels.items()
+        if len(levels) > 1 and name not in whole
+    ]
+    if len(baselines) == 1:
+        name, level = baselines[0]
+        yield Note(f"The levels of {name} are measured against {level}.")
+    elif baselines:
+        pairs = ", ".join(f"{level} in {name}" for name, level in baselines)
+        yield Note(f"Levels are measured against {pairs}.")

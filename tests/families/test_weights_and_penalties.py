@@ -9,6 +9,7 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 
 import regression_studio as rs
+from regression_studio.explain.answer import answer
 from regression_studio.explain.maths import worked_step
 from regression_studio.export.script import write_script
 from regression_studio.families.registry import FAMILIES
@@ -83,6 +84,23 @@ def test_an_impossible_weight_is_named(option, value):
 def test_chi_squared_is_put_into_words(scale, words):
     notes = rs.fit({"s": np.full(60, scale), **linear_table()}, uncertainty="s").notes
     assert any("χ²" in note and words in note for note in notes)
+
+
+@pytest.mark.parametrize("model", [{"target": "y"}, {"equation": "y = a + b * x"}])
+def test_one_stray_row_is_blamed_for_chi_squared_and_named_once_excluded(model):
+    x = np.arange(12.0)
+    table = {"s": np.full(12, 0.1), "x": x, "y": 2 * x + 0.1 * np.cos(3 * x) + 2 * (x == 6)}
+    squares = sm.OLS(table["y"], sm.add_constant(x)).fit().resid ** 2
+    fit = rs.fit(table, uncertainty="s", **model)
+    assert f"row 7 alone gives {squares[6] / squares.sum():.0%}" in str(fit.notes)
+    after = rs.fit(fit.run.study.changed(excluded=(6,)))
+    assert "excluded from the fit: row 7." in str(after.notes) and "alone" not in str(after.notes)
+
+
+def test_a_rate_ratio_near_1_keeps_the_digits_that_tell_it_from_1():
+    x = np.arange(0.0, 2000, 100)
+    fit = rs.fit({"x": x, "y": 50 * np.exp(0.0004 * x)}, model="poisson")
+    assert "(rate ratio 1.0004)" in answer(fit.run.final).lines()[0]
 
 
 def test_overdispersed_counts_get_a_note():

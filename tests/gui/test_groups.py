@@ -194,7 +194,7 @@ def test_a_logged_target_is_drawn_and_predicted_on_its_own_scale(studio):
     studio.session.states.set(PredictState(example=("2",)))
     studio.settle()
     at = theirs.get_prediction(pd.DataFrame({"x": [2]}))
-    assert f"Median y = {np.exp(at.predicted_mean[0]):.4g}" in studio["predictionLabel"].text()
+    assert f"Median y = {np.exp(at.predicted_mean[0]):.4g}" in studio["predictionRange"].text()
     limits = view.layer(TypedExample).interval.item.getData()[1]
     assert limits == pytest.approx(np.exp(at.conf_int(obs=True)[0]))
     studio.change(formula="y ~ x")

@@ -112,8 +112,8 @@ def test_an_exact_line_shows_no_rounding_noise(studio):
     assert "10^{-" not in str(worked_step(studio.run.final))
     studio.view("predict").fields[0].setText("0")
     studio.settle()
-    assert studio["predictionLabel"].text().startswith("y = 0 ")
-    assert "e-" not in studio["predictionLabel"].text() + studio["predictionWorking"].text()
+    assert studio["predictionLabel"].text() == "y = 0"
+    assert "e-" not in studio["predictionRange"].text() + studio["predictionWorking"].text()
     studio.view("hand")
     assert studio["handCostLabel"].text() == "J = 0"
 

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from regression_studio.gui.views.fitting.layers.data_points import SelectedRows
 from tests.support.editing import values
@@ -36,6 +38,21 @@ def drag(studio, *places, release=True):
 def layer(studio):
     studio.open_columns(x=X, y=Y)
     return studio.view("fit").layer(SelectedRows)
+
+
+def test_a_points_own_menu_excludes_it_and_includes_it_again(studio, layer):
+    viewport = studio["fitPlot"].viewport()
+    for text, excluded in (("Exclude row 3", (2,)), ("Include row 3", ())):
+        at = spot(studio, 4, 35)
+        event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, viewport.mapToGlobal(at))
+        QApplication.sendEvent(viewport, event)
+        menu = QApplication.activePopupWidget()
+        (action,) = menu.actions()
+        assert action.text() == text
+        action.trigger()
+        menu.close()
+        studio.settle()
+        assert studio.settings.excluded == excluded
 
 
 def test_with_the_switch_off_the_pointer_only_selects(studio, layer):

@@ -162,3 +162,17 @@ def test_the_feature_list_has_room_for_the_source_of_a_computed_target(studio):
     studio.change(formula="log(y) ~ x")
     features = studio["featureList"]
     assert features.model().rowCount() == 2 and features.verticalScrollBar().maximum() == 0
+
+
+def test_an_expression_can_be_typed_at_once_and_its_mistake_squeezes_nothing(studio):
+    studio.open_columns(**{"time for ten swings": [1, 2, 3, 4]}, y=[1, 3, 4, 7])
+    studio["derivedMenu"].actions()[-1].trigger()
+    form, box = studio["derivedDialog"], studio["expressionBox"]
+    studio.settle()
+    height = box.height()
+    studio.qtbot.keyClicks(form.focusWidget(), "time for ten swings / 10")
+    assert box.text() == "time for ten swings / 10"
+    form.accept()
+    studio.settle()
+    assert "backticks" in studio["problemLabel"].text() and box.height() == height
+    form.reject()

@@ -104,6 +104,8 @@ class DerivedForm(Form):
             box.chosen.connect(self._fill_in)
         self._expression.textChanged.connect(self._suggest)
         self._fill_in()
+        self._expression.selectAll()
+        self._expression.setFocus()
 
     def _fill_in(self) -> None:
         names = [box.value for box in self._sources]

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtWidgets import QRubberBand
+from PySide6.QtWidgets import QGraphicsSceneContextMenuEvent, QMenu, QRubberBand
 
 from regression_studio.arrays import Ints
 from regression_studio.gui.plotting.legend import Look
@@ -18,8 +18,11 @@ from regression_studio.gui.plotting.marks import Points
 from regression_studio.gui.plotting.picking import Place, nearest_row, places_of, rows_within
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.plotting.zoom import PAN_KEY
+from regression_studio.gui.session.row_commands import exclude_selected, include_selected
 from regression_studio.gui.session.session import Session
+from regression_studio.gui.widgets.menus import add_entry
 from regression_studio.scenes.geometry import SCATTER_LIMIT, Cloud, Span, cloud
+from regression_studio.study.roles import Role
 
 _REACH_PIXELS = 9
 _LEFT = Qt.MouseButton.LeftButton
@@ -89,6 +92,25 @@ class RowPicker(pg.GraphicsObject):
         if event.button() == _LEFT:
             rows, document = np.array([] if row is None else [row], np.intp), self._session.document
             document.select(np.setxor1d(document.selection, rows, True) if adding else rows)
+
+    def contextMenuEvent(self, event: QGraphicsSceneContextMenuEvent) -> None:
+        """On a point. Elsewhere the view's own menu opens."""
+        usable = self._is_current() and not self.tool
+        if (row := self._row_at(self._place(event.scenePos())) if usable else None) is None:
+            event.ignore()
+            return
+        session, menu = self._session, QMenu(self._plot)
+        if row not in session.document.selection:
+            session.document.select(np.array([row], np.intp))
+        count = len(session.document.selection)
+        rows = f"row {row + 1:,}" if count == 1 else f"the {count:,} selected rows"
+        if session.run and session.run.selection.roles[row] == Role.EXCLUDED:
+            add_entry(menu, f"Include {rows}", partial(include_selected, session))
+        else:
+            add_entry(menu, f"Exclude {rows}", partial(exclude_selected, session))
+        menu.setObjectName("pointMenu")
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.popup(event.screenPos())
 
     def mouseDragEvent(self, event: Any) -> None:
         if event.button() != _LEFT or (event.isStart() and event.modifiers() & PAN_KEY):

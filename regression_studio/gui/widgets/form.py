@@ -45,6 +45,8 @@ class Form(QDialog):
     def complain(self, problem: str) -> None:
         self._problem.setText(problem)
         self._problem.setVisible(bool(problem))
+        if self.isVisible():  # a window does not grow for wrapped words, but squeezes its fields
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.resize(self.size().expandedTo(self.minimumSizeHint()).boundedTo(room_on_screen(self)))

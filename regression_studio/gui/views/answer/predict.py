@@ -52,13 +52,14 @@ class PredictView(View):
         self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self._form.setContentsMargins(0, 2, 4, 0)
         self._answer, self._remarks = label("", "large", wrap=True), label("", "warning", wrap=True)
+        self._range = label(wrap=True, name="predictionRange")
         self._working = label(role="muted", wrap=True)
         self._answer.setObjectName("predictionLabel")
         self._remarks.setObjectName("predictionRemarks")
         self._working.setObjectName("predictionWorking")
         self._fill = describe(button("", self._fill_from_row), "fillButton", "Fill", _FILL_TIP)
-        texts = self._answer, self._remarks, self._working
-        results = column(*texts, row(self._fill, None), None, spacing=3)
+        self._texts = self._answer, self._range, self._remarks, self._working
+        results = column(*self._texts, row(self._fill, None), None, spacing=3)
         self._both = row(scrolling(self._form), scrolling(results), spacing=14)
         self.body.addLayout(self._both)
         self.follow(PredictState, "example")
@@ -73,8 +74,8 @@ class PredictView(View):
         """In a narrow card the answer goes under the fields."""
         ways, wide = QBoxLayout.Direction, self.width() >= self.theme.pixels(_WIDE_LETTERS)
         self._both.setDirection(ways.LeftToRight if wide else ways.TopToBottom)
-        self._both.setStretch(0, 1 if wide else min(len(self.fields), 6))
-        self._both.setStretch(1, 2 if wide else 6)
+        self._both.setStretch(0, 2 if wide else min(len(self.fields), 6))
+        self._both.setStretch(1, 3 if wide else 6)
 
     def show_run(self, run: Run) -> None:
         sources = source_columns(run)
@@ -127,7 +128,7 @@ class PredictView(View):
         self.request(work, done, inputs=work.args, now=is_small(frame.run))
 
     def _show(self, frame: Frame, result: _Result) -> None:
-        answer, sentences = "", []
+        answer, ranges, sentences = "", [], []
         if isinstance(result, InputError):
             lines = [str(result)]
             self.session.shared.prediction.set(None)
@@ -136,12 +137,12 @@ class PredictView(View):
             answer = predicted(frame.run, prediction, 5)
             if prediction.interval:
                 low, high = (number(end, 4) for end in prediction.interval)
-                answer += f"   ({interval_name(frame.run)}: {low} to {high})"
-            answer = "\n".join([answer, *on_own_scale(frame.run, prediction, 4)])
+                ranges.append(f"{interval_name(frame.run)}: {low} to {high}")
+            ranges += on_own_scale(frame.run, prediction, 4)
             sentences = list(filter(None, [caveat(frame), *remarks(prediction)]))
             self.session.shared.prediction.set((frame, prediction))
-        texts = answer, " ".join(sentences), "\n".join(lines)
-        for widget, text in zip((self._answer, self._remarks, self._working), texts, strict=True):
+        texts = answer, "\n".join(ranges), " ".join(sentences), "\n".join(lines)
+        for widget, text in zip(self._texts, texts, strict=True):
             widget.setText(text)
             widget.setVisible(bool(text))
 
@@ -171,7 +172,8 @@ class PredictView(View):
 def _ask_for(source: Column, levels: tuple[str, ...]) -> _Asked:
     if levels:
         return _Asked(source.name, levels, "")
-    hint = "2020-07-02" if source.kind == "date" else " to ".join(map(number, source.extent))
+    ends = (number(end).replace(",", "") for end in source.extent)  # as they would be typed
+    hint = "2020-07-02" if source.kind == "date" else " to ".join(ends)
     return _Asked(source.name, (), hint)
 
 
