@@ -17,6 +17,7 @@ from regression_studio.solvers.levenberg_marquardt import levenberg_marquardt
 from regression_studio.solvers.method import Step, StepOptions
 
 _CHECKING_ROWS = 5000
+_CLEAR_GAIN = 1e-6  # of the variance of y
 _MOST_STEPS, _STEPS_WORTH_WATCHING = 3000, 100
 
 
@@ -48,6 +49,12 @@ def find_lowest(
     start = np.array(last_resort, float)
     end = descend(ResidualSquares(curve, data), start)
     return Lowest(end.theta, end.cost, start) if np.isfinite(end.cost) else None
+
+
+def can_go_lower(data: Observations, cost: float, curve: Curve) -> bool:
+    """Whether this curve reaches a cost that is lower by more than two searches differ."""
+    found = find_lowest(curve, data)
+    return found is not None and found.cost < cost - _CLEAR_GAIN * float(data.y.var())
 
 
 def _searched(curve: Curve, data: Observations) -> Lowest | None:

@@ -267,7 +267,7 @@ def test_the_search_reports_progress_and_can_be_cancelled():
 
 
 @pytest.mark.parametrize("rate", [-0.4, 0.4])
-@pytest.mark.parametrize(("origin", "unit"), [(1.7e9, 3600), (2000, 1), (-5e6, 1)])
+@pytest.mark.parametrize(("origin", "unit"), [(1.7e9, 3600), (1.7e9, 3), (2000, 1), (-5e6, 1)])
 def test_an_amplitude_beyond_the_floats_is_refused_with_an_origin_that_fits(rate, origin, unit):
     steps = np.linspace(0, 10, 40)
     table = {"x": origin + unit * steps, "y": 5 * np.exp(rate * steps)}
@@ -276,6 +276,20 @@ def test_an_amplitude_beyond_the_floats_is_refused_with_an_origin_that_fits(rate
     moved = refusal.value.cause.split("Write ")[1].removesuffix(" in its place.")
     fit = rs.fit(table, equation=f"y = a * exp(k * {moved})")
     assert fit.coefficients[1] == pytest.approx(rate / unit)
+
+
+@pytest.mark.parametrize("seconds", [0.3, 30, 300])
+def test_a_short_log_of_timestamps_is_refused_and_not_fitted_by_a_line(seconds):
+    steps = np.linspace(0, 1, 30)
+    table = {"x": 1.7e9 + seconds * steps, "y": 2 + np.exp(-3 * steps)}
+    with pytest.raises(ExpressionError, match=r"Write \(x - 1700000000\)"):
+        rs.fit(table, equation="y = a * exp(-x / tau) + c")
+
+
+def test_a_tiny_amplitude_that_does_fit_is_kept():
+    x = 1e4 + np.arange(9.0)
+    fit = rs.fit({"x": x, "y": np.exp(0.02 * (x - 1e4))}, equation="y = a * exp(k * x)")
+    assert np.log(fit.coefficients[0]) == pytest.approx(-200)
 
 
 @pytest.mark.parametrize(("right", "warned"), [("a * e^(-time)", True), ("a * time + e", False)])
