@@ -3,7 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QToolBar, QWidget
 
@@ -39,6 +39,8 @@ from regression_studio.gui.widgets.layout import boxed, column
 from regression_studio.gui.widgets.menus import Menus
 from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
+
+_LAYOUT_DEPTH = 6  # each layout that changes asks for a pass of the one around it
 
 
 class MainWindow(QMainWindow):
@@ -107,7 +109,12 @@ class MainWindow(QMainWindow):
         self.stage.set_shares({})
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.DevicePixelRatioChange:
+        kind = event.type()
+        if kind == QEvent.Type.UpdateRequest:
+            # A plot asks to be painted ahead of the layouts, after which text is painted again.
+            for _ in range(_LAYOUT_DEPTH):
+                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        elif kind == QEvent.Type.DevicePixelRatioChange:
             self.session.theme.set_pixel_ratio(self.devicePixelRatio())
         return super().event(event)
 

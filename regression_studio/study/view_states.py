@@ -7,6 +7,7 @@ run lacks that, the view shows its default and leaves the state as it is.
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Literal, Self, TypeVar
 
 import msgspec
@@ -252,6 +253,7 @@ class PanesState(ViewState, frozen=True):
 State = TypeVar("State", bound=ViewState)
 
 
+@cache
 def _key(kind: type[ViewState]) -> str:
     return re.sub("(?<=.)(?=[A-Z])", "_", kind.__name__.removesuffix("State")).lower()
 

@@ -178,7 +178,8 @@ def _keep_title(window: QWidget, document: Document) -> None:
     def update() -> None:
         name = document.state.name
         window.setWindowTitle(f"{name.replace('[*]', '[*][*]')} [*]– {APP_NAME}")
-        window.setWindowModified(document.edited)
+        if document.edited != window.isWindowModified():  # Qt would tell the desktop each time
+            window.setWindowModified(document.edited)
 
     document.changed.connect(update)
     update()

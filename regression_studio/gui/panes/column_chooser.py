@@ -112,8 +112,7 @@ class ColumnChooser(QWidget):
         self._list.customContextMenuRequested.connect(self._offer_shapes_at)
         self._filter.textChanged.connect(self._refresh)
         session.document.replaced.connect(self._filter.clear)
-        for signal in (session.document.study_changed, session.outcome_changed):
-            signal.connect(self._refresh)
+        session.controls_outdated.connect(self._refresh)
         session.theme.changed.connect(self._refresh)
         self._refresh()
 

@@ -23,8 +23,7 @@ class Section(QWidget):
         self.form.setVerticalSpacing(5)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._bound: dict[str, Choice | WholeBox | NumberBox | QCheckBox] = {}
-        session.document.study_changed.connect(self.refresh)
-        session.outcome_changed.connect(self.refresh)
+        session.controls_outdated.connect(self.refresh)
         session.theme.changed.connect(self.refresh)
 
     def show_settings(self, settings: Settings) -> None:

@@ -54,8 +54,7 @@ class DataPane(QFrame):
         self.body.setContentsMargins(10, 6, 10, 8)
         self.body.setStretchFactor(self.table, 1)
         self.setLayout(self.body)
-        session.document.study_changed.connect(self._describe)
-        session.outcome_changed.connect(self._describe)
+        session.controls_outdated.connect(self._describe)
         session.theme.changed.connect(self._describe)
         self._describe()
 

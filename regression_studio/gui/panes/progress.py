@@ -28,14 +28,18 @@ class Progress(QWidget):
         self.hide()
         self._timer = QTimer(self, interval=80)
         self._timer.timeout.connect(self._update)
-        session.activity_changed.connect(self._update)
+        session.activity_changed.connect(self._wake)
+
+    def _wake(self) -> None:
+        if not self.isHidden():
+            self._update()
+        elif not self._timer.isActive():
+            self._timer.start()
 
     def _update(self) -> None:
         tasks, now = self._session.tasks, time.perf_counter()
         if not tasks:
             self._timer.stop()
-        elif not self._timer.isActive():
-            self._timer.start()
         long = [task for task in tasks if task.started and now - task.started > _PATIENCE_SECONDS]
         self.setVisible(bool(long))
         if long:

@@ -153,7 +153,7 @@ class DataTable(TableGrid):
         names, count, current = cells.names, cells.rowCount(), self.currentIndex()
         line, position = min(current.row(), table.row_count - 1), current.column()
         scrolled = self.horizontalScrollBar().value(), self.verticalScrollBar().value()
-        cells.settings = self._session.study.settings
+        categorical, cells.settings = cells.settings.categorical, self._session.study.settings
         before, matrix = cells.table, cells.matrix
         cells.set_table(table, self._matrix)
         if cells.names != names:
@@ -165,7 +165,8 @@ class DataTable(TableGrid):
             self.verticalScrollBar().setValue(scrolled[1] if names else 0)
             self._sort()
         elif matrix is cells.matrix is None:
-            self.repaint_changes(before)
+            if table is not before or cells.settings.categorical != categorical:
+                self.repaint_changes(before)
             return
         self.repaint_all()
 

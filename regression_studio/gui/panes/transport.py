@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSlider, QToolButton, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from regression_studio.gui.panes.progress import Progress
 from regression_studio.gui.session.guess import Guess
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.widgets.icons import icon
-from regression_studio.gui.widgets.inputs import Choice
+from regression_studio.gui.widgets.inputs import Choice, Slider
 from regression_studio.gui.widgets.layout import row
 from regression_studio.gui.widgets.text import describe, label, set_applicable, tick
 
@@ -42,7 +42,7 @@ class Transport(QWidget):
             "forward": _button("forward", partial(playback.step_by, 1)),
             "end": _button("end", playback.to_end),
         }
-        self._scrubber = QSlider(Qt.Orientation.Horizontal)
+        self._scrubber = Slider()
         describe(self._scrubber, "scrubber", "Step", "Drag to see the fit after any step.")
         self._scrubber.valueChanged.connect(playback.seek)
         self._scrubber.sliderPressed.connect(playback.pause)

@@ -16,6 +16,7 @@ from regression_studio.gui.widgets.text import describe, tool
 
 PICKER_TIP = "Choose a view by the question that it answers. (Ctrl+F)"
 _TABS_TIP = "The arrow keys change the view. Double-click a tab to enlarge its view."
+_LEAST_SIZE = QSize(200, 110)
 _ENLARGE_TIP = "Give this view all the room, or put it back. (F4)"
 
 
@@ -32,6 +33,7 @@ class ViewHost(QScrollArea):
         self.waits = False
         """Whether showing it leaves the view to be built after the window has been painted."""
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumSize(_LEAST_SIZE)
 
     def view(self) -> View:
         if self._view is None:
@@ -47,17 +49,15 @@ class ViewHost(QScrollArea):
         if self._view is not None:
             self._view.outdate()
 
-    def minimumSizeHint(self) -> QSize:
-        return QSize(200, 110)
-
     def showEvent(self, event: QShowEvent) -> None:
         if not self.waits:
             self.view()
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+        kind = event.type()
+        if kind in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             self._fit_view()
-        elif event.type() == QEvent.Type.Paint and self._view is None:
+        elif self._view is None and kind == QEvent.Type.Paint:
             QTimer.singleShot(0, self, self.view)
         return super().viewportEvent(event)
 
@@ -127,7 +127,7 @@ class ViewPanel(QWidget):
         self._fit_strip()
 
     def minimumSizeHint(self) -> QSize:
-        return self._stack.minimumSizeHint()
+        return _LEAST_SIZE
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_strip()

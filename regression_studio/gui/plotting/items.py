@@ -70,16 +70,15 @@ class Symbols(_Spanning, pg.GraphicsObject):
 
     def paint(self, painter: QPainter, _option: Any, widget: Any) -> None:
         to = painter.transform()
+        pixels = np.ones((len(self._places), 4))
         with np.errstate(all="ignore"):
-            pixels = self._places * [to.m11(), to.m22()] + [to.dx(), to.dy()]
-        area = to.mapRect(self.boundingRect()).adjusted(-_EDGE, -_EDGE, _EDGE, _EDGE)
-        x, y = pixels.T
-        across, up = (area.left() < x) & (x < area.right()), (area.top() < y) & (y < area.bottom())
-        emphasis = np.ones_like(pixels)
-        for side, factors in enumerate((self.sizes, self.opacities)):
+            places = pixels[:, :2] = self._places * (to.m11(), to.m22()) + (to.dx(), to.dy())
+        for side, factors in enumerate((self.sizes, self.opacities), 2):
             if factors is not None and len(factors) == len(pixels):
-                emphasis[:, side] = factors
-        pixels = np.hstack([pixels, emphasis])[across & up]
+                pixels[:, side] = factors
+        area = to.mapRect(self.boundingRect()).adjusted(-_EDGE, -_EDGE, _EDGE, _EDGE)
+        inside = ((area.left(), area.top()) < places) & (places < (area.right(), area.bottom()))
+        pixels = pixels[inside[:, 0] & inside[:, 1]]
         painter.resetTransform()
         if self._exportOpts is not False:
             self._paint_shapes(painter, pixels)

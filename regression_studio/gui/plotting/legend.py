@@ -13,6 +13,7 @@ from regression_studio.gui.theme import Colour, Theme
 from regression_studio.text.phrases import shorten
 
 _MOST_LINES = 4
+_GAP = 4
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,17 @@ class Legend(pg.GraphicsWidget):
             self.rearrange()
 
     def rearrange(self) -> None:
-        height = max((box.bottom() for box, _, _ in self._places()), default=0) + 4
+        height = max((box.bottom() for box, _, _ in self._places()), default=0) + _GAP
         if height != self.maximumHeight():
             self.setFixedHeight(height)
         self.update()
 
     def resizeEvent(self, event: Any) -> None:
         self.rearrange()
+
+    def boundingRect(self) -> QRectF:
+        """Without the gap beneath, or it would be painted again with every frame of the plot."""
+        return self.rect().adjusted(0, 0, 0, -_GAP)
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         theme = self._theme

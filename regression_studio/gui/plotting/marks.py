@@ -29,10 +29,11 @@ class PlotMark:
     def __init__(self, plot: Plot, look: Look, z: float, *items: QGraphicsItem) -> None:
         self.plot, self.look, self.label = plot, look, ""
         self._items = items
+        self._visible: QGraphicsItem | None = None
         self._again: Callable[[], None] | None = None
         for item in items:
             item.hide()
-            plot.add(item, z)
+            plot.stack(item, z)
         plot.marks.append(self)
         self.restyle()
 
@@ -65,14 +66,20 @@ class PlotMark:
         self.clear()
         self.plot.marks.remove(self)
         for item in self._items:
-            self.plot.plotItem.removeItem(item)
+            if item.scene() is not None:
+                self.plot.view_box.removeItem(item)
 
     def restyle(self) -> None:
         raise NotImplementedError
 
     def _show(self, shown: QGraphicsItem | None, label: str) -> None:
-        for item in self._items:
-            item.setVisible(item is shown)
+        # Most marks are never shown, and each item on a plot hears of every change of its axes.
+        if shown is not None and shown.scene() is None:
+            self.plot.view_box.addItem(shown, ignoreBounds=True)
+        if shown is not self._visible:
+            for item in self._items:
+                item.setVisible(item is shown)
+            self._visible = shown
         if label != self.label:
             self.label = label
             self.plot.update_legend()
@@ -136,6 +143,7 @@ class Points(PlotMark):
         self._seen: Cloud | None = None
         """The cloud, or a close-up of it."""
         self._seen_for: object = None
+        self._styled_for: tuple[bool, bool] | None = None
         self._steps: Iterator[Cloud | None] | None = None
         super().__init__(plot, replace(look, symbol=look.symbol or "o"), z, self.item, self.image)
 
@@ -175,7 +183,7 @@ class Points(PlotMark):
         (left, right), (bottom, top) = self.plot.drawn_spans
         x, y = self.item.getData()
         seen = (left <= x) & (x <= right) & (bottom <= y) & (y <= top) & self.item.isVisible()
-        return self.item.zValue(), np.c_[x[seen], y[seen]]
+        return round(self.item.zValue()), np.c_[x[seen], y[seen]]
 
     def _work_on(self, steps: Iterator[Cloud | None]) -> None:
         if steps is not self._steps:
@@ -192,10 +200,17 @@ class Points(PlotMark):
 
     def _see(self, seen: Cloud) -> None:
         self._seen = seen
-        self.restyle()
+        if seen.density is None:
+            self.item.set_places(seen.x, seen.y)
+        if seen.density is not None or self._crowding(seen) != self._styled_for:
+            self.restyle()
+
+    def _crowding(self, cloud: Cloud) -> tuple[bool, bool]:
+        return max(len(cloud.x), self.crowd) > 500, self.crowd > 2000
 
     def restyle(self) -> None:
         cloud, theme, look = self._seen, self.plot.theme, self.look
+        self._styled_for = None
         if cloud is None:
             return
         if cloud.density is not None:
@@ -204,12 +219,11 @@ class Points(PlotMark):
             shades = np.column_stack([np.tile(colour, (256, 1)), opacity])
             _show_image(self.image, cloud.density, shades, *cloud.spans)
             return
-        crowded = max(len(cloud.x), self.crowd) > 500
-        faded = replace(look, opacity=0.3 if self.crowd > 2000 else 0.5)
+        crowded, packed = self._styled_for = self._crowding(cloud)
+        faded = replace(look, opacity=0.3 if packed else 0.5)
         pen, brush = symbol_style(theme, faded if crowded else look)
         size = look.size * theme.line_scale**0.6 * (0.6 if crowded else 1.0)
         self.item.set_style((look.symbol or "o", size, pen, brush))
-        self.item.set_places(cloud.x, cloud.y)
         modes = QGraphicsItem.CacheMode
         self.item.setCacheMode(modes.DeviceCoordinateCache if crowded else modes.NoCache)
 

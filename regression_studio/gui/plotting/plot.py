@@ -1,12 +1,13 @@
 """A plot that follows the theme, and can be zoomed by mouse and by keyboard."""
 
+from itertools import count
 from typing import Any, Protocol
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QCoreApplication, QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QAbstractSlider, QGraphicsItem
+from PySide6.QtWidgets import QGraphicsItem
 
 from regression_studio.arrays import Floats
 from regression_studio.gui.plotting.axis import Axis
@@ -14,6 +15,7 @@ from regression_studio.gui.plotting.controls import Controls
 from regression_studio.gui.plotting.legend import Legend, Look
 from regression_studio.gui.plotting.zoom import Zoom, ZoomBox
 from regression_studio.gui.theme import Theme
+from regression_studio.gui.widgets.inputs import Slider
 from regression_studio.scenes.geometry import Span
 
 
@@ -51,6 +53,7 @@ class Plot(pg.PlotWidget):
         super().__init__(viewBox=box, axisItems=axes, enableMenu=False)
         self.theme, self.x_axis, self.y_axis, self.view_box = theme, x_axis, y_axis, box
         self.marks: list[Mark] = []
+        self._stacked = count()
         self.x_span: Span = (0.0, 1.0)
         self.y_span: Span = (0.0, 1.0)
         self.zoom = box.zoom = Zoom(self, (x_axis, y_axis))
@@ -64,6 +67,8 @@ class Plot(pg.PlotWidget):
         self.setMinimumSize(120, 80)
         self.view_box.disableAutoRange()
         self.plotItem.hideButtons()
+        for unseen in ("top", "right"):
+            self.plotItem.getAxis(unseen).unlinkFromView()
         self.plotItem.layout.setContentsMargins(2, 0, 10, 2)
         self.key = Legend(theme)
         self.plotItem.layout.removeItem(self.plotItem.titleLabel)
@@ -75,8 +80,12 @@ class Plot(pg.PlotWidget):
         theme.changed.connect(self.restyle)
 
     def add(self, item: QGraphicsItem, z: float = 0) -> None:
-        item.setZValue(z)
-        self.plotItem.addItem(item, ignoreBounds=True)
+        self.stack(item, z)
+        self.view_box.addItem(item, ignoreBounds=True)
+
+    def stack(self, item: QGraphicsItem, z: float) -> None:
+        """Of items with equal `z` the later one is in front, whichever is added first."""
+        item.setZValue(z + 1e-10 * next(self._stacked))
 
     def set_titles(self, x: str, y: str) -> None:
         self.x_axis.quantity, self.y_axis.quantity = x, y
@@ -106,9 +115,9 @@ class Plot(pg.PlotWidget):
         self._show_spans()
 
     def _wait_for_slider(self) -> bool:
-        held = [each for each in self.window().findChildren(QAbstractSlider) if each.isSliderDown()]
+        held = Slider.held_in(self.window())
         if held and self._waiting is None:
-            held[0].sliderReleased.connect(self._catch_up, Qt.ConnectionType.SingleShotConnection)
+            held.sliderReleased.connect(self._catch_up, Qt.ConnectionType.SingleShotConnection)
         return bool(held)
 
     def _catch_up(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from regression_studio.data.marks import has_marks
 from regression_studio.data.missing_codes import MissingCodeQuestion
@@ -34,11 +34,14 @@ from regression_studio.study.view_states import ClassesState, DegreesState, Pred
 _DEFAULTED = ("target", "features", "model", "method")
 # A choice of data that cannot be fitted stands, as a step on the way to one that can.
 _DATA_CHOICES = ("target", "features", "derived", "excluded", "excluded_where", "categorical")
+_QUICK_FIT_MILLISECONDS = 30
 
 
 class Session(QObject):
     outcome_changed = Signal()
     """`outcome` has changed: a fit has become showable, finished, failed or been cancelled."""
+    controls_outdated = Signal()
+    """`study` or `outcome` has changed. Where a quick fit follows an edit, this comes once."""
     activity_changed = Signal()
     closing = Signal()
     """The window is about to close, and no guard has objected."""
@@ -71,10 +74,15 @@ class Session(QObject):
         """For a guard that must ask the user: what to call if the answer is yes."""
         self._last_fitted: Study | None = None
         self._workers: list[Worker] = []
+        self._fit_is_late = QTimer(self, singleShot=True, interval=_QUICK_FIT_MILLISECONDS)
 
+        self._fit_is_late.timeout.connect(self.controls_outdated)
+        self.outcome_changed.connect(self.controls_outdated)
+        self.controls_outdated.connect(self._fit_is_late.stop)
         self.outcome_changed.connect(self.pins.solve_new)
         self.document.replaced.connect(self._forget)
         self.document.study_changed.connect(self.refit)
+        self.document.study_changed.connect(self._outdate_controls)
         self.document.refused.connect(self.messages.report)
         self.fitter.showable.connect(self._show)
         self.fitter.grew.connect(self.playback.grow)
@@ -165,9 +173,19 @@ class Session(QObject):
     def close(self) -> None:
         """Stop all work and join the threads."""
         self.playback.pause()
+        self._fit_is_late.stop()
         self.fitter.stop()
         for worker in self._workers:
             worker.close()
+
+    def _outdate_controls(self) -> None:
+        """They may wait for the fit only while the columns that they list stand."""
+        known, study = self.outcome.study, self.study
+        same = known.table is study.table and known.settings.derived == study.settings.derived
+        if not same or known is study:
+            self.controls_outdated.emit()
+        elif not self._fit_is_late.isActive():
+            self._fit_is_late.start()
 
     def _forget(self) -> None:
         self.fitter.worker.cancel("fit")

@@ -95,6 +95,8 @@ class LayeredView(PlotView, Generic[Scene]):
 
 
 def _widened(axis: Axis, span: Span, values: Sequence[float]) -> Span:
+    if not len(values):
+        return span
     low, high = axis.place_span(span)
     outside = [place for place in axis.place(values).tolist() if place < low or place > high]
     if not outside:

@@ -1,8 +1,9 @@
-"""Drop-down lists, and a slider over powers of ten."""
+"""Drop-down lists and sliders."""
 
 import math
-from collections.abc import Sequence
-from typing import Any
+import weakref
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar
 
 from PySide6.QtCore import (
     QModelIndex,
@@ -23,7 +24,9 @@ from PySide6.QtWidgets import (
     QStyleOptionComboBox,
     QStyleOptionViewItem,
     QStylePainter,
+    QWidget,
 )
+from shiboken6 import isValid
 
 from regression_studio.arrays import rounded
 from regression_studio.gui.widgets.text import tooltip
@@ -98,8 +101,9 @@ class Choice(QComboBox):
         return next((i for i, entry in enumerate(self._entries) if entry[1] == value), -1)
 
     def show_value(self, value: Any) -> None:
-        with QSignalBlocker(self):
-            self.setCurrentIndex(self.position(value))
+        if (position := self.position(value)) != self.currentIndex():
+            with QSignalBlocker(self):
+                self.setCurrentIndex(position)
 
     def set_possible(self, value: Any, why_not: str | None) -> None:
         """Grey one entry and say why, or with None bring it back."""
@@ -145,13 +149,32 @@ class Choice(QComboBox):
         self.chosen.emit(self.value)
 
 
-class LogSlider(QSlider):
+class Slider(QSlider):
+    """A horizontal slider that can be found while it is held."""
+
+    _last_pressed: ClassVar[Callable[[], "Slider | None"]] = staticmethod(lambda: None)
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.sliderPressed.connect(self._note_press)
+
+    @staticmethod
+    def held_in(window: QWidget) -> "Slider | None":
+        slider = Slider._last_pressed()
+        held = slider is not None and isValid(slider) and slider.isSliderDown()
+        return slider if held and window.isAncestorOf(slider) else None
+
+    def _note_press(self) -> None:
+        Slider._last_pressed = weakref.ref(self)
+
+
+class LogSlider(Slider):
     """Slides over powers of ten, and can underline the values up to a safe limit."""
 
     moved = Signal(float)
 
     def __init__(self, least: float, most: float, *, zero_at_left: bool = False) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
+        super().__init__()
         self._zero_at_left = zero_at_left
         self.safe_limit: float | None = None
         self._safe_colour = QColor()
@@ -170,8 +193,9 @@ class LogSlider(QSlider):
                 self.setValue(_tick(value) if value > 0 else self.minimum())
 
     def mark_safe(self, limit: float | None, colour: QColor) -> None:
-        self.safe_limit, self._safe_colour = limit, colour
-        self.update()
+        if (limit, colour) != (self.safe_limit, self._safe_colour):
+            self.safe_limit, self._safe_colour = limit, colour
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.safe_limit and self.isEnabled():

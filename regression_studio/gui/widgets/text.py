@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
@@ -83,6 +84,7 @@ def no_mnemonic(text: str) -> str:
     return text.replace("&", "&&")
 
 
+@lru_cache(maxsize=256)  # the controls are given theirs again at every change
 def tooltip(text: str) -> str:
     """Escaped, and marked as rich text so that Qt wraps it."""
     return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
@@ -100,4 +102,5 @@ def describe(widget: W, name: str, accessible_name: str, tip: str = "") -> W:
 def set_applicable(widget: QWidget, why_not: str | None) -> None:
     """Grey a described control and say why in its tooltip, or with None bring it back."""
     widget.setEnabled(why_not is None)
-    widget.setToolTip(tooltip(why_not or widget.accessibleDescription()))
+    if (tip := tooltip(why_not or widget.accessibleDescription())) != widget.toolTip():
+        widget.setToolTip(tip)

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from regression_studio.arrays import rounded
+from regression_studio.gui.widgets.inputs import Slider
 from regression_studio.gui.widgets.number_boxes import NumberBox, Refuse
 from regression_studio.gui.widgets.text import describe, label, tooltip
 from regression_studio.scenes.by_hand import round_up
@@ -30,7 +31,7 @@ class _Line:
     def __init__(self, position: int, refuse: Refuse) -> None:
         self.name = label()
         self.box = describe(_ThetaBox(refuse), f"thetaBox{position}", "θ")
-        self.slider = describe(QSlider(Qt.Orientation.Horizontal), f"thetaSlider{position}", "θ")
+        self.slider = describe(Slider(), f"thetaSlider{position}", "θ")
         self.slider.setRange(-_TICKS, _TICKS)
         self.slider.setSingleStep(5)
         self.slider.setPageStep(_TICKS // 10)

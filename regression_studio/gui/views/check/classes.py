@@ -3,9 +3,9 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QSlider
+from PySide6.QtWidgets import QBoxLayout
 
 from regression_studio.analysis.roc import Ranking, confusion_counts
 from regression_studio.arrays import Ints
@@ -15,7 +15,7 @@ from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.captioned_view import CaptionedView, needs_a_fit
 from regression_studio.gui.views.check.class_plots import ProbabilityPlot, RocPlot
 from regression_studio.gui.views.view import is_small
-from regression_studio.gui.widgets.inputs import Choice
+from regression_studio.gui.widgets.inputs import Choice, Slider
 from regression_studio.gui.widgets.layout import column
 from regression_studio.gui.widgets.text import describe, label
 from regression_studio.scenes.fit_scene import parts_of
@@ -43,7 +43,7 @@ class ClassesView(CaptionedView):
         """Which rows are scored, if there is a choice."""
         self._part = describe(Choice(letters=7), "classesRowsBox", "Which rows to score")
         self._reading = label(role="small")
-        self._slider = QSlider(Qt.Orientation.Horizontal)
+        self._slider = Slider()
         self._slider.setRange(1, _STEPS - 1)
         describe(self._slider, "thresholdSlider", "Threshold", _THRESHOLD_TIP)
         for widget in (self._reading, self._slider, self._part):

@@ -6,7 +6,6 @@ import numpy as np
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSlider
 
 from regression_studio.errors import InputError
 from regression_studio.explain.playground import CONVEX, CONVEX_AT_LENGTH, walk_note
@@ -16,7 +15,7 @@ from regression_studio.gui.plotting.trail import Trail
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.step.tangent_plot import TangentPlot
 from regression_studio.gui.views.view import View
-from regression_studio.gui.widgets.inputs import Choice
+from regression_studio.gui.widgets.inputs import Choice, Slider
 from regression_studio.gui.widgets.layout import boxed, row
 from regression_studio.gui.widgets.number_boxes import NumberBox
 from regression_studio.gui.widgets.text import describe, label, set_applicable
@@ -93,7 +92,7 @@ class FunctionsView(View):
         self._start = describe(NumberBox(refuse, step=0.1), "functionStartBox", "Start", _START_TIP)
         tip = "Each step moves θ by α times the slope."
         self._alpha = describe(NumberBox(refuse), "functionAlphaBox", "Learning rate α", tip)
-        self._step = QSlider(Qt.Orientation.Horizontal)
+        self._step = Slider()
         describe(self._step, "functionStepSlider", "Step", _STEP_TIP)
         self._function.chosen.connect(lambda name: self.states.set(FunctionsState(function=name)))
         self._method.chosen.connect(partial(self._change, "method"))

@@ -37,8 +37,15 @@ class PointWeights(Layer[FitScene]):
             own = np.searchsorted(run.selection.rows.table_rows[:-1], rows)
             points.item.set_emphasis(*(None if a is None else a[own] for a in (sizes, opacities)))
         name = shorten(run.settings.weights or "", 20)
-        self.sized.draw([], [], "" if sizes is None else f"Area: {name}")
-        self.faded.draw([], [], "Less weight" * (shares is not None and not run.family.is_local))
+        _enter(self.sized, "" if sizes is None else f"Area: {name}")
+        _enter(self.faded, "Less weight" * (shares is not None and not run.family.is_local))
+
+
+def _enter(mark: Points, label: str) -> None:
+    if label:
+        mark.draw([], [], label)
+    else:
+        mark.clear()
 
 
 def _sizes(run: Run) -> Floats | None:
