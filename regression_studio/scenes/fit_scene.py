@@ -133,7 +133,8 @@ class Projection:
         if self.depends_on_fit(run):
             with np.errstate(all="ignore"):
                 adjusted = self._fitted(frame, x, data, table) + y - frame.predict(data.rows)
-            y = np.where(np.isnan(adjusted), y, adjusted)
+            np.copyto(adjusted, y, where=np.isnan(adjusted))
+            y = adjusted
         return x, self.heights(run, y)
 
     def residual_ends(self, frame: Frame, data: Observations) -> tuple[Floats, Floats, Floats]:
@@ -154,9 +155,20 @@ class Projection:
         rows = curves.rows_along(run, values)
         return replace(rows, offsets=None) if self.shows_rates(run) else rows
 
+    def _is_straight(self, run: Run) -> bool:
+        """Whether the curve is one straight line, which its ends then settle."""
+        encoder, across, family = run.selection.encoder, self.variables[0], run.family
+        linear = family.has_terms and not family.has_link and run.problem.design.terms.degree == 1
+        plain = encoder.moves_alone(across) and not encoder.labels(across)
+        return linear and plain and self.colour is None
+
     def _fitted(
         self, frame: Frame, x: Floats, data: Observations, table: Table | None = None
     ) -> Floats:
+        if len(x) > _MOST_MOVING_POINTS and self._is_straight(frame.run):
+            ends = np.array(span_of(x, pad=0))
+            first, last = frame.predict(self.rows_along(frame.run, ends))
+            return (x - ends[0]) * ((last - first) / (ends[1] - ends[0])) + first
         values = {self.variables[0]: x}
         if self.colour is not None:
             values[self.colour] = frame.run.selection.encoder.values_of(
@@ -208,7 +220,10 @@ def place_rows(run: Run, projection: Projection) -> Placement:
             found[side] = level_span(len(levels))
     spans = found[0], found[1]
     lost_x, lost_y = (
-        sum(int((~(each[side] > (0 if log else -np.inf))).sum()) for each in places.values())
+        sum(
+            len(each[side]) - int(np.count_nonzero(each[side] > (0 if log else -np.inf)))
+            for each in places.values()
+        )
         for side, log in enumerate(projection.logs)
     )
     clouds: dict[Group, Cloud] = {}

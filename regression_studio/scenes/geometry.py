@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from regression_studio.arrays import Floats, Ints
 from regression_studio.progress import checkpoint
@@ -14,7 +14,7 @@ Span = tuple[float, float]
 SCATTER_LIMIT = 10_000
 _COLUMNS, _LINES = 200, 150
 _CELLS = (_COLUMNS + 2) * (_LINES + 2)
-_BLOCK_ROWS = 65_536
+_BLOCK_ROWS = 32_768
 _REACH = 50.0
 _LARGEST = 1e150
 
@@ -131,7 +131,7 @@ def cloud(
     for start in range(0, len(x), _BLOCK_ROWS):
         checkpoint("Drawing the points", start / len(x))
         block = slice(start, start + _BLOCK_ROWS)
-        counts += _counts(x[block], y[block], spans)
+        _tally(counts, x[block], y[block], spans)
     return Cloud(x, y, rows, _density(counts), spans, limit)
 
 
@@ -151,16 +151,18 @@ def close_up(
         x, y = (logs_of(part) if log else part for part, log in zip(block, logs, strict=True))
         seen = (left <= x) & (x <= right) & (bottom <= y) & (y <= top)
         x, y, total = x[seen], y[seen], total + int(seen.sum())
-        counts += _counts(x, y, spans)
+        _tally(counts, x, y, spans)
         if total <= whole.limit:
             few.append(np.array([x, y]))
     x, y = np.hstack(few)
     yield Cloud(x, y, None, _density(counts) if total > whole.limit else None, spans)
 
 
-def _counts(x: Floats, y: Floats, spans: tuple[Span, Span]) -> Ints:
-    cells = _bin(y, spans[1], _LINES) * (_COLUMNS + 2) + _bin(x, spans[0], _COLUMNS)
-    return np.bincount(cells, minlength=_CELLS)
+def _tally(counts: Ints, x: Floats, y: Floats, spans: tuple[Span, Span]) -> None:
+    cells = _bin(y, spans[1], _LINES)
+    cells *= _COLUMNS + 2
+    cells += _bin(x, spans[0], _COLUMNS)
+    np.add.at(counts, cells, 1)
 
 
 def _density(counts: Ints) -> Floats:
@@ -169,7 +171,11 @@ def _density(counts: Ints) -> Floats:
     return np.where(grid > 0, 0.3 + 0.7 * np.sqrt(grid / max(grid.max(), 1)), 0.0)
 
 
-def _bin(values: Floats, span: Span, count: int) -> Ints:
+def _bin(values: Floats, span: Span, count: int) -> NDArray[np.int32]:
     """Bins 1 to `count`; 0 and `count` + 1 take whatever is outside the span."""
-    position = (values - span[0]) * (count / (span[1] - span[0])) + 1
-    return np.fmin(np.fmax(position, 0), count + 1).astype(np.intp)
+    width = (span[1] - span[0]) / count
+    with np.errstate(all="ignore"):  # NaN and overflow become 0 or an extreme, so are outside too
+        position = values - (span[0] - width)
+        position *= 1 / width
+        bins = position.astype(np.int32)
+    return bins.clip(0, count + 1, out=bins)

@@ -56,7 +56,7 @@ def _against(run: Run, found: diagnostics.Residuals, variable: int | None) -> Pa
     x = scattered(x, rows) if levels else x
     spans = level_span(len(levels)) if levels else span_of(x), _about_zero(y)
     guide = np.array(spans[0]), np.zeros(2)
-    tags = [(x[i], y[i], f"row {rows[i] + 1:,}") for i in _largest(abs(y))]
+    tags = [(x[i], y[i], f"row {rows[i] + 1:,}") for i in _largest(y)]
     titles, points = (title, run.family.notation.residual), cloud(x, y, rows, spans)
     return Panel(titles, points, spans, guide, "", tags, _against_remark(run), line, levels)
 
@@ -141,7 +141,12 @@ def _about_zero(values: Floats) -> Span:
     return -reach, reach
 
 
-def _largest(sizes: Floats) -> list[int]:
-    known = np.flatnonzero(np.isfinite(sizes))
-    top = known[np.argpartition(-sizes[known], min(_MOST_NAMED, len(known)) - 1)[:_MOST_NAMED]]
-    return sorted(top.tolist(), key=lambda position: -sizes[position])
+def _largest(values: Floats) -> list[int]:
+    """Where the few of greatest size stand, the greatest first."""
+    sizes, found = abs(values), []
+    if not np.isfinite(sizes.max(initial=0)):
+        sizes[~np.isfinite(sizes)] = -1
+    while len(found) < min(_MOST_NAMED, len(sizes)) and sizes[top := int(sizes.argmax())] >= 0:
+        found.append(top)
+        sizes[top] = -1
+    return found

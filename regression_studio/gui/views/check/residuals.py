@@ -105,7 +105,8 @@ class ResidualsView(CaptionedView):
         kind, variable = (chosen, None) if isinstance(chosen, str) else ("residuals", chosen)
         kinds = KINDS if self.roomy else (kind,)
         work, draw = partial(panels, run, kinds, variable), partial(self._draw, run)
-        self.work_out(work, draw, (run, kinds, variable), now=is_small(run))
+        subject = run.selection, kinds, variable
+        self.work_out(work, draw, (run, kinds, variable), subject=subject, now=is_small(run))
 
     def _draw(self, run: Run, found: dict[str, Panel | str]) -> None:
         self.across.setStretch(0, 6 * ("residuals" in found))
