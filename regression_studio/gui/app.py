@@ -1,6 +1,7 @@
 """The `regression-studio` command."""
 
 import argparse
+import builtins
 import gc
 import os
 import re
@@ -41,10 +42,8 @@ def _run(words: Sequence[str]) -> int:
 def _start(options: argparse.Namespace) -> int:
     spare_a_core()
     gc.disable()  # starting makes no garbage worth the search; later the window's timer collects
-    # Once Qt is loaded it reads the source of every module that follows, so these go first.
-    for name in ("numpy.random", "regression_studio.explain.verdict"):
-        import_module(name)
     try:
+        _load_qt()
         if reason := why_no_window():
             if options.screenshot is None:
                 print(reason, file=sys.stderr)
@@ -55,6 +54,14 @@ def _start(options: argparse.Namespace) -> int:
         print(f"Qt cannot be loaded ({error}); `regression-studio-cli` works.", file=sys.stderr)
         return 1
     return launch(options)
+
+
+def _load_qt() -> None:
+    """PySide hooks `import` to read the source of every later module, in case it asks for
+    `__feature__`. None here does, and the hook would slow the start, pandas and scipy."""
+    plain = builtins.__import__
+    import_module("PySide6.QtCore")
+    builtins.__import__ = plain
 
 
 def spare_a_core() -> None:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMenu
 
 from regression_studio.export.animation import animation_steps, write_gif
 from regression_studio.gui.exporting.exporter import Exporter, needs_finished_fit, needs_fit
-from regression_studio.gui.exporting.recording import record
 from regression_studio.gui.exporting.relay import Relay
 from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.session.session import Session
@@ -87,6 +86,8 @@ class PlotExports(QObject):
         self._exporter.ask("animation", ["gif"], self._animate)
 
     def _animate(self, path: Path) -> None:
+        from regression_studio.gui.exporting.recording import record
+
         if run := self._session.run:
             steps = animation_steps(run.last_step)
             # The last step comes first too: it has every colour that the animation needs.

@@ -58,8 +58,7 @@ class Stage(QSplitter):
         self._fill(self, "rows", self._upper, self._lower)
         session.playback.run_changed.connect(self._follow_method)
         self._arrange()
-        for name in ("fit", "cost"):
-            self.view(name)
+        self.view("fit")
         session.document.replaced.connect(self._reset_zooms)
 
     def _reset_zooms(self) -> None:
@@ -72,7 +71,7 @@ class Stage(QSplitter):
 
     @contextmanager
     def fit_first(self) -> Iterator[None]:
-        """A window shown within this is painted once before the views in its tabs are built."""
+        """A window shown within this is painted once before the views beside the fit are built."""
         for host in self._hosts.values():
             host.waits = True
         yield
