@@ -67,14 +67,6 @@ class Section(QWidget):
         slider.moved.connect(move)
         slider.sliderReleased.connect(self.session.document.end_merge)
 
-    def hurry_fit_with(self, slider: LogSlider) -> None:
-        """While it is held, a view that `follows_sliders` comes first."""
-        shared = self.session.shared
-        slider.sliderPressed.connect(
-            lambda: shared.dragged_view.set(slider if shared.fit_shown.value else None)
-        )
-        slider.sliderReleased.connect(lambda: shared.dragged_view.set(None))
-
 
 def show_tick(box: QCheckBox, ticked: bool) -> None:
     with QSignalBlocker(box):

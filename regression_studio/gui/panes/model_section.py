@@ -48,7 +48,7 @@ class _Tuned:
             lambda auto: section.change(symbol, **{field: None if auto else box.value()})
         )
         section.bind_slider(field, symbol, self._slider)
-        section.hurry_fit_with(self._slider)
+        section.session.shared.hurry_while_held(self._slider)
         self._row = row(box, self._auto)
         section.add_row(title, self._row)
         section.form.addRow(self._slider)

@@ -111,7 +111,7 @@ class MoreSection(Section):
         self._lasso_slider = describe(slider, "lassoSlider", "Lasso penalty λ₁", _LASSO_TIP)
         self.bind("lasso", "λ₁", box)
         self.bind_slider("lasso", "λ₁", slider)
-        self.hurry_fit_with(slider)
+        self.session.shared.hurry_while_held(slider)
         self._add("lasso", box, "Lasso λ₁")
         self._add("lasso", slider)
 

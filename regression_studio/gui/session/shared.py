@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QAbstractSlider
 
 from regression_studio.arrays import Floats
 from regression_studio.study.run import Frame
@@ -44,3 +45,10 @@ class Shared(QObject):
         """The controls for fitting by hand are on show, so the fit plot offers its handles."""
         self.prediction: Value[tuple[Frame, Prediction] | None] = Value(self, None)
         """The example typed under Predict, and the frame that predicted it."""
+
+    def hurry_while_held(self, slider: QAbstractSlider, view: QObject | None = None) -> None:
+        """The slider's own view comes first; without one, each view that `follows_sliders`."""
+        slider.sliderPressed.connect(
+            lambda: self.dragged_view.set(view or (slider if self.fit_shown.value else None))
+        )
+        slider.sliderReleased.connect(lambda: self.dragged_view.set(None))
