@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetricsF
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 from regression_studio.arrays import Floats
 from regression_studio.gui.plotting.date_ticks import date_labels, date_ticks
@@ -19,13 +19,16 @@ from regression_studio.scenes.geometry import Span, logs_of
 from regression_studio.text.phrases import shorten
 
 _FEWEST_TICKS = 2
+_TICK, _GAP, _LINE_SHARE = 4, 4, 0.8
+_BELOW = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextDontClip
+_BESIDE = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 _Ticks = list[tuple[float, list[float]]]
 """At most one pair of a spacing and its values."""
 
 
 class Axis(pg.AxisItem):
     def __init__(self, orientation: str) -> None:
-        super().__init__(orientation, maxTickLength=4)
+        super().__init__(orientation, maxTickLength=_TICK)
         self.wording: dict[str, str] = {}
         """What to write in place of a title, which still says what the axis stands for."""
         self.title = ""
@@ -39,8 +42,10 @@ class Axis(pg.AxisItem):
         self.dates = False
         self.names: dict[float, str] = {}
         """If given, the only ticks. They are evenly spaced, and thinned where room is short."""
+        self.labels: dict[float, str] = {}
+        """The words at each tick."""
         self.enableAutoSIPrefix(False)
-        self.setStyle(maxTickLevel=0, tickTextOffset=4)
+        self.setStyle(tickTextOffset=_GAP)
         if orientation == "bottom":
             self.setStyle(hideOverlappingLabels=10)  # the last label may use the plot's margin
 
@@ -79,17 +84,47 @@ class Axis(pg.AxisItem):
             self._fit_labels()
 
     def _fit_labels(self) -> None:
-        """pyqtgraph measures them only as it paints, which is too late to make room."""
-        if self.orientation == "left" and self.style["tickFont"]:
-            width_of = QFontMetricsF(self.style["tickFont"]).horizontalAdvance
-            low, high = self.range
-            for spacing, values in self.ticks(low, high, self.size().height()):
-                widest = max(map(width_of, self.tickStrings(values, 1, spacing)), default=0)
-                super()._updateMaxTextSize(math.ceil(widest) + 2)
+        """Word the ticks and make room for them. pyqtgraph does so as it paints, which is late."""
+        if not self.style["tickFont"]:
+            return
+        metrics, self.labels = QFontMetricsF(self.style["tickFont"]), {}
+        for spacing, values in self.tickValues(*self.range, 0):
+            self.labels = dict(zip(values, self.tickStrings(values, 1, spacing), strict=True))
+        if self.orientation == "bottom":
+            self._updateMaxTextSize(_LINE_SHARE * metrics.height())
+        else:
+            widest = max(map(metrics.horizontalAdvance, self.labels.values()), default=0)
+            self._updateMaxTextSize(math.ceil(widest) + 2)
 
-    def _updateMaxTextSize(self, size: int) -> None:
-        if self.orientation != "left":
-            super()._updateMaxTextSize(size)
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        """pyqtgraph's own allows for levels of ticks and much else, and takes twice as long."""
+        box, room, (low, high) = self.rect(), self.boundingRect(), self.range
+        across, metrics = self.orientation == "bottom", QFontMetricsF(self.style["tickFont"])
+        right, bottom, height = box.right(), box.bottom(), _LINE_SHARE * metrics.height()
+        lines = [
+            QLineF(-1, 1, right + 1, 1) if across else QLineF(right - 1, -1, right - 1, bottom + 1)
+        ]
+        texts = []
+        for value, text in self.labels.items():
+            if not 0 <= (share := (value - low) / (high - low)) <= 1:
+                continue
+            x, y, width = share * right, (1 - share) * bottom, metrics.horizontalAdvance(text)
+            if across:
+                lines.append(QLineF(x, 0, x, _TICK))
+                place = QRectF(x - width / 2, _TICK + _GAP, width, height)
+            else:
+                lines.append(QLineF(right, y, right - _TICK, y))
+                place = QRectF(right - _TICK - _GAP - width, y - height / 2, width, height)
+            if room.contains(place):
+                texts.append((place, text))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(self.pen())
+        painter.drawLines(lines)
+        painter.setFont(self.style["tickFont"])
+        painter.setPen(self.textPen())
+        painter.setClipRect(room.toAlignedRect())
+        for place, text in texts:
+            painter.drawText(place, _BELOW if across else _BESIDE, text)
 
     def _fit_title(self) -> None:
         """Shorten a title that would run off the plot. It may overhang the axis a little."""
@@ -113,7 +148,6 @@ class Axis(pg.AxisItem):
         self.takes_logs, scale = takes_logs, (log or takes_logs, whole, dates, names or {})
         if scale != (self.powers_of_ten, self.whole_numbers, self.dates, self.names):
             self.powers_of_ten, self.whole_numbers, self.dates, self.names = scale
-            self.picture = None
             self._fit_labels()
             self.update()
 

@@ -228,7 +228,5 @@ class _Grid(pg.GraphicsObject):
         plot, box = self._plot, self._plot.view_box
         (left, right), (bottom, top) = box.viewRange()
         painter.setPen(plot.theme.pen("grid"))
-        for _spacing, values in plot.x_axis.tickValues(left, right, box.width()):
-            painter.drawLines([QLineF(x, bottom, x, top) for x in values])
-        for _spacing, values in plot.y_axis.tickValues(bottom, top, box.height()):
-            painter.drawLines([QLineF(left, y, right, y) for y in values])
+        painter.drawLines([QLineF(x, bottom, x, top) for x in plot.x_axis.labels])
+        painter.drawLines([QLineF(left, y, right, y) for y in plot.y_axis.labels])
