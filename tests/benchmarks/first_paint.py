@@ -38,10 +38,9 @@ def bare():
     os._exit(0)
 
 
-def in_place_of_the_event_loop(app):
-    from regression_studio.gui.launch import MainWindow, wait_until_settled
+def watch_first_fit(window):
+    from regression_studio.gui.launch import wait_until_settled
 
-    (window,) = (each for each in app.topLevelWidgets() if isinstance(each, MainWindow))
     plot, wanted = window.stage.view("fit").plot, {"Data", "Fit at this step"}
     announce_paint(plot, lambda: wanted <= {mark.label for mark in plot.marks if mark.shown})
     window.session.playback.to_end()
@@ -51,19 +50,26 @@ def in_place_of_the_event_loop(app):
     os._exit(0)
 
 
-def studio():
+def start_with(arguments, work):
+    """Run the app's own start, and then `work` on its window in place of the event loop."""
     from regression_studio.gui import app
+
+    def in_place_of_the_event_loop(application):
+        from regression_studio.gui.launch import MainWindow
+
+        work(next(each for each in application.topLevelWidgets() if isinstance(each, MainWindow)))
 
     why_no_window = app.why_no_window
 
-    def where_qt_is_first_loaded():
+    def once_qt_is_loaded():
         from PySide6.QtWidgets import QApplication
 
         QApplication.exec = in_place_of_the_event_loop
         return why_no_window()
 
-    app.why_no_window = where_qt_is_first_loaded
-    sys.exit(app.main([]))
+    app.why_no_window = once_qt_is_loaded
+    sys.exit(app.main(arguments))
 
 
-{"bare": bare, "studio": studio}[sys.argv[1]]()
+if __name__ == "__main__":
+    bare() if sys.argv[1] == "bare" else start_with([], watch_first_fit)

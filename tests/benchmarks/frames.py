@@ -138,6 +138,10 @@ def degrees(rows, changes):
         for _ in range(7):
             driver.show(wave(rows)[2], degree=old)
             timings.append(driver.time(lambda new=new: box.setValue(new)))
-        found.append((timings, driver.drawn_curve()))
+        assert {"fit", "cost", "residuals", "equation"} <= set(driver.stage.visible_names())
+        (x, y, _), (across, up) = wave(rows), driver.drawn_curve()
+        residuals = driver.stage.view("residuals").plots["residuals"].points.cloud.y
+        np.testing.assert_allclose(residuals, y - np.interp(x, across, up), atol=0.01)
+        found.append((timings, (across, up)))
     driver.close()
     return found

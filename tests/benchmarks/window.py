@@ -1,6 +1,7 @@
 """The real window, on the display if there is one. Each part has a process of its own."""
 
 import compileall
+import json
 import os
 import subprocess
 import sys
@@ -19,7 +20,7 @@ from regression_studio.gui.display import why_no_window
 from regression_studio.gui.preferences import HOME_VARIABLE
 from tests.benchmarks import actions, endurance, frames, model_settings
 from tests.benchmarks.measuring import Result, timed
-from tests.benchmarks.tables import wave
+from tests.benchmarks.tables import problem, wave
 
 MILLION = 1_000_000
 STALL = 100
@@ -65,15 +66,33 @@ def start():
 
 
 def degrees():
-    changes, (x, y, _) = ((1, 2), (4, 5), (9, 10), (10, 9)), wave(MILLION)
-    found = in_new_process(frames.degrees, MILLION, changes)
+    changes, rows = ((1, 2), (2, 3), (4, 5), (9, 10), (10, 9)), 1_200_000
+    found, (x, y, _) = in_new_process(frames.degrees, rows, changes), wave(rows)
     for (old, new), (timings, (across, up)) in zip(changes, found, strict=True):
         peer, coefficients = timed(lambda new=new: np.polyfit(x, y, new))
         np.testing.assert_allclose(up, np.polyval(coefficients, across), atol=1e-7)
-        work = f"Degree {old} to {new}, to the painted fit, 1,000,000 rows"
-        yield Result(work, np.median([each.fit for each in timings]), "numpy.polyfit", peer, 4)
-    slowest = max(np.median([each.settled for each in timings]) for timings, _ in found)
-    yield Result("The slowest of those, to every view painted", slowest)
+        for measure, end in (("fit", "the painted fit"), ("settled", "the whole window painted")):
+            took = np.median([getattr(each, measure) for each in timings])
+            work = f"Degree {old} to {new}, to {end}, {rows:,} rows"
+            yield Result(work, took, "numpy.polyfit", peer, 4)
+
+
+def open_once(how, path):
+    command = [sys.executable, "-m", "tests.benchmarks.new_window", how, str(path)]
+    with TemporaryDirectory() as home:
+        return json.loads(subprocess.check_output(command, env=os.environ | {HOME_VARIABLE: home}))
+
+
+def new_window(folder):
+    x, y, _ = problem(MILLION, 9)
+    path, cells = folder / "ten columns.csv", np.c_[x, y].round(6)
+    np.savetxt(path, cells, "%.6f", ",", header="a,b,c,d,e,f,g,h,k,y", comments="")
+    expected = np.linalg.lstsq(np.c_[np.ones(MILLION), cells[:, :-1]], cells[:, -1])[0]
+    for how, words in (("argument", "as it starts"), ("menu", "once it is at rest")):
+        stalls, answers = zip(*(open_once(how, path) for _ in range(5)), strict=True)
+        np.testing.assert_allclose(answers[-1], expected, atol=1e-9)
+        work = f"Opening a 1,000,000 × 10 CSV in a new window, {words}: longest stall"
+        yield Result(work, np.median(stalls), at_most=STALL)
 
 
 def controls():
@@ -145,5 +164,6 @@ def measure():
         yield from degrees()
         yield from controls()
         yield from own_settings()
+        yield from new_window(Path(folder))
         yield from large_tables(Path(folder))
         yield from hour()
