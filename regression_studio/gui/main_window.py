@@ -97,7 +97,7 @@ class MainWindow(QMainWindow):
 
     def is_settled(self) -> bool:
         """Nothing is loading, solving or playing, and the views show the result."""
-        return self.session.is_settled()
+        return self.session.is_settled() and self.stage.is_complete()
 
     def reset_layout(self) -> None:
         self.projector.set_active(False)

@@ -5,11 +5,11 @@ them. For a projector the two rows are laid end to end. A cramped stage holds th
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -17,7 +17,7 @@ from regression_studio.gui.panes.view_panel import ViewHost, ViewPanel
 from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.registry import ALWAYS, BOTTOM, SIDE, VIEWS
-from regression_studio.gui.views.view import View
+from regression_studio.gui.views.view import View, is_small
 
 if TYPE_CHECKING:
     from regression_studio.gui.panes.view_picker import ViewPicker
@@ -47,8 +47,11 @@ class Stage(QSplitter):
         self._chosen_side: str | None = None
         self._picker: ViewPicker | None = None
         self._hosts = {entry.name: ViewHost(entry, session) for entry in VIEWS}
+        self._next_view = QTimer(self, singleShot=True, interval=0)
+        self._next_view.timeout.connect(self._build_one)
         for host in self._hosts.values():
             host.built.connect(self.view_built)
+            host.painted_empty.connect(self._next_view.start)
         self._fit, self._cost = self._panel("fit", ALWAYS), self._panel("cost", ALWAYS)
         self._side, self._results = self._panel("side", SIDE), self._panel("results", BOTTOM)
         self._panels = self._fit, self._side, self._results, self._cost
@@ -71,12 +74,23 @@ class Stage(QSplitter):
 
     @contextmanager
     def fit_first(self) -> Iterator[None]:
-        """A window shown within this is painted once before the views beside the fit are built."""
+        """A view first shown within this is built only once the window has been painted."""
         for host in self._hosts.values():
             host.waits = True
         yield
         for host in self._hosts.values():
             host.waits = False
+
+    def is_complete(self) -> bool:
+        """No view is waiting for its turn to be built."""
+        return not self._next_view.isActive()
+
+    def _build_one(self) -> None:
+        """The window answers between one view and the next."""
+        if empty := [name for name in self.visible_names() if self._hosts[name].is_empty]:
+            self.view(empty[0])
+        if len(empty) > 1:
+            self._next_view.start()
 
     def visible_names(self) -> list[str]:
         panels = self._fit, self._cost, self._side, self._results
@@ -213,7 +227,8 @@ class Stage(QSplitter):
             self._exact = not self._exact
             for host in self._hosts.values():
                 host.outdate()
-            self._arrange()
+            with nullcontext() if is_small(run) else self.fit_first():
+                self._arrange()
 
     def _widths(self) -> tuple[int, ...]:
         """Each panel's width in a single row, in any unit; 0 for a panel that is not shown."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
@@ -25,6 +25,7 @@ class ViewHost(QScrollArea):
 
     enlarge_requested = Signal(str)
     built = Signal(View)
+    painted_empty = Signal()
 
     def __init__(self, entry: ViewEntry, session: Session) -> None:
         super().__init__()
@@ -45,6 +46,10 @@ class ViewHost(QScrollArea):
             self.built.emit(view)
         return self._view
 
+    @property
+    def is_empty(self) -> bool:
+        return self._view is None
+
     def outdate(self) -> None:
         if self._view is not None:
             self._view.outdate()
@@ -58,7 +63,7 @@ class ViewHost(QScrollArea):
         if kind in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             self._fit_view()
         elif self._view is None and kind == QEvent.Type.Paint:
-            QTimer.singleShot(0, self, self.view)
+            self.painted_empty.emit()
         return super().viewportEvent(event)
 
     def _fit_view(self) -> None:
