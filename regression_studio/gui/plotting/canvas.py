@@ -39,7 +39,7 @@ class Canvas(Plot):
 
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__(theme, name)
-        self.plotItem.hide()
+        self.centralWidget.hide()
         self.controls.zoomable = False
         self._sheet = _Sheet(self)
         self.scene().addItem(self._sheet)

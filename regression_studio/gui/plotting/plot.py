@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QCoreApplication, QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGraphicsItem
+from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 
 from regression_studio.arrays import Floats
 from regression_studio.gui.plotting.axis import Axis
@@ -38,7 +38,7 @@ class Mark(Protocol):
         """How far in front it is, and the points that the keyboard can go to: (count, 2)."""
 
 
-class Plot(pg.PlotWidget):
+class Plot(pg.GraphicsView):
     """`x_span` and `y_span` are what is on show, and `whole` what would be without a zoom.
 
     Marks follow a zoom by themselves. What is sampled over the spans is drawn again on `moved`.
@@ -48,9 +48,8 @@ class Plot(pg.PlotWidget):
     """The spans have changed, other than by `set_spans`."""
 
     def __init__(self, theme: Theme, name: str = "") -> None:
-        x_axis, y_axis = Axis("bottom"), Axis("left")
-        axes, box = {"bottom": x_axis, "left": y_axis}, ZoomBox(enableMenu=False)
-        super().__init__(viewBox=box, axisItems=axes, enableMenu=False)
+        super().__init__()
+        x_axis, y_axis, box = Axis("bottom"), Axis("left"), ZoomBox(enableMenu=False)
         self.theme, self.x_axis, self.y_axis, self.view_box = theme, x_axis, y_axis, box
         self.marks: list[Mark] = []
         self._stacked = count()
@@ -66,18 +65,27 @@ class Plot(pg.PlotWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(120, 80)
         self.view_box.disableAutoRange()
-        self.plotItem.hideButtons()
-        for unseen in ("top", "right"):
-            self.plotItem.getAxis(unseen).unlinkFromView()
-        self.plotItem.layout.setContentsMargins(2, 0, 10, 2)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.key = Legend(theme)
-        self.plotItem.layout.removeItem(self.plotItem.titleLabel)
-        self.plotItem.layout.addItem(self.key, 0, 0, 1, 2)
-        self.plotItem.layout.setRowMaximumHeight(0, 1000)
+        self._lay_out()
         self.grid = _Grid(self)
         self.add(self.grid, z=-50)
         self.restyle()
         theme.changed.connect(self.restyle)
+
+    def _lay_out(self) -> None:
+        """Not in pyqtgraph's PlotItem, whose unseen menus and axes take as long as all the rest."""
+        grid = self.centralLayout
+        grid.setContentsMargins(2, 0, 10, 2)
+        grid.setSpacing(0)
+        grid.addItem(self.key, 0, 0, 1, 2)
+        grid.addItem(self.view_box, 1, 1)
+        for axis, place in ((self.x_axis, (2, 1)), (self.y_axis, (1, 0))):
+            axis.linkToView(self.view_box)
+            axis.setZValue(0.5)
+            grid.addItem(axis, *place)
+        grid.setRowStretchFactor(1, 100)
+        grid.setColumnStretchFactor(1, 100)
 
     def add(self, item: QGraphicsItem, z: float = 0) -> None:
         self.stack(item, z)
@@ -187,7 +195,7 @@ class Plot(pg.PlotWidget):
         items = [(item, item.cacheMode()) for item in self.scene().items()]
         exporting = [item for item, _ in items if hasattr(item, "setExportMode")]
         screen_ratio = self._restyle_for(1.0)
-        self.plotItem.layout.activate()  # a new legend or title may not have its room yet
+        self.centralLayout.activate()  # a new legend or title may not have its room yet
         for item, _ in items:
             item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
         for item in exporting:

@@ -95,8 +95,8 @@ class ScalingView(PairView):
         self._note.setVisible(bool(self._note.text()))
         for plot, panel, heading in zip(self.plots, self.panels, _HEADINGS, strict=True):
             describe(plot, plot.objectName(), heading, note)
-            for side in ("left", "bottom"):
-                plot.showAxis(side, roomy)  # side by side in the small tab, only the shapes fit
+            for axis in plot.zoom.axes:  # side by side in the small tab, only the shapes fit
+                axis.show() if roomy else axis.hide()
             plot.set_titles(*self.pair_titles(run))
             plot.arrange(panel.landscape, [panel.route], self._equal.value, labelled=roomy)
             plot.trail.lay(panel.route.points)
