@@ -76,7 +76,7 @@ class Driver:
         return found
 
     def show(self, table, **settings):
-        self.time(lambda: self.session.document.open(Study(table, Settings(**settings))))
+        return self.time(lambda: self.session.document.open(Study(table, Settings(**settings))))
 
     def time(self, action, rest=_REST_SECONDS):
         """`rest` is how long to wait for a late frame. Any error that the window shows fails."""
@@ -97,9 +97,9 @@ class Driver:
         stall = float(np.diff(self._beats).max())
         return Timing(1000 * (fitted - began), 1000 * (ended - began), 1000 * stall)
 
-    def wait(self, seconds):
+    def wait(self, seconds, unless=lambda: False):
         until = time.perf_counter() + seconds
-        self.wait_for(lambda: time.perf_counter() >= until)
+        self.wait_for(lambda: time.perf_counter() >= until or unless())
 
     def wait_for(self, condition):
         deadline = time.perf_counter() + _PATIENCE_SECONDS

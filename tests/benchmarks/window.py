@@ -18,7 +18,7 @@ import regression_studio
 from regression_studio.gui.app import spare_a_core
 from regression_studio.gui.display import why_no_window
 from regression_studio.gui.preferences import HOME_VARIABLE
-from tests.benchmarks import actions, endurance, frames, model_settings
+from tests.benchmarks import actions, endurance, frames, model_settings, models
 from tests.benchmarks.measuring import Result, timed
 from tests.benchmarks.tables import problem, wave
 
@@ -148,6 +148,14 @@ def large_tables(folder):
     yield Result("All of those: peak memory", peak, at_most=round(10 * small_peak), unit="MB")
 
 
+def every_model():
+    for rows in (200, MILLION):
+        found, work = in_new_process(models.tour, rows), f"Each model and its views, {rows:,} rows"
+        yield worst(work, found, "stall", "longest stall", STALL)
+        fits = {name: timing for name, timing in found.items() if name.endswith(" fit")}
+        yield worst(work, fits, "settled", "longest fit")
+
+
 def hour():
     steps, memory = in_new_process(endurance.hour)
     work = f"{endurance.ROUNDS * endurance.MOVES:,} slider moves and {steps} lesson steps"
@@ -166,4 +174,5 @@ def measure():
         yield from own_settings()
         yield from new_window(Path(folder))
         yield from large_tables(Path(folder))
+        yield from every_model()
         yield from hour()

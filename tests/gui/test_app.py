@@ -62,9 +62,11 @@ def test_the_tabs_views_can_wait_for_the_first_paint(qtbot):
     with window.stage.fit_first():
         window.show()
     assert window.findChild(QWidget, "landscapePlot") is None
-    qtbot.waitUntil(lambda: window.findChild(QWidget, "landscapePlot") is not None)
+    qtbot.waitUntil(lambda: window.findChild(QWidget, "equationLabel") is not None)
     qtbot.waitUntil(lambda: window.findChild(QWidget, "equationLabel").text().startswith("price"))
-    assert window.findChild(QWidget, "landscapePlot").isVisible()
+    assert all(
+        window.findChild(QWidget, name).isVisible() for name in ("landscapePlot", "costPlot")
+    )
 
 
 def test_an_unexpected_error_can_be_copied_and_the_app_carries_on(studio, monkeypatch):
