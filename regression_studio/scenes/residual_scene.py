@@ -143,7 +143,8 @@ def _about_zero(values: Floats) -> Span:
 
 def _largest(values: Floats) -> list[int]:
     """Where the few of greatest size stand, the greatest first."""
-    sizes, found = abs(values), []
+    sizes = abs(values)
+    found: list[int] = []
     if not np.isfinite(sizes.max(initial=0)):
         sizes[~np.isfinite(sizes)] = -1
     while len(found) < min(_MOST_NAMED, len(sizes)) and sizes[top := int(sizes.argmax())] >= 0:

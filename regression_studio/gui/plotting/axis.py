@@ -88,7 +88,8 @@ class Axis(pg.AxisItem):
         if not self.style["tickFont"]:
             return
         metrics, self.labels = QFontMetricsF(self.style["tickFont"]), {}
-        for spacing, values in self.tickValues(*self.range, 0):
+        low, high = self.range
+        for spacing, values in self.tickValues(low, high, 0):
             self.labels = dict(zip(values, self.tickStrings(values, 1, spacing), strict=True))
         if self.orientation == "bottom":
             self._updateMaxTextSize(_LINE_SHARE * metrics.height())
@@ -161,7 +162,7 @@ class Axis(pg.AxisItem):
         self.resizeEvent()
 
     def tickValues(self, low: float, high: float, _pixels: float) -> _Ticks:
-        """By its own length, so that the grid and the labels agree, whoever asks."""
+        """For its own length."""
         size = self.size()
         return self.ticks(
             low, high, size.width() if self.orientation == "bottom" else size.height()

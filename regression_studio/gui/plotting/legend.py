@@ -13,7 +13,7 @@ from regression_studio.gui.theme import Colour, Theme
 from regression_studio.text.phrases import shorten
 
 _MOST_LINES = 4
-_GAP = 5
+_GAP = 4.6
 
 
 @dataclass(frozen=True)

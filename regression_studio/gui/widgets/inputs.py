@@ -161,8 +161,9 @@ class Slider(QSlider):
     @staticmethod
     def held_in(window: QWidget) -> "Slider | None":
         slider = Slider._last_pressed()
-        held = slider is not None and isValid(slider) and slider.isSliderDown()
-        return slider if held and window.isAncestorOf(slider) else None
+        if slider is None or not isValid(slider):
+            return None
+        return slider if slider.isSliderDown() and window.isAncestorOf(slider) else None
 
     def _note_press(self) -> None:
         Slider._last_pressed = weakref.ref(self)
