@@ -121,13 +121,17 @@ def apply_theme(window: QWidget, theme: Theme) -> None:
     for role in _PALETTE["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, role, theme.colour("faint"))
     QApplication.setPalette(palette)
+    window.setStyleSheet(style_sheet(theme))
+
+
+def style_sheet(theme: Theme) -> str:
     sizes = {"body": 1.0, "small": 0.9, "title": 1.08, "large": 1.35, "tool": 2.0}
     pixels = {name: theme.pixels(size) for name, size in sizes.items()}
     radius = theme.pixels(0.54)  # of a slider's handle, whose border and groove are 2 px a side
     pixels |= {"radius": radius, "overhang": radius - 2, "knob": 2 * radius - 4}
     pixels["slider"] = 2 * radius + 6
     tick = resource_path("icons", "tick-dark.png" if theme.dark else "tick-light.png").as_posix()
-    window.setStyleSheet(_SHEET.substitute(theme.names(), tick=tick, **pixels))
+    return _SHEET.substitute(theme.names(), tick=tick, **pixels)
 
 
 def set_role(widget: QWidget, role: str) -> None:

@@ -138,3 +138,14 @@ def test_a_zoom_survives_a_new_axis_name_and_size(spring):
     spring.set("figureWidth", 20)
     text = words(save(spring, "fit.svg"))
     assert "!Extension" in text and "0.12" in text and "0.35" not in text
+
+
+@pytest.mark.qt_log_level_fail("WARNING")
+@pytest.mark.qt_log_ignore("This plugin")
+def test_a_table_is_on_white_too(spring):
+    spring.session.theme.set_dark(True)
+    open_form(spring, "compare")
+    save(spring, "runs.pdf")
+    open_form(spring, "compare")
+    grey = np.asarray(Image.open(save(spring, "runs.png")).convert("L"))
+    assert (grey < 128).mean(axis=1).max() < 0.5 and grey.min() < 60

@@ -5,11 +5,12 @@ from typing import Any, Self
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QPen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QTableView, QWidget
 
 from regression_studio.explain.verdict import verdict
 from regression_studio.gui.session.fitter import Attempt
 from regression_studio.gui.session.session import Session
+from regression_studio.gui.styling import style_sheet
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.views.registry import view_entry
 from regression_studio.gui.views.rendering import drawn_size
@@ -69,7 +70,15 @@ class Easel(Session):
             self.view.hide()
         self.view = view_entry(name).build(self)
         self.view.setParent(self._page)
+        if self.view.findChild(QTableView):
+            self._dress()
+            self.theme.changed.connect(self._dress)
         return self.view
+
+    def _dress(self) -> None:
+        """A plot paints itself from the theme. A table would take the window's palette."""
+        text = self.theme.colour("text").name()
+        self.view.setStyleSheet(f"QWidget {{ color: {text}; }} {style_sheet(self.theme)}")
 
     def fit_to(self, size: QSize) -> Generator[None, None, None]:
         """Waits until the view is drawn, with its plots at this size."""
