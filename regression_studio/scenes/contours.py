@@ -26,7 +26,6 @@ class _Search:
     interpolations: int
 
 
-_QUADRATIC = _Search(72, 0, 0)
 _CONVEX = _Search(72, 0, 2)
 # Round separated classes J is a flat wedge with sudden walls, which turn far from the low point.
 _SEPARATED = _Search(144, 9, 2)
@@ -51,21 +50,11 @@ def trace_rings(
     outside the picture. Further rays go towards the offsets in `aims`.
     """
     terrain = section.terrain
-    search = (
-        _QUADRATIC
-        if terrain.problem.family.quadratic and not terrain.problem.penalty.l1
-        else _CONVEX
-    )
-    search = _SEPARATED if terrain.bottom is None else search
-    rays = (
-        _rays(
-            section.root * size,
-            rises[_INNER_RINGS - 1],
-            search.rays,
-            np.empty((0, 2)) if aims is None else aims / size,
-        )
-        * size
-    )
+    search = _SEPARATED if terrain.bottom is None else _CONVEX
+    aims = np.empty((0, 2)) if aims is None else aims / size
+    rays = _rays(section.root * size, rises[_INNER_RINGS - 1], search.rays, aims) * size
+    if search is _CONVEX and terrain.problem.family.quadratic and not terrain.problem.penalty.l1:
+        return _on_parabolas(section, rises, rays)[..., None] * rays
     wanted = np.sqrt(rises)[:, None]
 
     def heights(distances: Floats) -> Floats:
@@ -92,6 +81,14 @@ def trace_rings(
         near, low = np.where(under, middle, near), np.where(under, height, low)
         far, high = np.where(under, far, middle), np.where(under, high, height)
     return crossing()[..., None] * rays
+
+
+def _on_parabolas(section: Section, rises: Floats, rays: Floats) -> Floats:
+    """How far along each ray a quadratic cost has risen by each amount."""
+    slopes, steepness = rays @ section.slope, np.linalg.norm(rays @ section.root.T, axis=1)
+    twice = 2 * rises[:, None]
+    with np.errstate(all="ignore"):
+        return np.fmin(twice / (slopes + np.hypot(slopes, steepness * np.sqrt(twice))), _REACH)
 
 
 def _rays(root: Floats, rise: float, count: int, aims: Floats) -> Floats:
