@@ -1,6 +1,8 @@
 """`regression-studio-cli`: parses the command, runs it, and turns bad input into one message."""
 
+import atexit
 import errno
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -19,6 +21,8 @@ _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errn
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        _collect_seldom()
     print_in_utf8()
     if sys.stdout is None:
         return _refuse("The output could not be written: standard output is closed.")
@@ -40,6 +44,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _refuse("There is not enough memory for this. Use fewer rows or columns.")
     except KeyboardInterrupt:
         return 130
+
+
+def _collect_seldom() -> None:
+    """Searching libraries for garbage, as they load and at exit, is a quarter of a short run."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _parser() -> Parser:
