@@ -25,6 +25,15 @@ def start_endless_run(studio):
     studio.wait_for(lambda: not studio.run.finished)
 
 
+def test_the_controls_do_not_wait_for_a_slow_fit(studio, monkeypatch):
+    studio.open_line()
+    monkeypatch.setattr(studio.session.fitter, "_solve", lambda *_: for_ever())
+    studio.session.document.change("Test", degree=3)
+    studio.wait_for(lambda: studio["degreeBox"].value() == 3)
+    assert studio.run.settings.degree == 1
+    studio.session.cancel()
+
+
 def test_a_burst_of_changes_ends_on_the_last_ones_result(studio):
     studio.open_line()
     studio.choose("methodBox", "gd")

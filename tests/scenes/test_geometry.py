@@ -34,3 +34,12 @@ def test_a_lone_outlier_shows_in_a_density():
     x[0], y[0] = 1.0, 1.0
     density = cloud(x, y).density
     assert np.count_nonzero(density) == 2 and density[density > 0].min() >= 0.3
+
+
+def test_a_density_counts_only_what_is_within_its_spans():
+    x, y = np.random.default_rng(0).normal(size=(2, 70_000))
+    counts = np.histogram2d(y, x, (150, 200), ((-1, 2), (-2, 1)))[0]
+    strays, inside = np.array([np.nan, np.inf, -np.inf, 1e300, -1e300, 1e10]), np.zeros(6)
+    found = cloud(np.r_[x, strays, inside], np.r_[y, inside, strays], None, ((-2, 1), (-1, 2)))
+    expected = np.where(counts, 0.3 + 0.7 * np.sqrt(counts / counts.max()), 0)
+    np.testing.assert_allclose(found.density, expected)
