@@ -10,7 +10,8 @@ from regression_studio.analysis.bootstrap import MOST_LOST, Resamples, bootstrap
 from regression_studio.analysis.class_scores import left_out_moves
 from regression_studio.arrays import Floats
 from regression_studio.design.basis import Basis
-from regression_studio.design.linalg import triangular_factor
+from regression_studio.design.linalg import accurate_factor, triangular_factor
+from regression_studio.design.products import gram_of
 from regression_studio.design.rows import Observations
 from regression_studio.families.family import Family
 from regression_studio.problem.problem import Problem
@@ -48,13 +49,17 @@ def _robust(problem: Problem) -> Covariance:
     family, data = problem.family, problem.design.data
     basis, root = problem.minimiser.inverse_hessian_root()
     scores = problem.optimum.estimate.scores(data.rows)
-    factor: Floats = np.empty((0, root.shape[1]))
     of_rows = left_out_moves if family.scores_each_class else _left_out_moves
+    gram = np.zeros((root.shape[1],) * 2)
     with np.errstate(all="ignore"):
         for moves, slack in of_rows(family, basis, root, scores, data):
             if not slack.min() > _LEAST_SLACK:
                 return Covariance(None, _LONE_ROW)
-            factor = triangular_factor(np.vstack([factor, moves]))
+            gram += gram_of(moves)
+        if (factor := accurate_factor(gram)) is None:
+            factor = np.empty((0, root.shape[1]))
+            for moves, _ in of_rows(family, basis, root, scores, data):
+                factor = triangular_factor(np.vstack([factor, moves]))
     return Covariance((basis, root @ factor.T))
 
 
@@ -62,7 +67,7 @@ def _left_out_moves(
     family: Family, basis: Basis, root: Floats, scores: Floats, data: Observations
 ) -> Iterator[tuple[Floats, Floats]]:
     for which, block in basis.blocks(data.rows, "Measuring robust errors"):
-        x, weights = block @ root, 1.0 if data.weights is None else data.weights[which]
+        x, weights = (root.T @ block.T).T, 1.0 if data.weights is None else data.weights[which]
         curvatures = weights * family.curvature(scores[which], data.y[which])
         slack = 1 - curvatures * np.einsum("ij,ij->i", x, x)
         x *= (weights * family.gradient(scores[which], data.y[which]) / slack)[:, None]

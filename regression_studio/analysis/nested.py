@@ -39,6 +39,7 @@ def nested_test(gain: float, df: int, largest: Inference) -> Test:
     return Test(df, gain, f, float(fdtrc(df, largest.residual_df, f)))
 
 
+@np.errstate(all="ignore")
 def deviance_of(problem: Problem, places: list[int]) -> tuple[float, int] | None:
     """The least deviance of these terms alone, unpenalised, and their freedom, if found."""
     design, total = problem.design, 2 * problem.total_weight

@@ -13,6 +13,7 @@ from regression_studio.analysis.trial_fits import try_fit
 from regression_studio.arrays import Floats, Ints
 from regression_studio.design.design import Design
 from regression_studio.design.linalg import nonzero, norms
+from regression_studio.design.terms import Term
 from regression_studio.families.family import Family
 from regression_studio.problem.problem import Problem
 from regression_studio.progress import checkpoint
@@ -59,16 +60,25 @@ class SubsetSearch:
         return _growing(order)
 
     def _refitting(self, design: Design, problem_of: Callable[[Design], Problem]) -> list[int]:
-        def cost(chosen: int) -> float:
+        def fitted(chosen: int, known: dict[Term, Floats]) -> tuple[float, dict[Term, Floats]]:
+            """The cost, and each term's β. The search sets out from the `known` ones."""
             checkpoint(_TASK)
-            problem = problem_of(self.restricted(design, chosen))
-            estimate = try_fit(problem).estimate
-            return problem.mean_loss(estimate, design.data) if estimate else math.inf
+            problem, zeros = problem_of(self.restricted(design, chosen)), np.zeros(scores)
+            terms = problem.design.terms
+            near = np.transpose([known.get(term, zeros) for term in terms]).ravel()
+            trial = try_fit(problem, near if known else None)
+            if trial.estimate is None or trial.beta is None:
+                return math.inf, {}
+            betas = dict(zip(terms, trial.beta.reshape(scores, -1).T, strict=True))
+            return problem.mean_loss(trial.estimate, design.data), betas
 
-        found = [0]
+        found, scores = [0], self.family.score_count
+        known: dict[Term, Floats] = {}
         for _ in self.sizes:
             larger = (found[-1] | 1 << j for j in range(self.count) if not found[-1] >> j & 1)
-            found.append(min(larger, key=cost))
+            trials = {chosen: fitted(chosen, known) for chosen in larger}
+            found.append(min(trials, key=lambda chosen: trials[chosen][0]))
+            known = trials[found[-1]][1]
         return found[1:]
 
     def _projecting(self, columns: Floats, needs: Sequence[int]) -> tuple[list[int], list[float]]:

@@ -4,6 +4,7 @@ import math
 
 from regression_studio.arrays import Floats, Ints
 from regression_studio.costs.cost import RowCost
+from regression_studio.lazy import lazy
 
 
 class LeastSquares:
@@ -36,7 +37,13 @@ class LeastSquares:
         return (float(errors.dot(errors)) + self._constant) / 2, errors.dot(self._matrix)
 
     def hessian(self, theta: Floats) -> Floats:
-        return self._matrix.T @ self._matrix
+        return self._hessian
+
+    @lazy
+    def _hessian(self) -> Floats:
+        hessian = self._matrix.T @ self._matrix
+        hessian.flags.writeable = False
+        return hessian
 
     def batch_gradient(self, theta: Floats, positions: Ints) -> Floats:
         assert self._by_rows is not None

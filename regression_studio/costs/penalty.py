@@ -92,7 +92,8 @@ class Penalised:
         return value + penalty, gradient + slope
 
     def hessian(self, theta: Floats) -> Floats:
-        return self._cost.hessian(theta) + self._hessian
+        hessian = self._cost.hessian(theta)
+        return hessian + self._hessian if self._root.any() else hessian
 
     def batch_gradient(self, theta: Floats, positions: Ints) -> Floats:
         return self._cost.batch_gradient(theta, positions) + self._own(theta)[1]

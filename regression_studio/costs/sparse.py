@@ -19,7 +19,7 @@ def sweep(hessian: Floats, gradient: Floats, theta: Floats, l1: Floats) -> Float
     for j, (curvature, limit) in enumerate(
         zip(hessian.diagonal().tolist(), l1.tolist(), strict=True)
     ):
-        if curvature > 0:
+        if curvature > 0 and (theta.item(j) or abs(gradient.item(j)) > limit):
             free = theta[j] - gradient[j] / curvature
             best = free - min(max(free, -limit / curvature), limit / curvature)
             if best != theta[j]:
@@ -34,14 +34,22 @@ def exact_minimum(hessian: Floats, gradient: Floats, start: Floats, l1: Floats) 
     With the signs fixed the cost is a plain quadratic. Go towards its minimum until a θ reaches 0,
     drop that, and at a minimum admit the θ whose slope most exceeds its penalty.
     """
-    hessian = hessian + np.diag(_RIDGE * hessian.diagonal())
-    units = np.sqrt(hessian.diagonal())
+    ridge = _RIDGE * hessian.diagonal()
+    units = np.sqrt(hessian.diagonal() + ridge)
+
+    def slope_changes(theta: Floats) -> Floats:
+        moves = theta - start
+        moved = np.flatnonzero(moves)
+        is_sparse = 3 * len(moved) < len(moves)
+        return (moves[moved] @ hessian[moved] if is_sparse else moves @ hessian) + ridge * moves
+
     theta, signs, free = start.copy(), np.sign(start), (l1 == 0) & (units > 0)
     for _ in range(20 * len(theta) + 50):
         checkpoint("Finding the minimum")
         active = np.flatnonzero(free | ((signs != 0) & (units > 0)))
-        slopes = gradient + hessian @ (theta - start)
-        balanced = hessian[np.ix_(active, active)] / np.outer(units[active], units[active])
+        slopes = gradient + slope_changes(theta)
+        balanced = hessian[active[:, None], active] / np.outer(units[active], units[active])
+        np.fill_diagonal(balanced, 1.0)
         downhill = -(slopes + l1 * signs)[active] / units[active]
         move = np.linalg.solve(balanced, downhill) / units[active]
         crossing = ~free[active] & (signs[active] * (theta[active] + move) < 0)
@@ -52,7 +60,7 @@ def exact_minimum(hessian: Floats, gradient: Floats, start: Floats, l1: Floats) 
             theta[first] = signs[first] = 0.0
             continue
         theta[active] += move
-        change = hessian @ (theta - start)
+        change = slope_changes(theta)
         slopes = gradient + change
         excess = abs(slopes) - l1 - 1e-12 * (l1 + abs(gradient) + abs(change))
         excess[active] = 0.0

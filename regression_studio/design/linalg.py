@@ -6,6 +6,9 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 
+GRAM_SENSITIVITY = 100.0
+"""Going through XᵀX squares the sensitivity, so this much costs at most four digits."""
+
 
 def norms(matrix: Floats, axis: int = 0) -> Floats:
     """Euclidean lengths that neither overflow nor underflow."""
@@ -44,6 +47,16 @@ def sensitivity(lengths: Floats, inverse: Floats | None) -> float:
         return math.inf
     worst = float((norms(inverse, axis=1) * lengths).max(initial=1.0))
     return worst if math.isfinite(worst) else math.inf
+
+
+def accurate_factor(gram: Floats) -> Floats | None:
+    """X's triangular factor from XᵀX, or None where that would cost accuracy."""
+    try:
+        factor = np.linalg.cholesky(gram, upper=True)
+    except np.linalg.LinAlgError:
+        return None
+    is_accurate = sensitivity(norms(factor), triangular_inverse(factor)) <= GRAM_SENSITIVITY
+    return factor if is_accurate else None
 
 
 def without_noise(product: Floats, magnitude: Floats, noise: float) -> Floats:

@@ -9,16 +9,13 @@ from regression_studio.arrays import Floats
 from regression_studio.design.basis import Basis
 from regression_studio.design.blocks import compact_blocks
 from regression_studio.design.linalg import (
-    norms,
-    sensitivity,
+    GRAM_SENSITIVITY,
+    accurate_factor,
     triangular_factor,
-    triangular_inverse,
 )
 from regression_studio.design.rows import ALL, Observations, RowIndex
 
 _TASK = "Reducing the rows"
-# Going through XᵀX squares the sensitivity, so this much costs at most four digits.
-_GRAM_SENSITIVITY = 100.0
 _DIRECT_CELLS = 50_000
 
 
@@ -135,13 +132,8 @@ def _by_gram_matrix(basis: Basis, data: Observations, offset: float) -> Floats |
         if rough is not None:
             target[:] = block.times(np.append(-rough, 1.0))
         gram += block.gram(None if data.weights is None else np.sqrt(data.weights[which]))
-    try:
-        factor = np.linalg.cholesky(gram, upper=True)
-    except np.linalg.LinAlgError:
-        return None
-    if sensitivity(norms(factor), triangular_inverse(factor)) > _GRAM_SENSITIVITY:
-        return None
-    if rough is not None:
+    factor = accurate_factor(gram)
+    if factor is not None and rough is not None:
         factor[:, -1] += factor[:, :-1] @ rough
     return factor
 
@@ -152,7 +144,7 @@ def _rough_fit(basis: Basis, data: Observations, offset: float) -> Floats | None
     if len(data) < 50 * width:
         return None
     factor = triangular_factor(_with_target(basis, data, offset, data.rows.evenly(4 * width + 100)))
-    if abs(factor[-1, -1]) * _GRAM_SENSITIVITY / 5 > np.linalg.norm(factor[:, -1]):
+    if abs(factor[-1, -1]) * GRAM_SENSITIVITY / 5 > np.linalg.norm(factor[:, -1]):
         return None
     return np.linalg.lstsq(factor[:, :-1], factor[:, -1])[0]
 

@@ -1,4 +1,4 @@
-"""Closes in on a smooth minimum with as few Hessians as will do.
+"""Closes in on a minimum with as few Hessians as will do.
 
 A pass over the rows for the Hessian costs several for the gradient alone. So a rough Hessian steers
 for as long as that is the quicker way, corrected after each step as in BFGS.
@@ -6,21 +6,26 @@ for as long as that is the quicker way, corrected after each step as in BFGS.
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from regression_studio.arrays import Floats
 from regression_studio.costs.cost import Cost
+from regression_studio.costs.sparse import exact_minimum
+from regression_studio.design.design import Design
+from regression_studio.families.family import Family
 from regression_studio.solvers.newton import newton_direction
 
+SAMPLE_GAIN, ROUGH_GAIN = 1e-3, 1e-18
+"""Shares of J. The error in θ is about the root of the gain that is left."""
 _FAR = 0.1
+_LARGE_CELLS = 100_000
 _RISE = 1e-9  # a share of J
 _MARGIN = 10.0  # a forecast of the gain is no better than this
 
 
-@dataclass(frozen=True, eq=False)
-class Stage:
+class Stage(NamedTuple):
     """A point on the way. Gains are shares of J."""
 
     point: Floats
@@ -43,8 +48,7 @@ class Stage:
         return self.value * (1 - self.gain / 2)
 
 
-@dataclass(frozen=True, eq=False)
-class Passes:
+class Passes(NamedTuple):
     """One cost, by two kinds of pass over the rows."""
 
     full: Cost
@@ -53,6 +57,21 @@ class Passes:
     """Without the Hessian. None if the rows are too few for that to save time."""
     price: float = 0.0
     """How many quick passes a full one costs over and above one."""
+    l1: Floats | None = None
+    """The weight of each |θ|, which the gradient leaves out."""
+
+    def direction(self, point: Floats, gradient: Floats, hessian: Floats) -> Floats:
+        if self.l1 is None:
+            return newton_direction(hessian, gradient)
+        return point - exact_minimum(hessian, gradient, point, self.l1)
+
+
+def hessian_price(design: Design, family: Family) -> float:
+    """As measured, for `Passes`. It is 0 where the rows are too few for quick passes to pay."""
+    terms, scores = design.term_count, family.score_count
+    if len(design.data) * terms * scores <= _LARGE_CELLS:
+        return 0.0
+    return (1.3 + terms / 70) * math.sqrt(math.comb(scores, 2) or 1)
 
 
 def approach(
@@ -78,8 +97,8 @@ def approach(
         elif last:
             hessian = _corrected(last.hessian, point - last.point, gradient - last.gradient)
         assert hessian is not None
-        direction = newton_direction(hessian, gradient)
-        gain = abs(float(gradient @ direction)) / (value or 1.0)
+        direction = passes.direction(point, gradient, hessian)
+        gain = abs(float(direction @ hessian @ direction)) / (value or 1.0)
         rate = gain / last.gain if last and last.gain and not is_exact else gain
         last = Stage(point, value, gradient, hessian, is_exact, direction, gain, gain * rate)
         yield last

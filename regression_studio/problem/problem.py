@@ -7,21 +7,17 @@ import numpy as np
 from regression_studio.arrays import EPSILON, Floats, finite_or_none
 from regression_studio.costs.cost import RowCost
 from regression_studio.costs.curvature import Curvature
-from regression_studio.costs.joint_loss import JointLoss
 from regression_studio.costs.least_squares import LeastSquares
-from regression_studio.costs.mean_loss import MeanLoss
 from regression_studio.costs.penalty import Penalty
 from regression_studio.costs.sparse import shrunk
+from regression_studio.costs.theta_cost import theta_cost
 from regression_studio.design.basis import Estimate
 from regression_studio.design.design import Design
-from regression_studio.design.matrix import DesignMatrix
-from regression_studio.design.reduction import reduce_rows
 from regression_studio.design.rows import Observations, Rows
 from regression_studio.design.scaling import Scaling
 from regression_studio.design.scores import for_each_score
 from regression_studio.errors import InputError
 from regression_studio.families.family import Family
-from regression_studio.families.softmax import Softmax
 from regression_studio.lazy import lazy
 from regression_studio.problem.joint_search import JointSearch
 from regression_studio.problem.least_norm import LeastNorm
@@ -33,6 +29,7 @@ from regression_studio.problem.sparse_search import SparseSearch
 from regression_studio.problem.unscaled import BEYOND_FLOATS, check_raw_powers, solve_unscaled
 from regression_studio.problem.wide import solve_wide
 from regression_studio.problem.workspace import Workspace
+from regression_studio.solvers.method import Step
 
 _LARGE_OFFSET = 1e3
 _ROUNDING = 8 * EPSILON
@@ -150,19 +147,7 @@ class Problem:
 
     def cost_on(self, data: Observations, offset: float = 0.0) -> RowCost:
         """J(θ) as a sample of the training rows estimates it, with `offset` taken from y."""
-        design, to_beta = self.design, self.scaling.to_beta
-        x = DesignMatrix(design.basis, data.rows, to_beta)
-        if isinstance(self.family, Softmax):
-            joint, count = JointLoss(self.family, x, data), self.family.score_count
-            return self.penalty.added_to(joint, design.terms, self.total_weight, count)
-        cost: RowCost = MeanLoss(
-            self.family, x, replace(data, y=data.y - offset) if offset else data
-        )
-        if self.family.quadratic:
-            reduced = design.reduction if data is design.data else reduce_rows(design.basis, data)
-            target = reduced.factor[:, -1] + (reduced.offset - offset) * reduced.factor[:, 0]
-            cost = LeastSquares(reduced.matrix @ to_beta, target, data.total_weight, by_rows=cost)
-        return self.penalty.added_to(cost, design.terms, self.total_weight)
+        return theta_cost(self.scaling, self.family, self.penalty, data, offset)
 
     @lazy
     def offset(self) -> float:
@@ -270,6 +255,11 @@ class Problem:
         return self.minimiser if isinstance(self.minimiser, Search) else None
 
     @property
+    def lasso_leap(self) -> list[Step]:
+        """On a tall table, the steps by which the lasso's minimum was found from a sample's."""
+        return self.minimiser.leap if isinstance(self.minimiser, SparseSearch) else []
+
+    @property
     def separation(self) -> Separation | None:
         return self.search.trail.separation if self.search else None
 
@@ -331,7 +321,7 @@ class Problem:
             beta = np.pad(each, ((0, 0), (0, design.term_count - each.shape[1]))).ravel()
         if isinstance(minimiser, SparseSearch):
             if beta is not None:
-                return minimiser.from_near(self.scaling.rough_theta(beta)).estimate
+                return minimiser.from_near(self.scaling.rough_theta(beta))
         elif isinstance(minimiser, Search):
             if stage := minimiser.rough_minimum(beta):
                 return Estimate(design.basis, self.beta_at(stage.onward))

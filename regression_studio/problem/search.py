@@ -22,7 +22,14 @@ from regression_studio.design.matrix import DesignMatrix
 from regression_studio.design.rows import Observations, Rows
 from regression_studio.errors import InputError
 from regression_studio.lazy import lazy
-from regression_studio.problem.approach import Passes, Stage, approach
+from regression_studio.problem.approach import (
+    ROUGH_GAIN,
+    SAMPLE_GAIN,
+    Passes,
+    Stage,
+    approach,
+    hessian_price,
+)
 from regression_studio.problem.minimiser import Minimiser, Optimum
 from regression_studio.problem.reweighted import SHORT_MOVE, Reweighted, reweighted_steps
 from regression_studio.problem.sampling import sample_size, samples
@@ -35,13 +42,11 @@ from regression_studio.solvers.newton import ROUNDING, Move, newton
 _TASK = "Finding the minimum"
 # Newton needs under ten steps on most data, and never ends on separated classes.
 _SUSPICIOUS_STEPS = 14
-_MOST_STEPS, _MOST_SAMPLE_STEPS, _MOST_CLOSE_STEPS = 2000, 30, 4
-_LARGE_CELLS = 100_000
+_MOST_STEPS, _MOST_SAMPLE_STEPS, _MOST_CLOSE_STEPS = 2000, 24, 4
 # Through XᵀWX, an inverse root of this size costs eight digits.
 _LARGEST_ROOT = 1e4
-# Shares of J. The error in θ is about the root of the gain that is left. From the last of these,
-# one more step reaches rounding, and changes the Hessian by too little to be worth a pass.
-_SAMPLE_GAIN, _ROUGH_GAIN, _LAST_GAIN = 1e-3, 1e-18, 1e-20
+# From here one step reaches rounding, and changes the Hessian by too little to be worth a pass.
+_LAST_GAIN = 1e-20
 _UNDECIDED = (
     "The minimum is too flat to find: rounding decides whether there is one. Add ridge, or use "
     "fewer terms."
@@ -88,7 +93,6 @@ class Search(Minimiser):
                 return trail
         raise InputError(_UNDECIDED)
 
-    @np.errstate(all="ignore")
     def rough_minimum(self, beta: Floats | None, hessian: Floats | None = None) -> Stage | None:
         """One step short of it, to nine digits or so, if a few steps from β plainly converge.
 
@@ -97,18 +101,16 @@ class Search(Minimiser):
         starts = self._from_samples() if beta is None else iter(())
         point = self.workspace.point(self.start.beta if beta is None else beta)
         for start, steering in chain(starts, [(point, hessian)]):
-            for stage in approach(self._passes, start, _ROUGH_GAIN, steering):
-                if stage.next_gain <= _ROUGH_GAIN and self._is_short(stage.direction):
+            for stage in approach(self._passes, start, ROUGH_GAIN, steering):
+                if stage.next_gain <= ROUGH_GAIN and self._is_short(stage.direction):
                     return None if self._root(stage.hessian) is None else stage
         return None
 
     @lazy
     def _passes(self) -> Passes:
-        data, width, scores = self.design.data, self.design.term_count, self.family.score_count
-        if len(data) * width * scores <= _LARGE_CELLS:
+        if not (price := hessian_price(self.design, self.family)):
             return Passes(self.cost)
-        price = (1.3 + width / 70) * math.sqrt(math.comb(scores, 2) or 1)  # as measured
-        return Passes(self.cost, self._cost_on(self._matrix, data, False), price)
+        return Passes(self.cost, self._cost_on(self._matrix, self.design.data, False), price)
 
     @lazy
     def _matrix(self) -> DesignMatrix:
@@ -139,12 +141,15 @@ class Search(Minimiser):
             cost = self._cost_on(self._matrix_of(sample.rows), sample, True)
             start = self.workspace.point(self.start.beta)
             stages = approach(Passes(cost), start, 0.0, most_hessians=_MOST_SAMPLE_STEPS)
-            close = (stage for stage in stages if stage.gain <= _SAMPLE_GAIN)
+            close = (stage for stage in stages if stage.gain <= SAMPLE_GAIN)
+            stage = None
             for stage in islice(close, _MOST_CLOSE_STEPS):
                 if self._is_short(stage.direction, sample):
                     if self._root(stage.hessian) is not None:
                         yield stage.onward, stage.hessian
                     break
+            if stage is None:  # J itself never settled, which is no fault of the sample
+                return
 
     def _leap(self) -> Trail | None:
         """The quickest way, for a tall table. None unless it plainly ends at the minimum."""

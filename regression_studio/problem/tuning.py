@@ -14,6 +14,7 @@ _SETTLED = 1e-10
 _MEDIAN_SAMPLE, _HAIR = 8000, 1e-12
 
 
+@np.errstate(all="ignore")
 def tuned(problem: Problem) -> Problem:
     """The problem with that δ, found from least squares as MASS::rlm finds it."""
     family, data, basis = problem.family, problem.design.data, problem.design.basis
@@ -41,8 +42,10 @@ def tuned(problem: Problem) -> Problem:
             break
         # Both are piecewise linear in δ, so the secant soon lands on the answer itself.
         slope = (last[1] - change) / (delta - last[0]) if last and delta != last[0] else 1.0
+        if not (last and last[1] * change < 0):  # the answer is not known to lie between the two
+            slope = min(slope, 2.0)
         last = delta, change
-        delta = max(delta + change / min(max(slope, 0.02), 2.0), delta / 10, floor)
+        delta = max(delta + change / max(slope, 0.02), delta / 10, floor)
     return replace(problem, family=family.with_delta(delta), near=beta)
 
 

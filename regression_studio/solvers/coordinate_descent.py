@@ -83,7 +83,7 @@ def _typeset(sheet: Worksheet) -> list[Line]:
         arrival = sweep(sheet.cost.hessian(sheet.theta), sheet.gradient, sheet.theta, l1)
     when = "The run ends here; this is one more sweep." if sheet.is_last else "This is one sweep."
     if sheet.working:
-        when = "The sweeps were zigzagging, so by now the terms in play are solved for together."
+        when = "Sweeps would zigzag for long, so here the terms in play are solved for together."
     numbers = (
         f"= {vector(sheet.theta)}",
         rf"-\; {vector(sheet.theta - arrival)}",

@@ -316,7 +316,11 @@ class Run:
             assert self.optimum is not None
             return iter([Step(self.optimum.estimate.beta, self.optimum.cost)])
         if not self._in_workspace:
-            return steps(problem.descent_cost, self._with_offset(self._start, -1), self.options)
+            start = self._with_offset(self._start, -1)
+            may_leap = self.method.by_coordinate and self.settings.iterations >= _WHOLE_TRAIL
+            if may_leap and not self._start.any() and problem.lasso_leap:
+                return iter([Step(start, problem.cost_at_zero, False), *problem.lasso_leap])
+            return steps(problem.descent_cost, start, self.options)
         if self._trail:
             return iter(self._trail.steps)
         beta = problem.scaling.estimate(self._start).beta if self._start.any() else self._start

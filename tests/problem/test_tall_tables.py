@@ -123,3 +123,16 @@ def test_many_levels_are_tallied_to_the_same_fit(model, codes):
     theirs = sm.GLM(y[kept], x, FAMILIES.get(model), var_weights=weights[kept]).fit(tol=1e-11)
     assert_allclose(ours.coefficients, theirs.params, atol=1e-11)
     assert_allclose(ours.standard_errors, theirs.bse, rtol=1e-8)
+
+
+@pytest.mark.parametrize("model", ["logistic", "poisson", "huber", "softmax"])
+def test_the_lasso_leaps_to_where_sweeps_end(model):
+    table, _, options = drawn("poisson" if model == "softmax" else model, "skewed")
+    table["y"] = table["y"].clip(None, 2 if model == "softmax" else np.inf)
+    options |= {"model": model, "lasso": 1500, "ridge": 50}
+    leapt, swept = rs.fit(table, **options), rs.fit(table, iterations=49, **options)
+    assert leapt.run.problem.lasso_leap and leapt.status == swept.status == "converged"
+    assert_allclose(leapt.cost_history[[0, -1]], swept.cost_history[[0, -1]], rtol=1e-11)
+    theta = np.ravel(leapt.theta)
+    assert 0 in theta
+    assert_allclose(leapt.run.problem.steepest(theta, leapt.run.final.gradient), 0, atol=1e-13)
