@@ -180,3 +180,12 @@ def test_every_sample_is_drawn_or_says_what_it_needs(studio, name):
             view = studio.view(name)
             assert view.message.startswith(("This ", "A ")) or view.sentence.text(), sample
             assert "nan" not in view.sentence.text().split(), sample
+
+
+def test_a_view_that_does_not_apply_drops_the_last_runs_title(studio):
+    studio.open_line(features=2)
+    studio.change(lasso=1.0)
+    view = studio.view("ridge")
+    assert view.title == "Cost by λ₁"
+    studio.change(equation="y = a * x1")
+    assert view.message and view.title == "Cost by λ"

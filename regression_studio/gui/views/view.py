@@ -145,6 +145,8 @@ class View(QFrame):
             self.say("Nothing is fitted." if run is None else self._lack(run))
             if run is not None and not self.message:
                 self.show_run(run)
+            else:
+                self.set_title(type(self).title)  # the last one spoke of another run
 
     def _lack(self, run: Run) -> str | None:
         if run.family.scores_each_class and not self.takes_several_scores:
