@@ -126,8 +126,11 @@ def equation_text(
         return UNWRITABLE
     if equation := frame.run.selection.equation:
         return fitted_text(equation, values, digits)
-    terms = design.terms.products[: most_terms or None]
-    mean, rest = frame.run.family.notation.mean, " + …" if len(terms) < design.term_count else ""
+    terms = design.terms.products
+    if digits is not None and frame.run.settings.lasso and frame.is_answer:
+        values, terms = _without_dropped(values, terms)
+    mean, rest = frame.run.family.notation.mean, " + …" * (0 < most_terms < len(terms))
+    terms = terms[: most_terms or None]
     if offset := frame.run.selection.encoder.offset:
         rest += f" + {offset}"
     if digits is None:
@@ -148,6 +151,13 @@ def equation_text(
         return weighted_sum(parts, lambda value: number(value, digits)) + rest
 
     return f"{left} = {written(mean.shown, _each_score(frame.run, values, shown, ';  '))}"
+
+
+def _without_dropped(values: Floats, terms: Sequence[Term]) -> tuple[Floats, Sequence[Term]]:
+    """The intercept stays, and any term that some score still has."""
+    by_score = values.reshape(-1, len(terms))
+    kept = [j for j, used in enumerate(by_score.any(axis=0)) if used or not terms[j]]
+    return by_score[:, kept].ravel(), [terms[j] for j in kept]
 
 
 def _each_score(run: Run, values: Floats, write: Callable[[list[float]], str], between: str) -> str:

@@ -1,8 +1,13 @@
+import re
+
+import numpy as np
 import pytest
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
+from regression_studio.gui.lessons.spotlight import named
 from regression_studio.gui.views.registry import view_names
+from regression_studio.lessons.names import built_in
 
 MAIN_CONTROLS = ("methodBox", "alphaBox", "iterationsBox", "degreeBox", "scalingToggle")
 
@@ -136,3 +141,50 @@ def test_the_dock_follows_the_model_while_its_controls_are_borrowed(studio):
         studio.change(**changes)
         studio.trigger("projectorAction")
         assert studio["degreeBox"].isVisible() == has_degree
+
+
+@pytest.mark.parametrize(("model", "field"), [("huber", "delta"), ("local", "bandwidth")])
+def test_a_models_own_setting_is_on_the_bar(studio, model, field):
+    slider = studio[f"{field}Slider"]
+    studio.trigger("projectorAction")
+    assert not slider.isVisible()
+    studio.change(model=model)
+    assert slider.isVisible() and studio["projectorBar"].isAncestorOf(slider)
+    studio.qtbot.keyClick(slider, Qt.Key.Key_Home)
+    studio.settle()
+    assert getattr(studio.run.settings, field) == studio[f"{field}Box"].value()
+    studio.change(model="linear")
+    studio.trigger("projectorAction")
+    assert not slider.isVisible() and not studio[f"{field}Box"].isVisible()
+
+
+@pytest.mark.parametrize("name", ["logistic", "counts", "local", "outliers"])
+def test_a_projected_lesson_shows_each_control_that_it_rings(studio, name):
+    studio.trigger("projectorAction")
+    studio.window.lessons.open(built_in()[name])
+    studio.settle()
+    for step in studio.window.lessons.player.course.lesson.steps:
+        if step.guess:
+            studio.trigger("nextStep")
+        for control in (*step.controls, *step.highlight):
+            assert any(part.isVisible() for part in named(studio.window, [control])), control
+        if studio["dataTable"].isVisible():
+            assert studio["dataTable"].horizontalScrollBar().maximum() == 0
+        studio.trigger("nextStep")
+
+
+def test_a_lesson_editor_that_was_opened_on_the_projector_shrinks_afterwards(studio):
+    studio.trigger("projectorAction")
+    studio.session.theme.set_scale(2, 2)
+    studio.trigger("addStep")
+    studio.trigger("projectorAction")
+    studio.wait_for(lambda: studio["lessonEditor"].width() < 350, seconds=3)
+
+
+def test_the_live_line_has_only_the_terms_that_the_lasso_keeps(studio):
+    random = np.random.default_rng(5)
+    x = random.normal(size=(7, 60))
+    studio.open_columns(**dict(zip("abcdefg", x, strict=True)), y=3 * x[6] + random.normal(size=60))
+    studio.change(lasso=60.0)
+    studio.trigger("projectorAction")
+    assert re.fullmatch(r"y = \S+ \+ \S+ × g", studio["liveEquation"].text())

@@ -50,8 +50,10 @@ class LessonEditor(QDockWidget):
         self._warnings = label(role="mistake", wrap=True, name="draftWarnings")
         self._status = label(role="small", wrap=True, name="draftStatus")
         parts = self._steps(), self._pages(), self._warnings, self._status, self._files()
-        self.setWidget(boxed(column(*parts, margin=6)))
-        self.setMinimumWidth(session.theme.pixels(_WIDTH))
+        self._page = boxed(column(*parts, margin=6))
+        self.setWidget(self._page)
+        self._keep_room()
+        session.theme.changed.connect(self._keep_room)
         self._soon = QTimer(self, singleShot=True, interval=_REVIEW_AFTER_MILLISECONDS)
         self._soon.timeout.connect(self._review)
         self._warnings.hide()
@@ -89,9 +91,18 @@ class LessonEditor(QDockWidget):
         if not self.isHidden():
             self._place()
 
+    def _keep_room(self) -> None:
+        self._page.setMinimumWidth(self._session.theme.pixels(_WIDTH))
+
     def _follow_projector(self) -> None:
         if self._session.shared.projecting.value:
             self.hide()  # leaving it restores the panes
+        elif not self.isHidden():  # one that was opened meanwhile is as wide as large type needs
+            QTimer.singleShot(0, self, self._narrow)
+
+    def _narrow(self) -> None:
+        width = self._page.minimumWidth()
+        self._docks.window.resizeDocks([self], [width], Qt.Orientation.Horizontal)
 
     def _close(self) -> None:
         self.hide()

@@ -177,10 +177,11 @@ class _TableRoom(QObject):
         if self._options.wide_table:
             spare = docks.window.width() - _WIDTH_FOR_THE_LESSON
             docks.set_data_width(min(docks.data_pane.wide_width(), spare))
+        elif self._projecting.value:
+            docks.fit_to_projector()
         elif self._own_width is not None and not self._dock.isHidden():
             docks.set_data_width(self._own_width)
-            if not self._projecting.value:
-                self._own_width = None
+            self._own_width = None
 
     def _follow_projector(self) -> None:
         """It has just hidden the pane, or brought it back, on its own account."""

@@ -116,6 +116,7 @@ class Spotlight(QObject):
             needed = {each for widget in kept for each in _lineage(widget)}
             unwanted.update(self._extras(kept, needed))
         self._hide_only(unwanted)
+        self._session.shared.spotlit.set(controls is not None)
         self._place_docks(None if controls is None else needed)
         self._ring(named(window, highlight))
         self._applied_to = self._circumstances()

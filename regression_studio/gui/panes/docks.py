@@ -9,6 +9,7 @@ from regression_studio.gui.session.shared import Value
 from regression_studio.gui.widgets.text import describe
 
 _ROOM_FOR_BOTH_PANES = 1150
+_LEAST_PROJECTED_LINES = 12
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 
 
@@ -25,12 +26,19 @@ class Docks(QObject):
         data.widen_button.clicked.connect(self._toggle_wide_table)
         window.setTabPosition(_RIGHT, QTabWidget.TabPosition.North)
         window.installEventFilter(self)
+        self.data.toggleViewAction().triggered.connect(self.fit_to_projector)
 
     def reset_widths(self) -> None:
         self.window.resizeDocks([self.data, self.settings], [232, 252], Qt.Orientation.Horizontal)
 
     def set_data_width(self, width: int) -> None:
         self.window.resizeDocks([self.data], [width], Qt.Orientation.Horizontal)
+
+    def fit_to_projector(self) -> None:
+        """Its large type leaves the usual width room for one column of the table."""
+        if self._projecting.value and not self.data.isHidden():
+            least = _LEAST_PROJECTED_LINES * self.data_pane.fontMetrics().height()
+            self.set_data_width(max(self.data_pane.wide_width(), least))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

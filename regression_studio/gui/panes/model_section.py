@@ -49,13 +49,13 @@ class _Tuned:
         )
         section.bind_slider(field, symbol, self._slider)
         section.session.shared.hurry_while_held(self._slider)
-        self._row = row(box, self._auto)
-        section.add_row(title, self._row)
+        self._first_row = section.form.rowCount()  # the projector borrows the controls themselves
+        section.add_row(title, row(box, self._auto))
         section.form.addRow(self._slider)
 
     def offer(self, applies: bool, asked: float | None) -> None:
-        for control in (self._row, self._slider):
-            self._form.setRowVisible(control, applies)
+        for position in (self._first_row, self._first_row + 1):
+            self._form.setRowVisible(position, applies)
         show_tick(self._auto, asked is None)
 
     def show(self, value: float, least: float, most: float) -> None:

@@ -25,4 +25,9 @@ class SettingsPane(QWidget):
         layout = column(boxed(column(scrolling(sections)), "card"), NotesPane(session), spacing=8)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self.setMinimumWidth(session.theme.pixels(19.4))  # or it would scroll sideways
+        self._theme = session.theme
+        self._theme.changed.connect(self._keep_room)
+        self._keep_room()
+
+    def _keep_room(self) -> None:
+        self.setMinimumWidth(self._theme.pixels(19.4))  # or it would scroll sideways

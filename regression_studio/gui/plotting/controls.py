@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from regression_studio.gui.plotting.crosshair import Crosshair
@@ -73,6 +73,10 @@ class Controls(QObject):
             if kind == _Type.KeyPress:
                 action()
             return True
+        if kind == _Type.Resize and self._plot.underMouse():
+            # A plot that moves from under a still pointer, as at F5, is never told so.
+            inside = self._plot.rect().contains(self._plot.mapFromGlobal(QCursor.pos()))
+            self._plot.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, inside)
         if kind in (_Type.Enter, _Type.Leave, _Type.Resize):
             self.show_buttons()
         elif kind == _Type.FocusOut:

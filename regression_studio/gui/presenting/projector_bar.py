@@ -4,6 +4,7 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QWidget
 
 from regression_studio.explain.unusual_settings import unusual_settings
+from regression_studio.families.registry import FAMILIES
 from regression_studio.gui.panes.settings_pane import SettingsPane
 from regression_studio.gui.panes.stage import Stage
 from regression_studio.gui.presenting.live_line import LiveLine
@@ -32,7 +33,18 @@ _MORE: _Controls = (
     ("", "lassoSlider", 10),
 )
 _FORMULA: _Controls = (("Formula", "formulaPane", 1),)
+_DELTA: _Controls = (
+    ("Threshold δ", "deltaBox", 1),
+    ("", "deltaSlider", 6),
+    ("", "autoDeltaToggle", 0),
+)
+_TAU: _Controls = (
+    ("Width τ", "bandwidthBox", 1),
+    ("", "bandwidthSlider", 6),
+    ("", "autoBandwidthToggle", 0),
+)
 _PENALTIES = ("ridge", "lasso")
+_ON_THE_BAR = (*_PENALTIES, "delta", "bandwidth")
 _WIDTH_FOR_ONE_ROW = 64  # in the height of a letter
 _DATA_TIP = "Show the table, and the choice of target and features."
 
@@ -56,15 +68,17 @@ class ProjectorBar(QFrame):
         more.addWidget(data)
         self._more, self._second_row = settings_pane.more, boxed(more)
         self._formula_row = boxed(self._row(settings_pane, _FORMULA))
+        self._delta_row = boxed(self._row(settings_pane, _DELTA))
+        self._tau_row = boxed(self._row(settings_pane, _TAU))
         self._others = label(role="muted", wrap=True, name="otherSettingsLabel")
         live = row(LiveLine(self._more.session), views)
         live.setStretch(0, 1)
-        layout = column(
-            live, self._main, self._formula_row, self._second_row, self._others, spacing=4
-        )
+        rows = self._delta_row, self._tau_row, self._formula_row, self._second_row
+        layout = column(live, self._main, *rows, self._others, spacing=4)
         layout.setContentsMargins(10, 4, 10, 4)
         self.setLayout(layout)
         self._more.refreshed.connect(self._show_what_bears)
+        self._more.session.shared.spotlit.changed.connect(self._show_what_bears)
         self.hide()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -73,10 +87,14 @@ class ProjectorBar(QFrame):
         self._main.setDirection(ways.LeftToRight if wide else ways.TopToBottom)
 
     def _show_what_bears(self) -> None:
-        others = unusual_settings(self._more.session.chosen)
-        others = {field: text for field, text in others.items() if field not in _PENALTIES}
-        self._formula_row.setVisible(self._more.shows("formula"))
-        self._second_row.setVisible(any(map(self._more.shows, _PENALTIES)))
+        session = self._more.session
+        family, spotlit = FAMILIES.get(session.chosen.model or ""), session.shared.spotlit.value
+        others = unusual_settings(session.chosen)
+        others = {field: text for field, text in others.items() if field not in _ON_THE_BAR}
+        self._delta_row.setVisible(bool(family and family.takes_delta))
+        self._tau_row.setVisible(bool(family and family.is_local))
+        self._formula_row.setVisible(spotlit or self._more.shows("formula"))
+        self._second_row.setVisible(spotlit or any(map(self._more.shows, _PENALTIES)))
         self._others.setText(" · ".join(others.values()))
         self._others.setVisible(bool(others))
 

@@ -41,6 +41,8 @@ class Shared(QObject):
         self.fit_shown: Value[bool] = Value(self, False)
         """The fit view is on the stage, so no other need bring a fit plot of its own."""
         self.projecting: Value[bool] = Value(self, False)
+        self.spotlit: Value[bool] = Value(self, False)
+        """A lesson's step hides the controls that it does not need, so none need be folded away."""
         self.hand_open: Value[bool] = Value(self, False)
         """The controls for fitting by hand are on show, so the fit plot offers its handles."""
         self.prediction: Value[tuple[Frame, Prediction] | None] = Value(self, None)
