@@ -176,3 +176,11 @@ def test_an_expression_can_be_typed_at_once_and_its_mistake_squeezes_nothing(stu
     studio.settle()
     assert "backticks" in studio["problemLabel"].text() and box.height() == height
     form.reject()
+
+
+def test_error_bars_offered_for_a_transformed_target_are_propagated(studio):
+    y = [2.1, 3.9, 6.2, 9]
+    studio.open_columns(x=[1, 2, 3, 4.5], y=y, sigma=[0.1] * 4)
+    studio.change(formula="log(y) ~ x")
+    studio.press("Error bars from")
+    assert studio.run.problem.design.data.weights == pytest.approx([(v / 0.1) ** 2 for v in y])

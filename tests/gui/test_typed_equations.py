@@ -82,6 +82,7 @@ def test_an_equation_is_typeset_and_fitted_as_it_is_typed(studio):
     box.setPlainText(DECAY)
     studio.settle()
     assert studio.run.at_optimum and studio.run.problem.parameter_names == ("V0", "tau", "c")
+    assert "residuals" in studio.window.stage.visible_names()
     assert preview.isVisible() and len(preview.pieces) == 3 and not preview.is_stale
     box.setPlainText(DECAY + " + ln(time)")
     studio.settle()
@@ -123,3 +124,13 @@ def test_sliders_move_the_parameters(studio):
     assert studio.run.final.theta[1] == 4.0 and not studio.message
     studio.click("descendButton")
     assert studio.run.final.theta == pytest.approx(best)
+
+
+@pytest.mark.parametrize("terms", [4, 7, 25])
+def test_the_preview_never_shows_half_an_equation(studio, terms):
+    studio.open_columns(x=range(1, 9), y=range(2, 10))
+    preview = studio["equationPreview"]
+    preview.parent().show_text("y = " + " + ".join(f"a{k} * exp(-x / {k})" for k in range(terms)))
+    studio.settle()
+    assert all(box.bottom() <= preview.height() for _, box in preview._placed)
+    assert len(preview._placed) in (0, len(preview.pieces)) and (terms > 4 or preview._placed)

@@ -6,6 +6,8 @@ from typing import Any
 from PySide6.QtCore import QAbstractListModel, QObject, QPoint, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QToolButton, QWidget
 
+from regression_studio.data.derived import lineage
+from regression_studio.expressions.tree import names_in
 from regression_studio.gui.panes.shape_menu import add_shapes
 from regression_studio.gui.panes.table_model import ROOT, Index, Role
 from regression_studio.gui.panes.table_view import shown_table
@@ -17,6 +19,7 @@ from regression_studio.gui.widgets.row_action import RowAction
 from regression_studio.gui.widgets.text import describe, label, tooltip
 from regression_studio.study import editing
 from regression_studio.study.defaults import target_is_a_guess
+from regression_studio.study.study import Study
 from regression_studio.study.unsuitable import Reason, uncertainty_of
 from regression_studio.text.phrases import listed, quoted
 
@@ -176,9 +179,11 @@ class ColumnChooser(QWidget):
             offers.append(self._session.edit_offer(f"Ignore the marks in {listed(marked)}", ignore))
         run = outcome.run
         unweighted = run and run.family.predicts_observations and not run.settings.weight_columns
-        if unweighted and target in table.by_name and (name := uncertainty_of(table, target)):
-            text = f"Error bars from {quoted(name)}"
-            offers.append((text, partial(self._session.document.change, text, uncertainty=name)))
+        fitted = outcome.study
+        measured = lineage(fitted.recipes, names_in(fitted.left_side))[0] if unweighted else []
+        if len(measured) == 1 and (name := uncertainty_of(fitted.full_table, measured[0])):
+            work = partial(Study.with_error_bars, measured=measured[0], sigma=name)
+            offers.append(self._session.edit_offer(f"Error bars from {quoted(name)}", work))
         self._offers.offer(offers)
         self._offers.setVisible(bool(offers))
 

@@ -21,6 +21,7 @@ from regression_studio.study.model_text import shape_text
 
 _SHAPES_TIP = "Write one of the usual curves in the box, to fit as it is or to edit."
 _MOST_LETTERS_HIGH = 9
+_SHRINKING = 1.0, 0.85, 0.7
 
 
 def add_equation_shapes(menu: QMenu, choose: Callable[[Shape], object]) -> None:
@@ -59,7 +60,7 @@ class EquationPreview(QWidget):
 
 
 class _Picture(QWidget):
-    """Its pieces wrap to the width, and shrink if the widest needs them to."""
+    """Its pieces wrap to the width, and shrink if they are too wide or too many."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -98,6 +99,18 @@ class _Picture(QWidget):
         pictures = [QSvgRenderer(piece.replace(INK, ink)) for piece in self.pieces]
         widest = max((picture.viewBoxF().width() for picture in pictures), default=1.0)
         scale = min(self._theme.pixels(1.15) / SIZE, width / widest)
+        for share in _SHRINKING:
+            if (height := self._place(pictures, width, share * scale)) <= self._theme.pixels(
+                _MOST_LETTERS_HIGH
+            ):
+                break
+        else:  # the box above has it whole, and half an equation would mislead
+            self._placed, height = [], 0
+        self.setFixedHeight(height)
+        self.update()
+
+    def _place(self, pictures: list[QSvgRenderer], width: int, scale: float) -> int:
+        """Returns the height that they take."""
         lines: list[list[tuple[QSvgRenderer, QRectF]]] = []
         x = float(width)
         for picture in pictures:
@@ -114,5 +127,4 @@ class _Picture(QWidget):
             baseline = bottom + 2 - min(box.top() for _, box in line)
             self._placed += [(picture, box.translated(0, baseline)) for picture, box in line]
             bottom = baseline + max(box.bottom() for _, box in line)
-        self.setFixedHeight(min(round(bottom) + 2, self._theme.pixels(_MOST_LETTERS_HIGH)))
-        self.update()
+        return round(bottom) + 2

@@ -18,6 +18,7 @@ from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.session.session import Session
 from regression_studio.gui.views.registry import ALWAYS, BOTTOM, SIDE, VIEWS
 from regression_studio.gui.views.view import View, is_small
+from regression_studio.study.run import Run
 
 if TYPE_CHECKING:
     from regression_studio.gui.panes.view_picker import ViewPicker
@@ -42,7 +43,7 @@ class Stage(QSplitter):
         """The views that share the stage with the enlarged one."""
         self.shares = dict(_SHARES)
         self._session = session
-        self._one_row = self._cramped = self._exact = False
+        self._one_row = self._cramped = self._result_first = False
         self._asked: Sequence[str] = ()
         self._chosen_side: str | None = None
         self._picker: ViewPicker | None = None
@@ -223,8 +224,8 @@ class Stage(QSplitter):
             self._panel_of(name).bring_forward(name)
 
     def _follow_method(self) -> None:
-        if (run := self._session.run) and run.method.iterative == self._exact:
-            self._exact = not self._exact
+        if (run := self._session.run) and _is_about_the_result(run) != self._result_first:
+            self._result_first = not self._result_first
             for host in self._hosts.values():
                 host.outdate()
             with nullcontext() if is_small(run) else self.fit_first():
@@ -237,7 +238,7 @@ class Stage(QSplitter):
             return tuple(50 * (panel in shown) for panel in self._panels)
         asked = [self._panel_of(name) for name in self._asked if name != "fit"]
         if self._cramped:
-            second = asked[-1] if asked else self._results if self._exact else self._cost
+            second = asked[-1] if asked else self._results if self._result_first else self._cost
             return tuple(48 if p is self._fit else 52 * (p is second) for p in self._panels)
         if not self._one_row:
             return 1, 1, 1, 1
@@ -250,7 +251,7 @@ class Stage(QSplitter):
 
     def _arrange(self) -> None:
         if self._side.current not in (self.enlarged, *self.beside):
-            usual = "residuals" if self._exact else "landscape"
+            usual = "residuals" if self._result_first else "landscape"
             self._side.bring_forward(self._chosen_side or usual)
         widths: dict[QWidget, int] = dict(zip(self._panels, self._widths(), strict=True))
         for part in widths:
@@ -286,3 +287,8 @@ class Stage(QSplitter):
         if self.orientation() == Qt.Orientation.Vertical:
             first, second = splitter.sizes()
             self.shares[splitter.objectName()] = round(100 * first / (first + second))
+
+
+def _is_about_the_result(run: Run) -> bool:
+    """Whoever types an equation wants its residuals, unless they choose to watch a descent."""
+    return not (run.method.uses_alpha if run.settings.equation else run.method.iterative)

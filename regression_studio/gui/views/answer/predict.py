@@ -74,8 +74,9 @@ class PredictView(View):
         """In a narrow card the answer goes under the fields."""
         ways, wide = QBoxLayout.Direction, self.width() >= self.theme.pixels(_WIDE_LETTERS)
         self._both.setDirection(ways.LeftToRight if wide else ways.TopToBottom)
-        self._both.setStretch(0, 2 if wide else min(len(self.fields), 6))
-        self._both.setStretch(1, 3 if wide else 6)
+        beside = 4 if any(each.levels for each in self._asked) else 3  # labels outgrow numbers
+        self._both.setStretch(0, beside if wide else min(len(self.fields), 6))
+        self._both.setStretch(1, 6)
 
     def show_run(self, run: Run) -> None:
         sources = source_columns(run)
