@@ -126,7 +126,7 @@ def equation_text(
         return UNWRITABLE
     if equation := frame.run.selection.equation:
         return fitted_text(equation, values, digits)
-    terms = design.terms.products
+    terms: Sequence[Term] = design.terms.products
     if digits is not None and frame.run.settings.lasso and frame.is_answer:
         values, terms = _without_dropped(values, terms)
     mean, rest = frame.run.family.notation.mean, " + …" * (0 < most_terms < len(terms))
@@ -156,7 +156,7 @@ def equation_text(
 def _without_dropped(values: Floats, terms: Sequence[Term]) -> tuple[Floats, Sequence[Term]]:
     """The intercept stays, and any term that some score still has."""
     by_score = values.reshape(-1, len(terms))
-    kept = [j for j, used in enumerate(by_score.any(axis=0)) if used or not terms[j]]
+    kept = [j for j, term in enumerate(terms) if not term or by_score[:, j].any()]
     return by_score[:, kept].ravel(), [terms[j] for j in kept]
 
 
