@@ -72,3 +72,9 @@ def test_separated_classes_have_a_landscape(studio, name):
     studio.change(target="y", features=("x",))
     assert studio.run.status == "separated"
     assert not studio.view(name).message and not studio.session.messages.faults
+
+
+def test_the_legend_names_the_held_out_rows_once_for_all_classes(studio):
+    names = [text for text, _ in open_three(studio, validation=0.3).plot.key.entries]
+    assert [name for name in names if "alidation" in name] == ["Validation"]
+    assert {f"y = {name}" for name in NAMES} <= set(names)

@@ -55,7 +55,7 @@ class RidgeView(SweepView):
         self.varied, self.invitation = kind, f"Click a {SYMBOLS[kind]} to use it."
         self._kind.show_value(kind)
         shows_costs, symbol = self.roomy or not self._switched.value, SYMBOLS[kind]
-        self.set_title(f"Cost by {symbol}" if shows_costs else f"Coefficients by {symbol}")
+        self.set_title(f"Cost by {symbol}" if shows_costs else f"Paths by {symbol}")
         self._switch.setVisible(not self.roomy)
         self.paths_plot.setVisible(self.roomy or self._switched.value)
         self.plot.setVisible(shows_costs)

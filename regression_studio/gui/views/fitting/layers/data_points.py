@@ -85,11 +85,17 @@ def group_label(run: Run, group: Group) -> str:
 
 def _label(scene: FitScene, group: Group) -> str:
     (part, k), projection = group, scene.projection
-    if projection.colour is not None and k is not None:
+    selection, coloured = scene.run.selection, projection.colour
+    if k is not None and (coloured is not None or scene.run.family.scores_each_class):
         if part != "train":
             return part.capitalize() * (k == 0)
-        column = scene.run.selection.encoder.inputs[projection.colour].name
-        levels = list(projection.colours(scene.run))
+        if coloured is None:
+            column, levels = selection.target.name, list(selection.classes or ())
+        else:
+            column, levels = (
+                selection.encoder.inputs[coloured].name,
+                list(projection.colours(scene.run)),
+            )
         name, level = shorten(column, 16), shorten(levels[k], 20)
         if max(map(len, levels)) <= 3 and len(levels) <= 3:
             return f"{name} = {level}"
