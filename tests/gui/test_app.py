@@ -6,7 +6,8 @@ import pytest
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
-from regression_studio.gui.launch import MainWindow, report_errors_in
+from regression_studio.gui.launch import MainWindow, report_errors_in, wait_until_settled
+from regression_studio.gui.views.view import View
 
 
 def start(*arguments, program=("-m", "regression_studio.gui")):
@@ -67,6 +68,21 @@ def test_the_tabs_views_can_wait_for_the_first_paint(qtbot):
     assert all(
         window.findChild(QWidget, name).isVisible() for name in ("landscapePlot", "costPlot")
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "side"), [("x,y\n1,2\n2,3\n4,4\n", "residuals"), ("", "landscape")]
+)
+def test_the_views_wait_for_a_file_that_is_opened_at_the_start(qtbot, tmp_path, text, side):
+    (path := tmp_path / "table.csv").write_text(text)
+    window = MainWindow()
+    qtbot.addWidget(window)
+    window.session.playback.drop_cue()
+    window.open_path(path)
+    with window.stage.fit_first():
+        window.show()
+    wait_until_settled(window)
+    assert {view.name for view in window.findChildren(View)} == {"fit", "cost", "equation", side}
 
 
 def test_an_unexpected_error_can_be_copied_and_the_app_carries_on(studio, monkeypatch):

@@ -123,3 +123,16 @@ def test_a_window_at_rest_paints_nothing(studio):
     for entry in VIEWS:
         studio.view(entry.name)
         assert any(at_rest() for _ in range(25)), entry.name
+
+
+def test_a_view_that_is_resized_before_it_hears_of_a_new_run_draws_that_run(studio):
+    studio.open_line()
+    studio.change(method="gd")
+    stage, shares = studio.window.stage, iter(range(30, 60, 10))
+    studio.session.playback.run_changed.connect(lambda: stage.set_shares({"upper": next(shares)}))
+    view = stage.show_view("scaling")  # it is built after that, and so hears after it
+    studio.settle()
+    calls = []
+    view.show_run, view.show_frame = calls.append, calls.append
+    studio.change(degree=3)
+    assert calls.index(studio.run) < calls.index(studio.session.frame)

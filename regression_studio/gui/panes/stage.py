@@ -50,6 +50,7 @@ class Stage(QSplitter):
         self._hosts = {entry.name: ViewHost(entry, session) for entry in VIEWS}
         self._next_view = QTimer(self, singleShot=True, interval=0)
         self._next_view.timeout.connect(self._build_one)
+        session.shared.opening.changed.connect(self._next_view.start)
         for host in self._hosts.values():
             host.built.connect(self.view_built)
             host.painted_empty.connect(self._next_view.start)
@@ -87,7 +88,10 @@ class Stage(QSplitter):
         return not self._next_view.isActive()
 
     def _build_one(self) -> None:
-        """The window answers between one view and the next."""
+        """The window answers between one view and the next. None is built while a file is read:
+        it may not be wanted, and the reader's imports would make the window stall."""
+        if self._session.shared.opening.value:
+            return
         if empty := [name for name in self.visible_names() if self._hosts[name].is_empty]:
             self.view(empty[0])
         if len(empty) > 1:
@@ -224,10 +228,10 @@ class Stage(QSplitter):
             self._panel_of(name).bring_forward(name)
 
     def _follow_method(self) -> None:
+        for host in self._hosts.values():  # a layout may resize a view before it hears of the run
+            host.outdate()
         if (run := self._session.run) and _is_about_the_result(run) != self._result_first:
             self._result_first = not self._result_first
-            for host in self._hosts.values():
-                host.outdate()
             with nullcontext() if is_small(run) else self.fit_first():
                 self._arrange()
 

@@ -45,6 +45,7 @@ class Opener(QObject):
         self._session = session
         self._worker = Worker(self)  # its own, so that a file never waits behind a sweep
         session.enlist(self._worker)
+        self._worker.activity_changed.connect(self._announce)
 
     def open(self, path: Path, options: ReadOptions = GUESS) -> None:
         """The table that is open, read again with other options, keeps its answers and settings."""
@@ -61,6 +62,9 @@ class Opener(QObject):
         self, path: Path, options: ReadOptions, text: str = "Import options…"
     ) -> Offer:
         return text, partial(self.options_wanted.emit, path, options)
+
+    def _announce(self) -> None:
+        self._session.shared.opening.set(bool(self._worker.tasks))
 
     def _adopt(self, path: Path, options: ReadOptions, loaded: _Loaded) -> None:
         session = self._session

@@ -40,6 +40,8 @@ class Shared(QObject):
         """While something is dragged in this view or slider, the others redraw less often."""
         self.fit_shown: Value[bool] = Value(self, False)
         """The fit view is on the stage, so no other need bring a fit plot of its own."""
+        self.opening: Value[bool] = Value(self, False)
+        """A file is being read, which will replace what is shown."""
         self.projecting: Value[bool] = Value(self, False)
         self.spotlit: Value[bool] = Value(self, False)
         """A lesson's step hides the controls that it does not need, so none need be folded away."""
