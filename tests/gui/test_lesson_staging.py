@@ -218,3 +218,14 @@ def test_a_term_opens_the_glossary_and_the_manual_can_be_searched(studio):
     assert not reader.contents.count() and "No section" in reader.remark.text()
     studio["manualSearch"].clear()
     assert reader.contents.count() == pages
+
+
+def test_a_lesson_outlives_a_dialog_in_which_it_rang_a_control(studio):
+    take(studio, "[[steps]]\ndata = 'houses'\nhighlight = ['expression']")
+    spotlight = studio.window.lessons.scenery.spotlight
+    studio.trigger("excludeWhereAction")
+    studio.wait_for(lambda: spotlight.rings)
+    studio["conditionDialog"].reject()
+    studio.wait_for(lambda: not spotlight.rings, seconds=5)
+    studio.trigger("leaveLesson")
+    assert studio.window.lessons.player.course is None

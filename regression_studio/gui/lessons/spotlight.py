@@ -93,7 +93,7 @@ class Spotlight(QObject):
     def _look(self) -> None:
         if self._circumstances() != self._applied_to:
             self._apply()
-        for ring in self.rings:
+        for ring in filter(isValid, self.rings):
             ring.follow()
 
     def _circumstances(self) -> tuple[int, bool]:
@@ -174,6 +174,7 @@ class Spotlight(QObject):
         outermost = [
             w for w in widgets if not any(o is not w and o.isAncestorOf(w) for o in widgets)
         ]
+        self.rings = list(filter(isValid, self.rings))  # one in a dialog goes with that dialog
         if outermost != [ring.target for ring in self.rings]:
             for ring in self.rings:
                 ring.hide()
