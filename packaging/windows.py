@@ -1,49 +1,112 @@
-"""The Windows archive, with two scripts that add the app to "Open with" and remove it."""
+"""The Windows installer and archive, and the version details of the programs."""
 
+import os
 import platform
+import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
+from typing import Any
 
-from product import COMMAND, OWN_FILES, TABLES, TITLE, VERSION
+from PIL import Image
+from product import COMMAND, ICON, OWN_FILES, SUMMARY, TABLES, TITLE, VERSION, installed_bytes
 
-_CLASSES = r"HKCU\Software\Classes"  # the user's own, so no administrator is needed
-_PROGRAM = f"%~dp0{COMMAND}.exe"  # beside the script
-
-
-def _script(lines: list[str], done: str) -> bytes:
-    return "\r\n".join(["@echo off", *lines, f"echo {done}", "pause", ""]).encode("ascii")
+_NUMBERS = (*map(int, re.match(r"(\d+)\.(\d+)\.(\d+)", VERSION).groups()), 0)
+_STEM = f"{COMMAND}-{VERSION}-windows-{platform.machine().lower()}"
 
 
-def open_with_scripts() -> dict[str, bytes]:
-    add, remove = [], []
-    for kind in OWN_FILES + TABLES:
-        handler = f"RegressionStudio.{kind.suffix}"
-        key, offers = rf"{_CLASSES}\{handler}", rf"{_CLASSES}\.{kind.suffix}\OpenWithProgids"
-        add += [
-            f'reg add {key} /ve /d "{kind.description}" /f',
-            rf'reg add {key}\DefaultIcon /ve /d "{_PROGRAM},0" /f',
-            rf'reg add {key}\shell\open /v FriendlyAppName /d "{TITLE}" /f',
-            # cmd takes \" as a quote too, so ^" keeps the path quoted for both it and reg.
-            rf'reg add {key}\shell\open\command /ve /d ^"\"{_PROGRAM}\" \"%%1\"^" /f',
-            f"reg add {offers} /v {handler} /f",
-        ]
-        remove += [f"reg delete {key} /f", f"reg delete {offers} /v {handler} /f"]
-        if kind in OWN_FILES:
-            add.append(rf"reg add {_CLASSES}\.{kind.suffix} /ve /d {handler} /f")
-            remove.append(rf"reg delete {_CLASSES}\.{kind.suffix} /f")
-    return {
-        "Add to Open with.cmd": _script(
-            [f"{line} >nul || (pause & exit /b 1)" for line in add],
-            f'{TITLE} is now under "Open with".',
-        ),
-        "Remove from Open with.cmd": _script(
-            [f"{line} >nul 2>&1" for line in remove], f'{TITLE} is no longer under "Open with".'
-        ),
+def version_details(name: str, description: str) -> Any:
+    """What Explorer's Properties and the Task Manager say of a program."""
+    from PyInstaller.utils.win32 import versioninfo as info
+
+    texts = {
+        "CompanyName": TITLE,
+        "ProductName": TITLE,
+        "ProductVersion": VERSION,
+        "FileDescription": description,
+        "FileVersion": VERSION,
+        "InternalName": name,
+        "OriginalFilename": f"{name}.exe",
     }
+    english, unicode = 1033, 1200
+    strings = [info.StringStruct(*pair) for pair in texts.items()]
+    return info.VSVersionInfo(
+        ffi=info.FixedFileInfo(filevers=_NUMBERS, prodvers=_NUMBERS),
+        kids=[
+            info.StringFileInfo([info.StringTable(f"{english:04X}{unicode:04X}", strings)]),
+            info.VarFileInfo([info.VarStruct("Translation", [english, unicode])]),
+        ],
+    )
+
+
+def _draw_pictures(icon: Path, side_picture: Path) -> None:
+    with Image.open(ICON) as image:
+        image.save(icon)
+        logo = image.convert("RGBA").resize((224, 224), Image.Resampling.LANCZOS)
+    side = Image.new("RGB", (328, 628), "#eef2f7")  # twice the page's size, for dense screens
+    side.paste(logo, (52, 52), logo)
+    side.save(side_picture)
+
+
+def _removals(app: Path) -> list[str]:
+    """A folder comes after what it holds, and goes only if it is then empty."""
+    lines = []
+    for path in sorted(app.rglob("*"), reverse=True):
+        name = "\\".join(path.relative_to(app).parts).replace("$", "$$")
+        lines.append(f'{"RMDir" if path.is_dir() else "Delete"} "$INSTDIR\\{name}"')
+    return lines
+
+
+def installer_script(app: Path, installer: Path) -> Path:
+    """Its paths are relative, so the makensis of any system can compile it."""
+    folder = app.parents[1] / "build" / "installer"
+    folder.mkdir(parents=True, exist_ok=True)
+    _draw_pictures(folder / "app.ico", folder / "side.bmp")
+    size = installed_bytes(app)
+    names = {
+        "TITLE": TITLE,
+        "IDENTITY": TITLE.replace(" ", ""),
+        "COMMAND": COMMAND,
+        "SUMMARY": SUMMARY,
+        "VERSION": VERSION,
+        "NUMBERS": ".".join(map(str, _NUMBERS)),
+        "KILOBYTES": size // 1024,
+        "MEGABYTES": round(size / 1e6),
+        "APP": os.path.relpath(app, folder),
+        "INSTALLER": os.path.relpath(installer, folder),
+        "ICON": "app.ico",
+        "PICTURE": "side.bmp",
+    }
+    kinds = (
+        f'!insertmacro ${{action}} {kind.suffix} "{kind.description}" {int(kind in OWN_FILES)}'
+        for kind in OWN_FILES + TABLES
+    )
+    lines = [
+        *(f'!define {name} "{value}"' for name, value in names.items()),
+        *("!macro ForEachKind action", *kinds, "!macroend"),
+        *("!macro RemoveFiles", *_removals(app), "!macroend"),
+        Path(__file__).with_name("installer.nsi").read_text(encoding="utf-8"),
+    ]
+    script = folder / "installer.nsi"
+    script.write_text("\n".join(lines), encoding="utf-8-sig")
+    return script
+
+
+def find_makensis() -> str | None:
+    """NSIS does not put itself on the PATH."""
+    usual = Path(os.environ.get("PROGRAMFILES(X86)", ""), "NSIS")
+    return shutil.which("makensis") or shutil.which("makensis", path=usual)
 
 
 def packages(app: Path) -> list[Path]:
-    for name, script in open_with_scripts().items():
-        (app / name).write_bytes(script)
-    stem = app.with_name(f"{COMMAND}-{VERSION}-windows-{platform.machine().lower()}")
-    return [Path(shutil.make_archive(str(stem), "zip", app.parent, app.name))]
+    archive = Path(shutil.make_archive(str(app.with_name(_STEM)), "zip", app.parent, app.name))
+    installer = app.with_name(f"{_STEM}-setup.exe")
+    installer.unlink(missing_ok=True)
+    script = installer_script(app, installer)
+    if not (makensis := find_makensis()):
+        print(f"No installer was made, since NSIS is missing. With it, run: makensis {script}")
+        return [archive]
+    if subprocess.call([makensis, "-V2", "-WX", script]):
+        sys.exit("The installer could not be made; makensis says why above.")
+    return [archive, installer]

@@ -8,6 +8,7 @@ import contents
 import licences
 import macos
 import pruning
+import windows
 from product import COMMAND, ICON, ROOT, TITLE, VERSION
 
 found = Analysis(
@@ -25,13 +26,23 @@ datas += [(to, str(path), "DATA") for to, path in licences.texts(entry[1] for en
 archive = PYZ(found.pure)
 
 
-def program(name, console):
-    icon = None if sys.platform == "linux" else str(ICON)
-    return EXE(archive, found.scripts, name=name, console=console, icon=icon, exclude_binaries=True)
+def program(name, description, console):
+    return EXE(
+        archive,
+        found.scripts,
+        name=name,
+        console=console,
+        icon=None if sys.platform == "linux" else str(ICON),
+        version=windows.version_details(name, description) if sys.platform == "win32" else None,
+        exclude_binaries=True,
+    )
 
 
 # The folder, and so the macOS app, is windowed if its last program is.
-programs = program(f"{COMMAND}-cli", console=True), program(COMMAND, console=False)
+programs = (
+    program(f"{COMMAND}-cli", f"{TITLE} command line", console=True),
+    program(COMMAND, TITLE, console=False),
+)
 folder = COLLECT(*programs, binaries, datas, name=COMMAND)
 if sys.platform == "darwin":
     BUNDLE(

@@ -3,6 +3,7 @@
 import configparser
 import os
 import plistlib
+import re
 import shutil
 import subprocess
 import sys
@@ -86,18 +87,28 @@ def test_portable_archive_keeps_links_and_names_no_owner(app):
         assert {(member.uid, member.uname) for member in archive} == {(0, "")}
 
 
-def test_windows_scripts_offer_the_app_for_tables_without_taking_them_over(app):
+def test_without_nsis_windows_gets_the_archive_and_is_told(app, monkeypatch, capsys):
+    monkeypatch.setattr(windows, "find_makensis", lambda: None)
     with zipfile.ZipFile(*windows.packages(app)) as archive:
-        add, remove = (
-            archive.read(f"regression-studio/{name} Open with.cmd").decode().split("\r\n")
-            for name in ("Add to", "Remove from")
-        )
-    classes = "HKCU\\Software\\Classes\\"
-    added = {line.split()[2].removeprefix(classes) for line in add if line.startswith("reg add")}
-    removed = {line.split()[2].removeprefix(classes) for line in remove if line.startswith("reg ")}
-    assert {STUDY, LESSON, ".csv\\OpenWithProgids"} <= added
-    assert ".csv" not in added | removed
-    assert all(key in removed or key.split("\\")[0] in removed for key in added)
+        assert "regression-studio/regression-studio-cli" in archive.namelist()
+    assert "No installer was made" in capsys.readouterr().out
+
+
+def test_windows_installer_removes_only_its_own_files_and_leaves_tables_to_excel(app):
+    (app / "_internal").mkdir()
+    (app / "_internal" / "a$b.dll").touch()
+    script = windows.installer_script(app, app.with_name("setup.exe")).read_text("utf-8-sig")
+    assert 'Delete "$INSTDIR\\_internal\\a$$b.dll"\nRMDir "$INSTDIR\\_internal"\n' in script
+    assert not re.search(r"RMDir /r|Delete .*\*", script)
+    owned = dict(re.findall(r'{action} (\w+) ".*" ([01])', script))
+    assert {f".{suffix}" for suffix in owned if owned[suffix] == "1"} == {STUDY, LESSON}
+    assert owned["csv"] == "0"
+
+
+@pytest.mark.skipif(not windows.find_makensis(), reason="needs NSIS")
+def test_windows_installer_compiles_and_gives_its_version(app):
+    _, installer = windows.packages(app)
+    assert f"ProductVersion\0{__version__}".encode("utf-16-le") in installer.read_bytes()
 
 
 def test_mac_app_owns_studies_and_is_offered_for_tables():
