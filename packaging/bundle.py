@@ -7,6 +7,7 @@ import sys
 
 import linux
 import macos
+import trial
 import windows
 from product import COMMAND, ROOT, TITLE, installed_bytes
 from pruning import strip_python
@@ -30,6 +31,8 @@ def main() -> None:
     print(f"{size:4.0f} MB  {app.relative_to(ROOT)}", flush=True)
     if size > LARGEST_MB:
         sys.exit(f"The app is larger than {LARGEST_MB} MB; see packaging/pruning.py.")
+    trial.check_libraries(app)
+    trial.check_fit(app / "Contents" / "MacOS" if sys.platform == "darwin" else app)
     for package in {"darwin": macos, "win32": windows}.get(sys.platform, linux).packages(app):
         print(f"{package.stat().st_size / 1e6:4.0f} MB  {package.relative_to(ROOT)}")
 

@@ -10,7 +10,10 @@ UNUSED_MODULES = [
     *(f"PySide6.{name}" for name in ("QtDBus", "QtNetwork", "QtTest")),
     *(f"scipy.{name}" for name in ("integrate", "interpolate", "ndimage", "signal", "stats")),
 ]
-_UNUSED_FILES = re.compile(r"PySide6.*translations|opengl32sw|_resources.docs.*\.pyc?$")
+_UNUSED_FILES = re.compile(
+    r"PySide6.*translations|opengl32sw|_resources.docs.*\.pyc?$"
+    r"|api-ms-win-|ucrtbase"  # Windows 10 has its own; these come from whatever is on the PATH
+)
 
 
 def is_used(name_in_bundle: str) -> bool:
