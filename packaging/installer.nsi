@@ -6,6 +6,7 @@ Unicode true
 !include LogicLib.nsh
 !include MUI2.nsh
 !include WinVer.nsh
+!include WordFunc.nsh
 !include x64.nsh
 
 !define CLASSES "Software\Classes"
@@ -124,6 +125,19 @@ Function .onInit
     ${IfNot} ${RunningX64}
     ${OrIfNot} ${AtLeastBuild} 17763
         !insertmacro Refuse ${WINDOWS_TOO_OLD} "${TITLE} needs 64-bit Windows 10 (1809) or later."
+    ${EndIf}
+
+    ; Left to itself, NSIS would pass over a /D= that is quoted or unusable, and install elsewhere.
+    System::Call 'kernel32::GetCommandLine() t .r0'
+    ClearErrors
+    ${WordFind} $0 "/D=" "E+1}" $0
+    ${IfNot} ${Errors}
+        ${WordReplace} $0 '"' "" "+" $0
+        ${GetRoot} $0 $1
+        ${If} $1 == ""
+            !insertmacro Refuse ${FAILED} "After /D= give a whole path, such as C:\Apps\${TITLE}."
+        ${EndIf}
+        StrCpy $INSTDIR $0
     ${EndIf}
 FunctionEnd
 
