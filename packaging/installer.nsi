@@ -37,6 +37,7 @@ VIAddVersionKey LegalCopyright ""
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
 !define MUI_WELCOMEFINISHPAGE_BITMAP "${PICTURE}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP_STRETCH NoStretchNoCropNoAlign
 !define MUI_WELCOMEPAGE_TITLE "Install ${TITLE}"
 !define MUI_WELCOMEPAGE_TEXT "${SUMMARY}.$\n$\nVersion ${VERSION} will be installed for you alone, \
     so it needs no administrator. It replaces any other version, and keeps your studies and \

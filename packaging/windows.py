@@ -43,9 +43,9 @@ def version_details(name: str, description: str) -> Any:
 def _draw_pictures(icon: Path, side_picture: Path) -> None:
     with Image.open(ICON) as image:
         image.save(icon)
-        logo = image.convert("RGBA").resize((224, 224), Image.Resampling.LANCZOS)
-    side = Image.new("RGB", (328, 628), "#eef2f7")  # twice the page's size, for dense screens
-    side.paste(logo, (52, 52), logo)
+        logo = image.convert("RGBA").resize((128, 128), Image.Resampling.LANCZOS)
+    side = Image.new("RGB", (156, 156), "white")
+    side.paste(logo, (24, 20), logo)
     side.save(side_picture)
 
 
