@@ -141,7 +141,8 @@ def test_each_of_several_tables_is_read_whole(monkeypatch, tmp_path, seed):
     grid, tables = written_tables(pick)
     path = tmp_path / "tables"
     if separator := pick.choice([",", ";", "\t", None]):
-        path.write_text("".join(separator.join(map(str, row)) + "\n" for row in grid))
+        text = "".join(separator.join(map(str, row)) + "\n" for row in grid)
+        path.write_text(text, newline=["\r\n", "\n"][seed % 2])
     else:
         book = openpyxl.Workbook()
         for row in grid:
@@ -154,6 +155,16 @@ def test_each_of_several_tables_is_read_whole(monkeypatch, tmp_path, seed):
         assert len(table.choices) == (len(tables) if tables[1:] else 0)
     with pytest.raises(InputError, match="no table 4"):
         rs.read_table(path, table=4)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_means_between_two_tables_are_no_data_wherever_a_block_ends(monkeypatch, line_end):
+    monkeypatch.setattr(delimited, "_PANDAS_SIZE", 1000)
+    rows = [f"{x}.25,{3 * x}.50" for x in range(500)]
+    text = line_end.join(["a,b", *rows, "", "249.75,749.0", "", "Trial B", "c,d", *rows[:200]])
+    for size in range(1000, 1600, 11):
+        monkeypatch.setattr(delimited, "_PIECE_SIZE", size)
+        assert len(read_text(text).column("a").values) == 500, size
 
 
 @pytest.mark.parametrize(

@@ -111,8 +111,12 @@ def _spans(text: str, start: int, stop: int, size: int, largest: int) -> Iterato
     while start < stop:
         end = min(start + size, stop)
         # The foot of a table must not pass for data in a block that ends just short of it.
-        gap = _GAP.search(text, end, min(_after_lines(text, end, _FOOTER_LINES), stop))
-        end = _piece_end(text, gap.end() - 1 if gap else end, 0)
+        for _ in range(2):  # A row of means has a gap above it, and another below.
+            gap = _GAP.search(text, end, _after_lines(text, end, _FOOTER_LINES))
+            end = gap.end() - 1 if gap else end
+        if end > stop:
+            return
+        end = _piece_end(text, end, 0)
         yield slice(start, end)
         start, size = end, min(2 * size, largest)
 
