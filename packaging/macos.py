@@ -12,6 +12,7 @@ def properties() -> dict[str, Any]:
     """Entries for the app's Info.plist."""
     return {
         "CFBundleExecutable": COMMAND,
+        "LSMinimumSystemVersion": "14.0",  # as the pinned Qt needs
         "NSHighResolutionCapable": True,
         "CFBundleDocumentTypes": [
             {

@@ -1,4 +1,4 @@
-"""The Windows installer and archive, and the version details of the programs."""
+"""The Windows installer and archive, the programs' version details, and the DLLs' licences."""
 
 import os
 import platform
@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,29 @@ from product import COMMAND, ICON, OWN_FILES, SUMMARY, TABLES, TITLE, VERSION, i
 
 _NUMBERS = (*map(int, re.match(r"(\d+)\.(\d+)\.(\d+)", VERSION).groups()), 0)
 _STEM = f"{COMMAND}-{VERSION}-windows-{platform.machine().lower()}"
+_LICENCES = Path(__file__).with_name("dll_licences")
+_DLL_OWNERS = {
+    "bzip2": "libbz2",
+    "expat": "libexpat",
+    "libffi": r"(lib)?ffi-\d+",
+    "liblzma": "liblzma",
+    "visual-c-runtime": r"(vcruntime|msvcp)140\w*",
+    "zlib": "zlib1?",
+}
+
+
+def dll_licences(libraries: Iterable[Path]) -> set[Path]:
+    """For the DLLs that are neither Python's nor a package's. They may be from the PATH."""
+    texts = set()
+    for path in libraries:
+        name = path.name.lower()
+        if "site-packages" in path.parts or re.fullmatch(r"python3\d*\.dll|.*\.pyd", name):
+            continue
+        owners = [owner for owner, dll in _DLL_OWNERS.items() if re.fullmatch(rf"{dll}\.dll", name)]
+        if not owners:
+            sys.exit(f"{path} has no known licence. Add it to {_LICENCES} and to windows.py.")
+        texts.add(_LICENCES / f"{owners[0]}.txt")
+    return texts
 
 
 def version_details(name: str, description: str) -> Any:

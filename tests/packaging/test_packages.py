@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tarfile
 import zipfile
+from pathlib import Path
 from xml.etree import ElementTree
 
 import linux
@@ -109,6 +110,15 @@ def test_windows_installer_removes_only_its_own_files_and_leaves_tables_to_excel
 def test_windows_installer_compiles_and_gives_its_version(app):
     _, installer = windows.packages(app)
     assert f"ProductVersion\0{__version__}".encode("utf-16-le") in installer.read_bytes()
+
+
+def test_every_dll_from_outside_a_package_brings_its_licence_or_stops_the_build():
+    names = "python311.dll", "_bz2.pyd", "site-packages/Qt6Core.dll", "ffi-8.dll", "MSVCP140_1.dll"
+    texts = windows.dll_licences(Path("py", name) for name in names)
+    assert {path.stem for path in texts} == {"libffi", "visual-c-runtime"}
+    assert all(path.stat().st_size for path in texts)
+    with pytest.raises(SystemExit, match=r"stray\.dll has no known licence"):
+        windows.dll_licences([Path("other", "stray.dll")])
 
 
 def test_mac_app_owns_studies_and_is_offered_for_tables():
