@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QDockWidget, QFileDialog, QLayout, QScrol
 
 from regression_studio.gui.panes.view_panel import ViewHost
 from regression_studio.gui.views.registry import view_names
+from regression_studio.gui.widgets.layout import widgets_of
 from regression_studio.lessons.names import built_in
 from tests.support.monkey.gestures import leaves
 
@@ -26,8 +27,7 @@ def faults(window):
         if area.isVisible() and area.horizontalScrollBar().maximum():
             found.append("the settings scroll sideways")
     for layout in window.findChildren(QLayout):
-        widgets = [layout.itemAt(i).widget() for i in range(layout.count())]
-        shown = [w for w in widgets if w is not None and w.isVisible() and not w.size().isEmpty()]
+        shown = [w for w in widgets_of(layout) if w.isVisible() and not w.size().isEmpty()]
         # A pane behind another's tab is parked outside the window.
         shown = [w for w in shown if not (isinstance(w, QDockWidget) and w.x() < -w.width())]
         found += [
