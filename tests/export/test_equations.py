@@ -166,7 +166,7 @@ def test_a_long_chain_of_products_is_walked_once(tmp_path):
     expected = np.polyval(np.polyfit(x := table["c0"] ** 2**35, table["y"], 1), x)
     np.testing.assert_allclose(fit.predict(table), expected, rtol=1e-4)
     write_script(fit.run, tmp_path / "chain.py")
-    assert (tmp_path / "chain.py").read_text().count("] * table[") == 35
+    assert (tmp_path / "chain.py").read_text(encoding="utf-8").count("] * table[") == 35
 
 
 @pytest.mark.parametrize("target", ["=cost", "+1", "-x", "@a", '"=1"'])

@@ -143,7 +143,7 @@ def test_a_large_table_is_written_beside_it(printed, tmp_path):
         assert_repeats(printed(run), run)
     assert someone_elses.read_text() == "keep me"
     assert {path.name for path in tmp_path.iterdir()} == {"fit.py", "fit_data.csv", "fit_data2.csv"}
-    assert (tmp_path / "fit.py").read_text().count("\n") < 70
+    assert (tmp_path / "fit.py").read_text(encoding="utf-8").count("\n") < 70
 
 
 def test_the_source_is_never_overwritten(tmp_path):

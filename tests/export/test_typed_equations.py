@@ -35,7 +35,7 @@ def test_the_script_repeats_each_method(method, iterations, tmp_path):
 def test_the_script_sticks_where_the_run_did(tmp_path):
     fit = rs.fit(wave_table(), equation=WAVE, start=[0.4, 3.8])
     assert printed(fit, tmp_path) == pytest.approx(fit.coefficients, rel=1e-6)
-    assert "local minimum" in (tmp_path / "fit.py").read_text()
+    assert "local minimum" in (tmp_path / "fit.py").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("seed", [3, 4, 8])

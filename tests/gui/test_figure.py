@@ -78,7 +78,9 @@ def test_words_size_and_text_size_are_obeyed_and_kept(spring):
     path = save(spring, "fit.svg")
     assert "Hooke <&>" in words(path) and "x / m" in words(path)
     assert "Extension" not in words(path) and "slope" not in words(path)
-    assert 'width="480"' in path.read_text() and 'font-size="19"' in path.read_text()
+    assert 'width="480"' in path.read_text(encoding="utf-8") and 'font-size="19"' in path.read_text(
+        encoding="utf-8"
+    )
     open_form(spring)
     assert spring["figureAcross"].text() == "x / m"
     box = re.search(rb"/MediaBox \[0 0 ([\d.]+)", save(spring, "fit.pdf").read_bytes())
@@ -104,8 +106,12 @@ def test_the_maths_is_exported_whole(spring):
     open_form(spring, "maths")
     path = save(spring, "maths.svg")
     assert all(line.heading in words(path) for line in sheet.lines)
-    assert path.read_text().count("<path") > 100 and "<image" not in path.read_text()
-    assert 'stroke="#' not in path.read_text()  # the letters are filled, not outlined
+    assert path.read_text(encoding="utf-8").count("<path") > 100 and "<image" not in path.read_text(
+        encoding="utf-8"
+    )
+    assert 'stroke="#' not in path.read_text(
+        encoding="utf-8"
+    )  # the letters are filled, not outlined
 
 
 def test_what_cannot_be_drawn_or_saved_is_refused_in_the_form(spring):

@@ -26,7 +26,9 @@ def test_softmax_keeps_theta_since_it_has_no_single_w(tmp_path):
     assert worked_step(run.frame(1), False, WB) == worked_step(run.frame(1))
     for letters in ("theta", WB):
         write_script(run, tmp_path / f"{letters}.py", letters=letters)
-    assert (tmp_path / "theta.py").read_text() == (tmp_path / f"{WB}.py").read_text()
+    assert (tmp_path / "theta.py").read_text(encoding="utf-8") == (tmp_path / f"{WB}.py").read_text(
+        encoding="utf-8"
+    )
 
 
 @pytest.mark.parametrize(("model", "method"), [pair for pair in PAIRS if pair[0] != "softmax"])
@@ -42,7 +44,7 @@ def test_every_family_and_method_is_translated(model, method, tmp_path):
     outputs = []
     for letters in ("theta", WB):
         write_script(run, tmp_path / "fit.py", letters=letters)
-        exec(source := (tmp_path / "fit.py").read_text(), names := {})
+        exec(source := (tmp_path / "fit.py").read_text(encoding="utf-8"), names := {})
         outputs.append(names["coefficients"])
     assert "theta" not in source and len(names["w"]) == 2 and np.ndim(names["b"]) == 0
     assert outputs[1] == pytest.approx(outputs[0], rel=1e-9)
@@ -64,7 +66,7 @@ def test_a_users_names_stay_as_they_are(tmp_path):
     )
     script = tmp_path / "fit.py"
     assert main(["fit", str(source), "--notation", "wb", "--script", str(script)]) == 0
-    exec(script.read_text(), found := {})
+    exec(script.read_text(encoding="utf-8"), found := {})
     assert found["names"][1:] == names[:3] and len(found["w"]) == 3
     run = run_of(dict(zip(names, linear_table().values(), strict=True)), method="gd")
     remark = worked_step(run.final, letters=WB)[0].remark

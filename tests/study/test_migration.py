@@ -18,7 +18,7 @@ from regression_studio.study.settings import Settings
 from regression_studio.study.study import Study
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-FITS = json.loads((FIXTURES / "choices-fits.json").read_text())
+FITS = json.loads((FIXTURES / "choices-fits.json").read_text(encoding="utf-8"))
 X = Column("x", np.array([1.0, 2, 3, 4, 5]))
 ANSWER = Column("answer", np.array([0.0, 1, 0, 1, 1]), "text", ("no", "yes"))
 
