@@ -45,6 +45,10 @@ def deviance_of(problem: Problem, places: list[int]) -> tuple[float, int] | None
     design, total = problem.design, 2 * problem.total_weight
     if not places:
         return total * problem.cost_at_zero, 0
+    if places == [0] and design.intercept and design.data.rows.offsets is None:
+        cost = problem.family.null_cost(design.data.y, design.data.weights)
+        if cost is not None:
+            return total * cost, problem.free_scores
     smaller = design.of_terms(Terms(design.variables, tuple(design.terms[j] for j in places)))
     reduced = Problem(replace(problem.scaling, design=smaller), problem.family)
     near = None

@@ -149,6 +149,10 @@ class Family(ABC):
         pieces = (y[start : start + _PIECE] for start in range(0, len(y), _PIECE))
         return sum(float(self.loss(np.array([score]), each).sum()) for each in pieces) / len(y)
 
+    def null_cost(self, y: Floats, weights: Floats | None) -> float | None:
+        """The least mean loss of an intercept alone, where that needs no search."""
+        return None
+
     def saturated_log_likelihoods(self, y: Floats) -> Floats:
         """ℓ if the prediction were perfect. It matters where the dispersion is known."""
         return np.zeros(len(y))

@@ -15,6 +15,13 @@ def sigmoid(scores: Floats) -> Floats:
     return np.where(scores >= 0, 1.0, odds) / (1 + odds)
 
 
+def entropy(y: Floats, weights: Floats | None, classes: int) -> float | None:
+    """Of the classes' shares; None if one has no row."""
+    totals = np.bincount(y.astype(np.intp), weights, classes)
+    others = (1 - np.eye(classes)) @ totals
+    return float(totals @ np.log1p(others / totals) / totals.sum()) if totals.all() else None
+
+
 class Logistic(Family):
     """Everything is worked out from the smaller of h and 1 - h, so that sure rows keep digits."""
 
@@ -72,6 +79,9 @@ class Logistic(Family):
 
     def flat_cost(self, score: float, y: Floats) -> float:
         return math.log1p(math.exp(score)) - (score and score * float(y.mean()))
+
+    def null_cost(self, y: Floats, weights: Floats | None) -> float | None:
+        return entropy(y, weights, 2)
 
     def importance(self, y: Floats) -> Floats:
         errors = y - y.mean()

@@ -67,6 +67,12 @@ class Poisson(Family):
     def score_size(self, y: Floats) -> float:
         return 1 + abs(self.first_score(float(y.mean())))
 
+    def null_cost(self, y: Floats, weights: Floats | None) -> float | None:
+        score = self.first_score(float(np.average(y, weights=weights)))
+        if weights is None:
+            return self.flat_cost(score, y)
+        return float(np.average(self.loss(np.array([score]), y), weights=weights))
+
     def importance(self, y: Floats) -> Floats:
         return y + y.mean()
 

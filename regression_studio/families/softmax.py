@@ -7,6 +7,7 @@ import numpy as np
 
 from regression_studio.arrays import Floats, Ints
 from regression_studio.families.family import SUM, Family, Formula, Notation, Y
+from regression_studio.families.logistic import entropy
 
 _LOG_LIKELIHOOD = rf"{SUM}\log h_\theta(x^{{(i)}})_{{{Y}}}"
 
@@ -79,6 +80,9 @@ class Softmax(Family):
 
     def flat_cost(self, score: float, y: Floats) -> float:
         return math.log(self.score_count)
+
+    def null_cost(self, y: Floats, weights: Floats | None) -> float | None:
+        return entropy(y, weights, self.score_count)
 
     def importance(self, y: Floats) -> Floats:
         classes = y.astype(np.intp)

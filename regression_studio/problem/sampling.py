@@ -10,15 +10,16 @@ from regression_studio.design.design import Design
 from regression_studio.design.rows import Observations
 from regression_studio.families.family import Family
 
-_LEAST_SAMPLE, _SAMPLE_PER_PARAMETER = 4000, 50
-_LEAST_THINNING, _MOST_THINNING = 8, 24
+_LEAST_SAMPLE, _LEAST_PER_PARAMETER, _MOST_PER_PARAMETER = 4000, 50, 600
+_LEAST_THINNING, _THINNING = 8, 24
 _DIRECTIONS = 8
 
 
 def sample_size(design: Design, family: Family) -> int:
     """0 where there are too few rows for a sample to save work."""
     count, parameters = len(design.data), design.term_count * family.score_count
-    size = max(_LEAST_SAMPLE, _SAMPLE_PER_PARAMETER * parameters, count // _MOST_THINNING)
+    wanted = min(count // _THINNING, _MOST_PER_PARAMETER * parameters)
+    size = max(wanted, _LEAST_SAMPLE, _LEAST_PER_PARAMETER * parameters)
     return size if count >= _LEAST_THINNING * size else 0
 
 
