@@ -94,7 +94,7 @@ def compare(
             trial = _next_trial(problem, trial, None if searches else trial.beta)
             _add_overall(score, trial, problem, splits, searches)
             if thetas and trial.estimate:
-                score.theta = problem.scaling.theta(trial.estimate)
+                score.theta = problem.theta(trial.estimate)
             starts.append(None if score.fold_costs else trial.beta)
             advance()
         unscored = any(start is not None for start in starts)

@@ -94,6 +94,11 @@ class JointSearch(Search):
             spans = np.ptp(scores - share * moves, axis=0)
             holder = good_basis(terms, data.rows, 1 / (1 + spans**2))
             estimate = sum_on(holder, estimate, Estimate(basis, -share * direction.beta))
+            if not self.penalty:
+                # Against each term's middle class, a huge θ cannot blur two that are close.
+                by_class = estimate.beta.reshape(count, -1)
+                middle = np.sort(by_class, axis=0)[count // 2]
+                estimate = Estimate(holder, (by_class - middle).ravel())
             last = (basis, root) if settled else None
             yield Reweighted(estimate, total / data.total_weight, direction, share, last)
             # A class that a row has ruled out altogether may move as it likes.

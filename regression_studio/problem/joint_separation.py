@@ -88,20 +88,41 @@ def _checked(design: Design, direction: Estimate) -> Separation | None:
     data, beta = design.data, direction.beta.reshape(-1, design.term_count)
     # For each two classes: whether any margin between them rises, and whether any does not.
     rises, rests = np.zeros((2, len(beta), len(beta)), bool)
+    level = np.zeros((len(beta), len(data)), bool)
     for which, block in direction.basis.blocks(data.rows, _TASK):
         for k, own in enumerate(beta):
-            x, ahead = block[data.y[which] == k], (own - beta).T
+            rows = np.flatnonzero(data.y[which] == k)
+            x, ahead = block[rows], (own - beta).T
             margins = without_noise(x @ ahead, abs(x) @ abs(ahead), _ROUNDING)
             if not (margins >= 0).all():
                 return None
+            level[:, which.start + rows] = (margins == 0).T
             rises[k] |= (margins > 0).any(axis=0)
             rests[k] |= (margins == 0).any(axis=0)
-    if not rises.any():
+    if not rises.any() or not _lie_on_boundaries(design, beta, level):
         return None
     np.fill_diagonal(rests, False)
     if len(apart := np.flatnonzero(~(rests | rests.T).any(axis=0))):
         return Separation(True, classes=tuple(apart.tolist()))
     return Separation(False, classes=_fewest_involved(rises | rises.T))
+
+
+def _lie_on_boundaries(design: Design, beta: Floats, level: Bools) -> bool:
+    """Whether the rows with no margin, by class and row, can truly have none.
+
+    Beside far rows, near ones all look alike. On a basis of their own, those on a boundary between
+    two different scores must leave some term undetermined.
+    """
+    data, sides = design.data, np.unique(beta, axis=0, return_inverse=True)[1].ravel()
+    own, rank = sides[data.y.astype(np.intp)], design.independence.rank
+    against = [level[sides == side].any(axis=0) for side in range(sides.max() + 1)]
+    for a, b in combinations(range(len(against)), 2):
+        rows = np.flatnonzero((against[a] & (own == b)) | (against[b] & (own == a)))
+        if len(rows) >= rank:
+            boundary = Design.build(design.terms, data.subset(rows))
+            if boundary.independence.rank >= rank:
+                return False
+    return True
 
 
 def _fewest_involved(pairs: Bools) -> tuple[int, ...]:

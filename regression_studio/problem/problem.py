@@ -201,6 +201,14 @@ class Problem:
             return gradient
         return np.where(theta == 0, shrunk(gradient, self.l1), gradient + self.l1 * np.sign(theta))
 
+    def theta(self, estimate: Estimate) -> Floats:
+        """With several scores, each term's add up to 0 unless the lasso has its own choice."""
+        theta = self.scaling.theta(estimate)
+        if self.family.score_count == 1 or self.penalty.l1:
+            return theta
+        by_score = theta.reshape(self.family.score_count, -1)
+        return (by_score - by_score.mean(axis=0)).ravel()
+
     def penalty_at(self, theta: Floats) -> float:
         return self.penalty.total(theta, self.design.terms) / self.total_weight
 

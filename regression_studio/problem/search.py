@@ -47,6 +47,8 @@ _MOST_STEPS, _MOST_SAMPLE_STEPS, _MOST_CLOSE_STEPS = 2000, 24, 4
 _LARGEST_ROOT = 1e4
 # From here one step reaches rounding, and changes the Hessian by too little to be worth a pass.
 _LAST_GAIN = 1e-20
+# No step raises J, so a rise of this share shows that rounding has moved θ instead.
+_BLURRED, _MOST_RISES = 1e-9, 30
 _UNDECIDED = (
     "The minimum is too flat to find: rounding decides whether there is one. Add ridge, or use "
     "fewer terms."
@@ -271,8 +273,11 @@ class Search(Minimiser):
         def point(estimate: Estimate) -> Floats:
             return self.workspace.point(estimate.on(self.design.basis).beta)
 
-        trail = Trail([self._first_step], [self.start])
+        trail, rises = Trail([self._first_step], [self.start]), 0
         for each in islice(self._careful_steps(), _MOST_STEPS):
+            rises += each.cost > trail.steps[-1].cost * (1 + _BLURRED)
+            if rises > _MOST_RISES:
+                break
             step = Step(point(each.estimate), each.cost, Move(point(each.direction), each.share))
             if ended := self._extend(trail, step, each.estimate):
                 return ended

@@ -366,7 +366,7 @@ class Frame:
     def theta(self) -> Floats:
         if self.given_theta is not None:
             return self.given_theta
-        return self.run.problem.scaling.theta(self.estimate)
+        return self.run.problem.theta(self.estimate)
 
     @lazy
     def coefficients(self) -> Floats:

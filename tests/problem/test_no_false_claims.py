@@ -102,3 +102,53 @@ def test_descent_on_groups_with_a_huge_offset_and_no_intercept():
     table = {"g": group, "y": 1.7e12 + noise}
     fit = rs.fit(table, features=["g"], categorical=["g"], intercept=False, method="momentum")
     assert fit.cost == pytest.approx(fit.optimal_cost, rel=1e-4)
+
+
+def skewed_classes(seed):
+    random = np.random.default_rng(seed)
+    u, count = random.normal(size=60), 3 + seed % 2
+    y = (np.outer(u, random.normal(size=count)) + random.gumbel(size=(60, count))).argmax(axis=1)
+    return np.exp([6, 9, 12][seed % 3] * u), y, 2 + seed % 4 // 2
+
+
+def softmax_step(fit, x, y):
+    """J in long arithmetic, and the largest move that Newton's step makes in a live margin."""
+    estimate = fit.run.final.estimate
+    nodes, scale = estimate.basis.nodes[0], estimate.basis.scales[0]
+    factors = [[mp.one, *((mp.mpf(value) - node) / scale for node in nodes)] for value in x]
+    terms = np.cumprod(np.array(factors, object), axis=1)
+    scores = terms @ np.vectorize(mp.mpf)(estimate.beta.reshape(-1, len(nodes) + 1)).T
+    scores -= scores.max(axis=1, keepdims=True)
+    odds = np.vectorize(mp.exp)(np.maximum(scores, -2000))
+    h = odds / odds.sum(axis=1, keepdims=True)
+    gradient = ((h - np.eye(h.shape[1], dtype=int)[y]).T @ terms)[1:].ravel()
+    pairs = zip(h[:, 1:], terms, strict=True)
+    hessian = sum(np.kron(np.diag(p) - np.outer(p, p), np.outer(row, row)) for p, row in pairs)
+    step = mp.lu_solve(mp.matrix(hessian.tolist()), mp.matrix(gradient.tolist()))
+    moves = np.c_[
+        0 * h[:, 0], terms @ np.array(step.tolist(), object).reshape(-1, terms.shape[1]).T
+    ]
+    moves -= moves[np.arange(len(x)), scores.argmax(axis=1), None]
+    cost = -mp.fsum(map(mp.log, h[np.arange(len(x)), y])) / len(x)
+    return float(cost), float((abs(moves) / (1 + abs(scores))).max())
+
+
+@pytest.mark.parametrize("seed", [0, 5, 9, 15, 33, 46])
+def test_a_softmax_polynomial_on_skewed_x(seed):
+    x, y, degree = skewed_classes(seed)
+    fit = rs.fit({"x": x, "y": y}, model="softmax", degree=degree)
+    cost, move = softmax_step(fit, x, y)
+    assert (fit.cost, move < 1e-6) == (pytest.approx(cost, rel=1e-11), True)
+    assert (abs(np.sum(fit.theta, axis=0)) <= 1e-14 * np.abs(fit.theta).max(axis=0)).all()
+
+
+@pytest.mark.parametrize("seed", [26, 35])
+def test_classes_that_interleave_are_not_said_to_be_split(seed):
+    x, y, degree = skewed_classes(seed)
+    order = y[np.argsort(x)]
+    for k in range(y.max()):  # so the scores of k and k + 1 cannot part for ever
+        assert np.count_nonzero(np.diff(order[(order == k) | (order == k + 1)])) > degree
+    try:
+        assert rs.fit({"x": x, "y": y}, model="softmax", degree=degree).status == "converged"
+    except rs.InputError as refusal:
+        assert "too flat" in str(refusal)
