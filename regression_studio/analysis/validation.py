@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from regression_studio.analysis.folds import Folds, Measure, Splits
+from regression_studio.analysis.roc import classify
 from regression_studio.analysis.trial_fits import (
     Gap,
     Trial,
@@ -203,7 +204,9 @@ def _row_costs(
 ) -> Floats:
     family, scores = problem.family, problem.scores(estimate, data.rows)
     if measure == "error_rate":
-        return ((scores >= 0) != (data.y > 0)).astype(float)
+        return (classify(scores) != data.y).astype(float)
+    if measure == "mse" and family.scores_each_class:
+        return (family.gradient(scores, data.y) ** 2).sum(axis=0)  # the gradient is h - y
     return (family.mean(scores) - data.y) ** 2 if measure == "mse" else family.loss(scores, data.y)
 
 

@@ -251,3 +251,16 @@ def test_measurements_are_not_taken_for_classes():
     x = np.linspace(0, 1, 40)
     with pytest.raises(rs.InputError, match="Use the linear model"):
         rs.fit({"x": x, "y": np.exp(x)}, model="softmax")
+
+
+@pytest.mark.parametrize("over", ["ridge", "lasso", "features", "rows"])
+def test_a_sweep_can_score_by_the_brier_score_or_the_share_wrong(over):
+    shares, own = mnlogit(TABLE).predict(), TABLE["y"].astype(int)
+    wanted = {
+        "mse": ((shares - np.eye(3)[own]) ** 2).sum(axis=1).mean(),
+        "error_rate": np.mean(shares.argmax(axis=1) != own),
+    }
+    for measure, value in wanted.items():
+        sweep = rs.sweep(TABLE, model="softmax", over=over, measure=measure, folds=3)
+        whole = sweep.training_cost[-1 if over in ("features", "rows") else 0]
+        assert whole == pytest.approx(value, rel=0.1 if over == "rows" else 1e-6)
