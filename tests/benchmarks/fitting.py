@@ -1,6 +1,7 @@
 """Fits through the Python API, on tables in memory."""
 
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -208,6 +209,26 @@ def text_feature(rows, levels):
     return race(work, lambda: with_inference(table, features=list(frame)), peers, faster=2)
 
 
+def logistic_levels(rows, levels):
+    x, y, _ = problem(rows, 3, logistic=True)
+    frame = pd.DataFrame(x, columns=["a", "b", "c"])
+    codes = np.random.default_rng(0).integers(levels, size=rows)
+    frame["site"] = pd.Categorical.from_codes(codes, [f"s{k:03}" for k in range(levels)])
+    table = rs.read_table(frame.assign(y=y))
+    glum = {"family": "binomial", "alpha": 0, "drop_first": True, "gradient_tol": 1e-7}
+    peer = {"glum": lambda: learn(GeneralizedLinearRegressor(**glum), frame, y)}
+    work = f"Logistic fit with a text feature of {levels} levels, {rows:,} rows"
+    return race(work, lambda: with_inference(table, features=list(frame)), peer)
+
+
+def logistic_lasso(rows, features):
+    x, y, table = problem(rows, features, logistic=True, correlation=0.5)
+    glum = {"family": "binomial", "alpha": 0.01, "l1_ratio": 1, "gradient_tol": 1e-8}
+    peer = {"glum": lambda: learn(GeneralizedLinearRegressor(**glum), x, y)}
+    work = f"Logistic lasso, {shape(rows, features)}"
+    return race(work, lambda: rs.fit(table, lasso=0.01 * rows, scaling="none").coefficients, peer)
+
+
 def formula(rows):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame({"x": rng.uniform(0, 9, rows), "z": rng.normal(size=rows)})
@@ -227,13 +248,20 @@ def formula(rows):
 
 def growth():
     """Time and added memory at a million rows, and at ten times that."""
-    for is_logistic in (False, True):
-        model, first_time = "logistic" if is_logistic else "linear", None
+    tables = {
+        "linear": problem,
+        "logistic": partial(problem, logistic=True),
+        "Poisson": counts,
+        "Huber": outliers,
+        "softmax": partial(labels, classes=3),
+    }
+    for model, draw in tables.items():
+        first_time = None
         for rows in (MILLION, 10 * MILLION):
-            table = problem(rows, 20, is_logistic)[2]
-            took = timed(lambda table=table: with_inference(table))[0]
+            fit = partial(with_inference, draw(rows, 20)[2], model=model)
+            took = timed(fit)[0]
             tracemalloc.start()
-            with_inference(table)
+            fit()
             added = tracemalloc.get_traced_memory()[1] / 1e6
             tracemalloc.stop()
             size = f"{model} fit, {shape(rows, 20)}"
@@ -262,5 +290,7 @@ def measure():
     yield wide(330, 4100)
     yield text_feature(MILLION, 8)
     yield text_feature(300_000, 150)
+    yield logistic_levels(300_000, 150)
+    yield logistic_lasso(300_000, 20)
     yield formula(MILLION)
     yield from growth()
