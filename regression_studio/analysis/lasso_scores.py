@@ -9,8 +9,8 @@ import numpy as np
 
 from regression_studio.analysis.folds import Folds, Splits
 from regression_studio.analysis.validation import IN_COSTS, Score, some_row_costs
-from regression_studio.arrays import Floats
-from regression_studio.costs.lasso_path import lasso_paths
+from regression_studio.arrays import Bools, Floats
+from regression_studio.costs.lasso_path import lasso_paths, wide_lasso_path
 from regression_studio.costs.penalty import Penalty
 from regression_studio.design.design import Design
 from regression_studio.design.linalg import norms
@@ -60,8 +60,7 @@ def path_scores(
     scored = iter([splits.whole.reduction, *splits.scored_reductions])
     costs, proved, overall = [], np.ones(len(values), bool), None
     while some := list(islice(problems, _CELLS_AT_ONCE // whole.parameter_count**2 + 1)):
-        grams, moments = map(np.array, zip(*map(_normal_equations, some), strict=True))
-        paths, are_proved = lasso_paths(grams, moments, values)
+        paths, are_proved = _paths(some, values)
         proved &= are_proved.all(axis=0)
         for problem, slopes in zip(some, paths, strict=True):
             thetas = _with_intercept(problem, slopes)
@@ -84,6 +83,18 @@ def path_scores(
         rows = None if folds else some_row_costs(whole, whole.scaling.estimate(theta), splits)
         scores.append(Score(training, cost, each, rows, theta=theta) if is_proved else None)
     return scores
+
+
+def _paths(problems: list[Problem], lassos: Floats) -> tuple[Floats, Bools]:
+    problem, first = problems[0], int(problems[0].design.intercept)
+    if len(problems) > 1 or problem.parameter_count < 2 * problem.row_count:
+        grams, moments = map(np.array, zip(*map(_normal_equations, problems), strict=True))
+        return lasso_paths(grams, moments, lassos)
+    terms, y = problem.scaling.factor[first:, first:], problem.design.reduction.factor[first:, -1]
+    paths, proved = np.zeros((1, len(lassos), terms.shape[1])), np.zeros((1, len(lassos)), bool)
+    some = lassos > 0
+    paths[0, some], proved[0, some] = wide_lasso_path(terms, y, problem.penalty.l2, lassos[some])
+    return paths, proved
 
 
 def _normal_equations(problem: Problem) -> tuple[Floats, Floats]:

@@ -16,7 +16,7 @@ def lasso_paths(grams: Floats, moments: Floats, lassos: Floats) -> tuple[Floats,
 
     Also where each is proved to be the minimum, which nearly dependent terms can prevent.
     """
-    ends, levels, rates = _stretches(grams, moments)
+    ends, levels, rates = _stretches(grams, moments, float(lassos.min()))
     stretch = (ends[:, :, None] > lassos).sum(axis=0).clip(max=len(ends) - 1)
     each = np.arange(len(grams))[:, None]
     thetas = levels[stretch, each] + rates[stretch, each] * lassos[:, None]
@@ -30,7 +30,29 @@ def lasso_paths(grams: Floats, moments: Floats, lassos: Floats) -> tuple[Floats,
     return thetas, proved & ((lassos > 0) | thetas.all(axis=2))
 
 
-def _stretches(grams: Floats, moments: Floats) -> tuple[Floats, Floats, Floats]:
+def wide_lasso_path(terms: Floats, y: Floats, ridge: float, lassos: Floats) -> tuple[Floats, Bools]:
+    """The same for one X with far more terms than rows, and for λ₁ above 0.
+
+    The path is followed on the terms that pull hardest, until no other pulls more than its λ₁.
+    """
+    count, width = terms.shape
+    moments, chosen = y @ terms, np.arange(0)
+    excess = abs(moments)
+    while True:
+        hardest = np.argsort(-excess)[: max(count, len(chosen) // 2)]
+        chosen = np.union1d(chosen, hardest)
+        some = terms[:, chosen]
+        gram = some.T @ some + ridge * np.eye(len(chosen))
+        (path,), (proved,) = lasso_paths(gram[None], moments[None, chosen], lassos)
+        excess = (abs((y - path[proved] @ some.T) @ terms) / lassos[proved, None]).max(0, initial=0)
+        excess[chosen] = 0.0
+        if not excess.max() > 1 + _TOLERANCE:
+            thetas = np.zeros((len(lassos), width))
+            thetas[:, chosen] = path
+            return thetas, proved
+
+
+def _stretches(grams: Floats, moments: Floats, lowest: float) -> tuple[Floats, Floats, Floats]:
     """From the largest λ₁ down: where each stretch ends, and θ = level + rate × λ₁ along it.
 
     A term has a θ and a pull, b − Gθ. In play its pull is ±λ₁, and otherwise its θ is 0. The
@@ -55,7 +77,7 @@ def _stretches(grams: Floats, moments: Floats) -> tuple[Floats, Floats, Floats]:
         j = corners.argmax(axis=1)
         end = np.minimum(end, corners[each, j])
         found.append((end, np.where(playing, level, 0.0), np.where(playing, rate, 0.0)))
-        if not end.any():
+        if (end <= lowest).all():
             break
         signs[each, j] = np.where(playing[each, j], 0.0, side[each, j])
         pivot = diagonal[each, j]

@@ -13,7 +13,7 @@ Matrix = Any
 """A numpy array or, for a large model, a scipy sparse array. Both multiply with `@`."""
 
 _DIGITS = Context(prec=57, traps=[])
-_LARGEST_DENSE = 200
+_FEW_TERMS, _LARGEST_DENSE = 30, 200
 _ZERO, _ONE = Decimal(0), Decimal(1)
 
 
@@ -30,8 +30,12 @@ class Expansion:
     """The triangular map from coefficients on `source` to coefficients on `target`."""
 
     def __init__(self, source: _Basis, target: _Basis) -> None:
-        self._size, places = len(source.terms), target.terms.position
-        self._entries: list[tuple[int, int, Decimal]] = []
+        self._source, self._target, self._size = source, target, len(source.terms)
+
+    @lazy
+    def _entries(self) -> list[tuple[int, int, Decimal]]:
+        source, target, entries = self._source, self._target, []
+        places = target.terms.position
         with localcontext(_DIGITS):
             bases = (source.nodes, source.scales, target.nodes, target.scales)
             tables = [_powers(*each) for each in zip(*(a.tolist() for a in bases), strict=True)]
@@ -44,7 +48,8 @@ class Expansion:
                         for k, factor in enumerate(tables[j][power])
                         if factor
                     ]
-                self._entries += [(places[part], column, w) for part, w in parts]
+                entries += [(places[part], column, w) for part, w in parts]
+        return entries
 
     def apply(self, values: Floats, remainders: Floats | None = None) -> Floats:
         """Convert `values + remainders`. A result beyond the range of a float is NaN."""
@@ -76,8 +81,7 @@ class Expansion:
 
     @lazy
     def matrix(self) -> Matrix:
-        rows, columns, weights = zip(*self._entries, strict=True)
-        values = list(map(float, weights))
+        rows, columns, values = self._float_entries()
         if self._size > _LARGEST_DENSE:
             from scipy.sparse import csr_array
 
@@ -85,6 +89,19 @@ class Expansion:
         dense = np.zeros((self._size, self._size))
         dense[rows, columns] = values
         return dense
+
+    def _float_entries(self) -> tuple[Any, Any, Any]:
+        source, target, terms = self._source, self._target, self._source.terms
+        if terms.degree > 1 or self._size <= _FEW_TERMS or terms is not target.terms:
+            rows, columns, weights = zip(*self._entries, strict=True)
+            return rows, columns, list(map(float, weights))
+        # Without powers nothing cancels, so thousands of terms need no decimals.
+        variables, places = np.array(list(terms.linear.items())).T
+        shifts = ((target.nodes[:, 0] - source.nodes[:, 0]) / source.scales)[variables]
+        diagonal, moved = np.ones(self._size), places[shifts != 0]
+        diagonal[places] = (target.scales / source.scales)[variables]
+        each = np.arange(self._size)
+        return np.r_[each, 0 * moved], np.r_[each, moved], np.r_[diagonal, shifts[shifts != 0]]
 
 
 def _powers(

@@ -38,7 +38,7 @@ for i in range(iterations):
 def coordinate_descent(cost: RowCost, theta: Floats, options: StepOptions) -> Steps:
     """A step is one sweep over a quadratic model of the cost. Between correlated terms sweeps
     zigzag for very long, so late steps solve that model exactly. The working says which."""
-    is_large = cost.row_count * len(theta) > _LARGE
+    is_large = max(cost.row_count, len(theta)) * len(theta) > _LARGE
     sweeps, exact = _SWEEPS_WHEN_LARGE if is_large else _SWEEPS, False
     l1 = np.zeros_like(theta) if options.l1 is None else options.l1
     value, gradient = cost.evaluate(theta)

@@ -54,6 +54,8 @@ def test_the_path_proves_itself_as_terms_come_and_go():
 CASES = {
     "plain": lambda f: (f, {}),
     "wide": lambda f: (table(12, 30), {"target": "y"}),
+    "very wide": lambda f: (table(15, 460), {"target": "y"}),
+    "very wide, with ridge": lambda f: (table(15, 460), {"target": "y", "ridge": 2}),
     "copy": lambda f: (f.assign(x5=2 * f.x0), {"features": ["x0", "x1", "x5"]}),
     "powers": lambda f: (f, {"features": ["x0"], "degree": 9}),
     "unscaled": lambda f: (f.assign(x0=1000 * f.x0), {"scaling": "none"}),
