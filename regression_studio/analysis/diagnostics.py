@@ -44,9 +44,10 @@ class Quantiles:
 
 def normal_quantiles(values: Floats, most: int = 2000) -> Quantiles:
     """Past `most` values, the tails are kept whole and the crowded middle is thinned."""
-    from scipy.special import ndtr, ndtri
+    from statistics import NormalDist  # scipy's would stall the window as it loads
 
-    order, count = np.argsort(values), len(values)
+    normal, order, count = NormalDist(), np.argsort(values), len(values)
+    ndtr, ndtri = (np.vectorize(each, [float]) for each in (normal.cdf, normal.inv_cdf))
     ranks = np.arange(count)
     if count > most:
         reach = ndtri(_TAIL / count)

@@ -40,6 +40,7 @@ class ViewHost(QScrollArea):
         if self._view is None:
             view = self._view = self.entry.build(self._session)
             view.enlarge_requested.connect(partial(self.enlarge_requested.emit, self.entry.name))
+            view.resize(self.maximumViewportSize())  # or it would first be drawn at another size
             self.setWidget(view)
             view.setAutoFillBackground(False)
             self._fit_view()

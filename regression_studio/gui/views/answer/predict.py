@@ -1,6 +1,7 @@
 """Type a new example; get its prediction, its interval and the working."""
 
 import re
+import sys
 from functools import partial
 from typing import NamedTuple
 
@@ -126,7 +127,9 @@ class PredictView(View):
             partial(_predict, frame, values, self.states.letters),
             partial(self._show, frame),
         )
-        self.request(work, done, inputs=work.args, now=is_small(frame.run))
+        # An interval needs scipy, which would stall the window as it loads.
+        quick = is_small(frame.run) and ("scipy.special" in sys.modules or not frame.is_answer)
+        self.request(work, done, inputs=work.args, now=quick)
 
     def _show(self, frame: Frame, result: _Result) -> None:
         answer, ranges, sentences = "", [], []
