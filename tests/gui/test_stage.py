@@ -24,7 +24,7 @@ def test_views_are_built_when_first_shown(studio, qtbot, monkeypatch):
     stage.resize(900, 700)
     stage.show()
     stage.open_picker()
-    assert sorted(built) == ["equation", "landscape"]
+    assert sorted(built) == ["cost", "equation", "landscape"]
     assert stage.show_view("slice").isVisible() and not stage.view("landscape").isVisible()
     assert "ridge" not in built
     stage.enlarge("ridge")
