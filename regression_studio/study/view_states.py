@@ -1,7 +1,7 @@
 """How each view is set, as plain values that the window, lessons, exports and studies share.
 
 To give a view state, write a subclass of `ViewState` here. Files hold `FitState` under `fit`, and
-so on; docs/lesson-format.md describes the fields. A state holds what the user asked for. Where a
+so on; docs/file-formats.md describes the fields. A state holds what the user asked for. Where a
 run lacks that, the view shows its default and leaves the state as it is.
 """
 
