@@ -166,8 +166,7 @@ class Search(Minimiser):
                 is_last = stage.is_exact and stage.gain * stage.value <= (
                     _LAST_GAIN * stage.value + self.rounding
                 )
-                point = stage.onward if is_last else stage.point
-                steps.append(Step(point, stage.value, Move(steps[-1].theta - point, None)))
+                steps.append(Step(stage.onward if is_last else stage.point, stage.value))
                 if is_last:
                     root = self._root(stage.hessian)
                     if root is None or not self._is_short(stage.direction):

@@ -225,4 +225,6 @@ def newton_move(frame: Frame) -> Move:
     cost, point = problem.workspace_cost, problem.workspace.point(frame.beta)
     if frame.is_answer and run.optimum and frame.given_estimate is run.optimum.estimate:
         return Move(np.zeros_like(point))
-    return Move(newton_direction(cost.hessian(point), cost.evaluate(point)[1]))
+    leapt = following and problem.search and problem.search.trail.leaps
+    direction = newton_direction(cost.hessian(point), cost.evaluate(point)[1])
+    return Move(direction, None if leapt else 1.0)

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 import regression_studio as rs
 from regression_studio.design import products
 from regression_studio.problem.tuning import _median
+from regression_studio.scenes.step_pictures import newton_move
 
 ROWS = 40_000
 FAMILIES = {"logistic": sm.families.Binomial(), "poisson": sm.families.Poisson()}
@@ -81,6 +82,13 @@ def test_a_few_steps_are_newtons_own():
     table, x, options = drawn("logistic", "sorted")
     first = 4 * np.linalg.lstsq(x, table["y"] - 0.5)[0]
     assert_allclose(rs.fit(table, iterations=1, **options).coefficients, first, rtol=1e-9)
+
+
+def test_a_leap_is_not_shown_as_newtons_step():
+    table, _, options = drawn("logistic", "sorted")
+    leapt, own = (rs.fit(table, iterations=most, **options).run.frame(0) for most in (50, 1))
+    assert (newton_move(leapt).share, newton_move(own).share) == (None, 1)
+    assert_allclose(newton_move(leapt).direction, newton_move(own).direction)
 
 
 @pytest.mark.parametrize("values", ["smooth", "tied", "periodic"])
