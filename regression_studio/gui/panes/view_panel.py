@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from regression_studio.gui.session.session import Session
@@ -64,8 +64,16 @@ class ViewHost(QScrollArea):
         if kind in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             self._fit_view()
         elif self._view is None and kind == QEvent.Type.Paint:
+            self._paint_blank_card()
             self.painted_empty.emit()
         return super().viewportEvent(event)
+
+    def _paint_blank_card(self) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(self._session.theme.colour("border"))
+            painter.setBrush(self._session.theme.colour("card"))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
 
     def _fit_view(self) -> None:
         # Not `setWidgetResizable`, which gives a view with wrapped text its preferred height.
