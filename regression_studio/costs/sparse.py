@@ -35,7 +35,8 @@ def exact_minimum(hessian: Floats, gradient: Floats, start: Floats, l1: Floats) 
     drop that, and at a minimum admit the θ whose slope most exceeds its penalty.
     """
     ridge = _RIDGE * hessian.diagonal()
-    units = np.sqrt(hessian.diagonal() + ridge)
+    # Far along a separating direction the curvature underflows, and has no digits left to use.
+    units = np.sqrt(hessian.diagonal() + ridge) * (ridge >= np.finfo(float).tiny)
 
     def slope_changes(theta: Floats) -> Floats:
         moves = theta - start

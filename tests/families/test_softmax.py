@@ -264,3 +264,9 @@ def test_a_sweep_can_score_by_the_brier_score_or_the_share_wrong(over):
         sweep = rs.sweep(TABLE, model="softmax", over=over, measure=measure, folds=3)
         whole = sweep.training_cost[-1 if over in ("features", "rows") else 0]
         assert whole == pytest.approx(value, rel=0.1 if over == "rows" else 1e-6)
+
+
+def test_coordinate_descent_outlasts_a_curvature_that_underflows():
+    table = {"a": np.sqrt([1.735, 1.754, 4.043, 2.078]), "b": [1.493, 0.264, 1.315, 0.696]}
+    fit = fitted({**table, "y": [0, 1, 2, 1]}, formula="y ~ b + a", method="cd")
+    assert fit.status == "separated" and fit.cost < 1e-290
