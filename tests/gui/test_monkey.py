@@ -16,7 +16,7 @@ from tests.support.monkey.monkey import Monkey
 
 def test_no_sequence_of_actions_breaks_the_window(qapp, tmp_path, monkeypatch, request):
     if request.session.testscollected > 1:
-        # What other tests leave in the process changes the run's course, and so defeats its seed.
+        # Other tests leave Qt's clipboard and modifier keys behind, which would defeat the seed.
         alone = [sys.executable, "-m", "pytest", "-s", request.node.nodeid]
         environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_")}
         assert subprocess.run(alone, cwd=request.config.rootpath, env=environment).returncode == 0
@@ -31,7 +31,7 @@ def test_no_sequence_of_actions_breaks_the_window(qapp, tmp_path, monkeypatch, r
     seed = int(os.environ.get("MONKEY_SEED", 1))
     monkey = Monkey(seed, folder, racing="MONKEY_ACTIONS" in os.environ)
     monkey.run(int(os.environ.get("MONKEY_ACTIONS", 500)))
-    print(f"\nSeed {seed}: {len(monkey.worked)} kinds of action, {dict(monkey.tally)}")
+    print(f"\nSeed {seed}: {len(monkey.worked)} kinds of action, {sorted(monkey.tally.items())}")
     assert not monkey.findings, monkey.report()
     assert monkey.tally["views compared"]
 

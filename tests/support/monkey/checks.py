@@ -1,10 +1,14 @@
 """What must hold whenever the window has settled. Each check yields what it finds wrong."""
 
+import ast
 import re
 from contextlib import contextmanager
+from functools import lru_cache
+from xml.etree import ElementTree
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -13,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from regression_studio.data.cells import cell_text
 from regression_studio.errors import InputError
 from regression_studio.explain.equation import equation_text
 from regression_studio.explain.verdict import verdict
@@ -24,7 +29,10 @@ from regression_studio.gui.plotting.plot import Plot
 from regression_studio.gui.views.compare.pin_table import PinTable
 from regression_studio.gui.views.registry import view_entry
 from regression_studio.gui.widgets.text_table import TextTable
+from regression_studio.lessons.storage import open_course
+from regression_studio.study.model_text import model_text
 from regression_studio.study.run import solve
+from regression_studio.study.saved import resolved
 from regression_studio.study.study import Study
 from regression_studio.text.phrases import shorten
 
@@ -36,6 +44,11 @@ _BOXES = {
     "iterationsBox": "iterations",
     "degreeBox": "degree",
     "ridgeBox": "ridge",
+    "lassoBox": "lasso",
+    "weightsBox": "weights",
+    "uncertaintyBox": "uncertainty",
+    "errorsBox": "errors",
+    "resamplesBox": "resamples",
     "batchSizeBox": "batch_size",
     "seedBox": "seed",
     "splitBox": "split",
@@ -48,9 +61,9 @@ _OWN_SUBJECT = ("timing", "compare", "functions")
 _BY_PIXEL = ("landscape", "scaling", "surface")
 
 
-def check_texts(window):
-    for widget in window.findChildren(QWidget):
-        for text in _texts(widget) if widget.isVisible() else ():
+def check_texts(widgets):
+    for widget in widgets:
+        for text in _texts(widget):
             if _NOT_A_NUMBER.search(text) and not text.startswith("Your "):  # pasted homework
                 yield f"{type(widget).__name__} {widget.objectName()} shows no number: {text!r}"
             if isinstance(widget, QLabel) and "<b>x" in text and not _is_plain(widget):
@@ -78,7 +91,7 @@ def check_fit(window):
     if session.playback.held or session.outcome.cancelled:
         return
     try:
-        fresh = solve(Study(study.table, study.settings))
+        fresh = _solved(study.table, study.settings)
     except InputError as error:
         if run is not None or str(error) != str(session.outcome.error):
             yield f"a study that is refused has another outcome: {error}; {session.outcome.error}"
@@ -90,6 +103,9 @@ def check_fit(window):
         return
     yield from _check_run(run, fresh)
     yield from _check_controls(window, fresh.settings)
+    formula = _control(window, "formulaBox")
+    if not formula.is_draft and formula.toPlainText() != model_text(fresh.settings, fresh):
+        yield f"the formula is stale: {formula.toPlainText()}"
     if window.findChild(QLabel, "verdictLabel").text() != shorten(verdict(run).text, 420):
         yield "the verdict is stale"
     equation = window.findChild(QLabel, "equationLabel")
@@ -98,6 +114,11 @@ def check_fit(window):
         expected = equation_text(frame, most_terms=40, letters=session.states.letters)
         if equation.text() != expected:
             yield f"the equation is stale: {equation.text()} for {expected}"
+
+
+@lru_cache(maxsize=1)
+def _solved(table, settings):
+    return solve(Study(table, settings))
 
 
 def check_pins(window):
@@ -111,6 +132,43 @@ def check_pins(window):
         listed = [entry.name for entry in table.entries[1:]]
         if listed != [pin.name for pin in session.document.pins]:
             yield f"the list of pins is stale: {listed}"
+
+
+def check_export(path):
+    """An export may be refused. One that is written can be read, and holds only real numbers."""
+    if not path.exists():
+        return
+    if path.suffix == ".py":
+        ast.parse(path.read_bytes())
+    elif path.suffix == ".reglesson":
+        open_course(path)
+    elif path.suffix in (".png", ".gif") and QImage(str(path)).isNull():
+        yield f"the exported {path.suffix} is no picture"
+    elif path.suffix in (".csv", ".html", ".svg"):
+        text = re.sub(r"base64,[\w+/=]+", "", path.read_text(encoding="utf-8"))
+        if found := _NOT_A_NUMBER.search(text):
+            yield f"the exported {path.suffix} shows no number: {text[: found.end()][-200:]!r}"
+        if path.suffix == ".svg":
+            ElementTree.parse(path)
+
+
+def check_reopened(session, content, views):
+    """Against the content and the views' options that were saved."""
+    ours, theirs = session.study, content.study
+    if _cells(ours.table) != _cells(theirs.table):
+        yield "a reopened study has other cells"
+    if different := resolved(ours).differences(resolved(theirs)):
+        yield f"a reopened study has other settings: {sorted(different)}"
+    pins = [[(p.name, resolved(p.study)) for p in of.pins] for of in (session.document, content)]
+    if pins[0] != pins[1]:
+        yield f"a reopened study has other pins: {pins[0]} for {pins[1]}"
+    if session.states.all != views:
+        yield f"a reopened study has other views: {session.states.all} for {views}"
+
+
+def _cells(table):
+    rows = range(table.row_count)
+    return [(c.name, c.kind, [cell_text(c, row) for row in rows]) for c in table.columns]
 
 
 def _check_run(run, fresh):
@@ -147,6 +205,7 @@ def _check_controls(window, settings):
             yield f"{name} is stale"
 
 
+@lru_cache(maxsize=32)
 def _control(window, name):
     return next(each for each in window.findChildren(QWidget, name) if each.window() is window)
 
@@ -182,6 +241,7 @@ def _follows_the_run_alone(window, view):
 def _twin_of(window, view):
     session = window.session
     still = Easel(session.run)
+    still.for_export = False
     still.document.open(session.study, session.document.pins)
     still.outcome = session.outcome
     still.document.select(session.document.selection)
@@ -201,6 +261,10 @@ def _twin_of(window, view):
     for plot in twin.findChildren(Plot):  # a zoom is no part of the state
         if original := view.findChild(Plot, plot.objectName()):
             plot.zoom.take_after(original.zoom)
+            # Equal scales follow the pixels, which the panel and earlier tick labels have set.
+            if original.isVisible():
+                plot.setFixedSize(original.size())
+                plot.y_axis.setWidth(original.y_axis.width())
     twin.show()
     yield twin
     page.hide()  # while its session is still there to be told

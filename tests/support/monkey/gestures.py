@@ -1,5 +1,7 @@
 """Finds whatever can be worked in a window, and works it. Nothing here knows the product."""
 
+import re
+
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
@@ -11,6 +13,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QDialog,
     QGraphicsView,
     QHeaderView,
     QLineEdit,
@@ -26,6 +29,7 @@ from tests.support.monkey.files import BLOCKS, NUMBERS, TEXTS
 Key, Button, Modifier, Type = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier, QEvent.Type
 _KEYS = "Up Down Left Right PageUp PageDown Home End Tab Backtab Space Return Escape Delete F2 H"
 _MODIFIERS = (*[Modifier.NoModifier] * 4, Modifier.ShiftModifier, Modifier.ControlModifier)
+_DRAG_MODIFIERS = (*_MODIFIERS, Modifier.AltModifier)
 
 
 def name_of(thing):
@@ -44,10 +48,10 @@ def leaves(holder):
     return found
 
 
-def controls(window):
+def controls(holder):
     """Pairs of a widget and a gesture that suits it."""
-    found = []
-    for widget in window.findChildren(QWidget):
+    found, window = [], holder.window()
+    for widget in holder.findChildren(QWidget):
         if not (widget.isVisible() and widget.isEnabled() and widget.window() is window):
             continue
         if widget.testAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents):
@@ -92,11 +96,16 @@ def pick(box, random):
     return None
 
 
-def type_in(field, random):
-    text = random.choice(NUMBERS if isinstance(field, QAbstractSpinBox) else TEXTS)
+def type_in(field, random, text=None, pause=None):
+    """With a `pause`, that follows each letter."""
+    if text is None:
+        text = random.choice(NUMBERS if isinstance(field, QAbstractSpinBox) else TEXTS)
     field.setFocus()
     field.selectAll()
-    QTest.sendKeyEvent(QTest.KeyAction.Click, field, Key.Key_unknown, text, Modifier.NoModifier)
+    for part in text if pause else [text]:
+        QTest.sendKeyEvent(QTest.KeyAction.Click, field, Key.Key_unknown, part, Modifier.NoModifier)
+        if pause:
+            pause()
     if random.random() < 0.8:
         QTest.keyClick(field, Key.Key_Return)
     return text
@@ -121,9 +130,22 @@ def key(widget, random):
     name, modifier = random.choice(_KEYS.split()), random.choice(_MODIFIERS)
     if modifier == Modifier.ControlModifier and random.random() < 0.5:
         name = random.choice("ACXZ")
+    strike(widget, name, modifier)
+    return name, modifier.name
+
+
+def strike(widget, name, modifier=Modifier.NoModifier):
     widget.setFocus()
     QTest.keyClick(widget, Key[f"Key_{name}"], modifier)
-    return name, modifier.name
+
+
+def any_suffix(dialog, random):
+    return random.choice(re.findall(r"\*(\.\w+)", " ".join(dialog.nameFilters())) or [""])
+
+
+def choose_file(dialog, path):
+    dialog.fileSelected.emit(str(path))
+    dialog.done(QDialog.DialogCode.Accepted)
 
 
 def switch_tab(bar, random):
@@ -144,13 +166,13 @@ def double_click(widget, random):
     return _stroke(widget, [spot], Modifier.NoModifier, Type.MouseButtonDblClick)
 
 
-def drag(widget, random):
+def drag(widget, random, start=None):
     """It may run off the widget's edge."""
-    spots = [_spot(widget, random), *(_spot(widget, random, beyond=0.15) for _ in range(3))]
+    spots = [start or _spot(widget, random), *(_spot(widget, random, 0.15) for _ in range(3))]
     if isinstance(widget, QAbstractSlider):
         share = (widget.value() - widget.minimum()) / max(widget.maximum() - widget.minimum(), 1)
         spots[0] = QPoint(round(7 + share * (widget.width() - 14)), widget.height() // 2)
-    return _stroke(widget, spots, random.choice(_MODIFIERS))
+    return _stroke(widget, spots, random.choice(_DRAG_MODIFIERS))
 
 
 def drag_during(widget, random, interruption):
