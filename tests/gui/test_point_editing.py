@@ -47,8 +47,8 @@ def test_a_points_own_menu_excludes_it_and_includes_it_again(studio, layer):
         event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, viewport.mapToGlobal(at))
         QApplication.sendEvent(viewport, event)
         menu = QApplication.activePopupWidget()
-        (action,) = menu.actions()
-        assert action.text() == text
+        action, *_, last = menu.actions()
+        assert (action.text(), last.text()) == (text, "Export a figure…")
         action.trigger()
         menu.close()
         studio.settle()

@@ -7,6 +7,7 @@ import statsmodels.formula.api as smf
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
+from regression_studio.data.derived import Derived
 from regression_studio.gui.views.fitting.layers.fitted_curve import FittedCurve
 
 LEFT = Qt.MouseButton.LeftButton
@@ -184,3 +185,11 @@ def test_error_bars_offered_for_a_transformed_target_are_propagated(studio):
     studio.change(formula="log(y) ~ x")
     studio.press("Error bars from")
     assert studio.run.problem.design.data.weights == pytest.approx([(v / 0.1) ** 2 for v in y])
+
+
+def test_a_computed_column_can_be_chosen_as_the_error_bars(studio):
+    y = [2.1, 3.9, 6.2, 9]
+    studio.open_columns(x=[1, 2, 3, 4.5], y=y)
+    studio.change(formula="y ~ x", derived=(Derived("a tenth", "y / 10"),))
+    studio.choose("uncertaintyBox", "a tenth")
+    assert studio.run.problem.design.data.weights == pytest.approx([100 / v**2 for v in y])

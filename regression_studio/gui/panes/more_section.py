@@ -126,6 +126,7 @@ class MoreSection(Section):
     def _show_weights(self, settings: Settings) -> None:
         columns = self.session.study.table.columns[:_MOST_COLUMNS_OFFERED]
         names = [c.name for c in columns if c.kind == "number" and c.name != settings.target]
+        names += [each.name for each in settings.derived if each.name != settings.target]
         names += [name for name in settings.weight_columns if name not in names]
         for box, name in ((self._weights, settings.weights), (self._errors, settings.uncertainty)):
             box.offer([("No column", None), *((each, each) for each in names)])

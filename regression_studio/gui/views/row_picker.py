@@ -94,7 +94,7 @@ class RowPicker(pg.GraphicsObject):
             document.select(np.setxor1d(document.selection, rows, True) if adding else rows)
 
     def contextMenuEvent(self, event: QGraphicsSceneContextMenuEvent) -> None:
-        """On a point. Elsewhere the view's own menu opens."""
+        """On a point, the view's own menu gains an entry."""
         usable = self._is_current() and not self.tool
         if (row := self._row_at(self._place(event.scenePos())) if usable else None) is None:
             event.ignore()
@@ -108,7 +108,12 @@ class RowPicker(pg.GraphicsObject):
             add_entry(menu, f"Include {rows}", partial(include_selected, session))
         else:
             add_entry(menu, f"Exclude {rows}", partial(exclude_selected, session))
-        menu.setObjectName("pointMenu")
+        holder = self._plot.parentWidget()
+        while holder and not holder.actions():
+            holder = holder.parentWidget()
+        if holder and not holder.isWindow():  # in a dense cloud, every place is a point
+            menu.addSeparator()
+            menu.addActions(holder.actions())
         menu.aboutToHide.connect(menu.deleteLater)
         menu.popup(event.screenPos())
 
