@@ -53,6 +53,7 @@ def launch(options: argparse.Namespace) -> int:
     try:
         return _screenshot(window, options.screenshot) if options.screenshot else app.exec()
     finally:
+        window.hide()  # views redraw as they hide, which is too late once Qt is being taken down
         window.session.close()
 
 

@@ -28,6 +28,12 @@ def test_a_screenshot_needs_no_display(tmp_path):
     assert QImage(str(out)).size().toTuple() == (1400, 800)
 
 
+def test_a_view_that_acts_when_hidden_leaves_quietly(tmp_path):
+    (table := tmp_path / "plane.csv").write_text("a,b,y\n1,2,3\n2,1,5\n3,5,4\n4,4,9\n5,1,9\n")
+    result = start(table, "--view", "hand", "--screenshot", tmp_path / "out.png")
+    assert result.returncode == 0 and "Traceback" not in result.stderr
+
+
 def test_a_screenshot_of_a_missing_file_fails_plainly(tmp_path):
     result = start(tmp_path / "absent.csv", "--screenshot", tmp_path / "out.png")
     assert result.returncode == 2
