@@ -20,6 +20,7 @@ from regression_studio.families.softmax import Softmax, own_cells
 from regression_studio.lazy import lazy
 from regression_studio.problem.joint_separation import class_by_direction, class_by_one_column
 from regression_studio.problem.reweighted import (
+    LAST_MOVE,
     SETTLED_GAIN,
     SHORT_MOVE,
     Reweighted,
@@ -99,12 +100,12 @@ class JointSearch(Search):
                 by_class = estimate.beta.reshape(count, -1)
                 middle = np.sort(by_class, axis=0)[count // 2]
                 estimate = Estimate(holder, (by_class - middle).ravel())
-            last = (basis, root) if settled else None
-            yield Reweighted(estimate, total / data.total_weight, direction, share, last)
             # A class that a row has ruled out altogether may move as it likes.
             live = np.where(family.mean(scores) > 0, moves, np.nan)
-            is_short = (np.nanmax(live, axis=0) - np.nanmin(live, axis=0)).max() < SHORT_MOVE
-            settled = bool(is_short and whitened @ whitened <= SETTLED_GAIN * total)
+            longest = (np.nanmax(live, axis=0) - np.nanmin(live, axis=0)).max()
+            last = (basis, root) if settled and longest < LAST_MOVE else None
+            yield Reweighted(estimate, total / data.total_weight, direction, share, last)
+            settled = bool(longest < SHORT_MOVE and whitened @ whitened <= SETTLED_GAIN * total)
 
     def _inverse_root(self, basis: Basis, scores: Floats, penalty: Floats) -> Floats | None:
         """C for which CCᵀ is the inverse of mH on this basis, over the contrasts."""

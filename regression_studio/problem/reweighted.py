@@ -24,6 +24,8 @@ from regression_studio.solvers.newton import ROUNDING
 
 SHORT_MOVE = 0.1
 """A row that is on its way to infinity moves its score by 1 or more in every step."""
+LAST_MOVE = 1e-3
+"""Rounding can make one such move short by chance, but near a minimum the next is far shorter."""
 SETTLED_GAIN = 1e-12  # one more step is taken after it
 _MOST_HALVINGS = 400
 
@@ -61,11 +63,11 @@ def reweighted_steps(of: Minimiser, estimate: Estimate) -> Iterator[Reweighted]:
         holder = good_basis(terms, data.rows, 1 / (1 + (scores - share * moves) ** 2))
         estimate = sum_on(holder, estimate, Estimate(basis, -share * direction.beta))
         scores = estimate.scores(data.rows)
-        last = (basis, root) if settled else None
+        longest = 0.0 if of.escapes is None else abs(moves[weights > 0]).max()
+        last = (basis, root) if settled and longest < LAST_MOVE else None
         yield Reweighted(estimate, total / data.total_weight, direction, share, last)
-        is_short = of.escapes is None or abs(moves[weights > 0]).max() < SHORT_MOVE
         settled = bool(
-            is_short
+            longest < SHORT_MOVE
             and whitened @ whitened <= SETTLED_GAIN * total + of.rounding * data.total_weight
         )
 
