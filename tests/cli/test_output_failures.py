@@ -9,7 +9,7 @@ import pytest
 
 from regression_studio.cli.main import main
 
-needs_full_device = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a full device")
+needs_full_device = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /dev/full")
 COMMANDS = ["fit {table}", "sweep {table}", "predict {study} {table}", "list samples", "--help"]
 
 
