@@ -102,6 +102,10 @@ def test_a_laptop_shows_whole_numbers_and_several_lines_of_a_long_table(studio):
     assert table.viewport().height() >= 5 * table.rowHeight(0)
     studio.click("moreStatisticsButton")
     assert table.viewport().height() >= 3 * table.rowHeight(0)
+    studio.click("moreStatisticsButton")
+    studio.window.resize(910, 470)
+    studio.view("coefficients")
+    studio.wait_for(lambda: table.width() < 400 and not table.horizontalScrollBar().maximum(), 3)
 
 
 def test_models_are_compared_on_todays_split_with_p_and_aic_in_sight(studio):

@@ -93,6 +93,7 @@ class TextTable(QTableView):
         self.setModel(self._model)
         self.setShowGrid(False)
         self.setWordWrap(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a product ends unlike its factor
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setMinimumHeight(40)
@@ -125,7 +126,7 @@ class TextTable(QTableView):
         enough is hidden, and then the labels are shortened, which their tooltips make good."""
         if not (widths := self._widths):
             return
-        label, least = widths[0] + label_extra, self._least_label_width() + label_extra
+        label, least = widths[0] + label_extra, 5 * self.fontMetrics().height() + label_extra
         excess = sum(widths) + label_extra - room
         give = max(label - 2 * least, 0)  # a long label gives way before a column does
         hidden: Sequence[int] = ()
@@ -136,10 +137,8 @@ class TextTable(QTableView):
         for place in range(len(widths)):
             self.setColumnHidden(place, place in hidden)
         excess -= sum(widths[place] for place in hidden)
-        self.setColumnWidth(0, min(label, max(label - excess, least)))
-
-    def _least_label_width(self) -> int:
-        return 5 * self.fontMetrics().height()
+        fits = label - excess >= least  # if it must scroll anyway, the labels may as well be read
+        self.setColumnWidth(0, min(label, label - excess if fits else 2 * least))
 
     def as_text(self) -> str:
         """The selected cells, or with at most one selected the whole table, separated by tabs."""

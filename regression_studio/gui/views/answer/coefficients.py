@@ -38,6 +38,7 @@ _TESTS_TIP = (
 _BRIEF = {"lower": "CI from", "upper": "CI to"}
 _HIDDEN = "More statistics shows every column."
 _MARGINS = 36  # with a scroll bar
+_NARROW_LETTERS = 32
 _LOW_LETTERS = 12  # what all but the table's lines takes
 
 
@@ -99,7 +100,8 @@ class CoefficientsView(View):
         """Short of room, the statistics go in a line, and then the spare columns give way."""
         table, tables, room = self.table, self._tables, self.width() - _MARGINS
         beside = room >= table.natural_width() + self.drop.width + self.statistics.width()
-        table.fit_into(room, tables.spare, self.drop.width)
+        keeps_p = self.width() >= self.theme.pixels(_NARROW_LETTERS)
+        table.fit_into(room, tables.spare[: -1 if keeps_p else None], self.drop.width)
         hint = _HIDDEN * table.horizontalHeader().sectionsHidden()
         whole = f"{tables.footnote} {hint}".strip()
         low = self.height() < self.theme.pixels(_LOW_LETTERS + 1.7 * min(len(tables.terms), 12))
@@ -172,9 +174,16 @@ def _tabulate(run: Run, rare: bool, tests: bool) -> _Tables:
 
 
 def _spare(keys: list[str]) -> list[tuple[int, ...]]:
-    """t or z, the interval, both, and at last all that follows the standard error but p."""
+    """t or z, the interval, both, all that follows the standard error but p, and at last p."""
     test, lower, upper = (1 + keys.index(key) for key in ("statistic", "lower", "upper"))
-    return [(test,), (lower, upper), (test, lower, upper), (test, *range(lower, len(keys) + 1))]
+    end = len(keys) + 1
+    return [
+        (test,),
+        (lower, upper),
+        (test, lower, upper),
+        (test, *range(lower, end)),
+        (*range(test, end),),
+    ]
 
 
 def _name_cell(run: Run, term: int) -> Cell:
