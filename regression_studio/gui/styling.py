@@ -114,6 +114,10 @@ _PALETTE = {
 def apply_theme(window: QWidget, theme: Theme) -> None:
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("Fusion")  # the one style that obeys a palette on every system
+    menu_font = QApplication.font("QMenuBar")  # type: ignore[call-overload]
+    if menu_font.family() != QApplication.font().family():
+        # A new style or colour scheme brings back the system's fonts for menus and lists.
+        QApplication.setFont(QApplication.font())
     palette = QPalette()
     for colour, roles in _PALETTE.items():
         for role in roles:

@@ -8,8 +8,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QFontInfo, QGuiApplication, QRawFont
+from PySide6.QtGui import QFont, QFontInfo, QGuiApplication, QRawFont
 
+from regression_studio.gui.styling import apply_theme
 from regression_studio.gui.theme import FONT, Theme
 from regression_studio.gui.views.fitting.layers.fitted_curve import FittedCurve
 from regression_studio.gui.views.rendering import to_svg
@@ -121,6 +122,14 @@ def test_the_window_is_set_in_the_font_that_it_brings(studio):
     for name in ("verdictLabel", "dataTable", "alphaBox", "methodBox"):
         assert studio[name].fontInfo().family() == FONT
     assert QFontInfo(studio.session.theme.font(bold=True)).family() == FONT
+
+
+def test_the_systems_fonts_for_menus_and_lists_give_way(studio, qapp):
+    for kind in ("QMenuBar", "QAbstractItemView"):
+        qapp.setFont(QFont("DejaVu Sans Mono"), kind)
+    apply_theme(studio.window, studio.session.theme)
+    for widget in (studio.window.menuBar(), studio["dataTable"]):
+        assert widget.fontInfo().family() == FONT
 
 
 @pytest.mark.parametrize("file", ["DejaVuSans.ttf", "DejaVuSans-Bold.ttf"])
