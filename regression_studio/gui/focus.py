@@ -95,7 +95,9 @@ class FocusWatcher(QObject):
 
 
 def _is_letter(event: QKeyEvent) -> bool:
-    return event.text().isalpha() and not event.modifiers() & ~Qt.KeyboardModifier.ShiftModifier
+    # Not by masking: on Windows, PySide's ~ of a modifier leaves out all the others too.
+    plain = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+    return event.text().isalpha() and event.modifiers() in plain
 
 
 def _edits_when_typed_on(view: QAbstractItemView) -> bool:
