@@ -2,6 +2,7 @@
 
 import gzip
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -48,6 +49,7 @@ STUDIES = {
     "formula": Settings(formula="log(y) ~ ns(a, 3) + b * town", errors="robust", split="b < 1"),
 }
 """Each is saved with the table “mixed”."""
+_TAG = "&lt;b&gt;" if sys.platform == "win32" else "<b>"  # Windows has no < in names
 
 
 def write_files(folder):
@@ -87,7 +89,7 @@ def _tables():
         "plane": {"a": a, "b": 1000 * b, "c": c, "y": y},
         "exact": {"x": range(6), "y": range(1, 13, 2)},
         "markup": dict(zip(NAMES, [a, b, c, noise, a * b, b * c, a * c, y], strict=True)),
-        "<b>one class": {NAMES[0]: a, NAMES[1]: passed},
+        f"{_TAG}one class": {NAMES[0]: a, NAMES[1]: passed},
         "classes": {"a": a, NAMES[2]: b, "town": towns, "passed": passed},
         "separated": {"a": a, "b": b, "y": (a > b).astype(int)},
         "text": {"town": towns, "part": np.resize(["train", "validation", "test"], 30), "y": y},
