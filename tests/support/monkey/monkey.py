@@ -32,7 +32,10 @@ _COUNTED_SETTINGS = (
     *("formula", "derived", "weights", "uncertainty", "lasso", "split", "excluded_where"),
     *("delta", "bandwidth", "query"),
 )
-_OFFSCREEN_REMARKS = "This plugin does not support"
+_PLATFORM_REMARKS = (
+    "This plugin does not support",  # the offscreen one
+    "QEventDispatcherWin32Private::registerTimer: Failed to create a precise",  # a coarse one does
+)
 
 
 class Monkey:
@@ -262,7 +265,7 @@ class Monkey:
     @contextmanager
     def _listening(self):
         def hear_qt(_kind, _context, text):
-            if not text.startswith(_OFFSCREEN_REMARKS):
+            if not text.startswith(_PLATFORM_REMARKS):
                 self.find(f"Qt warns, {text}\n")
 
         def hear_warning(message, *_):
