@@ -167,11 +167,12 @@ def take_a_lesson(monkey, random):
 
 
 def write_a_lesson(monkey, random):
-    """Unless a step is refused, the draft is saved as a file that can be taken."""
+    """A draft that may be saved gives a file that can be taken."""
     _trigger(monkey, "addStep")
     monkey.settle()
     if monkey.window.lessons.author.step and random.random() < 0.3:
-        monkey.window.lessons.author.save(path := monkey.folder / "mine.reglesson")
+        monkey.window.lessons.author.ask_to_save()
+        _choose_file(path := monkey.folder / "mine.reglesson")
         monkey.settle()
         monkey.tally["lessons saved"] += path.exists()
         monkey.find(*checks.check_export(path))
