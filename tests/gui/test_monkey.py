@@ -10,6 +10,9 @@ import sys
 import pyqtgraph
 from PySide6.QtGui import QDesktopServices
 
+from regression_studio.families.registry import FAMILIES
+from regression_studio.gui.views.registry import view_names
+from regression_studio.solvers.registry import METHODS
 from tests.support.monkey.checks import check_view
 from tests.support.monkey.monkey import Monkey
 
@@ -30,10 +33,14 @@ def test_no_sequence_of_actions_breaks_the_window(qapp, tmp_path, monkeypatch, r
     monkeypatch.setitem(pyqtgraph.CONFIG_OPTIONS, "mouseRateLimit", 0)  # it moves without pause
     seed = int(os.environ.get("MONKEY_SEED", 1))
     monkey = Monkey(seed, folder, racing="MONKEY_ACTIONS" in os.environ)
-    monkey.run(int(os.environ.get("MONKEY_ACTIONS", 500)))
+    monkey.run(actions := int(os.environ.get("MONKEY_ACTIONS", 500)))
     print(f"\nSeed {seed}: {len(monkey.worked)} kinds of action, {sorted(monkey.tally.items())}")
     assert not monkey.findings, monkey.report()
     assert monkey.tally["views compared"]
+    if actions >= 10_000:  # so that something new cannot stay out of its reach unnoticed
+        kinds = {"model": [*FAMILIES, "equation"], "method": METHODS, "view": view_names()}
+        wanted = {f"{kind} {name}" for kind, names in kinds.items() for name in names}
+        assert not wanted - monkey.tally.keys()
 
 
 def test_what_a_lesson_hides_is_not_taken_for_a_stale_view(studio, request):
