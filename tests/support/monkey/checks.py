@@ -215,7 +215,7 @@ def check_view(window, name, wait_for):
     view = window.stage.view(name)
     if _follows_the_run_alone(window, view):
         with _twin_of(window, view) as twin:
-            wait_for(twin.session.is_settled)
+            wait_for(lambda: _match_sizes(view, twin) and twin.session.is_settled())
             for spotlight in window.session.findChildren(Spotlight):  # what a lesson holds back
                 for part in with_captions(named(twin, spotlight.cast.hide)):
                     part.hide()
@@ -261,16 +261,28 @@ def _twin_of(window, view):
     for plot in twin.findChildren(Plot):  # a zoom is no part of the state
         if original := view.findChild(Plot, plot.objectName()):
             plot.zoom.take_after(original.zoom)
-            # Equal scales follow the pixels, which the panel and earlier tick labels have set.
-            if original.isVisible():
-                plot.setFixedSize(original.size())
-                plot.y_axis.setWidth(original.y_axis.width())
+    _match_sizes(view, twin)
     twin.show()
     yield twin
     page.hide()  # while its session is still there to be told
     still.close()
     page.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def _match_sizes(view, twin):
+    """Equal scales follow the pixels, which the panel and earlier tick labels have set.
+
+    True if they matched already. The window may be laid out again while the twin is drawn.
+    """
+    matched = True
+    for plot in twin.findChildren(Plot):
+        if (original := view.findChild(Plot, plot.objectName())) and original.isVisible():
+            wanted = original.size(), original.y_axis.width()
+            matched &= wanted == (plot.maximumSize(), plot.y_axis.fixedWidth)
+            plot.setFixedSize(wanted[0])
+            plot.y_axis.setWidth(wanted[1])
+    return matched
 
 
 def _differences(name, view, twin):
@@ -280,7 +292,8 @@ def _differences(name, view, twin):
     ours, theirs = _drawing(view), _drawing(twin)
     stale, missing = _unmatched(ours, theirs), _unmatched(theirs, ours)
     if stale or missing:
-        yield f"the {name} view is stale: it shows {stale} in place of {missing}"
+        sizes = [[p.view_box.size().toTuple() for p in v.findChildren(Plot)] for v in (view, twin)]
+        yield f"the {name} view is stale: it shows {stale} in place of {missing}, at sizes {sizes}"
 
 
 def _unmatched(parts, others):
