@@ -48,7 +48,7 @@ _LARGEST_ROOT = 1e4
 # From here one step reaches rounding, and changes the Hessian by too little to be worth a pass.
 _LAST_GAIN = 1e-20
 # No step raises J, so a rise of this share shows that rounding has moved θ instead.
-_BLURRED, _MOST_RISES = 1e-9, 30
+_BLURRED, _MOST_RISES = 1e-9, 300
 _UNDECIDED = (
     "The minimum is too flat to find: rounding decides whether there is one. Add ridge, or use "
     "fewer terms."
