@@ -49,3 +49,10 @@ def test_what_a_lesson_hides_is_not_taken_for_a_stale_view(studio, request):
     studio.wait_for(lambda: "hand" in studio.window.stage.visible_names())
     studio.settle()
     assert not list(check_view(studio.window, "hand", studio.wait_for))
+
+
+def test_nor_is_a_zoom_of_a_plot_that_is_built_late(studio):
+    studio.window.stage.show_only(["hand"])
+    studio.settle()
+    studio.window.stage.view("hand").fit.plot.zoom.pan(0.3, 0)
+    assert not list(check_view(studio.window, "hand", studio.wait_for))

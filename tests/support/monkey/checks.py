@@ -258,16 +258,22 @@ def _twin_of(window, view):
     twin = view_entry(view.name).build(still)
     twin.setParent(page)
     twin.resize(view.size())
-    for plot in twin.findChildren(Plot):  # a zoom is no part of the state
-        if original := view.findChild(Plot, plot.objectName()):
-            plot.zoom.take_after(original.zoom)
-    _match_sizes(view, twin)
+    _match_zooms(view, twin)
     twin.show()
+    _match_zooms(view, twin)  # the hand view builds its plot as it is shown
     yield twin
     page.hide()  # while its session is still there to be told
     still.close()
     page.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def _match_zooms(view, twin):
+    """A zoom is no part of the state."""
+    for plot in twin.findChildren(Plot):
+        if original := view.findChild(Plot, plot.objectName()):
+            plot.zoom.take_after(original.zoom)
+    _match_sizes(view, twin)
 
 
 def _match_sizes(view, twin):
