@@ -103,7 +103,8 @@ def _leverage(run: Run, residuals: diagnostics.Residuals) -> Panel | str:
     x, y, rows = found.leverage, found.standardised, run.selection.rows.table_rows
     distances = found.cooks_distance
     spans = span_of(x[np.isfinite(y)], [0.0]), _about_zero(y)
-    worst = _largest(distances)
+    if not (worst := _largest(distances)):  # as when the lasso has dropped every term
+        return "No row has any pull on this fit, so none has a Cook's distance."
     tags = [(x[i], y[i], f"row {rows[i] + 1:,}: D = {number(distances[i], 2)}") for i in worst]
     remark = (
         f"Row {rows[worst[0]] + 1:,} pulls the fit most: Cook's distance "
