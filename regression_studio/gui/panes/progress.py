@@ -29,6 +29,8 @@ class Progress(QWidget):
         self._timer = QTimer(self, interval=80)
         self._timer.timeout.connect(self._update)
         session.activity_changed.connect(self._wake)
+        # Windows holds a timer back while the window is busy, as it is when a slow run is drawn.
+        session.playback.frame_changed.connect(self._update)
 
     def _wake(self) -> None:
         if not self.isHidden():
