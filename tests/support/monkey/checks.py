@@ -30,6 +30,7 @@ from regression_studio.gui.views.compare.pin_table import PinTable
 from regression_studio.gui.views.registry import view_entry
 from regression_studio.gui.widgets.text_table import TextTable
 from regression_studio.lessons.storage import open_course
+from regression_studio.limits import MAX_EXPRESSION_LENGTH
 from regression_studio.study.model_text import model_text
 from regression_studio.study.run import solve
 from regression_studio.study.saved import resolved
@@ -103,8 +104,9 @@ def check_fit(window):
         return
     yield from _check_run(run, fresh)
     yield from _check_controls(window, fresh.settings)
-    formula = _control(window, "formulaBox")
-    if not formula.is_draft and formula.toPlainText() != model_text(fresh.settings, fresh):
+    formula, text = _control(window, "formulaBox"), model_text(fresh.settings, fresh)
+    text = text[:MAX_EXPRESSION_LENGTH] + "…" * (len(text) > MAX_EXPRESSION_LENGTH)
+    if not formula.is_draft and formula.toPlainText() != text:
         yield f"the formula is stale: {formula.toPlainText()}"
     if window.findChild(QLabel, "verdictLabel").text() != shorten(verdict(run).text, 420):
         yield "the verdict is stale"
