@@ -18,7 +18,8 @@ MAX_RECAP = 12
 
 Text = Annotated[str, msgspec.Meta(max_length=MAX_TEXT)]
 Count = Annotated[int, msgspec.Meta(ge=0)]
-Control = Annotated[str, msgspec.Meta(pattern=r"^[a-z][a-z0-9_]*$", max_length=60)]
+CONTROL_PATTERN = r"^[a-z][a-z0-9_]*$"
+Control = Annotated[str, msgspec.Meta(pattern=CONTROL_PATTERN, max_length=60)]
 Controls = Annotated[tuple[Control, ...], msgspec.Meta(max_length=MAX_CONTROLS)]
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+import msgspec
 import pytest
 from PySide6.QtGui import QColor, QFont, QTextDocument
 from PySide6.QtWidgets import QLabel, QWidget
@@ -10,6 +11,7 @@ from regression_studio.gui.help.reader import Reader
 from regression_studio.gui.lessons.prose import as_html
 from regression_studio.gui.lessons.spotlight import control_names
 from regression_studio.lessons.glossary import terms
+from regression_studio.lessons.lesson import Control
 from regression_studio.lessons.names import built_in
 from regression_studio.resources import manual_folder
 from tests.gui.test_layout import faults
@@ -114,6 +116,11 @@ def test_the_documented_controls_exist(studio):
     for view in ("hand", "predict", "classes"):
         studio.view(view)
     assert names - set(control_names(studio.window)) <= {"start_button", "theta1"}
+
+
+def test_every_control_on_offer_can_be_saved_in_a_lesson(studio):
+    studio.view("bias-variance")
+    assert "bias_variance_view" in msgspec.convert(control_names(studio.window), list[Control])
 
 
 def test_the_learners_line_carries_on(studio):

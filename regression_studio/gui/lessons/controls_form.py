@@ -58,7 +58,7 @@ class ControlsForm(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         names = (n for n in control_names(self.window()) if not n.startswith("draft"))
-        entries = [(name.replace("_", " "), name) for name in names if name.isidentifier()]
+        entries = [(name.replace("_", " "), name) for name in names]
         self._other.offer_for("", [("Another control…", ""), *entries])
 
     def show_step(self, step: Step) -> None:

@@ -20,6 +20,7 @@ from regression_studio.gui.session.session import Session
 from regression_studio.gui.theme import Theme
 from regression_studio.gui.views.view import View
 from regression_studio.gui.widgets.offers import OfferButtons
+from regression_studio.lessons.lesson import CONTROL_PATTERN
 
 _KIND = re.compile(r"(?:Box|Slider|Toggle|Button|Label|Heading|List|Field|Pane|Line)(\d*)$")
 _ALWAYS = "live_equation", "live_cost"
@@ -40,7 +41,7 @@ class Cast(NamedTuple):
 def _names(object_name: str) -> frozenset[str]:
     """`thetaSlider1` is `theta_slider1`, `theta1` and `theta`."""
     forms = object_name, _KIND.sub(r"\1", object_name), _KIND.sub("", object_name)
-    return frozenset(re.sub("(?=[A-Z])", "_", form).lower() for form in forms if form)
+    return frozenset(re.sub("-|(?=[A-Z])", "_", form).lower() for form in forms if form)
 
 
 def named(window: QWidget, names: Iterable[str]) -> list[QWidget]:
@@ -58,7 +59,8 @@ def control_names(window: QWidget) -> list[str]:
     """The shortest name of each part of the window that has been built so far."""
     found = (_names(widget.objectName()) for widget in window.findChildren(QWidget))
     shortest = {min(names, key=len) for names in found if names}
-    return sorted(name for name in shortest if not name.startswith(("qt_", "lesson")))
+    usable = (name for name in shortest if re.fullmatch(CONTROL_PATTERN, name))
+    return sorted(name for name in usable if not name.startswith(("qt_", "lesson")))
 
 
 class Spotlight(QObject):
