@@ -86,8 +86,9 @@ class Independence:
         if not self.null_space.size:
             return np.ones(combinations.shape[0], bool)
         sizes = abs(self.null_space)
-        magnitude = abs(combinations) @ sizes + (0.0 if floor is None else floor @ sizes)
-        changes = without_noise(combinations @ self.null_space, magnitude, self.noise)
+        with np.errstate(over="ignore", invalid="ignore"):  # raw units may not fit a float
+            magnitude = abs(combinations) @ sizes + (0.0 if floor is None else floor @ sizes)
+            changes = without_noise(combinations @ self.null_space, magnitude, self.noise)
         return np.count_nonzero(changes, axis=1) == 0
 
 

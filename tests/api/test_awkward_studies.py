@@ -135,3 +135,13 @@ def test_counts_that_lie_exactly_on_a_curve(y):
     fit = rs.fit({"x": [0, 1, 2, 3], "y": y}, model="poisson")
     assert fit.status == "converged"
     assert fit.coefficients == pytest.approx([np.log(y[0]), np.log(y[1] / y[0])], abs=1e-12)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_term_whose_raw_units_overflow_is_judged_without_a_warning():
+    a, b, y = np.random.default_rng(0).normal(size=(3, 30))
+    fit = rs.fit({"a": a, "twice": 2 * a, "b": b, "y": y}, formula="y ~ a + twice + b")
+    combinations = np.eye(4)
+    combinations[0] = np.inf
+    known = fit.run.problem.design.independence.estimable(combinations)
+    assert known[1:].tolist() == [False, False, True]
