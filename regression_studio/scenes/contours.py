@@ -63,7 +63,7 @@ def trace_rings(
         return np.sqrt(np.maximum(found, 0.0)).reshape(distances.shape)
 
     steepness = np.linalg.norm(rays @ section.root.T, axis=1) / math.sqrt(rises[0])
-    nearest = 1 / np.maximum(steepness, 20.0)
+    nearest = 1 / np.clip(steepness, 20.0, 1e150)  # from a far start it overflows
     trials = np.vstack([0 * nearest, np.geomspace(nearest, _REACH, _TRIALS)])
     found = heights(trials)
     beyond = np.minimum((found[None] < wanted[:, None]).sum(axis=1), _TRIALS)

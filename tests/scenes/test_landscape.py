@@ -68,3 +68,10 @@ def test_the_surface_and_the_path_stand_at_the_height_of_the_cost(make):
     assert places[:, 2] == pytest.approx(true_costs(run, landscape, places[:, :2]), rel=1e-9)
     assert relief.path[:, 2] == pytest.approx(run.costs, rel=1e-9)
     assert relief.box[1, 2] >= run.costs[0]
+
+
+@pytest.mark.parametrize("far", [1e160, 1e199, 1e280])
+def test_separated_classes_are_drawn_from_a_start_very_far_out(far):
+    run = run_of(CASES["separated"][0], method="gd", iterations=0, start=(far, far))
+    landscape = survey(run, (0, 1))
+    assert np.isfinite(landscape.rings).all() and np.isfinite(landscape.levels).all()
