@@ -130,5 +130,5 @@ def _is_flipping(history: History) -> bool:
     numbers, steps = zip(*(history.at(history.last_step - back) for back in range(3)), strict=True)
     if numbers[0] - numbers[2] != 2:
         return False
-    there, and_back = (np.linalg.norm(steps[0].theta - other.theta) for other in steps[1:])
+    there, and_back = (math.dist(steps[0].theta, other.theta) for other in steps[1:])
     return bool(and_back < 1e-6 * there)
