@@ -352,3 +352,13 @@ def test_the_best_parameters_reach_from_edge_to_edge_at_any_zoom(studio):
     view.plot.zoom.scale(3)
     x = view.levels.item.getData()[0]
     assert (np.nanmin(x), np.nanmax(x)) == pytest.approx(view.plot.x_span)
+
+
+def test_a_slice_is_sampled_over_its_own_parameters_zoom(studio):
+    studio.open_line()
+    view = studio.view("slice")
+    view.plot.zoom.scale(0.001, only=0)
+    fine = view.plot.curve.item.getData()[0].copy()
+    for parameter in (0, 1):
+        studio.choose("sliceThetaBox", parameter)
+    np.testing.assert_array_equal(view.plot.curve.item.getData()[0], fine)

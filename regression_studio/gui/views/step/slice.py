@@ -66,6 +66,8 @@ class SliceView(RouteView):
             inputs=(frame.run, frame.step, route, zoomed),
             now=frame.run.problem.design.term_count <= _MOST_TERMS_AT_ONCE,
         )
+        if self.plot.zoom.chosen(0) != zoomed:  # that zoom was another parameter's, or has ended
+            self.show_frame(frame)
 
     def _take_route(self, route: Route) -> None:
         terrain, parameter = self.terrain_of(route.run), self.parameter
