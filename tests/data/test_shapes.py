@@ -167,6 +167,14 @@ def test_means_between_two_tables_are_no_data_wherever_a_block_ends(monkeypatch,
         assert len(read_text(text).column("a").values) == 500, size
 
 
+def test_an_untitled_table_under_means_is_found_wherever_a_piece_ends(monkeypatch):
+    rows = [f"{x}.25,{3 * x}.50" for x in range(400, 900)]
+    text = "\n".join(["a,b", *rows, "", "649.75,1949.0", "", "c,d", *rows * 4])
+    for size in range(7400, 7550, 7):
+        monkeypatch.setattr(delimited, "_PIECE_SIZE", size)
+        assert len(read_text(text).column("a").values) == 500, size
+
+
 @pytest.mark.parametrize(
     ("between", "start", "rows"),
     [("\nx,y\n", 6, 10), ("x,y\n", 1, 10), ("Page 2\nx,y\n", 1, 10), ("\nx,y\n", 1, 5)],

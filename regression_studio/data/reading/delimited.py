@@ -105,15 +105,19 @@ def _piece(text: str, start: int, end: int, separator: str, line: int) -> tuple[
             end = _piece_end(text, end, 1000)
 
 
+def _past_gaps(text: str, end: int) -> int:
+    """The foot of a table passes for data unless it is in one piece with the rows above it."""
+    for _ in range(2):  # A row of means has a gap above it, and another below.
+        gap = _GAP.search(text, end, _after_lines(text, end, _FOOTER_LINES))
+        end = gap.end() - 1 if gap else end
+    return end
+
+
 def _spans(text: str, start: int, stop: int, size: int, largest: int) -> Iterator[slice]:
     """Blocks of whole lines, each twice as long as the last until they reach `largest`."""
     largest = max(size, largest)
     while start < stop:
-        end = min(start + size, stop)
-        # The foot of a table must not pass for data in a block that ends just short of it.
-        for _ in range(2):  # A row of means has a gap above it, and another below.
-            gap = _GAP.search(text, end, _after_lines(text, end, _FOOTER_LINES))
-            end = gap.end() - 1 if gap else end
+        end = _past_gaps(text, min(start + size, stop))
         if end > stop:
             return
         end = _piece_end(text, end, 0)
@@ -160,7 +164,8 @@ class _Reader:
                 if position > start:  # Small blocks close in on what stopped a large one.
                     continue
             length = edge if position == self._start else min(self._piece_size, tail - position)
-            end = _piece_end(text, position, length) if position < tail else len(text)
+            end = _past_gaps(text, position + length) if position < tail else len(text)
+            end = _piece_end(text, end, 0) if end <= max(tail, position + length) else len(text)
             rows, end = _piece(text, position, end, self._context.separator, line)
             body.add_rows(rows, last=end == len(text))
             if body.next_table:
