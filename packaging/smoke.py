@@ -314,6 +314,8 @@ def check_save_and_predict(app: Installation) -> None:
     lines = app.cli("predict", "saved.regstudio", app.table("new.csv", ["x", [7], [8]])).split()
     column = lines[0].split(",").index("prediction")
     expect_close([float(line.split(",")[column]) for line in lines[1:]], [17, 19])
+    app.cli("predict", "saved.regstudio", "new.csv", "--output", "predicted.csv")
+    expect(app.read("predicted.csv").split()[1:] == lines[1:], "the printed rows in the file")
 
 
 def try_exports(app: Installation, model: str) -> None:
