@@ -9,6 +9,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +29,7 @@ LAST_MOVE = 1e-3
 """Rounding can make one such move short by chance, but near a minimum the next is far shorter."""
 SETTLED_GAIN = 1e-12  # one more step is taken after it
 _MOST_HALVINGS = 400
+_FADED, _HOLDING, _REAL_GAIN = 1e-16, 0.1, 1e-9  # a share of the top weight; leverage; a share of J
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,36 +42,82 @@ class Reweighted:
     """Of the inverse of mH, if this is the minimum."""
 
 
+class _Direction(NamedTuple):
+    """Newton's direction, and the share of it that may be taken."""
+
+    estimate: Estimate
+    root: Floats
+    weights: Floats
+    moves: Floats
+    gain: float
+    share: float
+    total: float
+    """mJ after the step."""
+
+
 def reweighted_steps(of: Minimiser, estimate: Estimate) -> Iterator[Reweighted]:
     """The steps after `estimate`, until rounding allows no more."""
-    family, data, terms = of.family, of.design.data, of.design.terms
+    data = of.design.data
     settled, scores = False, estimate.scores(data.rows)
-    while True:
-        weights, errors = family.curvature(scores, data.y), family.gradient(scores, data.y)
-        needs = weights if of.escapes is None else weights + errors**2
-        if data.weights is not None:
-            weights, errors, needs = (data.weights * each for each in (weights, errors, needs))
-        basis = good_basis(terms, data.rows, needs)
-        penalty, sizes = penalty_rows(of, basis), penalty_rows(of, estimate.basis) @ estimate.beta
-        if (root := _inverse_root(of, basis, weights, penalty)) is None:
-            return
-        blocks = basis.blocks(data.rows, "Finding the minimum")
-        whitened = (sum(errors[which] @ block for which, block in blocks) + sizes @ penalty) @ root
-        direction = Estimate(basis, root @ whitened)
-        moves = direction.moves(data.rows)
-        if not (damped := damp(of, scores, moves, sizes, penalty @ direction.beta)):
-            return
-        share, total = damped
-        holder = good_basis(terms, data.rows, 1 / (1 + (scores - share * moves) ** 2))
-        estimate = sum_on(holder, estimate, Estimate(basis, -share * direction.beta))
-        scores = estimate.scores(data.rows)
-        longest = 0.0 if of.escapes is None else abs(moves[weights > 0]).max()
-        last = (basis, root) if settled and longest < LAST_MOVE else None
-        yield Reweighted(estimate, total / data.total_weight, direction, share, last)
+    while way := _direction(of, estimate, scores):
+        longest = 0.0 if of.escapes is None else abs(way.moves[way.weights > 0]).max()
+        last = (way.estimate.basis, way.root) if settled and longest < LAST_MOVE else None
         settled = bool(
             longest < SHORT_MOVE
-            and whitened @ whitened <= SETTLED_GAIN * total + of.rounding * data.total_weight
+            and way.gain <= SETTLED_GAIN * way.total + of.rounding * data.total_weight
         )
+        if last and (freer := _without_a_holder(of, estimate, scores, way)):
+            way, last, settled = freer, None, False
+        moved = scores - way.share * way.moves
+        holder = good_basis(of.design.terms, data.rows, 1 / (1 + moved**2))
+        step = Estimate(way.estimate.basis, -way.share * way.estimate.beta)
+        estimate = sum_on(holder, estimate, step)
+        scores = estimate.scores(data.rows)
+        yield Reweighted(estimate, way.total / data.total_weight, way.estimate, way.share, last)
+
+
+def _direction(
+    of: Minimiser, estimate: Estimate, scores: Floats, ignored: int | None = None
+) -> _Direction | None:
+    """An `ignored` row has no say in the direction, but still limits the share."""
+    family, data = of.family, of.design.data
+    weights, errors = family.curvature(scores, data.y), family.gradient(scores, data.y)
+    if ignored is not None:
+        weights[ignored] = errors[ignored] = 0.0
+    needs = weights if of.escapes is None else weights + errors**2
+    if data.weights is not None:
+        weights, errors, needs = (data.weights * each for each in (weights, errors, needs))
+    basis = good_basis(of.design.terms, data.rows, needs)
+    penalty, sizes = penalty_rows(of, basis), penalty_rows(of, estimate.basis) @ estimate.beta
+    if (root := _inverse_root(of, basis, weights, penalty)) is None:
+        return None
+    blocks = basis.blocks(data.rows, "Finding the minimum")
+    whitened = (sum(errors[which] @ block for which, block in blocks) + sizes @ penalty) @ root
+    direction = Estimate(basis, root @ whitened)
+    moves = direction.moves(data.rows)
+    damped = damp(of, scores, moves, sizes, penalty @ direction.beta)
+    gain = float(whitened @ whitened)
+    return damped and _Direction(direction, root, weights, moves, gain, *damped)
+
+
+def _without_a_holder(
+    of: Minimiser, estimate: Estimate, scores: Floats, way: _Direction
+) -> _Direction | None:
+    """A step that lowers J by ignoring a far row which, with almost no weight, holds the rest back.
+
+    Rounding swamps such a row's own move, so a short one does not show that it is at rest.
+    """
+    faded = np.flatnonzero((way.weights > 0) & (way.weights < _FADED * way.weights.max()))
+    if of.escapes is None or not len(faded):
+        return None
+    rows = of.design.data.subset(faded).rows
+    for which, block in way.estimate.basis.blocks(rows, "Finding the minimum"):
+        leverage = way.weights[faded[which]] * ((block @ way.root) ** 2).sum(axis=1)
+        for row in faded[which][leverage > _HOLDING]:
+            freer = _direction(of, estimate, scores, row)
+            if freer and freer.total < way.total * (1 - _REAL_GAIN):
+                return freer
+    return None
 
 
 def penalty_rows(of: Minimiser, basis: Basis) -> Floats:

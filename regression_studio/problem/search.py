@@ -45,8 +45,8 @@ _SUSPICIOUS_STEPS = 14
 _MOST_STEPS, _MOST_SAMPLE_STEPS, _MOST_CLOSE_STEPS = 2000, 24, 4
 # Through XᵀWX, an inverse root of this size costs eight digits.
 _LARGEST_ROOT = 1e4
-# From here one step reaches rounding, and changes the Hessian by too little to be worth a pass.
-_LAST_GAIN = 1e-20
+# From here the last step changes the Hessian, and so the standard errors, only by rounding.
+_LAST_GAIN = 1e-26
 # No step raises J, so a rise of this share shows that rounding has moved θ instead.
 _BLURRED, _MOST_RISES = 1e-9, 300
 _UNDECIDED = (

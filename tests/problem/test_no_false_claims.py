@@ -58,6 +58,14 @@ def test_a_polynomial_on_skewed_x(seed):
         assert None not in fit.standard_errors
 
 
+def test_a_far_row_whose_move_is_lost_in_rounding_does_not_hold_the_fit_back():
+    x, y, degree = skewed(153)
+    order = np.random.default_rng(25).permutation(len(x))  # It decides how the sums round.
+    fit = rs.fit({"x": x[order], "y": y[order]}, degree=degree)
+    least, move = polished(fit, x, y)
+    assert (fit.cost, move < 1e-12) == (pytest.approx(least, rel=1e-11), True)
+
+
 @pytest.mark.parametrize("far", [8e3, 1e6])
 @pytest.mark.parametrize("options", [{"ridge": 1e-3}, {"ridge": 1, "scaling": "none"}], ids=str)
 def test_a_far_point_under_ridge(far, options):
