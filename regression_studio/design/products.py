@@ -13,7 +13,7 @@ _CACHE_CELLS, _LEAST_PIECE = 80_000, 256
 
 def _multiplies_in_place() -> bool:
     """Whether BLAS has its AVX-512 kernels for small products, which skip copying the factors."""
-    found = np.show_config(mode="dicts")["SIMD Extensions"].get("found", ())
+    found = np.show_config(mode="dicts").get("SIMD Extensions", {}).get("found", ())
     return bool({"X86_V4", "AVX512_SKX"} & set(found)) and "OPENBLAS_CORETYPE" not in os.environ
 
 
