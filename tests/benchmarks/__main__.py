@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md and docs/accuracy.md."""
+"""Prints every measurement of speed, or of accuracy. The manual quotes the main ones."""
 
 import argparse
 import os
