@@ -30,8 +30,8 @@ from regression_studio.limits import MAX_PARAMETERS
 from regression_studio.text.numbers import number
 from regression_studio.text.phrases import first_few, shorten
 
-_SUSPECT_DECADES, _MOST_DECADES = 30, 280
-_FAR = 1000  # from 0, in ranges of the column
+_MOST_DECADES = 280
+_FAR = 2  # from 0, in ranges of the column
 _FORM = "An equation has the target, then =, then the curve: y = a * exp(-x / tau)."
 
 
@@ -75,34 +75,24 @@ class Equation:
         return ExpressionError(cause, part.span)
 
     def out_of_range(
-        self, rows: Rows, theta: Floats, fits_better: Callable[[Curve], bool]
+        self, rows: Rows, theta: Floats, holds_back: Callable[[str], bool]
     ) -> ExpressionError | None:
-        """Where a parameter falls short of the best fit because a column is far from 0, as in
-        a * exp(k * x) on timestamps. It runs into the end of the floats, or stalls on the way."""
-        decades = abs(np.log10(abs(np.where(theta, theta, 1.0))))
-        if (most := decades.max()) < _SUSPECT_DECADES:
-            return None
-        parameter, at_the_end = self.curve.parameters[decades.argmax()], most >= _MOST_DECADES
+        """Where θ falls short of the best fit because a column is far from 0, as for
+        a * exp(k * x) on timestamps. It runs into the end of the floats, or rounding stalls it."""
+        at_the_end = abs(np.log10(abs(np.where(theta, theta, 1.0)))).max() >= _MOST_DECADES
         for name, values in columns_of(self.curve, rows, ALL).items():
             if not (offset := abs(values).min()) > (spread := np.ptp(values)) > 0:
                 continue
-            origin = round(float(values.min()), -int(np.log10(spread) // 1))
-            moved = Apply("-" if origin > 0 else "+", (Name(name), Number(abs(origin))))
-            if at_the_end or (offset > _FAR * spread and fits_better(self._with(name, moved))):
+            if at_the_end or (offset > _FAR * spread and holds_back(name)):
+                origin = round(float(values.min()), -int(np.log10(spread) // 1))
+                moved = Apply("-" if origin > 0 else "+", (Name(name), Number(abs(origin))))
                 cause = (
-                    f"“{parameter}” would be too large or too small to represent, since “{name}” "
-                    f"is far from 0. Write ({as_text(moved)}) in its place."
+                    f"The best fit is out of reach, since “{name}” is far from 0 for its range. "
+                    f"Write ({as_text(moved)}) in its place."
                 )
                 places = (n for n in walk(self.right) if isinstance(n, Name) and n.name == name)
                 return ExpressionError(cause, next(places, self.right).span)
         return None
-
-    def _with(self, column: str, instead: Node) -> Curve:
-        curve = self.curve
-        tree = rewritten(
-            curve.tree, lambda n: instead if isinstance(n, Name) and n.name == column else n
-        )
-        return Curve(tree, curve.parameters, curve.columns)
 
 
 def is_equation(text: str) -> bool:

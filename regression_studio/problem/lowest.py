@@ -1,7 +1,7 @@
 """The lowest cost that can be found for a typed equation, and a start that leads there."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -17,7 +17,9 @@ from regression_studio.solvers.levenberg_marquardt import levenberg_marquardt
 from regression_studio.solvers.method import Step, StepOptions
 
 _CHECKING_ROWS = 5000
-_CLEAR_GAIN = 1e-6  # of the variance of y
+_CLEAR_GAIN, _CLEAR_SHARE = 1e-9, 1e-3  # of y's variance, and of the cost
+_SAME = 1e-7
+_VERY_FAR = 1e4  # from 0, in ranges of the column
 _MOST_STEPS, _STEPS_WORTH_WATCHING = 3000, 100
 
 
@@ -51,18 +53,56 @@ def find_lowest(
     return Lowest(end.theta, end.cost, start) if np.isfinite(end.cost) else None
 
 
-def can_go_lower(data: Observations, cost: float, curve: Curve) -> bool:
-    """Whether this curve reaches a cost that is lower by more than two searches differ."""
-    found = find_lowest(curve, data)
-    return found is not None and found.cost < cost - _CLEAR_GAIN * float(data.y.var())
+def is_held_back_by(curve: Curve, data: Observations, theta: Floats, column: str) -> bool:
+    """Whether the curve can fit clearly better than at θ, but this column's distance from 0 keeps
+    the search from getting there."""
+    (few,) = _samples(data, SAMPLE_ROWS)
+    sample = _for_search(curve, few)
+    values = sample.columns[column]
+
+    def counted_from(origin: float) -> Sample:
+        return replace(sample, columns={**sample.columns, column: values - origin})
+
+    cost = ResidualSquares(curve, few)
+    with np.errstate(all="ignore"):
+        if len(few) < len(data):
+            theta = descend(cost, theta, _STEPS_WORTH_WATCHING).theta
+        reached = np.sum(((sample.y - curve.values(theta, sample.columns)) * sample.roots) ** 2)
+        margin = _CLEAR_GAIN * np.sum(((sample.y - sample.y.mean()) * sample.roots) ** 2)
+        if reached <= margin:
+            return False
+        if abs(values).min() > _VERY_FAR * np.ptp(values) and _is_stalled(cost.linearised(theta)):
+            return True
+        if not (found := search(near := counted_from(values.min()))):
+            return False
+        best, (least,) = near.polished(found.thetas[:1])
+        # Another origin makes another curve of a * x^b, but the same one of a * exp(k * x).
+        _, (nudged,) = counted_from(values.min() - np.ptp(values) / 100).polished(best)
+    gain = reached - least
+    return bool(gain > margin + _CLEAR_SHARE * reached and abs(nudged - least) < _SAME * gain)
+
+
+def _is_stalled(factor: Floats) -> bool:
+    """Whether much of the cost is still to be gained along a valley too narrow to follow."""
+    slopes, errors = factor[:, :-1] / nonzero(norms(factor[:, :-1])), factor[:, -1]
+    if not np.isfinite(factor).all():
+        return False
+    wide, narrow = (
+        np.sum((slopes @ np.linalg.lstsq(slopes, errors, least)[0]) ** 2) for least in (1e-6, 1e-14)
+    )
+    return bool(narrow - wide > errors @ errors / 10)
+
+
+def _for_search(curve: Curve, data: Observations) -> Sample:
+    weights = np.ones(len(data)) if data.weights is None else data.weights / data.weights.max()
+    unit = float(np.ptp(data.y)) or float(abs(data.y[0])) or 1.0
+    return Sample(curve, columns_of(curve, data.rows, ALL), data.y, np.sqrt(weights) / unit)
 
 
 def _searched(curve: Curve, data: Observations) -> Lowest | None:
     """A large table is searched on a sample, and the minima found are compared on a larger one."""
     few, more = _samples(data, SAMPLE_ROWS, _CHECKING_ROWS)
-    weights = np.ones(len(few)) if few.weights is None else few.weights / few.weights.max()
-    unit = float(np.ptp(few.y)) or float(abs(few.y[0])) or 1.0
-    found = search(Sample(curve, columns_of(curve, few.rows, ALL), few.y, np.sqrt(weights) / unit))
+    found = search(_for_search(curve, few))
     if found is None:
         return None
     rough, whole = ResidualSquares(curve, more), ResidualSquares(curve, data)

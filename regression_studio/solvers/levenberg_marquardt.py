@@ -61,6 +61,10 @@ def levenberg_marquardt(cost: ResidualSquares, theta: Floats, options: StepOptio
             return
         # Once J no longer shows the gain, undamped steps go on while they keep shrinking.
         last_gain, damping = (gain, 0.0) if is_last else (np.inf, damping or FIRST_DAMPING**3)
+        # Along a very flat direction, even a little damping leaves a gain too small to see.
+        unseen = min(_HIDDEN_GAIN * value + 10 * noise, gain / 2)
+        while damping and _promised(parts, sizes, damping) < unseen:
+            damping /= 10
         while True:
             move = (parts / (sizes + damping / sizes)) @ right / scales
             lower = cost.value(theta - move)
@@ -74,6 +78,12 @@ def levenberg_marquardt(cost: ResidualSquares, theta: Floats, options: StepOptio
         theta, value = theta - move, lower
         yield Step(theta, value, Damped(move, damping))
         damping /= 5
+
+
+def _promised(parts: Floats, sizes: Floats, damping: float) -> float:
+    """How far J would fall with this damping, if f were linear in θ."""
+    shares = 1 / (1 + damping / sizes / sizes)
+    return float(parts**2 @ (shares * (2 - shares))) / 2
 
 
 def _cannot_fit(family: Family) -> str | None:

@@ -24,7 +24,7 @@ from regression_studio.families.registry import family_named
 from regression_studio.formulas.editing import written
 from regression_studio.limits import MAX_TERMS
 from regression_studio.problem.equation import CurveDesign, EquationProblem, parameter_terms
-from regression_studio.problem.lowest import can_go_lower, find_lowest
+from regression_studio.problem.lowest import find_lowest, is_held_back_by
 from regression_studio.problem.problem import Problem
 from regression_studio.problem.smoother import Smoother
 from regression_studio.problem.tuning import tuned
@@ -231,8 +231,8 @@ class Selection:
         lowest = find_lowest(curve, self.training, start)
         if lowest is None:
             raise equation.undefined(self.rows).within("the equation", "equation")
-        fits_better = partial(can_go_lower, self.training, lowest.cost)
-        if error := equation.out_of_range(self.rows, lowest.theta, fits_better):
+        holds_back = partial(is_held_back_by, curve, self.training, lowest.theta)
+        if error := equation.out_of_range(self.rows, lowest.theta, holds_back):
             raise error.within("the equation", "equation")
         return CurveDesign.at(curve, self.training, lowest)
 

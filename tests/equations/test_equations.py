@@ -271,7 +271,7 @@ def test_the_search_reports_progress_and_can_be_cancelled():
 def test_an_amplitude_beyond_the_floats_is_refused_with_an_origin_that_fits(rate, origin, unit):
     steps = np.linspace(0, 10, 40)
     table = {"x": origin + unit * steps, "y": 5 * np.exp(rate * steps)}
-    with pytest.raises(ExpressionError, match="“a” would be too large or too small") as refusal:
+    with pytest.raises(ExpressionError, match="“x” is far from 0 for its range") as refusal:
         rs.fit(table, equation="y = a * exp(k * x)")
     moved = refusal.value.cause.split("Write ")[1].removesuffix(" in its place.")
     fit = rs.fit(table, equation=f"y = a * exp(k * {moved})")
@@ -284,6 +284,43 @@ def test_a_short_log_of_timestamps_is_refused_and_not_fitted_by_a_line(seconds):
     table = {"x": 1.7e9 + seconds * steps, "y": 2 + np.exp(-3 * steps)}
     with pytest.raises(ExpressionError, match=r"Write \(x - 1700000000\)"):
         rs.fit(table, equation="y = a * exp(-x / tau) + c")
+
+
+STEPS = np.linspace(0, 1, 30)
+FAR_SHAPES = {
+    "a * x + b": 2 * STEPS,
+    "a + b * x + c * x^2": 1 + STEPS - 3 * STEPS**2,
+    "a * exp(k * x)": 5 * np.exp(-3 * STEPS),
+    "a * (1 - exp(-k * x)) + c": 1 - np.exp(-3 * STEPS),
+    "a / (1 + b * exp(-k * x))": 3 / (1 + np.exp(-12 * (STEPS - 0.4))),
+    "a / (x - b)": 1 / (STEPS + 0.2),
+    "a * x^b": np.exp(-3 * STEPS),
+}
+
+
+@pytest.mark.parametrize(("origin", "span"), [(2000, 20), (1e4, 1), (1.7e9, 30), (1.7e9, 0.1)])
+@pytest.mark.parametrize("right", FAR_SHAPES)
+def test_far_from_0_a_curve_is_fitted_well_or_refused(right, origin, span):
+    y = FAR_SHAPES[right] + np.random.default_rng(0).normal(0, 0.01, 30)
+    try:
+        fit = rs.fit({"x": origin + span * STEPS, "y": y}, equation=f"y = {right}")
+    except ExpressionError as error:
+        assert f"Write (x - {origin:.0f})" in str(error)
+    else:
+        assert fit.r_squared > 0.99
+
+
+@pytest.mark.parametrize("span", [30, 0.1])
+def test_a_typed_line_on_timestamps_is_the_least_squares_line(span):
+    x, y = 1.7e9 + span * STEPS, 2 * STEPS + np.random.default_rng(0).normal(0, 0.01, 30)
+    fit = rs.fit({"x": x, "y": y}, equation="y = a * x + b")
+    assert fit.coefficients[0] == pytest.approx(np.polyfit(x - x[0], y, 1)[0], rel=1e-5)
+
+
+def test_a_power_law_is_kept_though_another_origin_would_fit_better():
+    x, y = 100 + 10 * STEPS, 1 + np.sqrt(STEPS)
+    fit = rs.fit({"x": x, "y": y - 0.99}, equation="y = a * x^b")
+    assert 0.5 < fit.r_squared < 0.95
 
 
 def test_a_tiny_amplitude_that_does_fit_is_kept():
