@@ -94,6 +94,8 @@ def idle_model_settings(run: Run) -> list[str]:
             f"A degree above {terms.degree} has no effect, since features with only two values "
             "take no powers."
         )
+    if run.study.settings.scaling == "range" and not run.family.has_terms:
+        sentences.append("Scaling has no effect on an equation, whose parameters keep their units.")
     if settings.powers != _USUAL.powers and (terms.degree == 1 or settings.scaling == "none"):
         sentences.append("Taking raw powers has no effect without both powers and scaling.")
     if settings.ddof != _USUAL.ddof and settings.scaling != "standard":

@@ -262,8 +262,6 @@ class Sweeper:
     def features(self) -> Curves:
         """Each fold has a search of its own, or its rows would have helped to choose."""
         if self.selection.family.is_local:
-            raise InputError("Subsets are not searched for a locally weighted model.")
-        if self.selection.family.is_local:
             raise InputError("A locally weighted model has no one fit to choose features for.")
         terms = self._terms(self.settings.degree)
         names, needs = feature_needs(self.selection, self.settings, terms)

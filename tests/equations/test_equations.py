@@ -333,3 +333,9 @@ def test_a_tiny_amplitude_that_does_fit_is_kept():
 def test_a_power_of_e_gets_a_note_that_e_is_a_parameter(right, warned):
     notes = rs.fit(decay_table(), equation=f"volts = {right}").notes
     assert any("write exp(x)" in note for note in notes) == warned
+
+
+@pytest.mark.parametrize("scaling", ["range", "standard"])
+def test_a_scaling_that_was_asked_for_is_said_to_have_no_effect(scaling):
+    notes = rs.fit(decay_table(), equation="volts = a * exp(-k * time)", scaling=scaling).notes
+    assert any("Scaling has no effect" in note for note in notes) == (scaling == "range")
