@@ -2,6 +2,7 @@ import math
 
 import pytest
 from PySide6.QtGui import QFontMetricsF
+from PySide6.QtWidgets import QApplication
 
 from regression_studio.gui.plotting.plot import Plot
 
@@ -57,3 +58,19 @@ def test_wide_labels_get_their_room_before_anything_is_painted(plot):
     axis = plot.y_axis
     widest = QFontMetricsF(axis.style["tickFont"]).horizontalAdvance("−100,000")
     assert axis.minimumWidth() >= widest + 0.8 * axis.label.boundingRect().height()
+
+
+def test_an_axis_whose_labels_depend_on_its_room_comes_to_rest(plot):
+    """As with equal scales: long labels narrow the plot, which then wants short ones."""
+    sizes = []
+
+    def follow_size():
+        sizes.append(width := plot.view_box.width())
+        if len(sizes) < 50:
+            plot.set_spans((0, 1), (0, 5e6 if width > plot.width() - 45 else 5))
+
+    plot.view_box.sigResized.connect(follow_size)
+    plot.resize(420, 300)
+    for _ in range(60):
+        QApplication.processEvents()
+    assert 1 < len(sizes) < 10

@@ -95,7 +95,9 @@ class Axis(pg.AxisItem):
             self._updateMaxTextSize(_LINE_SHARE * metrics.height())
         else:
             widest = max(map(metrics.horizontalAdvance, self.labels.values()), default=0)
-            self._updateMaxTextSize(math.ceil(widest) + 2)
+            # Spans can follow the plot's size, so an axis that also gave way might never settle.
+            least = self.textWidth if (box := self.linkedView()) and box.is_making_room else 0
+            self._updateMaxTextSize(max(math.ceil(widest) + 2, least))
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         """pyqtgraph's own allows for levels of ticks and much else, and takes twice as long."""

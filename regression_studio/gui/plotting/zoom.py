@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QObject, QPointF, Qt, Signal
+from PySide6.QtCore import QObject, QPointF, QSizeF, Qt, Signal
 
 from regression_studio.gui.plotting.axis import Axis
 from regression_studio.scenes.geometry import Span, is_drawable
@@ -139,6 +139,17 @@ class ZoomBox(pg.ViewBox):
     zoom: Zoom
     drag_pans = True
     """False on a plot that has another use for a plain drag."""
+    is_making_room = False
+    """True while it is being resized by its own axes, and not by the plot."""
+    _plot_size = QSizeF()
+
+    def resizeEvent(self, event: Any) -> None:
+        before, self._plot_size = self._plot_size, self.parentItem().size()
+        self.is_making_room = before == self._plot_size
+        try:
+            super().resizeEvent(event)
+        finally:
+            self.is_making_room = False
 
     def wheelEvent(self, event: Any, axis: int | None = None) -> None:
         event.accept()
