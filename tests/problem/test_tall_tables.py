@@ -57,7 +57,8 @@ def test_the_fit_and_its_errors_match_statsmodels(model, kind):
     ours, theirs = rs.fit(table, **options), glm(model, table, x)
     assert ours.run.problem.search.trail.leaps and ours.status == "converged"
     assert_allclose(ours.coefficients, theirs.params, rtol=1e-10, atol=1e-12)
-    assert_allclose(ours.standard_errors, theirs.bse, rtol=1e-12)
+    # Summing XᵀWX multiplies rounding by the variance inflation, which is 2,500 if correlated.
+    assert_allclose(ours.standard_errors, theirs.bse, rtol=1e-11 if kind == "correlated" else 1e-12)
     assert (np.diff(ours.cost_history) <= 1e-14).all()
     without_a = glm(model, table, np.delete(x, 1, axis=1))
     assert_allclose(ours.test_deviances[0], without_a.deviance - theirs.deviance, rtol=1e-9)
