@@ -119,7 +119,7 @@ def test_numbers_parsed_in_blocks_keep_their_order(monkeypatch, odd):
     expected = read_text(text)
     monkeypatch.setattr(delimited, "_PANDAS_SIZE", 0)
     monkeypatch.setattr(delimited, "_PIECE_SIZE", 2000)
-    monkeypatch.setattr(blocks, "_NUMBER_BLOCK_BYTES", 5000)
+    monkeypatch.setattr(blocks, "_BLOCK_BYTES", 5000)
     table = read_text(text)
     assert (shown(table), table.notes) == (shown(expected), expected.notes)
 
@@ -131,7 +131,8 @@ def test_odd_rows_all_through_a_large_file_of_labels(monkeypatch, odd):
     expected = read_text(text)
     monkeypatch.setattr(delimited, "_PANDAS_SIZE", 0)
     monkeypatch.setattr(delimited, "_PIECE_SIZE", 500)
-    monkeypatch.setattr(blocks, "_TEXT_BLOCK_BYTES", 1000)
+    monkeypatch.setattr(blocks, "_BLOCK_BYTES", 1000)
+    monkeypatch.setattr(blocks, "_BYTES_PER_COLUMN", 0)
     table = read_text(text)
     assert (shown(table), table.notes) == (shown(expected), expected.notes)
 

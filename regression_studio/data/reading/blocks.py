@@ -21,9 +21,9 @@ from regression_studio.data.reading.raw import Cells, Part, RawColumn, Survey
 
 _THREADS = min(4, os.cpu_count() or 1)
 """pandas parses numbers without the interpreter's lock, so each thread takes a block."""
-_NUMBER_BLOCK_BYTES = 4_000_000
-_TEXT_BLOCK_BYTES = 2_000_000
-"""Making strings holds the interpreter's lock, so blocks with text in them are smaller."""
+_BLOCK_BYTES = 2_000_000
+"""A larger block takes fresh memory each time, and making its strings would stall the window."""
+_BYTES_PER_COLUMN = 2000  # pandas has work to do for each column of each block
 
 
 class _Block(NamedTuple):
@@ -32,6 +32,19 @@ class _Block(NamedTuple):
     lines: int = 0
     spelled: frozenset[int] = frozenset()
     """The columns whose numbers must keep their spelling."""
+
+
+class _Bytes:
+    """Given a BytesIO, pandas decodes it, only to encode it again for its parser."""
+
+    def __init__(self, block: bytes) -> None:
+        self._unread = iter([block])
+
+    def __iter__(self) -> Iterator[bytes]:
+        return self._unread
+
+    def read(self, _size: int = -1) -> bytes:
+        return next(self._unread, b"")
 
 
 class BlockParser:
@@ -59,7 +72,7 @@ class BlockParser:
 
     @property
     def largest(self) -> int:
-        return _NUMBER_BLOCK_BYTES if self._all_plain else _TEXT_BLOCK_BYTES
+        return max(_BLOCK_BYTES, _BYTES_PER_COLUMN * len(self._plain))
 
     def _is_plain(self, survey: Survey, shared: str | None) -> bool:
         plain = re.compile(rf"[-+]?[09]*[{self.decimal}]?[09]*(?:[eE][-+]?[09]+)?")
@@ -139,7 +152,7 @@ class BlockParser:
         markers = {left + i: self._markers for i in self._plain}
         try:
             frame = pd.read_csv(
-                io.BytesIO(block),
+                _Bytes(block),
                 sep=r"\s+" if self._separator == BLANKS else self._separator,
                 header=None,
                 usecols=range(left, left + width) if columns else None,
