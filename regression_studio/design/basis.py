@@ -15,12 +15,15 @@ from regression_studio.progress import checkpoint
 
 # A block stays in the processor's cache, yet reads a long stretch of each column.
 _BLOCK_ROWS, _BLOCK_CELLS = 16_384, 1_000_000
+# BLAS shares a larger Xβ among the cores, and fetching the block back costs more than that saves.
+_ONE_CORE_CELLS, _LEAST_ROWS = 450_000, 2000
 _NODE_SAMPLE = 256
 _SAFE_EXPONENT = 16  # spreads within 2^±16 need no rescaling, even squared at degree 20
 
 
 def block_rows(columns: int) -> int:
-    return min(_BLOCK_ROWS, _BLOCK_CELLS // columns)
+    rows = _ONE_CORE_CELLS // columns
+    return min(_BLOCK_ROWS, rows if rows >= _LEAST_ROWS else _BLOCK_CELLS // columns)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from regression_studio.arrays import Floats
 
-_TILE_ROWS, _TILE_COLUMNS, _WIDEST_TILED = 512, 8, 40
+_TILE_ROWS, _TILE_COLUMNS, _WIDEST_TILED = 512, 8, 72
 _SMALL_PRODUCT = 500_000  # multiplications
 _CACHE_CELLS, _LEAST_PIECE = 80_000, 256
 
