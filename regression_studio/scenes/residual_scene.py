@@ -15,7 +15,7 @@ from regression_studio.study.run import Run
 from regression_studio.text.numbers import number
 
 KINDS = ("residuals", "quantiles", "leverage")
-_MOST_NAMED = 3
+_MOST_NAMED, _MOST_BARS = 3, 500
 _FEWEST_FOR_A_TREND = 10
 _COOKS_CONTOURS = (0.5, 1.0)
 
@@ -33,6 +33,8 @@ class Panel:
     trend: tuple[Floats, Floats] | None = None
     levels: Sequence[str] = ()
     """Those along the bottom, if that is a factor."""
+    error_bars: Floats | None = None
+    """x and y at each bar's lower end, and then at its upper."""
 
 
 def panels(run: Run, kinds: Sequence[str], variable: int | None) -> dict[str, Panel | str]:
@@ -54,11 +56,21 @@ def _against(run: Run, found: diagnostics.Residuals, variable: int | None) -> Pa
         x, title = encoder.values_of(variable, data.rows), encoder.inputs[variable].name
     line = _trend(run, x, y, len(levels))
     x = scattered(x, rows) if levels else x
-    spans = level_span(len(levels)) if levels else span_of(x), _about_zero(y)
+    ends, heights = _error_bars(run, x, y), _about_zero(y)
+    if ends is not None:  # one huge uncertainty must not flatten the rest
+        heights = _about_zero(np.r_[y, np.clip(ends[1::2].ravel(), *np.multiply(heights, 2))])
+    spans = level_span(len(levels)) if levels else span_of(x), heights
     guide = np.array(spans[0]), np.zeros(2)
     tags = [(x[i], y[i], f"row {rows[i] + 1:,}") for i in _largest(y)]
     titles, points = (title, run.family.notation.residual), cloud(x, y, rows, spans)
-    return Panel(titles, points, spans, guide, "", tags, _against_remark(run), line, levels)
+    return Panel(titles, points, spans, guide, "", tags, _against_remark(run), line, levels, ends)
+
+
+def _error_bars(run: Run, x: Floats, y: Floats) -> Floats | None:
+    weights = run.selection.training.weights
+    if run.settings.uncertainty is None or weights is None or len(x) > _MOST_BARS:
+        return None
+    return np.array([x, y - weights**-0.5, x, y + weights**-0.5])
 
 
 def _trend(run: Run, x: Floats, y: Floats, level_count: int) -> tuple[Floats, Floats] | None:
@@ -76,7 +88,11 @@ def _trend(run: Run, x: Floats, y: Floats, level_count: int) -> tuple[Floats, Fl
 
 
 def _quantiles(run: Run, residuals: diagnostics.Residuals) -> Panel:
-    found = diagnostics.normal_quantiles(residuals.values)
+    values, title = residuals.values, run.family.notation.residual
+    if (weights := run.selection.training.weights) is not None:  # or they would differ in spread
+        values = values * np.sqrt(weights)
+        title += " / σ" if run.settings.uncertainty else " × √weight"
+    found = diagnostics.normal_quantiles(values)
     rows = run.selection.rows.table_rows[found.positions]
     spans = span_of(found.normal), span_of(found.observed, pad=0.08)
     guide = np.array(spans[0]), found.intercept + found.slope * np.array(spans[0])
@@ -85,10 +101,7 @@ def _quantiles(run: Run, residuals: diagnostics.Residuals) -> Panel:
         if run.family.known_dispersion and not run.family.least_squares
         else "Normal errors would follow the line of the Q-Q plot."
     )
-    points, titles = (
-        Cloud(found.normal, found.observed, rows),
-        ("Normal quantile", run.family.notation.residual),
-    )
+    points, titles = Cloud(found.normal, found.observed, rows), ("Normal quantile", title)
     return Panel(titles, points, spans, guide, "Q-Q: if errors were normal", remark=remark)
 
 

@@ -119,6 +119,26 @@ def test_areas_follow_weights_and_bars_uncertainties(studio):
     assert view.plot.y_span[0] <= ys.min() and ys.max() <= view.plot.y_span[1]
 
 
+def test_residuals_carry_their_error_bars_and_are_ranked_in_sigmas(studio):
+    table = {**wiggle(12), "n": np.linspace(0.2, 0.8, 12)}
+    opened(studio, table, target="y", features=("x",), uncertainty="n")
+    theirs = sm.WLS(table["y"], sm.add_constant(table["x"]), table["n"] ** -2.0).fit()
+    studio.window.stage.show_only(["residuals"])
+    studio.settle()
+    plots = studio.view("residuals").plots
+    ends = plots["residuals"].bars.item.getData()[1].reshape(-1, 3)[:, :2].T
+    assert ends == pytest.approx(theirs.resid + np.outer([-1, 1], table["n"]))
+    assert plots["quantiles"].points.cloud.y == pytest.approx(np.sort(theirs.wresid))
+    studio.change(uncertainty=None)
+    assert not plots["residuals"].bars.shown
+
+
+def test_an_equations_plot_keeps_no_room_for_a_start_at_zero(studio):
+    x = np.arange(9.0)
+    view = opened(studio, {"x": x, "y": 20 + 60 * np.exp(-x / 3)}, equation="y = a*exp(-k*x) + c")
+    assert view.plot.y_span[0] > 15
+
+
 def test_counts_with_an_offset_are_drawn_as_rates(studio):
     random = np.random.default_rng(0)
     x, years = random.uniform(0, 2, 50), random.uniform(1, 30, 50)

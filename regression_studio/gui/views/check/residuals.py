@@ -35,6 +35,7 @@ class RowsPlot(QStackedWidget):
         self.panel: Panel | None = None
         self.plot = Plot(session.theme, name)
         self.points = Points(self.plot, Look("points", 8, 0.8))
+        self.bars = Curve(self.plot, Look("points", 1.4, 0.8), z=4)
         self.guide = Curve(self.plot, Look("fit", 1.5, dashed=True), z=8)
         self.trend = Curve(self.plot, Look("fit", 2.4), z=9)
         self.tags = Tags(self.plot, Look("text"))
@@ -56,6 +57,10 @@ class RowsPlot(QStackedWidget):
         self.plot.x_axis.set_scale(names=dict(enumerate(panel.levels)))
         self.plot.set_spans(*panel.spans)
         self.points.draw_cloud(panel.cloud, rows)
+        if panel.error_bars is None:
+            self.bars.clear()
+        else:
+            self.bars.draw_segments(*panel.error_bars)
         self.guide.draw_path(*panel.guide, panel.guide_label)
         self.guide.set_look(Look("muted" if panel.trend else "fit", 1.5, dashed=True))
         if panel.trend:

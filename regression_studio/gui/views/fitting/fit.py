@@ -242,6 +242,7 @@ def _with_start(run: Run, placement: Placement) -> Span:
     low, high = placement.y_span
     projection = placement.projection
     stepping = run.method.iterative and projection.kind != "map" and not projection.own_scale
-    if stepping and not projection.logs[1] and low - 0.7 * (high - low) < 0 < low:
+    from_zero = stepping and run.family.has_terms  # an equation starts near its answer
+    if from_zero and not projection.logs[1] and low - 0.7 * (high - low) < 0 < low:
         return span_of([-0.04 * high, high], pad=0)
     return low, high
