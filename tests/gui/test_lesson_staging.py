@@ -236,3 +236,12 @@ def test_a_lesson_outlives_a_dialog_in_which_it_rang_a_control(studio):
     studio.wait_for(lambda: not spotlight.rings, seconds=5)
     studio.trigger("leaveLesson")
     assert studio.window.lessons.player.course is None
+
+
+def test_a_view_built_during_a_step_never_shows_what_the_step_hides(studio, request):
+    studio.window.lessons.open(
+        request.config.rootpath / "resources/lessons/17-thresholds.reglesson", 0
+    )
+    studio.settle()
+    assert studio.window.stage.view("residuals").sentence.isHidden()
+    assert studio.window.stage.view("likelihood").sentence.isHidden()

@@ -78,6 +78,7 @@ class Spotlight(QObject):
         self._watch = QTimer(self, interval=_LOOK_MILLISECONDS)
         self._watch.timeout.connect(self._look)
         session.outcome_changed.connect(self._recast)
+        stage.view_built.connect(self._recast)
         session.shared.projecting.changed.connect(self._follow_projector)
 
     def direct(self, cast: Cast) -> None:
