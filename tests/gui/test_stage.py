@@ -1,9 +1,10 @@
 import pytest
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtWidgets import QApplication
 
 from regression_studio.gui.panes import stage as stage_module
 from regression_studio.gui.panes.view_panel import ViewHost
-from regression_studio.gui.views.registry import VIEWS, ViewEntry
+from regression_studio.gui.views.registry import VIEWS, ViewEntry, view_entry
 from regression_studio.gui.views.view import View
 from regression_studio.lessons.names import built_in
 
@@ -136,3 +137,25 @@ def test_a_view_that_is_resized_before_it_hears_of_a_new_run_draws_that_run(stud
     view.show_run, view.show_frame = calls.append, calls.append
     studio.change(degree=3)
     assert calls.index(studio.run) < calls.index(studio.session.frame)
+
+
+def test_a_view_that_a_scroll_bar_rearranges_comes_to_rest(studio, qtbot, monkeypatch):
+    """Its controls need a bar, which takes the height that the controls need."""
+    host = ViewHost(view_entry("functions"), studio.session)
+    qtbot.addWidget(host)
+    view, sizes = host.view(), []
+    view._controls.setMinimumWidth(500)
+    rearrange = type(view).resizeEvent
+
+    def counted(self, event):
+        sizes.append(event.size())
+        if len(sizes) < 100:
+            rearrange(self, event)
+
+    monkeypatch.setattr(type(view), "resizeEvent", counted)
+    host.resize(400, studio.session.theme.pixels(20) + 4)
+    host.show()
+    for _ in range(150):
+        QApplication.processEvents()
+    assert len(sizes) < 30
+    assert view.size().expandedTo(view.minimumSizeHint()) == view.size()

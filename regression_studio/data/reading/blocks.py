@@ -1,6 +1,5 @@
 """Parsing regular stretches of a large text file with pandas."""
 
-import io
 import os
 import re
 from collections import deque

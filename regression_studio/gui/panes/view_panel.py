@@ -1,7 +1,7 @@
 """The panels of the stage, which build a view the first time it is shown."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import partial, reduce
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QResizeEvent, QShowEvent
@@ -17,6 +17,7 @@ from regression_studio.gui.widgets.text import describe, tool
 PICKER_TIP = "Choose a view by the question that it answers. (Ctrl+F)"
 _TABS_TIP = "The arrow keys change the view. Double-click a tab to enlarge its view."
 _LEAST_SIZE = QSize(200, 110)
+_MOST_SWINGS = 5
 _ENLARGE_TIP = "Give this view all the room, or put it back. (F4)"
 
 
@@ -31,6 +32,7 @@ class ViewHost(QScrollArea):
         super().__init__()
         self.entry, self._session = entry, session
         self._view: View | None = None
+        self._room, self._sizes = QSize(), list[QSize]()
         self.waits = False
         """Whether showing it leaves the view to be built after the window has been painted."""
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -82,7 +84,20 @@ class ViewHost(QScrollArea):
             view.wrap_tools(room.width())
             least = view.minimumSizeHint()
             fits = least.boundedTo(room) == least
-            view.resize(room if fits else self.viewport().size().expandedTo(least))
+            size = room if fits else self.viewport().size().expandedTo(least)
+            view.resize(self._steadied(room, size))
+
+    def _steadied(self, room: QSize, size: QSize) -> QSize:
+        """A scroll bar can make a view hide the very part that needed the bar, and so on for ever.
+
+        Sizes that keep coming back in the same room give way to one that holds them all.
+        """
+        if room != self._room:
+            self._room, self._sizes = room, []
+        if size not in self._sizes[-1:]:
+            self._sizes = [*self._sizes[-4 * _MOST_SWINGS :], size]
+        swinging = [each for each in self._sizes if self._sizes.count(each) >= _MOST_SWINGS]
+        return reduce(QSize.expandedTo, swinging, size)
 
 
 class ViewPanel(QWidget):

@@ -205,7 +205,8 @@ def export(monkey, random):
         if isinstance(form := QApplication.activeModalWidget(), Form):
             for _ in range(random.randrange(3)):
                 monkey.work_control(form, random, besides="press")
-            form.accept()
+            if form.isVisible():  # a key may have closed it
+                form.accept()
         if isinstance(dialog := QApplication.activeModalWidget(), QFileDialog):
             path = monkey.folder / f"exported{gestures.any_suffix(dialog, random)}"
             path.unlink(missing_ok=True)
