@@ -234,7 +234,7 @@ def test_the_sweep_of_tau_scores_each_split(options):
     [
         ("linear", "bandwidth", "Only the local"),
         ("local", "lasso", "not the lasso"),
-        ("local", "features", "Subsets"),
+        ("local", "features", "no one fit to choose features"),
     ],
 )
 def test_a_sweep_that_does_not_suit_the_model_is_refused(model, over, cause):
