@@ -72,18 +72,23 @@ class Installation:
 
     def run(self, program: str, *arguments: object, status: int = 0) -> str:
         environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
-        done = subprocess.run(
-            [self.commands / program, *map(str, arguments)],
-            cwd=self.folder,
-            env={**environment, "REGRESSION_STUDIO_HOME": tempfile.mkdtemp(dir=self.folder)},
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=180,
-        )
-        if done.returncode != status or "Traceback" in done.stderr:
-            raise Failure(f"exit status {done.returncode}\n{done.stderr}")
-        return done.stderr if status == 2 else done.stdout
+        # Not pipes: under Wine, a window's pipe can stay open long after the program has ended.
+        stream = partial(tempfile.TemporaryFile, "w+", encoding="utf-8", errors="replace")
+        with stream() as out, stream() as err:
+            ended = subprocess.call(
+                [self.commands / program, *map(str, arguments)],
+                cwd=self.folder,
+                env={**environment, "REGRESSION_STUDIO_HOME": tempfile.mkdtemp(dir=self.folder)},
+                stdout=out,
+                stderr=err,
+                timeout=180,
+            )
+            out.seek(0)
+            err.seek(0)
+            printed, complaint = out.read(), err.read()
+        if ended != status or "Traceback" in complaint:
+            raise Failure(f"exit status {ended}\n{complaint}")
+        return complaint if status == 2 else printed
 
     def cli(self, *arguments: object, status: int = 0) -> str:
         return self.run("regression-studio-cli", *arguments, status=status)
