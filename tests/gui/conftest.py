@@ -47,6 +47,7 @@ class Studio:
 
     def settle(self):
         self.wait_for(self.window.is_settled)
+        QApplication.processEvents()  # Qt sizes a table's scroll bars a turn after it is filled
 
     def wait_for(self, condition, seconds=30):
         for _ in range(seconds * 500):
